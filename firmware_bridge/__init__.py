@@ -1,0 +1,1 @@
+"""Switches in, timed gestures out."""

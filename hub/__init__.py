@@ -1,0 +1,1 @@
+"""Wires switches, cameras and the rules service together."""

@@ -1,0 +1,1 @@
+"""The rules service: games, wire, referee and board."""

@@ -1,0 +1,1 @@
+"""Clock bounds, who drew first, the table's state and the journal."""

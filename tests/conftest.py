@@ -1,0 +1,39 @@
+import os
+import shutil
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile("slamcup", deadline=None, suppress_health_check=[HealthCheck.too_slow])
+settings.load_profile("slamcup")
+
+INSTALL = {"micropython": "micromamba create -p ~/mpy -c conda-forge micropython, and put its bin on PATH"}
+
+
+@pytest.fixture(scope="session")
+def program():
+    """Finds a system program, or skips with the line that installs it."""
+
+    def find(name):
+        found = shutil.which(name) or shutil.which(name, path="/usr/sbin")
+        if not found:
+            pytest.skip(f"needs {name}: {INSTALL.get(name, f'sudo apt-get install {name}')}")
+        return found
+
+    return find
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _own_data_folder(tmp_path_factory):
+    """Keeps every test, and every process that one starts, out of the user's journal."""
+    os.environ["SLAMCUP_DATA"] = str(tmp_path_factory.mktemp("data"))
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="fail if any test is skipped")
+
+
+def pytest_sessionfinish(session):
+    skipped = session.config.pluginmanager.get_plugin("terminalreporter").stats.get("skipped")
+    if skipped and session.config.getoption("--no-skips"):
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
