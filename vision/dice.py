@@ -1,0 +1,76 @@
+"""What the reader reports: dice, what covers the deck, and which face lies opposite which."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+Kind = Literal["d4", "d6", "d8", "d10", "d100", "d12", "d20"]
+Pose = Literal["flat", "cocked", "moving"]
+Cover = Literal["bare", "cup", "hand"]
+Frame = NDArray[np.uint8]
+"""A picture as OpenCV holds it: rows, columns, then blue, green and red."""
+
+FACES: dict[Kind, tuple[int, ...]] = {
+    "d4": tuple(range(1, 5)),
+    "d6": tuple(range(1, 7)),
+    "d8": tuple(range(1, 9)),
+    "d10": tuple(range(10)),
+    "d100": tuple(range(0, 100, 10)),
+    "d12": tuple(range(1, 13)),
+    "d20": tuple(range(1, 21)),
+}
+"""The faces of each kind. A d4's face is the number that its bottom lacks."""
+
+TEN = 10
+"""The face that a d10 printed 1 to 10 shows in place of 0. No standard table covers it."""
+
+OPPOSITE_SUMS: dict[Kind, int] = {"d6": 7, "d10": 9, "d100": 90, "d12": 13, "d20": 21}
+"""What opposite faces add up to on standard dice. Makers of d8s agree on no sum."""
+
+
+def top_value(kind: Kind, face: int) -> int | None:
+    """The result on top of a standard die that lies on `face`, or None where no table is known."""
+    if face not in FACES[kind]:
+        return None
+    if kind == "d4":
+        return face
+    return OPPOSITE_SUMS[kind] - face if kind in OPPOSITE_SUMS else None
+
+
+@dataclass(frozen=True)
+class Die:
+    """One die as the camera sees it, from below. Positions and the radius are in the frame's pixels."""
+
+    kind: Kind
+    face: int
+    """The best guess at the number turned to the camera."""
+    value: int | None
+    """The result on top."""
+    x: float
+    y: float
+    radius: float
+    sure: bool
+    """Kind and face can be trusted, and the die lies flat and still."""
+    pose: Pose = "flat"
+    confidence: float = 1.0
+    """How likely kind and face are to be right, from 0 to 1, whatever the pose."""
+    colour: tuple[float, float, float] = (0.0, 0.0, 0.0)
+    """The body's colour in CIELAB: lightness from 0 to 100, then a and b around 0."""
+    embedding: NDArray[np.float32] = field(
+        default_factory=lambda: np.zeros(0, np.float32), compare=False, repr=False
+    )
+    """A unit vector. Two views of one face of one die have a dot product near 1."""
+
+
+@dataclass(frozen=True)
+class Deck:
+    """What covers the deck. The circle is the cup's mouth in pixels, and means nothing without a cup."""
+
+    cover: Cover
+    """Loose dice, or a cup that hovers above the plate, leave the deck bare."""
+    confidence: float
+    x: float = 0.0
+    y: float = 0.0
+    radius: float = 0.0
