@@ -1,0 +1,30 @@
+"""Finds the games: every module or package here that names its class as `GAME`."""
+
+import importlib
+import pkgutil
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+import rules.games
+from rules.errors import RulesError
+from rules.games.game import Game
+from rules.validation import validate
+
+
+@cache
+def games() -> dict[str, type[Game[Any]]]:
+    names = (module.name for module in pkgutil.iter_modules(rules.games.__path__))
+    modules = (importlib.import_module(f"rules.games.{name}") for name in names)
+    return {module.GAME.name: module.GAME for module in modules if hasattr(module, "GAME")}
+
+
+def find(name: str) -> type[Game[Any]]:
+    if name not in games():
+        raise RulesError(f"There is no game called {name!r}. Choose from: {', '.join(games())}.")
+    return games()[name]
+
+
+def start(name: str, setup: Mapping[str, Any]) -> Game[Any]:
+    game = find(name)
+    return game(validate(game.setup_model, setup, "The set-up"))

@@ -1,0 +1,93 @@
+"""What every game is: a script that yields events and asks, and is sent the answers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Generator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Generic, TypeVar
+
+from pydantic import BaseModel
+
+from rules.games.asks import Ask
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    """Something that happened. An event of kind `result` sums up a round or a game."""
+
+    kind: str
+    text: str  # Plain Western words, fit to be spoken.
+    data: dict[str, Any] = field(default_factory=dict)  # Plain JSON.
+    why: tuple[str, ...] = ()  # The working behind each number.
+
+
+@dataclass(frozen=True, slots=True)
+class Stat:
+    label: str
+    value: str
+    why: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Card:
+    """A fighter or figure, as any page can show it."""
+
+    name: str
+    subtitle: str = ""
+    state: str = ""
+    out: bool = False
+    health: tuple[int, int] | None = None  # Now, and at most.
+    stats: tuple[Stat, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Scene:
+    heading: str
+    cards: tuple[Card, ...]
+    stats: tuple[Stat, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    winners: tuple[str, ...]
+    text: str
+    data: dict[str, Any] = field(default_factory=dict)  # What `slamcup resolve --json` prints.
+
+
+Returned = TypeVar("Returned")
+Setup = TypeVar("Setup", bound=BaseModel)
+
+# Yield an event, or a tuple of asks that are open together; those are sent their answers in the same order.
+Script = Generator[Event | tuple[Ask, ...], Any, Returned]
+
+
+def ask(request: Ask) -> Script[Any]:
+    (answer,) = yield (request,)
+    return answer
+
+
+class Game(ABC, Generic[Setup]):
+    """One playing of a game. The same set-up and answers always give the same events."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    setup_model: ClassVar[type[BaseModel]]
+
+    def __init__(self, setup: Setup) -> None:
+        self.setup = setup
+
+    @classmethod
+    @abstractmethod
+    def example(cls) -> Mapping[str, Any]:
+        """A set-up that plays well, for the demo and as the console's starting point."""
+
+    @abstractmethod
+    def players(self) -> tuple[str, ...]:
+        """The names that may be given a seat. Anyone else's throws fall to the Keeper or the referee."""
+
+    @abstractmethod
+    def play(self) -> Script[Outcome]:
+        """The game from start to end. Each ask's key is unique, and the same on every replay."""
+
+    @abstractmethod
+    def scene(self) -> Scene:
+        """How things stand at the point that `play` has reached."""
