@@ -1,0 +1,73 @@
+"""What a Keeper, or a player for his own asks, can tell the referee. Who may is the board's concern."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, JsonValue
+
+from rules.validation import Strict
+from rules.wire.public import Player
+
+
+class Start(Strict):
+    """Begins a duel, abandoning any that is running. A fighter with no player is played by the referee."""
+
+    do: Literal["start"] = "start"
+    game: str = Field(max_length=40)
+    setup: dict[str, JsonValue]
+    players: tuple[Player, ...] = Field((), max_length=32)
+    window_s: float | None = Field(None, ge=0.05, le=30)
+    # With no Keeper the referee answers for anyone who dawdles, and calls again a draw that it cannot judge.
+    keeper: bool = True
+
+
+class Answer(Strict):
+    """Types dice, confirms doubted ones (give every die's value), makes a choice, or rules on a race."""
+
+    do: Literal["answer"] = "answer"
+    ask: str
+    value: JsonValue
+
+
+class Roll(Strict):
+    """Has the referee roll a throw, or take a choice's defaults."""
+
+    do: Literal["roll"] = "roll"
+    ask: str
+
+
+class Again(Strict):
+    """Asks afresh: a re-throw, or a new facedown."""
+
+    do: Literal["again"] = "again"
+    ask: str
+
+
+class Undo(Strict):
+    """Takes back an answer and all given since. By default that is the last one that a person gave."""
+
+    do: Literal["undo"] = "undo"
+    key: str | None = None
+
+
+class Correct(Strict):
+    """Changes one answer. Later answers stand wherever the game still asks for them."""
+
+    do: Literal["correct"] = "correct"
+    key: str
+    value: JsonValue
+
+
+class Recast(Strict):
+    """Moves a fighter to another seat or way of throwing, as when a camera or a switch dies."""
+
+    do: Literal["recast"] = "recast"
+    player: Player
+
+
+class Abandon(Strict):
+    do: Literal["abandon"] = "abandon"
+
+
+Command = Annotated[
+    Start | Answer | Roll | Again | Undo | Correct | Recast | Abandon, Field(discriminator="do")
+]

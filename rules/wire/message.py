@@ -1,0 +1,52 @@
+"""What all messages share: a channel, a way of travelling, and limits."""
+
+from collections.abc import Iterable
+from typing import ClassVar, TypeVar
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from rules.errors import RulesError
+from rules.validation import explain
+
+MAX_PAYLOAD_BYTES = 256_000
+
+
+class BadMessageError(RulesError):
+    """A peer sent something that is not in the protocol."""
+
+
+class Part(BaseModel):
+    """Unknown keys are ignored, so that a newer peer can add some."""
+
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False, defer_build=True)
+
+
+class Message(Part):
+    channel: ClassVar[str]  # The last level of its topic.
+    qos: ClassVar[int] = 1
+    retained: ClassVar[bool] = False
+
+
+class Status(Message):
+    """Whether a hub or a referee is there. The broker sends `online: false` for one that vanishes."""
+
+    channel = "status"
+    retained = True
+
+    online: bool
+    boot: str
+
+
+Kind = TypeVar("Kind", bound=Message)
+
+
+def decode(kinds: Iterable[type[Kind]], channel: str, payload: bytes | str) -> Kind:
+    kind = next((kind for kind in kinds if kind.channel == channel), None)
+    if kind is None:
+        raise BadMessageError(f"There is no channel called {channel[:40]!r}.")
+    if len(payload) > MAX_PAYLOAD_BYTES:
+        raise BadMessageError(f"A {channel} message may hold at most {MAX_PAYLOAD_BYTES} bytes.")
+    try:
+        return kind.model_validate_json(payload)
+    except ValidationError as fault:
+        raise BadMessageError(f"Bad {channel} message: {explain(fault)}") from None
