@@ -1,0 +1,134 @@
+"""The one settings file. Each package owns its part's model, and this module joins them."""
+
+import os
+import re
+import socket
+import tomllib
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, Self
+
+import platformdirs
+from pydantic import Field, ValidationError, field_validator, model_validator
+
+from firmware_bridge.settings import CupSettings, GpioSettings
+from hub.errors import HubError
+from rules.referee.settings import RefereeSettings
+from rules.validation import Strict, explain
+from rules.wire.client import Broker
+from rules.wire.seats import MAX_SEATS_ON_HUB
+from rules.wire.topics import SLUG
+from vision.cameras.camera import CameraSettings
+
+FILE_NAME = "slamcup.toml"
+MAX_FILE_BYTES = 100_000
+
+
+def data_folder() -> Path:
+    """Where the journal and the default settings file live. It may not exist yet."""
+    return Path(os.environ.get("SLAMCUP_DATA") or platformdirs.user_data_path("slamcup", appauthor=False))
+
+
+def default_path() -> Path:
+    return data_folder() / FILE_NAME
+
+
+def slug(name: str) -> str:
+    """A name as it stands in topics, where letter case would otherwise split one table in two."""
+    if not re.fullmatch(SLUG, name := name.strip().lower()):
+        raise ValueError("use up to 32 letters, digits, - and _, starting with a letter or digit")
+    return name
+
+
+def _host_name() -> str:
+    return re.sub(r"[^a-z0-9]+", "-", socket.gethostname().split(".")[0].lower()).strip("-")[:32] or "hub"
+
+
+class SeatSettings(Strict):
+    name: str
+    cup: CupSettings | None = None
+    camera: CameraSettings | None = None
+    vouch_ms: float = Field(300, ge=50, le=1000, description="How soon the camera must see a slammed cup.")
+    cup_mm: float = Field(80, ge=40, le=150, description="The width of the cup's mouth, for aiming.")
+
+    _slug = field_validator("name")(slug)
+
+    @field_validator("cup", mode="before")
+    @classmethod
+    def _wired_unless_it_says(cls, cup: Any) -> Any:
+        return {"link": "gpio"} | cup if isinstance(cup, dict) else cup
+
+    @model_validator(mode="after")
+    def _has_a_sensor(self) -> Self:
+        if self.cup is None and self.camera is None:
+            raise ValueError("give it a [seat.cup], a [seat.camera] or both")
+        return self
+
+    def claims(self) -> Iterator[str]:
+        """What no other seat can share."""
+        yield f"the name {self.name}"
+        if isinstance(self.cup, GpioSettings):
+            pins = (self.cup.contact_pin, self.cup.tilt_pin, self.cup.lamp_pin)
+            yield from (f"pin {pin}" for pin in pins if pin is not None)
+        elif self.cup:
+            yield f"the cup {self.cup.id}"
+        if self.camera:
+            yield f"the camera {self.camera.device}"
+
+
+class Settings(Strict):
+    table: str = "saloon"
+    hub: str = Field(default_factory=_host_name)
+    broker: Broker | None = None  # With none, `slamcup table` starts its own, and a hub looks on its own Pi.
+    referee: RefereeSettings = RefereeSettings()
+    seats: tuple[SeatSettings, ...] = Field((), alias="seat", max_length=MAX_SEATS_ON_HUB)
+
+    _slug = field_validator("table", "hub")(slug)
+
+    @field_validator("seats", mode="before")
+    @classmethod
+    def _one_seat_is_a_list(cls, seats: Any) -> Any:
+        return [seats] if isinstance(seats, dict) else seats
+
+    @model_validator(mode="after")
+    def _seats_share_nothing(self) -> Self:
+        for claim, count in Counter(claim for seat in self.seats for claim in seat.claims()).items():
+            if count > 1:
+                raise ValueError(f"two seats use {claim}; give each its own")
+        return self
+
+
+def load(path: Path | None = None, **given: Any) -> Settings:
+    """Reads the file, or the default one if it exists. What is `given`, unless None, takes a key's place."""
+    if path is None and default_path().exists():
+        path = default_path()
+    keys = _read(path) if path else {}
+    settings = _check(keys, str(path))
+    options = {key: value for key, value in given.items() if value is not None}
+    if isinstance(url := options.get("broker"), str):
+        # A login is for the broker beside which it is written, and goes to no other.
+        options["broker"] = (
+            settings.broker if settings.broker and settings.broker.url == url else {"url": url}
+        )
+    return _check(keys | options, "On the command line") if options else settings
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise HubError(f"{path} is too large for a settings file (over {MAX_FILE_BYTES // 1000} kB).")
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except OSError as fault:
+        raise HubError(f"Cannot read {path}: {fault.strerror}. `slamcup init` writes one.") from None
+    except UnicodeDecodeError:
+        raise HubError(f"{path} is not UTF-8 text. Save it again with that encoding.") from None
+    except (tomllib.TOMLDecodeError, RecursionError) as fault:
+        raise HubError(f'{path} is not valid TOML: {fault}. Text goes in "straight quotes".') from None
+
+
+def _check(keys: dict[str, Any], source: str) -> Settings:
+    try:
+        return Settings.model_validate(keys)
+    except ValidationError as fault:
+        raise HubError(f"{source}: {explain(fault)}") from None
