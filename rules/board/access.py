@@ -1,0 +1,44 @@
+"""Who the Keeper is: whoever has opened the link that holds the secret."""
+
+import hashlib
+import secrets
+from dataclasses import dataclass, field
+from typing import Self
+
+from starlette.requests import HTTPConnection
+from starlette.responses import Response
+
+from rules.referee.journal import Journal
+
+SHELF, NAME = "access", "keeper"
+YEAR_S = 365 * 24 * 3600
+
+
+@dataclass(frozen=True)
+class KeeperKey:
+    secret: str = field(repr=False)
+
+    @classmethod
+    async def kept_in(cls, journal: Journal) -> Self:
+        """Made on the first run, so that the Keeper's phone goes on working after a restart."""
+        kept = await journal.get(SHELF, NAME)
+        if isinstance(kept, dict):
+            return cls(str(kept["secret"]))
+        secret = secrets.token_urlsafe(18)
+        await journal.put(SHELF, NAME, {"version": 1, "secret": secret})
+        return cls(secret)
+
+    @property
+    def _cookie(self) -> str:
+        # Cookies ignore ports, so two servers on one machine need different names.
+        return "keeper-" + hashlib.sha256(self.secret.encode()).hexdigest()[:8]
+
+    def matches(self, offered: str) -> bool:
+        return secrets.compare_digest(offered.encode(), self.secret.encode())
+
+    def held_by(self, connection: HTTPConnection) -> bool:
+        return self.matches(connection.cookies.get(self._cookie, ""))
+
+    def hand_over(self, response: Response) -> None:
+        # A strict cookie would be withheld on the redirect from a link that a QR scanner or a chat opened.
+        response.set_cookie(self._cookie, self.secret, max_age=YEAR_S, httponly=True, samesite="lax")

@@ -1,0 +1,99 @@
+"""Serves the pages from inside the caller's loop."""
+
+import asyncio
+import errno
+import ipaddress
+import socket
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+
+import ifaddr
+import uvicorn
+
+from rules.board import limits
+from rules.board.access import KeeperKey
+from rules.board.app import build
+from rules.board.feed import Feed
+from rules.board.settings import EVERY_NETWORK, BoardSettings
+from rules.board.site import Site, Table
+from rules.errors import RulesError
+from rules.referee.journal import Journal
+from rules.referee.service import Referee
+
+
+class _Server(uvicorn.Server):
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        """Ctrl-C is the caller's."""
+        yield
+
+
+@asynccontextmanager
+async def serve(
+    referees: Sequence[Referee], journal: Journal, settings: BoardSettings
+) -> AsyncIterator[Site]:
+    async with AsyncExitStack() as stack:
+        listener = stack.enter_context(_listen(settings))
+        key = await KeeperKey.kept_in(journal)
+        tables = {}
+        for referee in referees:
+            feed = Feed(referee)
+            stack.callback(referee.listen(feed.publish))
+            tables[referee.table] = Table(referee, feed)
+        site = Site(
+            f"http://{_address(settings)}:{listener.getsockname()[1]}", tables, journal, settings, key
+        )
+        await stack.enter_async_context(_running(site, listener))
+        yield site
+
+
+@asynccontextmanager
+async def _running(site: Site, listener: socket.socket) -> AsyncIterator[None]:
+    config = uvicorn.Config(
+        build(site),
+        log_config=None,
+        access_log=False,  # The Keeper's link is a secret.
+        proxy_headers=False,
+        server_header=False,
+        ws_max_size=limits.MAX_SOCKET_MESSAGE_BYTES,
+        ws_per_message_deflate=False,  # It would compress each message afresh for every spectator.
+        ws_ping_interval=5,
+        ws_ping_timeout=10,
+        timeout_graceful_shutdown=1,
+    )
+    server = _Server(config)
+    serving = asyncio.create_task(server.serve([listener]))
+    try:
+        while not server.started and not serving.done():
+            await asyncio.sleep(0.005)
+        yield
+    finally:
+        server.should_exit = True
+        await serving
+
+
+def _listen(settings: BoardSettings) -> socket.socket:
+    family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
+    try:
+        listener = socket.create_server((settings.host, settings.port), family=family)
+    except OSError as fault:
+        if fault.errno == errno.EADDRINUSE:
+            problem = f"Port {settings.port} is in use, perhaps by another Slamcup. Stop that program"
+            raise RulesError(f"{problem}, or choose another port for the pages.") from None
+        problem = f"Cannot serve the pages on {settings.host}, port {settings.port}: {fault.strerror}"
+        raise RulesError(f"{problem}. Choose another host or port.") from None
+    # Accepted sockets inherit this; asyncio sets it only on listeners of its own making.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def _address(settings: BoardSettings) -> str:
+    """The host to put in links."""
+    if settings.names:
+        return settings.names[0]
+    if settings.host != EVERY_NETWORK:
+        return f"[{settings.host}]" if ":" in settings.host else settings.host
+    found = [ipaddress.ip_address(ip.ip) for nic in ifaddr.get_adapters() for ip in nic.ips if ip.is_IPv4]
+    usable = [str(ip) for ip in found if not ip.is_loopback and not ip.is_link_local]
+    # Home Wi-Fi and hotspots are mostly 192.168 or 10; containers' bridges are mostly 172.
+    return min(usable, key=lambda ip: (not ip.startswith("192.168."), ip[:4] == "172."), default="127.0.0.1")

@@ -1,0 +1,26 @@
+"""The settings of the pages and the announcer."""
+
+from pathlib import Path
+from typing import Self
+
+from pydantic import Field
+
+from rules.validation import Strict
+
+EVERY_NETWORK = "0.0.0.0"
+
+
+class BoardSettings(Strict):
+    host: str = Field("127.0.0.1", description="The address to serve the pages on.")
+    port: int = Field(8450, ge=0, le=65535, description="Their port; 0 takes any that is free.")
+    names: tuple[str, ...] = Field(
+        (), description="Host names that reach this machine, besides its own. Links use the first."
+    )
+    lines: Path | None = Field(None, description="A file of your own lines for the announcer.")
+    say_as: dict[str, str] = Field(default_factory=dict, description="How to pronounce names.")
+    music: Path | None = Field(None, description="A folder of music for the facedown.")
+    voice: Path | None = Field(None, description="A Piper voice (.onnx), to speak on this machine.")
+
+    def shared(self) -> Self:
+        """Open to phones and televisions on the network, unless the user has chosen a host."""
+        return self if "host" in self.model_fields_set else self.model_copy(update={"host": EVERY_NETWORK})
