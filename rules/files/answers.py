@@ -1,0 +1,113 @@
+"""The scenario form for any game: its name, its set-up, and an `[answers]` table of dice and choices by key."""
+
+from collections.abc import Iterator, Mapping
+from difflib import get_close_matches
+from typing import Any
+
+from rules.errors import RulesError
+from rules.games.asks import Ask, BadAnswerError, Choice, Field, Race, Throw
+from rules.games.catalogue import find
+from rules.games.kit import plain
+from rules.games.replay import Progress, run
+from rules.validation import validate
+
+DEEPEST = 12
+
+
+def resolve(document: Mapping[str, Any], source: str) -> Progress:
+    """Plays a parsed scenario to its end. Answers that the game never asks for are ignored."""
+    setup = dict(document)
+    name, table = setup.pop("game", None), setup.pop("answers", {})
+    if not isinstance(name, str):
+        raise RulesError(f'{source}: name the game in the first line, as in game = "d20".')
+    if not isinstance(table, Mapping):
+        raise RulesError(f"{source}: put the dice and choices under one [answers] heading.")
+    game = find(plain(name))
+    sheet = _Sheet(table, source)
+    return run(game(validate(game.setup_model, setup, source)), sheet.answer)
+
+
+class _Sheet:
+    def __init__(self, table: Mapping[str, Any], source: str) -> None:
+        self._source = source
+        self._asked: set[str] = set()
+        self._written: dict[str, Any] = {}
+        for key, value in _walk(table):
+            earlier = self._written.setdefault(plain(key), value)
+            if earlier is not value and not (isinstance(earlier, Mapping) and isinstance(value, Mapping)):
+                raise RulesError(f"{source}: {key} is answered twice. Keep one.")
+
+    def answer(self, request: Ask) -> Any:
+        key = plain(request.key)
+        if key not in self._written:
+            raise RulesError(f"{self._source}: {self._missing(request)}")
+        self._asked.add(key)
+        try:
+            answer = spell_out(request, self._written[key])
+            request.check(answer)
+        except BadAnswerError as fault:
+            raise BadAnswerError(f"{self._source}: {_as_typed(request.key)}: {fault}") from None
+        return answer
+
+    def _missing(self, request: Ask) -> str:
+        step = plain(request.key).rpartition(".")[0]
+        unused = [key for key in self._written if key not in self._asked and key.rpartition(".")[0] == step]
+        near = get_close_matches(plain(request.key), unused, n=1, cutoff=0.93)
+        return (
+            f"no answer for {_as_typed(request.key)} ({request.label}). "
+            f"Add it under [answers]: {_wanted(request)}."
+            + "".join(f" Is {key} a misspelling?" for key in near)
+        )
+
+
+def _walk(table: Mapping[str, Any], prefix: str = "", depth: int = 0) -> Iterator[tuple[str, Any]]:
+    """Every value and table by its dotted key, since a choice's answer is itself a table."""
+    for name, value in table.items():
+        yield prefix + name, value
+        if isinstance(value, Mapping) and depth < DEEPEST:
+            yield from _walk(value, f"{prefix}{name}.", depth + 1)
+
+
+def spell_out(request: Ask, written: Any) -> Any:
+    """The full answer from its short form: a lone die with no brackets, a choice with fields left out."""
+    if isinstance(request, Throw):
+        return written if isinstance(written, list) else [written]
+    if isinstance(request, Race):
+        return {"first": None, "false_starts": [], **written} if isinstance(written, Mapping) else written
+    if not isinstance(written, Mapping):
+        values = written if isinstance(written, list) else [written]
+        if len(values) > len(request.fields):
+            raise BadAnswerError(f"Too many values. Give {_wanted(request)}.")
+        written = {field.name: value for field, value in zip(request.fields, values, strict=False)}
+    fields = {plain(field.name): field for field in request.fields}
+    answer = request.defaults
+    for name, value in written.items():
+        if plain(name) not in fields:
+            raise BadAnswerError(f"{name!r} is not asked for here. Give {_wanted(request)}.")
+        field = fields[plain(name)]
+        answer[field.name] = _option(field, value)
+    return answer
+
+
+def _option(field: Field, value: Any) -> Any:
+    words = ("yes" if value else "no") if isinstance(value, bool) else plain(str(value))
+    return next((option.value for option in field.options if plain(option.value) == words), value)
+
+
+def _wanted(request: Ask) -> str:
+    if isinstance(request, Throw):
+        return request.words
+    if isinstance(request, Choice):
+        if len(request.fields) == 1:
+            return _allowed(request.fields[0])
+        return "; ".join(f"{field.name} = {_allowed(field)}" for field in request.fields)
+    return f"first and slammed, from {', '.join(request.entrants)}"
+
+
+def _allowed(field: Field) -> str:
+    return " or ".join(f'"{option.value}"' for option in field.options) or f"{field.low} to {field.high}"
+
+
+def _as_typed(key: str) -> str:
+    """The key as TOML needs it, with quotes round any part that is not a bare word."""
+    return ".".join(part if part.isascii() and part.isalnum() else f'"{part}"' for part in key.split("."))
