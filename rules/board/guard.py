@@ -16,8 +16,8 @@ from rules.board import limits
 # Trusted Types make the browser refuse any string as markup, so a name can only ever be text.
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data: blob:; font-src 'self'; "
-    "media-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; "
-    "require-trusted-types-for 'script'"
+    "media-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'self'; frame-src 'self'; "
+    "frame-ancestors 'self'; require-trusted-types-for 'script'"
 )
 HEADERS = (
     (b"content-security-policy", POLICY.encode()),
