@@ -4,6 +4,8 @@ import shutil
 import pytest
 from hypothesis import HealthCheck, settings
 
+pytest_plugins = ["support.broker", "support.browser"]
+
 settings.register_profile("slamcup", deadline=None, suppress_health_check=[HealthCheck.too_slow])
 settings.load_profile("slamcup")
 

@@ -5,10 +5,13 @@ theirs, lay between `sent - theirs` and `received - theirs`. No delay, however l
 bound is where all such proofs agree, each widened by the most that the clocks can have drifted since.
 """
 
-from collections import deque
 from typing import NamedTuple
 
+import numpy as np
+
 MAX_DRIFT = 100e-6
+FITTED_PROBES = 360  # A minute and a half's worth.
+DRIFTS = np.linspace(-MAX_DRIFT, MAX_DRIFT, 51)[:, None]
 
 
 class Interval(NamedTuple):
@@ -26,25 +29,33 @@ class Interval(NamedTuple):
 
 class ClockBound:
     def __init__(self) -> None:
-        self._proofs: deque[tuple[float, float, float]] = deque(maxlen=240)
+        self._proofs = np.empty((3, FITTED_PROBES))
+        self._count = 0
+        self._at = self._low = self._high = 0.0
 
     def reset(self) -> None:
         """For when the other side has rebooted."""
-        self._proofs.clear()
+        self._count = 0
 
     def add(self, sent: float, theirs: float, received: float) -> None:
-        self._proofs.append((theirs, sent - theirs, received - theirs))
-        if self._offset(theirs).width < 0:
+        low, high = sent - theirs, received - theirs
+        aged_low, aged_high = self._offset(theirs)
+        if self.known and aged_low <= high and low <= aged_high:
+            self._low, self._high = max(low, aged_low), min(high, aged_high)
+        else:  # Proofs that disagree mean that a clock has jumped, so only the newest holds.
             self.reset()
-            self._proofs.append((theirs, sent - theirs, received - theirs))
+            self._low, self._high = low, high
+        self._at = theirs
+        self._proofs[:, self._count % FITTED_PROBES] = theirs, low, high
+        self._count += 1
 
     @property
     def known(self) -> bool:
-        return bool(self._proofs)
+        return self._count > 0
 
     @property
     def width(self) -> float:
-        return self._offset(self._proofs[-1][0]).width
+        return self._high - self._low
 
     def to_ours(self, theirs: float) -> Interval:
         """When, on our clock, theirs read this. Only for a bound that is `known`."""
@@ -53,12 +64,18 @@ class ClockBound:
 
     def to_theirs(self, ours: float) -> float:
         """A reading of their clock that surely comes no earlier than this time of ours."""
-        newest = self._proofs[-1][0]
-        guess = ours - self._offset(newest).earliest
-        return guess + 2 * MAX_DRIFT * abs(guess - newest)
+        guess = ours - self._low
+        return guess + 2 * MAX_DRIFT * abs(guess - self._at)
+
+    def best_guess(self, theirs: float) -> float:
+        """The likeliest point of `to_ours`. It assumes a steady drift, so it is shown but never judged by."""
+        at, low, high = self._proofs[:, : min(self._count, FITTED_PROBES)]
+        drifted = DRIFTS * (at - theirs)
+        lows, highs = (low - drifted).max(axis=1), (high - drifted).min(axis=1)
+        widest = (highs - lows).argmax()  # The true drift leaves the most room between the proofs.
+        earliest, latest = self.to_ours(theirs)
+        return min(max(theirs + float(lows[widest] + highs[widest]) / 2, earliest), latest)
 
     def _offset(self, theirs: float) -> Interval:
-        return Interval(
-            max(low - MAX_DRIFT * abs(theirs - at) for at, low, _ in self._proofs),
-            min(high + MAX_DRIFT * abs(theirs - at) for at, _, high in self._proofs),
-        )
+        drift = MAX_DRIFT * abs(theirs - self._at)
+        return Interval(self._low - drift, self._high + drift)

@@ -1,5 +1,6 @@
 """Where each message goes. A hub writes only below its own name, so a broker can hold it to that."""
 
+import re
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -11,6 +12,10 @@ ROOT = "slamcup/v1"
 SLUG = r"[a-z0-9][a-z0-9_-]{0,31}"
 Slug = Annotated[str, StringConstraints(pattern=f"^{SLUG}$")]
 SeatId = Annotated[str, StringConstraints(pattern=f"^{SLUG}/{SLUG}$")]  # Its hub's name, then its own.
+
+
+def is_slug(name: str) -> bool:
+    return re.fullmatch(SLUG, name) is not None
 
 
 @dataclass(frozen=True)

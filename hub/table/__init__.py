@@ -1,0 +1,1 @@
+"""`slamcup table`: the broker, the referees and the pages for real hubs."""

@@ -1,0 +1,47 @@
+"""The referee's calls, in the terminal."""
+
+from collections.abc import Callable
+
+from rich.console import Console
+from rich.text import Text
+
+from rules.referee.service import Referee
+from rules.wire.public import Announcement, Seats, State
+
+STYLES = {
+    "start": "bold underline",
+    "first": "bold yellow",
+    "dead_heat": "bold yellow",
+    "result": "bold",
+    "correction": "bold",
+    "over": "bold green",
+    "stalled": "bold red",
+    "ask": "cyan",
+    "rethrow": "cyan",
+    "doubt": "cyan",
+}
+EXPLAINED = {"start", "ready", "drawn"}
+
+
+def print_calls(referee: Referee, prefix: str = "") -> Callable[[], None]:
+    """Returns a way to stop."""
+    console = Console(highlight=False)
+    last = ""
+
+    def say(message: State | Seats | Announcement) -> None:
+        nonlocal last
+        if not isinstance(message, Announcement) or (message.kind == "over" and message.text in last):
+            return
+        last = message.text
+        if message.kind == "start":
+            console.print()
+        console.print(_plain(prefix + message.text, STYLES.get(message.kind, "")))
+        for reason in message.why if message.kind in EXPLAINED else ():
+            console.print(_plain(f"{prefix}  {reason}", "dim"))
+
+    return referee.listen(say)
+
+
+def _plain(words: str, style: str) -> Text:
+    """A fighter's name is never markup or an escape code."""
+    return Text("".join(letter if letter.isprintable() else " " for letter in words), style)

@@ -1,0 +1,149 @@
+"""The referee's own announcements, in words fit to be spoken."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+from rules.games.asks import PERCENTILE, Ask, RaceResult, Throw, percentile
+from rules.games.game import Event, Outcome
+from rules.wire.public import Answered, Player, Verdict
+
+
+def names(people: Sequence[str]) -> str:
+    return f"{', '.join(people[:-1])} and {people[-1]}" if len(people) > 1 else "".join(people)
+
+
+def start(title: str, players: Sequence[Player]) -> Event:
+    why = []
+    for player in players:
+        if player.dice == "rolled":
+            why.append(f"The referee rolls for {player.name}.")
+        else:
+            owned = names([f"d{sides}s" for sides in player.owns]) or "no dice"
+            why.append(f"{player.name} has {owned}; the referee rolls any others.")
+    everyone = [player.name for player in players]
+    text = f"{title.rstrip('!')}! Step up, {names(everyone)}." if everyone else title
+    return Event("start", text, {"players": everyone}, tuple(why))
+
+
+def ready(throws: Sequence[Throw], digests: dict[str, str]) -> Event:
+    why = tuple(f"{throw.who}: {throw.words}." for throw in throws)
+    return Event("ready", "Dice in the cups, and let's hear them rattle.", {"plans": digests}, why)
+
+
+def facedown(bell: bool) -> Event:
+    return Event(
+        "facedown", "Wait for the bell." if bell else "Stare him down. Draw when you dare.", {"bell": bell}
+    )
+
+
+def bell() -> Event:
+    return Event("bell", "Draw!")
+
+
+def false_start(who: str) -> Event:
+    return Event("false_start", f"{who} jumps the bell!", {"who": who})
+
+
+def first(verdict: Verdict) -> Event:
+    data = {"who": verdict.first, "verdict": verdict.model_dump(mode="json")}
+    if verdict.first is None:
+        return Event(
+            "dead_heat", f"Dead heat! {names(verdict.leaders)} slap leather as one.", data, _gap(verdict)
+        )
+    return Event("first", f"{verdict.first} draws first!", data, _gap(verdict))
+
+
+def drawn(
+    result: RaceResult, entrants: Sequence[str], verdict: Verdict | None, plans: Sequence[Any]
+) -> Event:
+    leaders = verdict.leaders if verdict else (result["first"],)
+    outdrew = [who for who in result["slammed"] if who not in leaders]
+    held = [who for who in entrants if who not in result["slammed"] + result["false_starts"]]
+    parts = []
+    if outdrew:
+        parts.append(f"{names(outdrew)} {'goes' if len(outdrew) == 1 else 'go'} for the outdraw.")
+    if held:
+        parts.append(f"{names(held)} {'holds' if len(held) == 1 else 'hold'} steady.")
+    data = {
+        **result,
+        "held": held,
+        "verdict": verdict and verdict.model_dump(mode="json"),
+        "plans": list(plans),
+    }
+    return Event("drawn", " ".join(parts) or "Every cup is down.", data, _gap(verdict) if verdict else ())
+
+
+def stalled(silent: Sequence[str]) -> Event:
+    text = f"No word from the table of {names(silent)}. The Keeper will rule on this one."
+    return Event("stalled", text, {"silent": list(silent)})
+
+
+def refacedown(reason: str) -> Event:
+    return Event("refacedown", f"{reason} Holster up and face off again.", {"reason": reason})
+
+
+def too_soon(who: str) -> Event:
+    return Event("refacedown", f"Easy, {who}. Nobody's called it yet.", {"who": who})
+
+
+def ask(throw: Throw) -> Event:
+    return Event("ask", f"{throw.who}, {throw.label}: {throw.words}.", {"who": throw.who, "key": throw.key})
+
+
+def shown(throw: Throw, values: list[int]) -> str:
+    return str(percentile(values)) if throw.dice == PERCENTILE else ", ".join(map(str, values))
+
+
+def thrown(throw: Throw, answer: Answered) -> Event:
+    data = {"who": throw.who, "key": throw.key, "values": answer.value, "source": answer.source}
+    numbers = shown(throw, answer.value)
+    if answer.source in ("referee", "timeout"):
+        late = "Nobody's talking, so the" if answer.source == "timeout" else "The"
+        whose = f"{throw.who}'s " if throw.who else ""
+        return Event("rolled", f"{late} referee rolls {numbers} for {whose}{throw.label}.", data)
+    return Event("dice", f"{throw.who or 'The Keeper'} shows {numbers}.", data | {"picture": answer.picture})
+
+
+def defaulted(request: Ask) -> Event:
+    text = f"Nobody's talking, so the referee settles it: {request.label}"
+    return Event("rolled", text, {"key": request.key, "source": "timeout"})
+
+
+def rethrow(throw: Throw, reason: str | None) -> Event:
+    text = f"{throw.who}, throw that cup again{f': {reason}' if reason else ''}."
+    return Event("rethrow", text, {"who": throw.who, "key": throw.key})
+
+
+def doubt(throw: Throw) -> Event:
+    return Event(
+        "doubt", f"One of {throw.who}'s dice wants a second look.", {"who": throw.who, "key": throw.key}
+    )
+
+
+def changed(throw: Throw) -> Event:
+    text = f"{throw.who}'s dice moved under the cup. They count as they first fell."
+    return Event("changed", text, {"who": throw.who, "key": throw.key})
+
+
+def revision(kind: str, request: Ask, kept: int, events: Sequence[Event]) -> Event:
+    """An undo or a correction: the game's first `kept` events stand, and `events` replace the rest."""
+    data = {"key": request.key, "kept": kept, "events": [asdict(event) for event in events]}
+    headline = [event for event in events if event.kind == "result"] or events
+    if kind == "undo" and not headline:
+        return Event(kind, f"Hold your horses. We take back {request.label}.", data)
+    return Event(kind, f"Correction. {headline[-1].text if headline else 'Nothing else changes.'}", data)
+
+
+def abandoned(reason: str) -> Event:
+    return Event("abandoned", f"{reason} The fight's off.")
+
+
+def over(outcome: Outcome) -> Event:
+    return Event("over", outcome.text, {"winners": list(outcome.winners)})
+
+
+def _gap(verdict: Verdict) -> tuple[str, ...]:
+    if verdict.gap_ms is None:
+        return ()
+    return (f"The slams were {verdict.gap_ms:.1f} ms apart, give or take {verdict.uncertainty_ms:.1f}.",)

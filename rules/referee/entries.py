@@ -1,0 +1,90 @@
+"""What the journal holds. A duel is its entries, which are only ever added to."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, JsonValue
+
+from rules.wire.message import Part
+from rules.wire.public import Announcement, Answered, Player
+from rules.wire.seats import ReadDie
+
+
+class Started(Part):
+    kind: Literal["started"] = "started"
+    game: str
+    setup: dict[str, Any]  # With every default filled in, so that a later default changes nothing.
+    players: tuple[Player, ...]
+    window_s: float
+    keeper: bool
+
+
+class Asked(Part):
+    """A fresh asking. Whatever a seat sends for an earlier one is ignored."""
+
+    kind: Literal["asked"] = "asked"
+    key: str
+    id: str
+
+
+class Revealed(Part):
+    """A cup was lifted on dice that still need confirming, typing or rolling."""
+
+    kind: Literal["revealed"] = "revealed"
+    ask: str
+    dice: tuple[ReadDie, ...]
+    picture: str | None
+    seen: JsonValue
+
+
+class Planned(Part):
+    """What the referee will do for a fighter with no player. It announces this entry's digest beforehand."""
+
+    kind: Literal["planned"] = "planned"
+    who: str
+    draws_after_s: float
+    outdraws: bool
+    salt: str
+
+
+class Given(Part):
+    """An answer. A later one under the same key corrects it."""
+
+    kind: Literal["given"] = "given"
+    answer: Answered
+
+
+class Undone(Part):
+    """Takes back the last answer under this key, and all given since."""
+
+    kind: Literal["undone"] = "undone"
+    key: str
+
+
+class Moved(Part):
+    kind: Literal["moved"] = "moved"
+    player: Player
+
+
+class Told(Part):
+    """An announcement as it was made, so that a change to the rules never rewrites history."""
+
+    kind: Literal["told"] = "told"
+    announcement: Announcement
+    event: bool  # One of the game's events, rather than the referee's own words.
+
+
+class Ended(Part):
+    """How the duel stands: its outcome as announced, or None if an undo or a correction has reopened it."""
+
+    kind: Literal["ended"] = "ended"
+    outcome: dict[str, Any] | None
+
+
+class Abandoned(Part):
+    kind: Literal["abandoned"] = "abandoned"
+
+
+Entry = Annotated[
+    Started | Asked | Revealed | Planned | Given | Undone | Moved | Told | Ended | Abandoned,
+    Field(discriminator="kind"),
+]

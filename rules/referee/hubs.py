@@ -1,0 +1,189 @@
+"""The referee's side of each link: probes, the clock bound, the seats' reports and their orders."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from pydantic import JsonValue
+
+from rules.games.asks import Die
+from rules.referee.clock import ClockBound, Interval
+from rules.referee.verdict import Moment
+from rules.wire.public import Seats, SeatState
+from rules.wire.seats import Condition, Lamp, Order, Probe, Pulse, SeatReport, ToHub
+
+PROBE_EVERY_S = 0.25
+BURST, BURST_EVERY_S = 8, 0.015
+RESEND_ORDER_S = 0.2
+OFFLINE_AFTER_S = 1.5
+FORGET_AFTER_S = 600.0
+MAX_HUBS = 32
+
+
+@dataclass(frozen=True, slots=True)
+class Duty:
+    """An order, less its address and serial."""
+
+    duel: str | None = None
+    ask: str | None = None
+    race: bool = False
+    dice: tuple[Die, ...] = ()
+    due: bool = False
+    dice_set: JsonValue = None
+    lamp: Lamp = "off"
+
+
+IDLE = Duty()
+
+
+@dataclass(slots=True)
+class _Sent:
+    duty: Duty
+    order: Order
+    at: float
+
+
+@dataclass
+class Hub:
+    name: str
+    input_delay: float  # Above zero for a page, whose keys and touches are stamped late.
+    heard: float
+    boot: str = ""
+    online: bool = False
+    bound: ClockBound = field(default_factory=ClockBound)
+    reports: dict[str, SeatReport] = field(default_factory=dict)
+    orders: dict[str, _Sent] = field(default_factory=dict)
+    need: float | None = None
+    next_probe: float = 0.0
+    burst: int = BURST
+
+    @property
+    def clock(self) -> str:
+        return f"{self.name}/{self.boot}"
+
+    def moment(self, earliest: float, latest: float) -> Moment:
+        return Moment.through(self.clock, self.bound, Interval(earliest, latest), self.input_delay)
+
+    def hurry(self, past: Moment | None, tolerance: float) -> None:
+        """Asks for a pulse as soon as its seats are complete past that moment."""
+        need = None
+        if past is not None and self.bound.known:
+            shared = past.clock == self.clock
+            need = past.there.latest if shared else self.bound.to_theirs(past.here.latest + self.input_delay)
+            need += tolerance + 0.001
+        if need is not None and (self.need is None or abs(need - self.need) > 0.005):
+            self.next_probe = 0.0
+        self.need = need
+
+
+class Hubs:
+    def __init__(self, referee: str) -> None:
+        self._referee = referee
+        self._hubs: dict[str, Hub] = {}
+        self._serial = 0
+        self.changes = 0  # Counts changes to anything in `public` but the bounds.
+
+    def __iter__(self) -> Iterator[Hub]:
+        return iter(self._hubs.values())
+
+    def meet(self, name: str, now: float, input_delay: float) -> Hub | None:
+        if name not in self._hubs and len(self._hubs) >= MAX_HUBS:
+            gone = [hub for hub in self._hubs.values() if not hub.online]
+            if not gone:
+                return None
+            del self._hubs[min(gone, key=lambda hub: hub.heard).name]
+        hub = self._hubs[name] = self._hubs.get(name) or Hub(name, input_delay, heard=now)
+        hub.input_delay = input_delay
+        return hub
+
+    def of(self, seat: str) -> Hub | None:
+        return self._hubs.get(seat.partition("/")[0])
+
+    def report(self, seat: str) -> SeatReport | None:
+        hub = self.of(seat)
+        return hub.reports.get(seat.partition("/")[2]) if hub else None
+
+    def pulse(self, hub: Hub, pulse: Pulse, received: float) -> None:
+        if pulse.boot != hub.boot:
+            hub.boot = pulse.boot
+            hub.bound.reset()
+            self.greet(hub)
+        known = hub.bound.known
+        if pulse.probe is not None and pulse.referee == self._referee and pulse.probe <= received:
+            hub.bound.add(pulse.probe, pulse.clock, received)
+        reports = {report.seat: report for report in pulse.seats}
+        if not hub.online or known != hub.bound.known or _conditions(reports) != _conditions(hub.reports):
+            self.changes += 1
+        hub.reports, hub.heard, hub.online = reports, received, True
+
+    def greet(self, hub: Hub) -> None:
+        hub.burst, hub.next_probe = BURST, 0.0
+
+    def lose(self, hub: Hub) -> None:
+        self.changes += hub.online
+        hub.online = False
+
+    def probes(self, now: float) -> list[tuple[str, ToHub]]:
+        """Also notices silence, since a will can take several seconds to come."""
+        probes: list[tuple[str, ToHub]] = []
+        for hub in list(self._hubs.values()):
+            if now - hub.heard > OFFLINE_AFTER_S:
+                self.lose(hub)
+            if now - hub.heard > FORGET_AFTER_S:
+                del self._hubs[hub.name]
+                self.changes += 1
+            elif now >= hub.next_probe:
+                hub.burst = max(0, hub.burst - 1)
+                hub.next_probe = now + (BURST_EVERY_S if hub.burst else PROBE_EVERY_S)
+                probes.append((hub.name, Probe(sent=now, referee=self._referee, need=hub.need)))
+        return probes
+
+    @property
+    def deadline(self) -> float:
+        return min((hub.next_probe for hub in self._hubs.values()), default=math.inf)
+
+    def orders(self, duties: dict[str, Duty], now: float) -> list[tuple[str, ToHub]]:
+        """Whatever has changed, and whatever a seat's report shows that it has missed."""
+        orders: list[tuple[str, ToHub]] = []
+        for hub in self._hubs.values():
+            for seat, report in hub.reports.items():
+                duty, sent = duties.get(f"{hub.name}/{seat}", IDLE), hub.orders.get(seat)
+                if sent is None or sent.duty != duty:
+                    sent = _Sent(duty, self._order(seat, duty), now)
+                elif hub.online and now - sent.at > RESEND_ORDER_S and not self._holds(report, sent.order):
+                    sent = replace(sent, at=now)
+                else:
+                    continue
+                hub.orders[seat] = sent
+                orders.append((hub.name, sent.order))
+        return orders
+
+    def public(self) -> Seats:
+        return Seats(
+            seats=tuple(
+                SeatState(
+                    **{name: getattr(report, name) for name in Condition.model_fields}
+                    | {"ready": report.ready and hub.online and hub.bound.known},
+                    id=f"{hub.name}/{seat}",
+                    online=hub.online,
+                    bound_ms=round(hub.bound.width * 1000, 1) if hub.bound.known else None,
+                )
+                for hub in sorted(self._hubs.values(), key=lambda hub: hub.name)
+                for seat, report in hub.reports.items()
+            )
+        )
+
+    def _holds(self, report: SeatReport, order: Order) -> bool:
+        return report.referee == self._referee and report.serial >= order.serial
+
+    def _order(self, seat: str, duty: Duty) -> Order:
+        self._serial += 1
+        terms = {name: getattr(duty, name) for name in Duty.__slots__}
+        return Order(referee=self._referee, serial=self._serial, seat=seat, **terms)
+
+
+_WATCHED = tuple(name for name in Condition.model_fields if name not in ("battery", "cup_bound_ms"))
+
+
+def _conditions(reports: dict[str, SeatReport]) -> list[object]:
+    return [(seat, [getattr(report, name) for name in _WATCHED]) for seat, report in reports.items()]

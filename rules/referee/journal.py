@@ -1,0 +1,207 @@
+"""The journal: one SQLite file that holds every duel's entries, pictures, and the Keeper's documents."""
+
+import asyncio
+import json
+import sqlite3
+import time
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any, Self, TypeVar
+
+from pydantic import TypeAdapter, ValidationError
+
+from rules.errors import RulesError
+from rules.referee.entries import Ended, Entry, Started
+from rules.wire.public import Player
+
+APPLICATION_ID = 0x534C414D  # "SLAM"
+FORMAT_VERSION = 1
+SCHEMA = f"""
+BEGIN IMMEDIATE;
+CREATE TABLE IF NOT EXISTS duels (
+    number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, table_name TEXT NOT NULL, game TEXT NOT NULL,
+    started REAL NOT NULL, players TEXT NOT NULL, outcome TEXT
+);
+CREATE INDEX IF NOT EXISTS duels_by_table ON duels (table_name, number);
+CREATE TABLE IF NOT EXISTS entries (
+    duel TEXT NOT NULL, place INTEGER NOT NULL, written REAL NOT NULL, entry TEXT NOT NULL,
+    PRIMARY KEY (duel, place)
+);
+CREATE TABLE IF NOT EXISTS pictures (id TEXT PRIMARY KEY, jpeg BLOB NOT NULL);
+CREATE TABLE IF NOT EXISTS shelves (
+    shelf TEXT NOT NULL, name TEXT NOT NULL, document TEXT NOT NULL, PRIMARY KEY (shelf, name)
+);
+PRAGMA application_id = {APPLICATION_ID};
+PRAGMA user_version = {FORMAT_VERSION};
+COMMIT;
+"""
+
+Result = TypeVar("Result")
+
+
+class JournalError(RulesError):
+    """The journal cannot be read or written. Its file is left as it is."""
+
+
+@dataclass(frozen=True, slots=True)
+class PastDuel:
+    id: str
+    table: str
+    game: str
+    started: float  # Unix time.
+    players: tuple[Player, ...]
+    outcome: dict[str, Any] | None
+
+
+@cache
+def _entry_type() -> TypeAdapter[Entry]:
+    return TypeAdapter(Entry)
+
+
+class Journal:
+    """Its one worker does all the waiting on the disk, in the order asked."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            if not path.exists():
+                path.touch(mode=0o600)  # It holds the Keeper's secret.
+            self._db = sqlite3.connect(path, check_same_thread=False)
+        except (OSError, sqlite3.Error) as fault:
+            raise JournalError(
+                f"Cannot open the journal {path}: {fault}. Choose a folder that you can write to."
+            ) from None
+        try:
+            self._guarded(self._prepare)
+        except JournalError:
+            self._db.close()
+            raise
+        self._worker = ThreadPoolExecutor(1, thread_name_prefix="journal")
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._worker.shutdown()
+        self._db.close()
+
+    async def append(
+        self, table: str, entries: Sequence[tuple[str, int, Entry]], pictures: Mapping[str, bytes]
+    ) -> None:
+        """Returns once all of it is on disk. If it raises, none of it is."""
+        await self._run(lambda: self._append(table, entries, pictures))
+
+    async def entries(self, duel: str) -> list[Entry]:
+        rows = await self._sql("SELECT entry FROM entries WHERE duel = ? ORDER BY place", duel)
+        try:
+            return [_entry_type().validate_json(entry) for (entry,) in rows]
+        except ValidationError:
+            raise JournalError(f"Duel {duel} in {self.path} is damaged. Restore a backup.") from None
+
+    async def duels(
+        self, table: str | None = None, limit: int = 50, before: str | None = None
+    ) -> list[PastDuel]:
+        """Newest first. `before` is the id of the last duel on the previous page."""
+        tests = {"table_name = ?": table, "number < (SELECT number FROM duels WHERE id = ?)": before}
+        given = {test: value for test, value in tests.items() if value is not None}
+        rows = await self._sql(
+            "SELECT id, table_name, game, started, players, outcome FROM duels "
+            f"WHERE {' AND '.join(given) or 1} ORDER BY number DESC LIMIT ?",
+            *given.values(),
+            limit,
+        )
+        return [
+            PastDuel(
+                duel,
+                at,
+                game,
+                started,
+                tuple(Player(**it) for it in json.loads(players)),
+                json.loads(outcome),
+            )
+            for duel, at, game, started, players, outcome in rows
+        ]
+
+    async def picture(self, name: str) -> bytes | None:
+        rows = await self._sql("SELECT jpeg FROM pictures WHERE id = ?", name)
+        return rows[0][0] if rows else None
+
+    async def put(self, shelf: str, name: str, document: Any) -> None:
+        await self._sql(
+            "INSERT INTO shelves VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET document = excluded.document",
+            shelf,
+            name,
+            json.dumps(document),
+        )
+
+    async def get(self, shelf: str, name: str) -> Any:
+        rows = await self._sql("SELECT document FROM shelves WHERE shelf = ? AND name = ?", shelf, name)
+        return json.loads(rows[0][0]) if rows else None
+
+    async def all(self, shelf: str) -> dict[str, Any]:
+        rows = await self._sql("SELECT name, document FROM shelves WHERE shelf = ? ORDER BY rowid", shelf)
+        return {name: json.loads(document) for name, document in rows}
+
+    async def drop(self, shelf: str, name: str) -> None:
+        await self._sql("DELETE FROM shelves WHERE shelf = ? AND name = ?", shelf, name)
+
+    def _prepare(self) -> None:
+        owner, version, tables = (
+            self._db.execute(query).fetchone()[0]
+            for query in (
+                "PRAGMA application_id",
+                "PRAGMA user_version",
+                "SELECT count(*) FROM sqlite_master",
+            )
+        )
+        if tables and owner != APPLICATION_ID:
+            raise JournalError(
+                f"{self.path} is not a Slamcup journal. Move it aside, or choose another folder."
+            )
+        if version > FORMAT_VERSION:
+            raise JournalError(
+                f"{self.path} was written by a newer Slamcup (format {version}). Upgrade to open it."
+            )
+        self._db.execute("PRAGMA journal_mode = WAL")
+        self._db.execute("PRAGMA synchronous = FULL")  # A pulled plug must not lose an announced result.
+        if not tables:
+            self._db.executescript(SCHEMA)
+
+    def _append(
+        self, table: str, entries: Sequence[tuple[str, int, Entry]], pictures: Mapping[str, bytes]
+    ) -> None:
+        now = time.time()
+        for duel, place, entry in entries:
+            self._db.execute(
+                "INSERT INTO entries VALUES (?, ?, ?, ?)", (duel, place, now, entry.model_dump_json())
+            )
+            if isinstance(entry, Started):
+                players = json.dumps([player.model_dump() for player in entry.players])
+                row = (duel, table, entry.game, now, players)
+                self._db.execute("INSERT INTO duels VALUES (NULL, ?, ?, ?, ?, ?, 'null')", row)
+            elif isinstance(entry, Ended):
+                self._db.execute(
+                    "UPDATE duels SET outcome = ? WHERE id = ?", (json.dumps(entry.outcome), duel)
+                )
+        self._db.executemany("INSERT OR IGNORE INTO pictures VALUES (?, ?)", pictures.items())
+
+    async def _sql(self, statement: str, *values: object) -> list[Any]:
+        return await self._run(lambda: self._db.execute(statement, values).fetchall())
+
+    async def _run(self, work: Callable[[], Result]) -> Result:
+        return await asyncio.get_running_loop().run_in_executor(self._worker, self._guarded, work)
+
+    def _guarded(self, work: Callable[[], Result]) -> Result:
+        try:
+            with self._db:
+                return work()
+        except sqlite3.OperationalError as fault:
+            advice = "Check that its disk has room and can be written to"
+            raise JournalError(f"Cannot write the journal {self.path}: {fault}. {advice}.") from None
+        except sqlite3.DatabaseError as fault:
+            advice = "It is left as it is: restore a backup, or move it aside"
+            raise JournalError(f"The journal {self.path} is damaged ({fault}). {advice}.") from None

@@ -1,0 +1,157 @@
+"""Gets each throw its numbers: from a cup, from a person, or from the referee's own dice."""
+
+import base64
+import hashlib
+from typing import Literal
+
+from rules.games.asks import BadAnswerError, Race, Throw
+from rules.referee import calls
+from rules.referee.desk import Desk, Lesson
+from rules.referee.entries import Revealed
+from rules.referee.hubs import Hubs
+from rules.wire.public import Player, Source
+from rules.wire.seats import MAX_DICE_IN_CUP, Reveal
+
+By = Literal["cup", "typing", "confirming", "referee"]
+READABLE = frozenset({4, 6, 8, 10, 12, 20})
+JPEG = b"\xff\xd8\xff"
+
+
+def set_name(player: Player) -> str:
+    return player.dice_set or player.name
+
+
+class Throws:
+    def __init__(self, desk: Desk, hubs: Hubs) -> None:
+        self._desk = desk
+        self._record = desk.record
+        self._hubs = hubs
+
+    @property
+    def due(self) -> list[Throw]:
+        return [ask for ask in self._record.progress.open if isinstance(ask, Throw)]
+
+    @property
+    def cups(self) -> list[Throw]:
+        """What went into the cups for the latest race and is still there, whether or not it is due."""
+        progress = self._record.progress
+        if progress.outcome is None:
+            for ask in reversed(progress.answered + progress.open):
+                if isinstance(ask, Race):
+                    return [throw for throw in ask.throws if throw.key in self._record.askings]
+        return []
+
+    def player(self, throw: Throw) -> Player:
+        return self._record.players.get(throw.who or "") or Player(name=throw.who or "", dice="rolled")
+
+    def at_seats(self) -> dict[str, Throw]:
+        """Each seat's one throw. A cup from the race comes first, since its dice may be under it."""
+        wanted = self.cups + [throw for throw in self.due if throw.key in self._record.askings]
+        seats: dict[str, Throw] = {}
+        for throw in wanted:
+            if seat := self.player(throw).seat:
+                seats.setdefault(seat, throw)
+        return seats
+
+    def rolled(self, throw: Throw) -> bool:
+        player = self.player(throw)
+        unseen = player.dice == "camera" and player.seat is None
+        return unseen or player.dice == "rolled" or any(die.sides not in player.owns for die in throw.dice)
+
+    def readable(self, throw: Throw) -> bool:
+        fits = len(throw.dice) <= MAX_DICE_IN_CUP and all(die.sides in READABLE for die in throw.dice)
+        return fits and self.player(throw).dice == "camera" and not self.rolled(throw)
+
+    def revealed(self, throw: Throw) -> Revealed | None:
+        return self._record.revealed.get(self._record.askings.get(throw.key, ""))
+
+    def by(self, throw: Throw) -> By:
+        player, revealed = self.player(throw), self.revealed(throw)
+        if throw not in self.cups and self._spared(throw, player):
+            return "referee"
+        if self.rolled(throw):
+            return "cup" if player.seat and not revealed else "referee"
+        if revealed:
+            return "confirming" if revealed.dice else "typing"
+        report = self._hubs.report(player.seat) if player.seat else None
+        blind = report is not None and "camera" not in report.sensors
+        return "cup" if player.seat and self.readable(throw) and not blind else "typing"
+
+    def advance(self) -> bool:
+        """Asks for what is due. Returns True if the referee has answered something."""
+        for seat, throw in self.at_seats().items():
+            report = self._hubs.report(seat)
+            if report and report.dice == "spoilt" and report.ask == self._record.askings[throw.key]:
+                self.again(throw, report.spoilt_by)
+        for throw in self.due:
+            if self.by(throw) == "referee":
+                self.roll(throw, "referee")
+                return True
+        for throw in self.due:
+            if throw.key not in self._record.askings:
+                self._desk.ask_afresh(throw)
+                self._desk.tell(calls.ask(throw))
+        return False
+
+    def again(self, throw: Throw, reason: str | None = None) -> None:
+        self._desk.ask_afresh(throw)
+        self._desk.tell(calls.rethrow(throw, reason))
+
+    def reveal(self, throw: Throw, reveal: Reveal) -> None:
+        if self.revealed(throw):
+            return
+        dice = reveal.dice if self.readable(throw) else ()
+        values = [die.value for die in dice]
+        try:
+            throw.check(values)
+        except BadAnswerError:
+            dice = ()  # Somebody will have to type them.
+        seen = reveal.seen if any(die.doubt for die in dice) else None
+        self._desk.write(Revealed(ask=reveal.ask, dice=dice, picture=self._keep(reveal.picture), seen=seen))
+        if dice and reveal.changed:
+            self._desk.tell(calls.changed(throw))
+        if any(die.doubt for die in dice):
+            self._desk.tell(calls.doubt(throw))
+        elif dice:
+            self._give(throw, values, "camera")
+
+    def type_in(self, throw: Throw, values: list[int]) -> None:
+        revealed, player = self.revealed(throw), self.player(throw)
+        if revealed and revealed.seen is not None and player.seat:
+            self._desk.effects.lessons.append(Lesson(player.seat, set_name(player), revealed.seen, values))
+        self._give(throw, values, "confirmed" if revealed and revealed.dice else "typed")
+
+    def roll(self, throw: Throw, source: Source) -> None:
+        """Dice that the camera was sure of stand."""
+        values = [self._desk.dice.choice(die.faces) for die in throw.dice]
+        if revealed := self.revealed(throw):
+            for place, die in enumerate(revealed.dice):
+                if not die.doubt:
+                    values[place] = die.value
+        self._desk.tell(calls.thrown(throw, self._desk.give(throw, values, source)))
+
+    def _spared(self, throw: Throw, player: Player) -> bool:
+        """Whether the referee rolls a follow-up without troubling its player."""
+        if player.follow_ups == "rolled" or (player.dice != "rolled" and self.rolled(throw)):
+            return True
+        return player.dice != "typed" and any(
+            cup.who == throw.who and cup not in self.due for cup in self.cups
+        )
+
+    def _give(self, throw: Throw, values: list[int], source: Source) -> None:
+        revealed = self.revealed(throw)
+        picture = revealed.picture if revealed else None
+        undersides = [die.underside for die in revealed.dice] if revealed else []
+        answer = self._desk.give(throw, values, source, picture=picture, undersides=undersides)
+        self._desk.tell(calls.thrown(throw, answer))
+
+    def _keep(self, picture: str | None) -> str | None:
+        try:
+            jpeg = base64.b64decode(picture or "", validate=True)
+        except ValueError:
+            return None
+        if not jpeg.startswith(JPEG):
+            return None
+        name = hashlib.sha256(jpeg).hexdigest()[:24]
+        self._desk.effects.pictures[name] = jpeg
+        return name
