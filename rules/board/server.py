@@ -12,6 +12,7 @@ import uvicorn
 
 from rules.board import limits
 from rules.board.access import KeeperKey
+from rules.board.announcer.booth import Microphone, open_booth
 from rules.board.app import build
 from rules.board.feed import Feed
 from rules.board.settings import EVERY_NETWORK, BoardSettings
@@ -35,14 +36,17 @@ async def serve(
     async with AsyncExitStack() as stack:
         listener = stack.enter_context(_listen(settings))
         key = await KeeperKey.kept_in(journal)
-        tables = {}
+        booth = await stack.enter_async_context(open_booth(settings, journal))
+        tables: dict[str, Table] = {}
         for referee in referees:
             feed = Feed(referee)
+            # One loudspeaker can call only one table: the first.
+            microphone = Microphone(booth, feed, None if tables else booth.speaker)
             stack.callback(referee.listen(feed.publish))
-            tables[referee.table] = Table(referee, feed)
-        site = Site(
-            f"http://{_address(settings)}:{listener.getsockname()[1]}", tables, journal, settings, key
-        )
+            stack.callback(referee.listen(microphone.hear))
+            tables[referee.table] = Table(referee, feed, microphone)
+        url = f"http://{_address(settings)}:{listener.getsockname()[1]}"
+        site = Site(url, tables, journal, settings, key, booth)
         await stack.enter_async_context(_running(site, listener))
         yield site
 

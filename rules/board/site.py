@@ -9,6 +9,7 @@ from fastapi.requests import HTTPConnection
 from fastapi.responses import FileResponse
 
 from rules.board.access import KeeperKey
+from rules.board.announcer.booth import Booth, Microphone
 from rules.board.feed import Feed
 from rules.board.settings import BoardSettings
 from rules.referee.journal import Journal
@@ -21,6 +22,7 @@ STATIC = Path(__file__).parent / "static"
 class Table:
     referee: Referee
     feed: Feed
+    microphone: Microphone
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,7 @@ class Site:
     journal: Journal
     settings: BoardSettings
     key: KeeperKey
+    booth: Booth
 
     def stage_url(self, table: str) -> str:
         return f"{self.url}/t/{table}/"

@@ -1,11 +1,25 @@
 """What spectators see. Nothing here changes a duel."""
 
+from typing import Literal
+
 from fastapi import APIRouter, HTTPException, WebSocket
 from fastapi.responses import Response
+from pydantic import Field, ValidationError
+from starlette.status import WS_1008_POLICY_VIOLATION
 
+from rules.board.announcer.floor import Claim, Rank
 from rules.board.site import ThisSite, ThisTable, page
+from rules.validation import Strict
 
 router = APIRouter(prefix="/t/{table}")
+
+
+class Wish(Strict):
+    """All that a screen can ask for: to make the sound, to stop, or a sound check of its own."""
+
+    do: Literal["claim", "release", "check"]
+    screen: str = Field("", max_length=40)
+    embedded: bool = False
 
 
 @router.get("/")
@@ -13,11 +27,31 @@ async def stage(_at: ThisTable) -> Response:
     return page("stage/stage.html")
 
 
+@router.get("/overlay")
+async def overlay(_at: ThisTable) -> Response:
+    return page("overlay/overlay.html")
+
+
 @router.websocket("/feed")
-async def feed(socket: WebSocket, at: ThisTable) -> None:
+async def feed(socket: WebSocket, site: ThisSite, at: ThisTable) -> None:
+    floor, claim = at.microphone.floor, None
     async with at.feed.connect(socket) as line:
-        async for _ in line:
-            pass
+        try:
+            async for text in line:
+                wish = Wish.model_validate_json(text)
+                if wish.do == "check":
+                    players = at.referee.state.duel.players if at.referee.state.duel else ()
+                    line.send(at.microphone.announcer.sound_check([player.name for player in players]))
+                    continue
+                floor.release(claim)
+                if wish.do == "claim":
+                    rank = Rank.KEEPER if site.key.held_by(socket) else Rank.STAGE
+                    claim = Claim(wish.screen, Rank.PLAYER if wish.embedded else rank, line.send)
+                    floor.claim(claim)
+        except ValidationError:
+            await socket.close(WS_1008_POLICY_VIOLATION, "A spectator can only watch and listen.")
+        finally:
+            floor.release(claim)
 
 
 @router.get("/pictures/{picture}")
