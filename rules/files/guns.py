@@ -1,0 +1,46 @@
+"""The gun table: ours, with the Keeper's own file laid over it."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field
+
+from rules.errors import RulesError
+from rules.files.reading import load_toml, simplify
+from rules.games.draw.guns import Gun
+from rules.validation import Strict, validate
+
+SHIPPED = Path(__file__).with_name("guns.toml")
+
+
+class _GunFile(Strict):
+    gun: list[dict[str, Any]] = Field([], max_length=500)
+
+
+def gun_table(own: Path | None = None) -> dict[str, Gun]:
+    """Guns by name. An entry that names a gun already in the table need only give what differs."""
+    table: dict[str, Gun] = {}
+    for path in filter(None, (SHIPPED, own)):
+        for number, entry in enumerate(validate(_GunFile, load_toml(path), str(path)).gun, 1):
+            if "name" not in entry:
+                raise RulesError(f"{path}: gun {number} needs a name.")
+            known = match_gun(table, str(entry["name"]))
+            whole = known.model_dump() | entry | {"name": known.name} if known else entry
+            gun = validate(Gun, whole, f"{path}: gun {number}")
+            table[gun.name] = gun
+    return table
+
+
+def match_gun(table: Mapping[str, Gun], name: str) -> Gun | None:
+    wanted = simplify(name.casefold().removesuffix("(stand-in)"))
+    return next((gun for gun in table.values() if simplify(gun.name) == wanted), None)
+
+
+def find_gun(table: Mapping[str, Gun], name: str, source: str) -> Gun:
+    """By its whole name, or by a part that no other gun shares: "Peacemaker"."""
+    near = [gun for gun in table.values() if simplify(name) in simplify(gun.name)]
+    if gun := match_gun(table, name) or (near[0] if len(near) == 1 else None):
+        return gun
+    choices = "; ".join(gun.name for gun in near or table.values())
+    raise RulesError(f"{source}: no one gun is called {name[:80]!r}. Choose from: {choices}.")

@@ -1,0 +1,51 @@
+"""How a fighter is shown: his numbers, each with its working."""
+
+from rules.games.draw import weather
+from rules.games.draw.chance import Ground, fan_limit, malfunction_working, quick_draw_working
+from rules.games.draw.narration import declared
+from rules.games.draw.setup import Weather
+from rules.games.draw.shooter import Shooter
+from rules.games.game import Card, Stat
+
+
+def card(shooter: Shooter, stats: list[Stat]) -> Card:
+    health = (shooter.hp, shooter.max_hp)
+    stats = [*stats, *gun_stats(shooter)]
+    return Card(shooter.name, shooter.sheet.gun.name, shooter.state, shooter.out, health, tuple(stats))
+
+
+def showdown_stats(shooter: Shooter, ground: Ground) -> list[Stat]:
+    stats = [Stat("Quick Draw", str(shooter.quick_draw), (quick_draw_working(shooter),))]
+    if shooter.total is not None:
+        added = shooter.total - shooter.quick_draw
+        stats.append(
+            Stat("Total", str(shooter.total), (f"Quick Draw {shooter.quick_draw} + {added} in the draw",))
+        )
+    if shooter.out:
+        return stats
+    chance, aimed = ground.chance(shooter), ground.chance(shooter, aimed=True)
+    fan = (f"Each fan die hits on {fan_limit(chance.percent)} or less",) if shooter.plan.fan else ()
+    stats.append(
+        Stat("Chance to hit", f"{chance.percent}%" if chance.damage else "too far", chance.why + fan)
+    )
+    can_aim = shooter.total is None and shooter.may_aim and not shooter.wounded and not shooter.plan.fan
+    if can_aim and aimed.percent != chance.percent:
+        stats.append(Stat("If aimed", f"{aimed.percent}%", aimed.why))
+    return [*stats, Stat("Declared", declared(shooter.plan))]
+
+
+def gun_stats(shooter: Shooter) -> list[Stat]:
+    stats = [Stat("Loaded", f"{shooter.loaded} of {shooter.sheet.gun.holds}")]
+    notes: list[str] = [shooter.condition] if shooter.condition != "ready" else []
+    if shooter.chill:
+        stats.append(Stat("Malfunction", f"{shooter.malfunction}+", (malfunction_working(shooter),)))
+        if shooter.condition != "ruined":
+            notes += ["warmed" if shooter.warmed else "cold", *["damp"] * shooter.damp]
+    if shooter.warps:
+        notes.append("warped")
+    return [*stats, Stat("Gun", ", ".join(notes))] if notes else stats
+
+
+def weather_stats(setup: Weather) -> tuple[Stat, ...]:
+    reading = weather.thermometer(setup)
+    return (Stat("Temperature", reading, weather.remarks(setup)),) if reading else ()

@@ -1,0 +1,135 @@
+"""The chance to hit, in exact arithmetic, with the cause of each modifier."""
+
+from fractions import Fraction
+from math import ceil
+
+from rules.games.draw.setup import Settings
+from rules.games.draw.shooter import SIZE_PENALTY, Chance, Shooter
+from rules.games.draw.weather import CLOTHING_PENALTY, WARP_PENALTY, exact
+
+BURST_BONUS = 5
+
+
+class Ground:
+    """The distance between the fighters, and the chances that follow from it."""
+
+    def __init__(self, distance_yards: float, settings: Settings) -> None:
+        self.distance_yards = distance_yards
+        self.settings = settings
+        self._yards = exact(distance_yards)
+        self._known: dict[tuple[object, ...], Chance] = {}
+
+    def chance(self, shooter: Shooter, *, aimed: bool = False, clumsy: bool = True) -> Chance:
+        """`clumsy` is whether heavy clothing tells, as it always does in a showdown."""
+        plan = shooter.plan
+        case = (shooter.number, shooter.warps, shooter.state, plan.fan, plan.burst, aimed, clumsy)
+        if case not in self._known:
+            self._known[case] = self._work_out(shooter, aimed, clumsy)
+        return self._known[case]
+
+    def _work_out(self, shooter: Shooter, aimed: bool, clumsy: bool) -> Chance:
+        flat = flat_modifiers(shooter, clumsy)
+        factors = [self._range_factor(shooter, aimed)]
+        if shooter.plan.fan:
+            factors.append((Fraction(1, 2), "fanning"))
+        if shooter.wounded:
+            factors.append((Fraction(1, 2), "hit earlier this round"))
+        chance = Fraction(shooter.sheet.skill + sum(amount for amount, _ in flat))
+        for factor, _ in factors:
+            chance *= factor
+        percent = max(1, ceil(chance))
+        rounding = " (never less than 1)" if chance <= 0 else " (rounded up)" if percent != chance else ""
+        damage, reach = self._damage(shooter)
+        why = (
+            f"Skill {shooter.sheet.skill}",
+            *(f"{signed(amount)}: {cause}" for amount, cause in flat),
+            *(f"×{_factor_text(factor)}: {cause}" for factor, cause in factors),
+            f"Chance {percent}%{rounding}",
+            *reach,
+        )
+        return Chance(percent, damage, why)
+
+    def _range_factor(self, shooter: Shooter, aimed: bool) -> tuple[Fraction, str]:
+        gun = shooter.sheet.gun
+        point_blank_feet = shooter.sheet.dex * (2 if aimed else 1)
+        if self._yards * 3 <= point_blank_feet:
+            return Fraction(2), f"point blank, within {point_blank_feet} feet{' when aimed' if aimed else ''}"
+        if gun.shotgun:
+            return Fraction(1), "a shotgun loses damage with range, not chance"
+        base = _shortened(gun.range_yards, shooter)
+        notes = [f"{shooter.chill.range_percent}% shorter in the cold"] if shooter.chill else []
+        if aimed and self.settings.aim_doubles_range:
+            base *= 2
+            notes.append("doubled by aiming")
+        times = ceil(self._yards / base)
+        within = "within" if times == 1 else f"within {times} times"
+        cause = f"{self.distance_yards:g} yards is {within} the base range of {float(base):g}"
+        return Fraction(1, 2 ** (times - 1)), cause + (f" ({', '.join(notes)})" if notes else "")
+
+    def _damage(self, shooter: Shooter) -> tuple[str | None, tuple[str, ...]]:
+        gun = shooter.sheet.gun
+        if not gun.shotgun:
+            return gun.damage, ()
+        for band in gun.bands:
+            limit = _shortened(band.range_yards, shooter)
+            if self._yards <= limit:
+                return band.damage, (f"The shot does {band.damage} up to {float(limit):g} yards",)
+        return None, (f"The shot does nothing past {float(limit):g} yards",)
+
+
+def flat_modifiers(shooter: Shooter, clumsy: bool) -> list[tuple[int, str]]:
+    sheet, burst = shooter.sheet, shooter.plan.burst
+    modifiers = []
+    if burst:
+        bonus = min(BURST_BONUS * burst, sheet.skill)
+        modifiers.append((bonus, f"a burst of {burst}, at {BURST_BONUS} each up to double the skill"))
+    if shooter.chill:
+        modifiers.append(
+            (-shooter.chill.skill, f"the cold, at {shooter.chill.degrees_c} °C".replace("-", "−"))
+        )
+    if clumsy and sheet.bundled and not sheet.clothing_waived:
+        modifiers.append((-CLOTHING_PENALTY, "heavy clothing"))
+    if shooter.warps:
+        modifiers.append((-WARP_PENALTY * shooter.warps, "a warped barrel"))
+    return modifiers
+
+
+def impale_limit(percent: int) -> int:
+    return max(1, percent // 5)
+
+
+def fan_limit(percent: int) -> int:
+    return min(9, percent // 10)
+
+
+def succeeds(roll: int, percent: int) -> bool:
+    return roll <= percent and roll != 100
+
+
+def quick_draw_working(shooter: Shooter) -> str:
+    sheet = shooter.sheet
+    penalty = SIZE_PENALTY[sheet.gun.size]
+    awkward = f" − {penalty} for a {'long gun' if sheet.gun.size == 'long' else 'Gatling'}" if penalty else ""
+    return f"DEX {sheet.dex} + {sheet.skill // 10} for skill {sheet.skill}{awkward} = {shooter.quick_draw}"
+
+
+def malfunction_working(shooter: Shooter) -> str:
+    working = f"The gun malfunctions on {shooter.malfunction} or more"
+    if shooter.chill is None:
+        return working
+    if not shooter.chill.malfunction:
+        return f"{working}: winter oil keeps the cold out"
+    return f"{working}: {shooter.sheet.gun.malfunction} − {shooter.chill.malfunction} for the cold"
+
+
+def signed(amount: int) -> str:
+    return f"{amount:+}".replace("-", "−")
+
+
+def _shortened(yards: float, shooter: Shooter) -> Fraction:
+    return exact(yards) * Fraction(100 - (shooter.chill.range_percent if shooter.chill else 0), 100)
+
+
+def _factor_text(factor: Fraction) -> str:
+    halvings = factor.denominator.bit_length() - 1
+    return {1: "½", 2: "¼", 3: "⅛"}.get(halvings, str(factor) if halvings < 10 else f"½, {halvings} times")

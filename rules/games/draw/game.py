@@ -1,0 +1,151 @@
+"""A whole showdown: its rounds, and who has won."""
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any
+
+from rules.games.asks import Choice, Die, Field, Option, Throw
+from rules.games.draw import cards, declarations, narration, weather
+from rules.games.draw.chance import Ground
+from rules.games.draw.round import Round
+from rules.games.draw.setup import MOST_ROUNDS, Showdown
+from rules.games.draw.shooter import Shooter
+from rules.games.game import Event, Game, Outcome, Scene, Script, Stat, ask
+
+EXAMPLE_GUN = {
+    "name": ".45 Peacemaker",
+    "action": "single",
+    "size": "pistol",
+    "damage": "1d10+2",
+    "range_yards": 15,
+    "malfunction": 99,
+}
+
+
+def line_up(setup: Showdown) -> list[Shooter]:
+    shooters = [Shooter(one, n, setup, one, one.side) for n, one in enumerate(setup.fighters, 1)]
+    for shooter in shooters:
+        shooter.plan = declarations.aimed_at(shooter.plan, declarations.live_targets(shooter, shooters))
+    return shooters
+
+
+def sides_standing(shooters: list[Shooter]) -> list[object]:
+    return list(dict.fromkeys(shooter.side for shooter in shooters if not shooter.out))
+
+
+class Draw(Game[Showdown]):
+    name = "draw"
+    title = "Draw!"
+    setup_model = Showdown
+
+    def __init__(self, setup: Showdown) -> None:
+        super().__init__(setup)
+        self.shooters = line_up(setup)
+        self.ground = Ground(setup.distance_yards, setup.settings)
+        self.rounds: list[Round] = []
+
+    @classmethod
+    def example(cls) -> Mapping[str, Any]:
+        return {
+            "distance_yards": 15,
+            "fighters": [
+                {"name": "Gary", "dex": 14, "siz": 13, "hp": 12, "skill": 65, "gun": dict(EXAMPLE_GUN)},
+                {"name": "Ed", "dex": 12, "siz": 13, "hp": 12, "skill": 50, "gun": dict(EXAMPLE_GUN)},
+            ],
+        }
+
+    def players(self) -> tuple[str, ...]:
+        return tuple(shooter.name for shooter in self.shooters)
+
+    def play(self) -> Script[Outcome]:
+        while True:
+            self.rounds.append(Round(len(self.rounds) + 1, self.shooters, self.ground))
+            yield from self.rounds[-1].play()
+            if len(sides := sides_standing(self.shooters)) < 2:
+                why = "Only one side is left standing" if sides else "Everybody is out"
+                return (yield from self._finish(sides[0] if sides else None, why))
+            if self._is_last_round():
+                if self.setup.after_round == "auto":
+                    return (yield from self._finish(*(yield from self._tiebreak(sides))))
+                return (yield from self._finish(None, "More than one side still stands"))
+            yield self._result(self._outcome(None), "More than one side still stands", final=False)
+            if not (yield from self._prepare_next_round()):
+                outcome = self._outcome(None)
+                yield Event("end", "The guns go back in their holsters.", {"winners": []})
+                return outcome
+
+    def scene(self) -> Scene:
+        number = max(1, len(self.rounds))
+        return Scene(
+            self.title if number == 1 else f"{self.title} Round {number}",
+            tuple(cards.card(one, cards.showdown_stats(one, self.ground)) for one in self.shooters),
+            (Stat("Distance", f"{self.ground.distance_yards:g} yards"), *cards.weather_stats(self.setup)),
+        )
+
+    def _is_last_round(self) -> bool:
+        if self.setup.after_round != "auto":
+            return self.setup.after_round == "stop" or len(self.rounds) == MOST_ROUNDS
+        armed = any(not one.out and one.condition in ("ready", "jammed") for one in self.shooters)
+        return len(self.rounds) == self.setup.max_rounds or not armed
+
+    def _prepare_next_round(self) -> Script[bool]:
+        if self.setup.after_round == "auto":
+            declarations.declare_again(self.shooters)
+            return True
+        number = len(self.rounds)
+        options = (Option("facedown", "A new facedown"), Option("stop", "End the fight"))
+        choice = Choice(f"r{number}.next", None, "What now?", (Field("next", "Next", "stop", options),))
+        if (yield from ask(choice))["next"] == "stop":
+            return False
+        distance = yield from declarations.ask_keeper(number + 1, self.shooters, self.ground.distance_yards)
+        self.ground = Ground(distance, self.setup.settings)
+        return True
+
+    def _tiebreak(self, sides: list[object]) -> Script[tuple[object, str]]:
+        """The side that did most damage; then the one that drew first most often; then lots."""
+        damage: Counter[object] = Counter()
+        firsts: Counter[object] = Counter()
+        for played in self.rounds:
+            firsts.update(one.side for one in self.shooters if one.name == played.first)
+            for shot in played.shots:
+                damage[shot.by.side] += shot.damage if shot.at.side != shot.by.side else 0
+        for score, merit in ((damage, "damage done"), (firsts, "first draws")):
+            ranked = sorted((score[side] for side in sides), reverse=True)
+            sides = [side for side in sides if score[side] == ranked[0]]
+            if len(sides) == 1:
+                return sides[0], f"Tiebreak on {merit}: {ranked[0]} against {ranked[1]}"
+        lots = Throw("tiebreak", None, "drawing lots", f"one d{len(sides)}", (Die(len(sides)),))
+        (lot,) = yield from ask(lots)
+        return sides[lot - 1], "Level on damage done and on first draws, so lots were drawn"
+
+    def _finish(self, side: object, why: str) -> Script[Outcome]:
+        outcome = self._outcome(side)
+        yield self._result(outcome, why, final=True)
+        return outcome
+
+    def _result(self, outcome: Outcome, why: str, *, final: bool) -> Event:
+        states = (f"{one.name}: {one.state}, {one.hp} of {one.max_hp} hit points" for one in self.shooters)
+        return Event("result", outcome.text, {**outcome.data, "final": final}, (why, *states))
+
+    def _outcome(self, side: object) -> Outcome:
+        winners = [one.name for one in self.shooters if one.side == side]
+        standing = [one.name for one in self.shooters if not one.out]
+        if winners:
+            on_points = len(sides_standing(self.shooters)) > 1
+            text = f"{narration.verb(winners, 'win')}{' on the tiebreak' if on_points else ''}."
+        elif standing:
+            text = f"The smoke clears. {narration.listed(standing)} are still standing."
+        else:
+            text = "Nobody is left standing."
+        data = {
+            "shots": [narration.record(shot) for shot in self.rounds[-1].shots],
+            "fighters": {
+                one.name: {"quick_draw": one.quick_draw, "total": one.total, **narration.standing(one)}
+                for one in self.shooters
+            },
+            "round": len(self.rounds),
+            "winners": winners,
+            "carry": {one.name: one.carried() for one in self.shooters},
+            "notes": list(weather.remarks(self.setup)),
+        }
+        return Outcome(tuple(winners), text, data)

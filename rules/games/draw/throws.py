@@ -1,0 +1,125 @@
+"""Every throw that the game asks for. A key reads `r2.f1.shot3.damage1`: round, fighter, shot and purpose."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any, TypeVar
+
+from rules.games.asks import PERCENTILE, Ask, Die, Throw
+from rules.games.draw.guns import parse_damage
+from rules.games.draw.shooter import Shooter, Shot
+from rules.games.game import Script
+
+Returned = TypeVar("Returned")
+
+PERCENTILE_WORDS = "the tens die and the units die"
+_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_ORDINALS = ("first", "second", "third")
+
+
+def spelt(number: int) -> str:
+    return _NUMBERS[number] if 0 <= number < len(_NUMBERS) else str(number)
+
+
+def key(turn: str, shooter: Shooter, *parts: str) -> str:
+    """Fighters go by number, since a name may hold any character."""
+    return ".".join((turn, f"f{shooter.number}", *parts))
+
+
+def read_key(throw: Throw) -> tuple[int, str]:
+    """The number of the fighter whom a throw concerns, and its purpose."""
+    _, fighter, *_, purpose = throw.key.split(".")
+    return int(fighter[1:]), re.sub(r"\d+$", "", purpose)
+
+
+def cup(turn: str, shooter: Shooter) -> Throw:
+    """What he holds in the facedown."""
+    fan = shooter.plan.fan
+    if not fan:
+        return attack(turn, shooter, 1)
+    words = f"one draw die and {spelt(fan)} d10s of another colour"
+    dice = (Die(10, "draw"), *[Die(10)] * fan)
+    return Throw(key(turn, shooter, "fan"), shooter.name, f"a fan of {spelt(fan)} shots", words, dice)
+
+
+def attack(turn: str, shooter: Shooter, number: int) -> Throw:
+    label = f"the {_ORDINALS[number - 1]} shot"
+    return percentile_throw(key(turn, shooter, f"shot{number}", "attack"), shooter, label)
+
+
+def percentile_throw(throw_key: str, shooter: Shooter, label: str) -> Throw:
+    return Throw(throw_key, shooter.name, label, PERCENTILE_WORDS, PERCENTILE)
+
+
+def fan_units(turn: str, shot: Shot) -> Throw:
+    label = f"the units of {shot.by.name}'s fanned shot {shot.number}, in case it malfunctions"
+    return Throw(_shot_key(turn, shot, "units"), None, label, "one d10", (Die(10),))
+
+
+def frost(turn: str, shot: Shot) -> Throw:
+    return Throw(_shot_key(turn, shot, "frost"), shot.by.name, "the cold gun's fate", "one d6", (Die(6),))
+
+
+def burst_hits(turn: str, shot: Shot) -> Throw:
+    burst = shot.by.plan.burst
+    label = "how much of the burst hits"
+    return Throw(_shot_key(turn, shot, "hits"), shot.by.name, label, f"one d{burst}", (Die(burst),))
+
+
+def damage(turn: str, shot: Shot, text: str) -> list[Throw]:
+    """One throw for each hit, and one more for an impale."""
+    many = shot.hits + (shot.result == "impale")
+    which = f" from shot {shot.number}" if shot.number > 1 else ""
+    return [
+        damage_throw(
+            _shot_key(turn, shot, f"damage{n}"),
+            shot.by,
+            f"damage to {shot.at.name}{which}" + (f" ({n} of {many})" if many > 1 else ""),
+            text,
+        )
+        for n in range(1, many + 1)
+    ]
+
+
+def damage_throw(throw_key: str, shooter: Shooter, label: str, text: str) -> Throw:
+    return Throw(throw_key, shooter.name, label, *_damage_cup(text))
+
+
+def damage_done(text: str, dice: Sequence[int]) -> int:
+    return max(0, sum(dice) + parse_damage(text).bonus)
+
+
+@lru_cache(maxsize=256)
+def _damage_cup(text: str) -> tuple[str, tuple[Die, ...]]:
+    parsed = parse_damage(text)
+    kinds = Counter(parsed.sides).items()
+    words = " and ".join(f"{spelt(many)} d{sides}{'s' if many > 1 else ''}" for sides, many in kinds)
+    if parsed.bonus:
+        words += f", {'plus' if parsed.bonus > 0 else 'less'} {spelt(abs(parsed.bonus))}"
+    return words, tuple(map(Die, parsed.sides))
+
+
+def _shot_key(turn: str, shot: Shot, purpose: str) -> str:
+    return key(turn, shot.by, f"shot{shot.number}", purpose)
+
+
+def together(scripts: Sequence[Script[Returned]]) -> Script[list[Returned]]:
+    """Runs scripts side by side, so that what they ask at the same stage is asked at once."""
+    if len(scripts) == 1:
+        return [(yield from scripts[0])]
+    returned: dict[int, Returned] = {}
+    replies: dict[int, Any] = dict.fromkeys(range(len(scripts)))
+    while replies:
+        asked: dict[int, tuple[Ask, ...]] = {}
+        for index, reply in replies.items():
+            try:
+                step = scripts[index].send(reply)
+                while not isinstance(step, tuple):
+                    step = scripts[index].send((yield step))
+                asked[index] = step
+            except StopIteration as end:
+                returned[index] = end.value
+        answers = iter((yield sum(asked.values(), ())) if asked else ())
+        replies = {index: tuple(next(answers) for _ in asks) for index, asks in asked.items()}
+    return [returned[index] for index in range(len(scripts))]
