@@ -1,5 +1,6 @@
 """Switches in, timed gestures out."""
 
+from firmware_bridge.bridge import Bridge
 from firmware_bridge.cup import Clock, Cup, Deliver, Lamp
 from firmware_bridge.errors import BridgeError
 from firmware_bridge.events import (
@@ -24,6 +25,7 @@ from firmware_bridge.settings import CupSettings, GestureSettings, GpioSettings,
 __all__ = [
     "Battery",
     "Booted",
+    "Bridge",
     "BridgeError",
     "Clock",
     "Complete",

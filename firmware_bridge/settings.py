@@ -1,8 +1,9 @@
 """A cup's settings: how it is linked, and how its switches are read."""
 
+from ipaddress import IPv4Address
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, IPvAnyAddress, SecretStr, field_validator, model_validator
+from pydantic import BaseModel, ConfigDict, Field, SecretStr, field_validator, model_validator
 
 WIRELESS_PORT = 7411
 CUP_ID = r"^[a-z0-9][a-z0-9_-]{0,23}$"
@@ -75,7 +76,7 @@ class WirelessSettings(_CupSettings):
     link: Literal["wireless"] = "wireless"
     id: CupId
     key: SecretStr
-    listen: IPvAnyAddress = Field("0.0.0.0", validate_default=True)  # type: ignore[assignment]
+    listen: IPv4Address = IPv4Address("0.0.0.0")
     port: int = Field(WIRELESS_PORT, ge=1, le=65535)
 
     @field_validator("key")

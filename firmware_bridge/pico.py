@@ -1,0 +1,197 @@
+"""A cup with a Pico in it, whether its lines come over USB or Wi-Fi."""
+
+import contextlib
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from firmware_bridge.cup import Clock, Deliver, Lamp
+from firmware_bridge.events import Battery, Booted, Complete, Connected, Edge, Lost, Probe, Switch
+from firmware_bridge.lines import (
+    VERSION,
+    Challenge,
+    EdgeLine,
+    Hello,
+    LineBuffer,
+    Session,
+    TimeLine,
+    read_claim,
+)
+
+PROBE_S = 0.25
+BURST = 12
+BURST_GAP_S = 0.015
+GREETING_S = 4.0  # Long enough for a board that reboots when its port is opened.
+SILENCE_S = 2.0
+READ_S = 0.05
+_RESEND_GAP_S = 0.05
+_BATTERY_S = 10.0
+
+
+class Channel(Protocol):
+    """A serial port or a socket. Both methods raise OSError once it is gone."""
+
+    def read(self) -> bytes:
+        """What has come, as soon as anything has; nothing after READ_S."""
+
+    def write(self, data: bytes) -> None: ...
+
+
+@dataclass
+class _Call:
+    """One connection to a cup that has proved who it is."""
+
+    channel: Channel
+    session: Session
+    wake: threading.Event = field(default_factory=threading.Event)
+    polls: deque[tuple[int, float]] = field(default_factory=lambda: deque(maxlen=64))
+    resend: bool = True
+    resent_at: float = float("-inf")
+    battery_at: float = float("-inf")
+
+
+class PicoCup:
+    """Outlives its connections, and remembers how many edges it has had, so that none is lost or doubled."""
+
+    shares_hub_clock = False
+
+    def __init__(self, cup_id: str, key: bytes, deliver: Deliver, clock: Clock) -> None:
+        self.id = cup_id
+        self.key = key
+        self.closed = False
+        self._deliver = deliver
+        self._clock = clock
+        self._lock = threading.Lock()
+        self._call: _Call | None = None
+        self._lamp = Lamp.OFF
+        self._boot = ""
+        self._edges = 0
+        self._reason = ""
+
+    @property
+    def connected(self) -> bool:
+        return self._call is not None
+
+    def lamp(self, lamp: Lamp) -> None:
+        if lamp != self._lamp:
+            self._lamp = lamp
+            self.ask_complete()
+
+    def ask_complete(self) -> None:
+        if call := self._call:
+            call.wake.set()
+
+    def close(self) -> None:
+        with self._lock:
+            self.closed, self._call = True, None
+
+    def missing(self, reason: str) -> None:
+        """Says why the cup is not connected, once for each reason."""
+        with self._lock:
+            if not self.connected and not self.closed and reason != self._reason:
+                self._reason = reason
+                self._deliver(Lost(reason))
+
+    def talk(self, channel: Channel, lines: LineBuffer, session: Session, hello: Hello) -> None:
+        """Returns when this connection is gone, or a newer one has taken its place."""
+        call = _Call(channel, session)
+        with self._lock:
+            if self.closed:
+                return
+            self._call, self._reason = call, ""
+            self._deliver(Connected())
+            if hello.boot != self._boot or not hello.oldest_edge <= self._edges <= hello.edges:
+                self._boot, self._edges = hello.boot, hello.edges
+                self._deliver(Booted(hello.boot, hello.now_us / 1e6, hello.contact, hello.tilt))
+        poller = threading.Thread(target=self._keep_polling, args=(call,), name="cup polls", daemon=True)
+        poller.start()
+        with contextlib.suppress(OSError):
+            self._listen(call, lines)
+        with self._lock:
+            if self._call is call:
+                self._call = None
+        self.missing(f"Cup {self.id} has stopped answering. Check its lead, or its battery and the Wi-Fi.")
+        call.wake.set()
+        poller.join()
+
+    def _keep_polling(self, call: _Call) -> None:
+        """Every poll is a clock probe, an acknowledgement and the lamp's order, so losing one is harmless."""
+        with contextlib.suppress(OSError):  # The reader sees the same fault, or the silence after it.
+            while self._call is call:
+                call.wake.clear()
+                with self._lock:
+                    number, line = call.session.poll(self._edges, call.resend, self._lamp)
+                    call.resend = False
+                    call.polls.append((number, self._clock()))
+                call.channel.write(line)
+                call.wake.wait(BURST_GAP_S if number < BURST else PROBE_S)
+
+    def _listen(self, call: _Call, lines: LineBuffer) -> None:
+        heard = time.monotonic()
+        while self._call is call and time.monotonic() - heard < SILENCE_S:
+            data = call.channel.read()
+            received = self._clock()
+            for message in filter(None, map(call.session.read, lines.feed(data))):
+                heard = time.monotonic()
+                with self._lock:
+                    if self._call is not call:
+                        return
+                    if isinstance(message, EdgeLine):
+                        self._take_edge(message)
+                    elif isinstance(message, TimeLine):
+                        self._take_time(call, message, received)
+
+    def _take_edge(self, edge: EdgeLine) -> None:
+        if edge.number == self._edges:  # Any other is a repeat, or comes after a gap and will come again.
+            self._edges += 1
+            switch = Switch.CONTACT if edge.is_contact else Switch.TILT
+            self._deliver(Edge(switch, edge.closed, edge.at_us / 1e6, edge.slack_us / 1e6))
+
+    def _take_time(self, call: _Call, report: TimeLine, received: float) -> None:
+        for number, sent in call.polls:
+            if number == report.poll:
+                self._deliver(Probe(sent, report.now_us / 1e6, received))
+        if report.edges == self._edges:
+            self._deliver(Complete(report.now_us / 1e6))
+        elif received - call.resent_at > _RESEND_GAP_S:
+            call.resend, call.resent_at = True, received
+            call.wake.set()
+        if report.millivolts and received - call.battery_at > _BATTERY_S:
+            call.battery_at = received
+            self._deliver(Battery(report.millivolts / 1000))
+
+
+def answer(channel: Channel, cups: Mapping[str, PicoCup], keep_waiting: Callable[[], bool]) -> str | None:
+    """Challenges whatever is on the channel, and talks to it for as long as it is one of `cups`.
+
+    Returns the id that it gave, ours or not, or None if it gave none.
+    """
+    challenge, lines = Challenge(), LineBuffer()
+    named = None
+    give_up, call_again = time.monotonic() + GREETING_S, 0.0
+    with contextlib.suppress(OSError):
+        while keep_waiting() and (now := time.monotonic()) < give_up:
+            if now >= call_again:
+                channel.write(challenge.line)
+                call_again = now + PROBE_S
+            for claim in filter(None, map(read_claim, lines.feed(channel.read()))):
+                named, cup = claim.id, cups.get(claim.id)
+                if cup is None or cup.closed:
+                    return named
+                if claim.version != VERSION:
+                    cup.missing(f"Cup {cup.id} has another release's firmware. Run `slamcup flash` on it.")
+                    return named
+                session = challenge.session(claim, cup.key)
+                if isinstance(hello := session.read(claim.line), Hello):
+                    cup.talk(channel, lines, session, hello)
+                    return named
+                if cup.key:  # Over USB, this is just a garbled greeting, or one left from before.
+                    cup.missing(
+                        f"A device calls itself {cup.id} but holds another key. "
+                        "Run `slamcup flash` on the cup, and put the key that it prints in the settings."
+                    )
+                    return named
+    return named
