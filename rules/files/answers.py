@@ -1,5 +1,6 @@
-"""The scenario form for any game: its name, its set-up, and an `[answers]` table of dice and choices by key."""
+"""The scenario form for any game: its name, its set-up, and `[answers]`, the dice and choices by key."""
 
+import re
 from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
 from typing import Any
@@ -110,4 +111,6 @@ def _allowed(field: Field) -> str:
 
 def _as_typed(key: str) -> str:
     """The key as TOML needs it, with quotes round any part that is not a bare word."""
-    return ".".join(part if part.isascii() and part.isalnum() else f'"{part}"' for part in key.split("."))
+    return ".".join(
+        part if re.fullmatch(r"[\w-]+", part, re.ASCII) else f'"{part}"' for part in key.split(".")
+    )

@@ -7,6 +7,7 @@ import pydantic
 
 from rules.games.asks import Choice, Die, Field, Option, Throw
 from rules.games.game import Event, Outcome, Script, ask
+from rules.validation import Strict
 
 CUP_HOLDS = 8
 
@@ -28,12 +29,21 @@ def setting(default: Any, title: str, description: str, **bounds: Any) -> Any:
     return pydantic.Field(default, title=title, description=description, validate_default=True, **bounds)
 
 
+class Character(Strict):
+    name: Name = setting("Stranger", "Name", "No two may have the same name.")
+    side: Text = setting("", "Side", "Those on one side never shoot each other. Blank for a loner.")
+
+    @property
+    def team(self) -> tuple[str, str]:
+        return (self.side.casefold(), "" if self.side else self.name)
+
+
 def check_names(names: Iterable[str], reserved: Iterable[str] = ()) -> None:
     """Names serve in keys and on buttons, so each must differ from the rest and from the other buttons."""
     taken = set(map(plain, reserved))
     for name in names:
         if plain(name) in taken:
-            raise ValueError(f"the name {name!r} is taken; give each a name of his own")
+            raise ValueError(f"the name {name!r} is taken; choose another")
         taken.add(plain(name))
 
 

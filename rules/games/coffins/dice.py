@@ -1,0 +1,97 @@
+"""A cowpoke's pool of dice: asked for as ordinary d6s or as typed symbols, and counted alike."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from rules.games.asks import Ask, Choice, Field, Throw
+from rules.games.coffins.setup import Cowpoke, StandIns
+from rules.games.kit import buttons, counted, cupfuls, listed
+
+KINDS = {
+    "standard": "Standard",
+    "reckless": "Reckless",
+    "calculatin": "Calculatin'",
+    "defense": "Defense",
+    "damage": "Damage",
+}
+SYMBOLS = {"gun": "Gun", "tombstone": "Tombstone", "star": "Broken Tin Star", "clock": "Clock", "hat": "Hat"}
+DAMAGE = {"graze": "Graze", "wound": "Wound", "two wounds": "Two wounds", "coffin": "Coffin"}
+
+# What the publisher's own dice can show, whatever the stand-ins have been changed to.
+PRINTED = {
+    "standard": ("gun", "tombstone"),
+    "reckless": ("gun", "tombstone", "star"),
+    "calculatin": ("gun", "tombstone", "clock"),
+    "defense": ("hat",),
+}
+MOST_ON_A_FACE = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Rolled:
+    symbols: Counter[str]
+    why: tuple[str, ...]
+
+    def told(self, *symbols: str) -> str:
+        """The first symbol's count, and those of the rest that came up."""
+        shown = [symbol for symbol in symbols if symbol == symbols[0] or self.symbols[symbol]]
+        return listed([counted(self.symbols[symbol], SYMBOLS[symbol]) for symbol in shown])
+
+
+class Pool:
+    """`dice` is how many of each kind. Keys are `prefix` and a kind or, for typed symbols, `typed_as`."""
+
+    def __init__(
+        self, prefix: str, typed_as: str, thrower: Cowpoke, dice: Mapping[str, int], stand_ins: StandIns
+    ) -> None:
+        self._dice = {kind: number for kind, number in dice.items() if number}
+        self._faces: dict[str, tuple[str, ...]] = {kind: getattr(stand_ins, kind) for kind in self._dice}
+        self.words = listed(
+            [counted(n, f"{KINDS[k]} die", f"{KINDS[k]} dice") for k, n in self._dice.items()]
+        )
+        self._kinds: dict[Ask, str] = {}
+        if thrower.dice == "d6":
+            for kind, number in self._dice.items():
+                throws = cupfuls(f"{prefix}.{kind}", thrower.name, f"{KINDS[kind]} dice", number, 6)
+                self._kinds |= dict.fromkeys(throws, kind)
+        elif self._dice:
+            label = f"{thrower.name}, roll {self.words}. What came up?"
+            self._kinds[Choice(f"{prefix}.{typed_as}", thrower.name, label, self._fields())] = typed_as
+        self.asks = tuple(self._kinds)
+
+    def _fields(self) -> tuple[Field, ...]:
+        if "damage" in self._dice:
+            dice = range(1, self._dice["damage"] + 1)
+            return tuple(buttons(f"die{nth}", f"Die {nth}", DAMAGE, "wound") for nth in dice)
+        fields = []
+        for symbol, label in SYMBOLS.items():
+            if showing := sum(n for kind, n in self._dice.items() if symbol in PRINTED[kind]):
+                # Starting from the average roll saves taps. The attacker gets the benefit of a half.
+                sixths = sum(n * " ".join(self._faces[kind]).count(symbol) for kind, n in self._dice.items())
+                most = showing * MOST_ON_A_FACE
+                usual = min(most, (sixths + (3 if symbol == "gun" else 2)) // 6)
+                fields.append(Field(f"{symbol}s", f"{label}s", usual, high=most))
+        return tuple(fields)
+
+    def read(self, answers: Sequence[Any]) -> Rolled:
+        symbols: Counter[str] = Counter()
+        why = []
+        for (request, kind), answer in zip(self._kinds.items(), answers, strict=True):
+            if isinstance(request, Throw):
+                faces = [self._faces[kind][value - 1] for value in answer]
+                symbols.update(symbol for face in faces for symbol in face.split(" + "))
+                read = ", ".join(f"{value} is {face}" for value, face in zip(answer, faces, strict=True))
+                why.append(f"{KINDS[kind]} dice: {read}.")
+            elif "damage" in self._dice:
+                symbols.update(answer.values())
+            else:
+                symbols.update({name.removesuffix("s"): number for name, number in answer.items()})
+        return Rolled(symbols, tuple(why))
+
+
+def damage_dice(rating: int, grit: int) -> int:
+    if rating == grit:
+        return 1
+    return 3 if max(rating, grit) >= 2 * min(rating, grit) else 2

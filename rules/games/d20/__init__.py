@@ -1,0 +1,5 @@
+"""The d20 duel: house rules for Stuart Robertson's Weird West."""
+
+from rules.games.d20.duel import Duel
+
+GAME = Duel

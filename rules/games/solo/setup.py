@@ -1,0 +1,69 @@
+"""The player's posse, and the force that waits on the marker."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import model_validator
+
+from rules.games.kit import AnyCase, Name, Text, check_names, setting
+from rules.validation import Strict
+
+Force = Literal["plain", "white hats", "black hats", "comanche", "apache", "bandidos", "outlaws"]
+
+
+class Muster(Strict):
+    pistoleros: int = setting(4, "Pistoleros", "They close the range and blaze away.", ge=0, le=12)
+    shotgunners: int = setting(1, "Shotgunners", "They come when the dice call a pistolero.", ge=0, le=12)
+    riflemen: int = setting(2, "Riflemen", "They fire from cover, or prone.", ge=0, le=12)
+    horsemen: int = setting(1, "Horsemen", "They charge, firing from the saddle.", ge=0, le=12)
+
+    @property
+    def counts(self) -> dict[str, int]:
+        return {
+            "pistolero": self.pistoleros,
+            "shotgunner": self.shotgunners,
+            "rifleman": self.riflemen,
+            "horseman": self.horsemen,
+        }
+
+
+class Setup(Strict):
+    player: Name = setting("The posse", "Player", "The name at your seat. You throw every die.")
+    posse: tuple[Name, ...] = setting(
+        ["Marshal Kate", "Doc", "Dusty"],
+        "Your figures",
+        "Your leader first. If he falls, the next one leads.",
+        min_length=1,
+        max_length=12,
+    )
+    force: Annotated[Force, AnyCase] = setting(
+        "plain", "Enemy force", "Plain follows the Action table. Each of the others has its own ways."
+    )
+    force_name: Text = setting("", "Force's name", "What to call them. Blank for the force's own name.")
+    objective: Text = setting(
+        "", "Their objective", "Such as the bank. Outlaws make for it, and so do Bandidos who have one."
+    )
+    roster: Muster = setting({}, "Enemy roster", "The miniatures that start on the marker. A stand-in.")
+    starts_fixed: bool = setting(
+        False, "Marker starts in range", "One of your figures starts within long rifle range of it."
+    )
+    turns: int = setting(
+        50, "Most turns", "At sundown after these, the enemy holds the marker.", ge=1, le=100
+    )
+
+    @model_validator(mode="after")
+    def _has_two_sides(self) -> Self:
+        check_names(self.posse)
+        if not any(self.roster.counts.values()):
+            raise ValueError("the enemy roster is empty; give it at least one figure")
+        return self
+
+    @property
+    def enemy(self) -> str:
+        return self.force_name or ("The enemy" if self.force == "plain" else f"The {self.force.title()}")
+
+    @property
+    def goal(self) -> str | None:
+        """What the force makes for while its leader stands."""
+        if self.force == "outlaws":
+            return self.objective or "their objective"
+        return self.objective or None if self.force == "bandidos" else None
