@@ -1,0 +1,65 @@
+"""What every camera offers, and how one is set."""
+
+from dataclasses import dataclass, field
+from typing import Protocol, Self
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from vision.dice import Frame
+from vision.errors import VisionError
+
+
+class CameraError(VisionError):
+    """A camera is missing, busy or silent. It may come back."""
+
+
+@dataclass(frozen=True)
+class Exposure:
+    """A frame, and the span of `time.monotonic()` in which all of its light was gathered."""
+
+    frame: Frame = field(repr=False, compare=False)
+    earliest: float
+    latest: float
+
+
+@dataclass(frozen=True)
+class Found:
+    """A camera that is plugged in. `device` is what to write in the settings."""
+
+    device: str
+    name: str
+
+
+class Camera(Protocol):
+    def read(self) -> Exposure:
+        """Waits for the next frame, which is the caller's to keep. Raises CameraError if none comes."""
+
+    def close(self) -> None: ...
+
+
+class CameraSettings(BaseModel):
+    """One deck's camera."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    device: str = Field(min_length=1)
+    """`pi:0`, `usb:0`, a path under /dev, or an image or a folder of images."""
+    width: int = Field(640, ge=320, le=1920)
+    height: int = Field(480, ge=240, le=1440)
+    fps: float = Field(30, ge=10, le=120)
+    exposure_ms: float | None = Field(None, ge=0.1, le=100)
+    """Left out, the camera chooses."""
+    gain: float | None = Field(None, ge=0, le=255)
+    """A factor on a Pi camera, and the maker's own steps on a USB one."""
+    focus_mm: float = Field(120, ge=50, le=500)
+    """From lens to plate, for a Pi camera with a focus motor."""
+    usb_focus: int | None = Field(None, ge=0, le=1023)
+    """Fixes a USB camera's focus, in the maker's own steps."""
+    usb_delay_ms: float = Field(35, ge=0, le=500)
+    """The longest that a USB camera holds a picture before it starts to send it."""
+
+    @model_validator(mode="after")
+    def _exposure_fits_a_frame(self) -> Self:
+        if self.exposure_ms is not None and self.exposure_ms > 1000 / self.fps:
+            raise ValueError(f"exposure_ms can be at most {1000 // self.fps:.0f} at {self.fps:g} fps")
+        return self

@@ -1,0 +1,140 @@
+"""Watches one deck: says whether a cup is on it, and reads the dice once they are still."""
+
+import math
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from vision import motion
+from vision.agreement import agree, unanimous
+from vision.cameras.camera import Exposure
+from vision.dice import Cover, Deck, Die, Frame
+
+_STILL_FOR = 0.055  # Three frames at 30 a second, with room for jitter.
+_SURVEY_AFTER_MOTION = 0.15
+_SURVEY_EVERY = 0.5
+_CLEAR_SURVEY = 0.9
+_RESTLESS_AFTER = 0.6
+_RESTLESS_READ_EVERY = 0.09
+_BREAK_IN_FRAMES = 0.5
+
+
+class DeckReader(Protocol):
+    def survey(self, frame: Frame, /) -> Deck: ...
+
+    def read(self, frame: Frame, /) -> list[Die]: ...
+
+
+@dataclass(frozen=True, eq=False)
+class Settled:
+    """Dice at rest under the cup. Kept out of `repr`, so that no log shows them."""
+
+    dice: tuple[Die, ...] = field(repr=False)
+    cup: Deck = field(repr=False)
+    frame: Frame = field(repr=False)
+    since: float
+    """No light from before this moment went into the reading."""
+
+
+@dataclass(frozen=True)
+class Look:
+    """What one frame showed, at some moment from `earliest` to `latest` on the monotonic clock."""
+
+    earliest: float
+    latest: float
+    cover: Cover
+    settled: Settled | None = None
+    """The same object for as long as nothing under the cup moves."""
+
+    @property
+    def cup(self) -> bool:
+        return self.cover == "cup"
+
+
+class Watcher:
+    """Feed it every frame of one camera, from one thread. It reads no clock."""
+
+    def __init__(self, reader: DeckReader) -> None:
+        self._reader = reader
+        self._not_before = -math.inf
+        self._deck = Deck("bare", 0.0)
+        self._mask: Frame | None = None
+        self._anchor: Frame | None = None  # The first thumbnail of the present stillness.
+        self._still_from = Look(-math.inf, -math.inf, "bare")
+        self._fed_at = self._surveyed_at = self._restless_from = -math.inf
+        self._reads: list[list[Die]] = []
+        self._glimpses: list[tuple[Exposure, list[Die]]] = []
+        self._settled: Settled | None = None
+
+    def discard_before(self, slam: float) -> None:
+        """No frame from before `slam` goes into any later reading. Safe to call from any thread."""
+        self._not_before = slam
+
+    def feed(self, exposure: Exposure) -> Look:
+        thumbnail = motion.thumbnail(exposure.frame)
+        unbroken = exposure.latest - self._fed_at < _BREAK_IN_FRAMES
+        self._fed_at = exposure.latest
+        # Comparing with the start of the stillness, not with the last frame, catches a slow creep.
+        moved = self._anchor is None or not unbroken or motion.moved(self._anchor, thumbnail, self._mask)
+        cover = self._deck.cover
+        if moved or self._survey_is_due(exposure.latest):
+            self._survey(exposure)
+        stale = self._oldest_in_use() < self._not_before
+        if stale or not unbroken or self._deck.cover != cover or self._settled:
+            self._restless_from, self._glimpses = exposure.latest, []
+        if moved or stale or self._deck.cover != cover:
+            self._anchor, self._reads, self._settled = thumbnail, [], None
+            self._still_from = Look(exposure.earliest, exposure.latest, self._deck.cover)
+            if self._deck.cover == "cup":
+                self._settled = self._read_restless(exposure)
+        elif self._deck.cover == "cup" and not self._settled:
+            self._settled = self._read_still(exposure)
+        return Look(exposure.earliest, exposure.latest, self._deck.cover, self._settled)
+
+    def _oldest_in_use(self) -> float:
+        if self._settled:
+            return self._settled.since
+        return self._glimpses[0][0].earliest if self._glimpses else self._still_from.earliest
+
+    def _survey_is_due(self, now: float) -> bool:
+        if now - self._still_from.latest < _SURVEY_AFTER_MOTION:
+            return True
+        # A cup cannot leave without changing what is under it, but a hovering one can land very gently.
+        return self._deck.cover != "cup" and (
+            self._deck.confidence < _CLEAR_SURVEY or now - self._surveyed_at > _SURVEY_EVERY
+        )
+
+    def _survey(self, exposure: Exposure) -> None:
+        self._deck = self._reader.survey(exposure.frame)
+        self._surveyed_at = exposure.latest
+        self._mask = motion.cup_mask(exposure.frame, self._deck) if self._deck.cover == "cup" else None
+
+    def _read_still(self, exposure: Exposure) -> Settled | None:
+        """Two frames that agree are enough. If they differ, a third decides."""
+        still_for = exposure.latest - self._still_from.latest
+        if 2 * still_for < _STILL_FOR:
+            return None
+        self._reads = [*self._reads[-2:], self._read(exposure.frame)]
+        enough = len(self._reads) == 3 or (len(self._reads) == 2 and unanimous(self._reads))
+        if not enough or still_for < _STILL_FOR:
+            return None
+        return Settled(agree(self._reads), self._deck, exposure.frame, self._still_from.earliest)
+
+    def _read_restless(self, exposure: Exposure) -> Settled | None:
+        """Flicker or a see-through cup keeps the picture from ever being still. Then the reader decides."""
+        due = self._glimpses[-1][0].latest + _RESTLESS_READ_EVERY if self._glimpses else -math.inf
+        if exposure.latest < max(due, self._restless_from + _RESTLESS_AFTER):
+            return None
+        self._glimpses = [*self._glimpses[-2:], (exposure, self._read(exposure.frame))]
+        reads = [dice for _, dice in self._glimpses]
+        # Dice in a blur may not be found at all, so an empty cup proves nothing here.
+        resting = reads[-1] and all(die.pose != "moving" for die in reads[-1])
+        if len(reads) < 3 or not resting or not unanimous(reads, slack=0.1):
+            return None
+        return Settled(agree(reads), self._deck, exposure.frame, self._glimpses[0][0].earliest)
+
+    def _read(self, frame: Frame) -> list[Die]:
+        """Spare dice may lie on the deck beside the cup."""
+        cup = self._deck
+        return [
+            die for die in self._reader.read(frame) if math.hypot(die.x - cup.x, die.y - cup.y) < cup.radius
+        ]
