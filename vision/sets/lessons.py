@@ -129,7 +129,7 @@ class _DieLesson(Lesson):
         if top not in FACES[self._kind]:
             self._note = f"A {name(self._kind)} has no {number}. "
             return True
-        # The face that it resembled may be the one that was placed wrongly. Ask for that again, but only once.
+        # The face that it resembles may be the one that was misplaced. Ask for that again, but only once.
         twins = [other for other, view in self._views.items() if other != top and _same_view(die, view)]
         if twins and not self._every_face:
             self._every_face = True
