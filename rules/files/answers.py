@@ -24,6 +24,10 @@ def resolve(document: Mapping[str, Any], source: str) -> Progress:
     if not isinstance(table, Mapping):
         raise RulesError(f"{source}: put the dice and choices under one [answers] heading.")
     game = find(plain(name))
+    # TOML files every line after a heading under it, so a setting added at the end would be ignored.
+    for key, value in table.items():
+        if key in game.setup_model.model_fields and not isinstance(value, Mapping):
+            raise RulesError(f"{source}: {key} is part of the set-up. Move it above [answers].")
     sheet = _Sheet(table, source)
     return run(game(validate(game.setup_model, setup, source)), sheet.answer)
 
@@ -77,8 +81,8 @@ def spell_out(request: Ask, written: Any) -> Any:
         return {"first": None, "false_starts": [], **written} if isinstance(written, Mapping) else written
     if not isinstance(written, Mapping):
         values = written if isinstance(written, list) else [written]
-        if len(values) > len(request.fields):
-            raise BadAnswerError(f"Too many values. Give {_wanted(request)}.")
+        if not 1 <= len(values) <= len(request.fields):
+            raise BadAnswerError(f"Give {_wanted(request)}.")
         written = {field.name: value for field, value in zip(request.fields, values, strict=False)}
     fields = {plain(field.name): field for field in request.fields}
     answer = request.defaults

@@ -1,0 +1,88 @@
+import tomllib
+
+import pytest
+
+from rules.errors import RulesError
+from rules.files.answers import resolve
+
+DUEL = """
+game = "d20"
+fighters = [{ name = "Ann" }, { name = "Dr. Bob" }]
+
+[answers]
+accept = { Ann = "yes", "Dr. Bob" = "yes" }
+initiative = { Ann = 15, "Dr. Bob" = 5 }
+round1.Ann.call = "kill head"
+round1.Ann.attack = 18
+"""
+ATTACK = """
+game = "coffins"
+
+[answers]
+turn1.card = "Loco Pete"
+turn1."Loco Pete".attack = { range = "too far" }
+turn2.card = "call it a day"
+"""
+
+
+def resolved(text):
+    return resolve(tomllib.loads(text), "duel.toml")
+
+
+def test_a_scenario_plays_to_its_end():
+    assert resolved(DUEL).outcome.data["fighters"]["Dr. Bob"]["state"] == "dead"
+
+
+@pytest.mark.parametrize(
+    ("clean", "typed"),
+    [
+        ("= 18", "= [18]"),
+        ('"kill head"', '"Kill_Head "'),
+        ('"kill head"', '{ choice = "kill head" }'),
+        ('Ann = "yes"', "Ann = true"),
+        ("round1.Ann.attack", "Round1.ANN.Attack"),
+        ("round1.Ann.attack", '"round1.Ann.attack"'),
+        ('game = "d20"', 'game = "D20"\nterms = "Death"'),
+        ("= 18", "= 18\nround9.Ann.attack = 3"),
+    ],
+)
+def test_other_ways_of_writing_it_give_the_same_game(clean, typed):
+    assert clean in DUEL
+    assert resolved(DUEL.replace(clean, typed)) == resolved(DUEL)
+
+
+def test_a_choices_fields_can_be_named_or_given_in_order():
+    in_order = ATTACK.replace('{ range = "too far" }', '["Marshal Kate", "reckless 3", "too far"]')
+    assert resolved(in_order) == resolved(ATTACK)
+
+
+@pytest.mark.parametrize(
+    ("text", "clean", "typed", "complaint"),
+    [
+        (
+            DUEL,
+            "round1.Ann.attack = 18",
+            "",
+            r"no answer for round1.Ann.attack \(the shot at Dr. Bob.*one d20",
+        ),
+        (DUEL, "Ann.attack", "Ann.atack", "Is round1.ann.atack a misspelling"),
+        (DUEL, "= 18", "= 21", "round1.Ann.attack: 21 cannot be thrown .* 1 to 20"),
+        (DUEL, "= 18", "= true", "True cannot be thrown"),
+        (DUEL, "= 18", "= [18, 2]", "round1.Ann.attack: Give 1 number"),
+        (DUEL, "= 18", "= 18\nround1.ann.attack = 2", "round1.ann.attack is answered twice"),
+        (DUEL, '"kill head"', '"ear"', "round1.Ann.call: .* kill head, kill body.* not 'ear'"),
+        (DUEL, '"kill head"', "[]", "round1.Ann.call: Give"),
+        (DUEL, '"kill head"', '["leg", "gun"]', "round1.Ann.call: Give"),
+        (DUEL, 'game = "d20"', 'game = "poker"', "no game called 'poker'"),
+        (DUEL, 'game = "d20"', "game = 20", "name the game"),
+        (DUEL, "fighters", "fighter", "fighter: not a known key"),
+        (DUEL, "[answers]", "[[answers]]", r"one \[answers\] heading"),
+        (DUEL, "= 18", '= 18\nterms = "disarm"', r"terms is part of the set-up.* above \[answers\]"),
+        (ATTACK, "range =", "rnage =", "'rnage' is not asked for here"),
+        (ATTACK, 'turn1."Loco', 'turn7."Loco', r'no answer for turn1."Loco Pete".attack .*cover = -6 to 6'),
+    ],
+    ids=lambda value: value[:24].strip(),
+)
+def test_a_fault_is_named(text, clean, typed, complaint):
+    with pytest.raises(RulesError, match=complaint):
+        resolved(text.replace(clean, typed))
