@@ -1,0 +1,94 @@
+"""What a die is made of: its plastic or metal, its paint and its lettering."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+from numpy.random import Generator
+
+from vision.dice import Kind
+from vision.render.glyphs import RUNTIME_FONTS, Font
+from vision.render.lettering import Lettering, any_lettering, plain_lettering
+from vision.render.texture import Array, any_colour, hsv, lightness, log_uniform, pick
+
+Pattern = Literal["plain", "speckled", "marbled", "pearly", "swirled"]
+_PATTERNS: tuple[Pattern, ...] = ("plain", "speckled", "marbled", "pearly", "swirled")
+
+
+@dataclass(frozen=True, eq=False)
+class Look:
+    body: Array
+    ink: Array
+    lettering: Lettering
+    seed: int = 0
+    """Fixes the order of the faces and the lie of the pattern."""
+    size: float = 1
+    slope_degrees: int = 48
+    rounding: float = 0.08
+    pattern: Pattern = "plain"
+    accents: tuple[Array, ...] = ()
+    """The pattern's two other colours."""
+    grain: float = 1
+    clarity: float = 0
+    """From opaque to clear as glass."""
+    metal: bool = False
+    glow: float = 0
+    """How far the die shines by itself, which hides its edges."""
+    gloss: float = 0.3
+    wear: float = 0
+    relief: float = 0.1
+
+
+def plain_look(kind: Kind, body: Array) -> Look:
+    ink = hsv(0, 0, 0.06 if lightness(body) > 0.5 else 0.96)
+    return Look(body, ink, plain_lettering(kind, RUNTIME_FONTS[0]))
+
+
+def _ink(rng: Generator, body: Array, least_contrast: float) -> Array:
+    while True:
+        white = hsv(rng.random(), rng.uniform(0, 0.15), rng.uniform(0.75, 1))
+        black = hsv(rng.random(), rng.uniform(0, 0.5), rng.uniform(0.02, 0.22))
+        gold = hsv(rng.uniform(0.08, 0.16), rng.uniform(0.35, 0.8), rng.uniform(0.55, 0.95))
+        ink = pick(rng, (white, black, gold, any_colour(rng)), (4, 3, 2.5, 1))
+        if abs(lightness(ink) - lightness(body)) + 0.2 * np.ptp(ink - body) > least_contrast:
+            return ink
+
+
+def _accent(rng: Generator, body: Array, pattern: Pattern) -> Array:
+    darker = body * rng.uniform(0.05 if pattern == "speckled" else 0.35, 0.75)
+    paler = body + (1 - body) * rng.uniform(0.15, 0.7)
+    kindred = np.clip(body + rng.normal(0, 0.2, 3), 0, 1)
+    foreign = 0.3 if pattern in ("pearly", "marbled") else 3
+    return np.asarray(pick(rng, (darker, paler, kindred, any_colour(rng)), (2, 2, 1.5, foreign)), np.float32)
+
+
+def any_look(kind: Kind, rng: Generator, body: Array, fonts: Sequence[Font] = RUNTIME_FONTS) -> Look:
+    material = pick(rng, ("opaque", "cloudy", "clear", "metal", "glowing"), (56, 11, 19, 7, 7))
+    pattern = pick(rng, _PATTERNS, (3, 4, 1.5, 1.5, 1.5) if material == "opaque" else (8, 0.5, 1, 1, 0.5))
+    if material == "cloudy":
+        pattern = pick(rng, _PATTERNS, (1, 0.5, 2, 2, 1))
+    accents = (_accent(rng, body, pattern), _accent(rng, body, pattern))
+    ground = body if pattern == "plain" else (2 * body + sum(accents)) / 4
+    look = Look(
+        body=body,
+        ink=_ink(rng, ground, rng.uniform(0.2, 0.44)),
+        lettering=any_lettering(kind, rng, fonts),
+        seed=int(rng.integers(1 << 31)),
+        size=rng.uniform(0.87, 1.13),
+        slope_degrees=int(rng.integers(43, 54)) if kind in ("d10", "d100") else 48,
+        rounding=log_uniform(rng, 0.03, 0.36 if kind == "d6" else 0.24),
+        pattern=pattern,
+        accents=accents,
+        grain=log_uniform(rng, 0.55, 1.8),
+        gloss=rng.uniform(0, 1),
+        wear=rng.uniform(0.1, 0.75) if rng.random() < 0.3 else 0,
+        relief=rng.uniform(0, 1) ** 2 * 0.7,
+    )
+    return {
+        "opaque": look,
+        "cloudy": replace(look, clarity=rng.uniform(0.15, 0.55)),
+        "clear": replace(look, clarity=rng.uniform(0.6, 1), wear=look.wear / 2),
+        "metal": replace(look, metal=True, gloss=rng.uniform(0.7, 1.6), relief=rng.uniform(0.3, 1.2)),
+        "glowing": replace(look, glow=rng.uniform(0.6, 1), relief=look.relief / 3, gloss=look.gloss / 4),
+    }[material]
