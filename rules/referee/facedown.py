@@ -17,6 +17,7 @@ BELL_S = (2.0, 6.0)
 STARE_S = (2.0, 6.0)  # How long a fighter with no player stares before he draws.
 REACTION_S = (0.3, 0.8)  # How long he takes to hear the bell.
 OUTDRAWS = 0.7
+CLOCK_GRAIN_S = 0.001  # Browsers round their clocks this coarsely.
 FORESIGHT_S = 0.01  # How far ahead he vouches that he will not slam, so that no call waits on him.
 
 
@@ -78,7 +79,7 @@ class Facedown:
         moment = hub.moment(slam.earliest, slam.latest)
         if moment.here.latest < self._armed:
             raise MistrialError(f"{who} slammed before the word was given.")
-        if moment.here.earliest > received or self.judge.contradicts(who, moment):
+        if moment.here.earliest > received + CLOCK_GRAIN_S or self.judge.contradicts(who, moment):
             raise MistrialError(f"{who}'s clock has slipped.")
         self._land(
             self.judge, Slammed.fitted(who, moment, hub.bound, self._seats[who], slam.timed_by, received)

@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import math
-import time
 from collections import deque
 from collections.abc import Callable, Coroutine, Iterator, Mapping
 from contextlib import AsyncExitStack, contextmanager
@@ -18,7 +17,7 @@ from rules.referee.settings import RefereeSettings
 from rules.referee.table import Table
 from rules.referee.throws import set_name
 from rules.validation import validate
-from rules.wire.client import Broker, Connection
+from rules.wire.client import Broker, Connection, now
 from rules.wire.message import BadMessageError, Status, decode
 from rules.wire.public import Announcement, Player, Seats, State
 from rules.wire.seats import FROM_HUB, FromHub, Request, Response, ToHub
@@ -60,7 +59,7 @@ class Referee:
         self._open = False
         self._exits = AsyncExitStack()
 
-    now = staticmethod(time.monotonic)
+    now = staticmethod(now)
 
     async def __aenter__(self) -> Self:
         for last in await self._journal.duels(self.table, limit=1):

@@ -22,7 +22,10 @@ PORTS = {"mqtt": 1883, "mqtts": 8883}
 KEEPALIVE_S = 2
 CONNECT_TIMEOUT_S = 5.0
 
-# Called on the loop with a topic, its payload, and the time of receipt by `time.monotonic`.
+# The monotonic clock itself on Linux and macOS. On Windows that one can tick as seldom as every 16 ms.
+now = time.perf_counter
+
+# Called on the loop with a topic, its payload, and the time of receipt by `now`.
 Receiver = Callable[[str, bytes, float], None]
 
 
@@ -97,7 +100,7 @@ class Connection:
         client.on_subscribe = lambda *_: self._hand_over(self._ready)
         client.on_connect_fail = lambda *_: self._hand_over(self._settle, self._unreachable())
         client.on_message = lambda _client, _data, message: self._hand_over(
-            self._receive, message.topic, message.payload, time.monotonic()
+            self._receive, message.topic, message.payload, now()
         )
         return client
 

@@ -1,0 +1,184 @@
+"""A referee with scripted hubs on a simulated clock, driven in the table's own words."""
+
+import heapq
+import itertools
+import math
+from random import Random
+
+from rules.referee.commands import Start
+from rules.referee.desk import fresh_id
+from rules.referee.settings import RefereeSettings
+from rules.referee.table import Table
+from rules.wire.message import Status
+from rules.wire.public import Announcement, Player, State
+from rules.wire.seats import Order, Probe, Pulse, ReadDie, Reveal, SeatReport, Slam
+
+PEACEMAKER = {"action": "single", "size": "pistol", "damage": "1d10+2", "range_yards": 15, "malfunction": 100}
+
+
+def fighter(name, **changes):
+    return {"name": name, "dex": 12, "siz": 13, "hp": 12, "skill": 50, "gun": PEACEMAKER} | changes
+
+
+def showdown(*fighters, **changes):
+    fighters = fighters or (fighter("Gary", dex=14, skill=65), fighter("Ed"))
+    return {"fighters": list(fighters), "after_round": "stop"} | changes
+
+
+class ScriptedSeat:
+    def __init__(self, hub, name):
+        self.hub, self.name = hub, name
+        self.id = f"{hub.name}/{name}"
+        self.order = None
+        self.slammed = None
+        self.condition = {"link": "gpio", "sensors": ("switch", "camera"), "ready": True}
+
+    @property
+    def ask(self):
+        return self.order and self.order.ask
+
+    def take(self, order):
+        if order.ask != self.ask:
+            self.slammed = None
+            self.condition |= {"dice": "none", "spoilt_by": None}
+        self.order = order
+
+    def report(self):
+        held = {"referee": self.order.referee, "serial": self.order.serial} if self.order else {}
+        complete = self.hub.clock() if self.slammed is None else self.slammed
+        return SeatReport(seat=self.name, ask=self.ask, complete=complete, **held, **self.condition)
+
+    def set(self, **condition):
+        self.condition |= condition
+        self.hub.pulse()
+
+    def slam(self):
+        self.slammed = self.hub.clock()
+        return self._send(Slam, earliest=self.slammed, latest=self.slammed, timed_by="switch")
+
+    def lift(self, *values, doubted=(), **more):
+        dice = [ReadDie(value=it, doubt="unsure" if n in doubted else None) for n, it in enumerate(values)]
+        return self._send(Reveal, dice=dice, **more)
+
+    def _send(self, kind, **fields):
+        event = kind(boot=self.hub.boot, seq=next(self.hub.sequence), seat=self.name, ask=self.ask, **fields)
+        self.hub.send(event)
+        return event
+
+
+class ScriptedHub:
+    """Speaks a hub's side of the protocol through `send`, on the clock that it is given."""
+
+    def __init__(self, name, seats, clock, send):
+        self.name, self.clock, self.send = name, clock, send
+        self.seats = {seat: ScriptedSeat(self, seat) for seat in seats}
+        self.acked = []
+        self.reboot()
+
+    def reboot(self):
+        self.boot, self.sequence = fresh_id(), itertools.count()
+        for seat in self.seats.values():
+            seat.order = seat.slammed = None
+
+    def pulse(self, **echo):
+        reports = [seat.report() for seat in self.seats.values()]
+        self.send(Pulse(boot=self.boot, clock=self.clock(), seats=reports, **echo))
+
+    def receive(self, message):
+        if isinstance(message, Probe):
+            self.pulse(probe=message.sent, referee=message.referee)
+        elif isinstance(message, Order):
+            self.seats[message.seat].take(message)
+            self.pulse()
+        elif message.channel == "ack":
+            self.acked.append(message.seq)
+
+
+class Saloon:
+    """Gary sits at west/red and Ed at east/blue, unless `hubs` says otherwise."""
+
+    def __init__(self, hubs=None, pages=(), **settings):
+        self.now = 100.0
+        self.settings = RefereeSettings(**settings)
+        self.table = Table("saloon", self.settings, Random(1))
+        self.journal, self.said, self.lessons, self.pictures = [], [], [], {}
+        self.state = None
+        self._pages = pages
+        self._queue, self._order = [], itertools.count()
+        hubs = hubs or {"west": ["red"], "east": ["blue"]}
+        self.delay = dict.fromkeys(hubs, 0.002)  # Each way. Infinite for a cut link.
+        self.hubs = {name: self._hub(name, seats, n) for n, (name, seats) in enumerate(hubs.items())}
+        self.seats = [seat for hub in self.hubs.values() for seat in hub.seats.values()]
+        self._greet()
+
+    def _hub(self, name, seats, number):
+        def send(message):
+            self._later(name, lambda: self.table.hear(name, message, self.now, page=name in self._pages))
+
+        return ScriptedHub(name, seats, lambda: self.now * (1 + 40e-6 * (-1) ** number) + 777 * number, send)
+
+    def _greet(self):
+        for hub in self.hubs.values():
+            hub.send(Status(online=True, boot=hub.boot))
+        self.wait(0.3)
+
+    def _later(self, hub, action):
+        heapq.heappush(self._queue, (self.now + self.delay[hub], next(self._order), action))
+
+    def _tick(self):
+        effects = self.table.tick(self.now)
+        self.journal += effects.entries
+        self.lessons += effects.lessons
+        self.pictures |= effects.pictures
+        for name, message in effects.probes + effects.to_hubs:
+            self._later(name, lambda name=name, message=message: self.hubs[name].receive(message))
+        for message in effects.public:
+            if isinstance(message, Announcement):
+                self.said.append(message)
+            elif isinstance(message, State):
+                self.state = message
+
+    def wait(self, seconds=0.3):
+        end = self.now + seconds
+        while True:
+            arrives = self._queue[0][0] if self._queue else math.inf
+            if (soonest := min(arrives, self.table.deadline)) > end:
+                break
+            self.now = max(self.now, soonest)
+            if arrives <= self.now:
+                heapq.heappop(self._queue)[2]()
+            self._tick()
+        self.now = end
+
+    def command(self, command):
+        self.table.obey(command, self.now)
+        self._tick()
+        self.wait(0.05)
+
+    def start(self, setup=None, players=None, game="draw", each=None, **options):
+        setup = setup or showdown()
+        if players is None:
+            pairs = zip(setup["fighters"], self.seats, strict=False)
+            players = [Player(name=it["name"], seat=seat.id, **each or {}) for it, seat in pairs]
+        self.command(Start(game=game, setup=setup, players=players, **options))
+        return self.seats
+
+    def outdraw(self, first, second, gap=0.05):
+        first.slam()
+        self.wait(gap)
+        second.slam()
+        self.wait()
+
+    def restart(self):
+        """A new referee, with nothing but the journal."""
+        self.table = Table("saloon", self.settings, Random(2))
+        last = self.journal[-1][0]
+        self.table.resume(last, [entry for duel, _, entry in self.journal if duel == last])
+        self._greet()
+
+    @property
+    def duel(self):
+        return self.state.duel
+
+    def heard(self, kind):
+        return [announcement for announcement in self.said if announcement.kind == kind]
