@@ -39,7 +39,7 @@ class Lights:
 
 @dataclass(frozen=True, eq=False)
 class Sprite:
-    """A cut-out in a frame: colour from 0 to 1 or beyond, how much of each pixel it covers, and its corner."""
+    """A cut-out: its colour from 0 to 1 or beyond, how much of each pixel it covers, and its corner."""
 
     colour: Array
     cover: Array

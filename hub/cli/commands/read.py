@@ -1,0 +1,77 @@
+"""`slamcup read`: the dice in image files."""
+
+import json
+import time
+from itertools import count
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from vision.dice import Die
+
+
+def _as_json(file: str, ms: float, dice: "list[Die]") -> str:
+    listed = [
+        {
+            "kind": die.kind,
+            "face": die.face,
+            "value": die.value,
+            "x": round(die.x),
+            "y": round(die.y),
+            "sure": die.sure,
+            "radius": round(die.radius),
+            "pose": die.pose,
+            "confidence": round(die.confidence, 4),
+        }
+        for die in dice
+    ]
+    return json.dumps({"file": file, "ms": round(ms, 2), "dice": listed})
+
+
+def _as_words(file: str, dice: "list[Die]") -> str:
+    from vision.annotate import describe
+
+    listed = "; ".join("{} ({})".format(*describe(die)) for die in dice)
+    return f"{typer.format_filename(file)}: {listed or 'no dice'}"
+
+
+def _unused_path(folder: Path, image: Path) -> Path:
+    paths = (folder / f"{image.stem}-read{f'-{copy}' if copy > 1 else ''}.png" for copy in count(1))
+    return next(path for path in paths if not path.exists())
+
+
+def command(
+    images: Annotated[
+        list[str], typer.Argument(metavar="IMAGE...", help="Pictures of dice, such as JPEG or PNG.")
+    ],
+    as_json: Annotated[bool, typer.Option("--json", help="Print one line of JSON for each image.")] = False,
+    folder: Annotated[
+        Path | None,
+        typer.Option("--annotate", metavar="FOLDER", help="Also save a labelled copy of each image here."),
+    ] = None,
+) -> None:
+    """Read the dice in pictures, as a deck's camera would.
+
+    The underside is the face turned to the camera, and the top is the one opposite.
+    """
+    import cv2
+
+    from vision.images import load_image, save_image
+    from vision.reader import Reader
+
+    cv2.setNumThreads(1)  # The pictures that it works on are too small to be worth sharing out.
+    reader = Reader()
+    for file in images:
+        frame = load_image(Path(file))
+        began = time.perf_counter()
+        dice = reader.read(frame)
+        ms = (time.perf_counter() - began) * 1000
+        typer.echo(_as_json(file, ms, dice) if as_json else _as_words(file, dice))
+        if folder is not None:
+            from vision.annotate import annotate
+
+            copy = _unused_path(folder, Path(file))
+            save_image(copy, annotate(frame, dice))
+            typer.echo(f"Saved {typer.format_filename(copy)}", err=True)

@@ -1,0 +1,83 @@
+"""Reads the face and pose of each die that the finder has found."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from vision.dice import Deck, Frame
+from vision.finder import Spot
+from vision.network import Network
+from vision.views import CAREFUL_PX, NO_DIE, POSES, QUICK_PX, REACH, Floats, bearings, crop
+
+_SECOND_LOOKS = ((0.4, 1.0), (0.4 + math.tau / 3, 0.93), (0.4 - math.tau / 3, 1.07))
+"""The turn and the scale of each crop that a doubtful die gets."""
+
+_FLAT, _MOVING = POSES.index("flat"), POSES.index("moving")
+
+
+@dataclass(frozen=True, eq=False)
+class Opinion:
+    faces: Floats
+    """The chance of each of `CLASSES`, then of there being no die."""
+    poses: Floats
+    embedding: Floats
+
+    @property
+    def best(self) -> int:
+        return int(self.faces[:NO_DIE].argmax())
+
+    @property
+    def confidence(self) -> float:
+        return float(self.faces[self.best])
+
+    @property
+    def flat(self) -> float:
+        return float(self.poses[_FLAT])
+
+    @property
+    def moving(self) -> float:
+        return float(self.poses[_MOVING])
+
+    @property
+    def absent(self) -> float:
+        return float(self.faces[NO_DIE])
+
+
+def _ask(
+    network: Network, side: int, frame: Frame, deck: Deck, looks: Sequence[tuple[Spot, float, float]]
+) -> list[Floats]:
+    pictures = [
+        crop(frame, spot.x, spot.y, spot.radius * REACH * scale, side, turn) for spot, turn, scale in looks
+    ]
+    places = [bearings(frame, deck, spot.x, spot.y, spot.radius, turn) for spot, turn, _ in looks]
+    return network(pictures=np.array(pictures), bearings=np.array(places))
+
+
+class FaceReader:
+    def __init__(self, models: Path) -> None:
+        self._quick, self._careful = Network(models / "quick.onnx"), Network(models / "careful.onnx")
+
+    def glance(self, frame: Frame, deck: Deck, spot: Spot) -> Opinion:
+        """One look with the small model."""
+        return Opinion(*(output[0] for output in _ask(self._quick, QUICK_PX, frame, deck, [(spot, 0, 1)])))
+
+    def study(self, frame: Frame, deck: Deck, spot: Spot, glance: Opinion) -> Opinion:
+        """Adds the large model's opinion from several angles. Any disagreement lowers the confidence."""
+        looks = [(spot, turn, scale) for turn, scale in _SECOND_LOOKS]
+        faces, poses, _ = _ask(self._careful, CAREFUL_PX, frame, deck, looks)
+        count = len(looks) + 1
+        return Opinion(
+            (faces.sum(0) + glance.faces) / count, (poses.sum(0) + glance.poses) / count, glance.embedding
+        )
+
+
+def body_colour(frame: Frame, spot: Spot) -> tuple[float, float, float]:
+    """The median colour of the die's middle, where paint is in the minority, in CIELAB."""
+    pixels = crop(frame, spot.x, spot.y, spot.radius * 0.45, 15).reshape(-1, 3)
+    median = np.sort(pixels, axis=0)[len(pixels) // 2].astype(np.float32) / 255
+    lightness, a, b = cv2.cvtColor(median[None, None], cv2.COLOR_BGR2Lab)[0, 0].tolist()
+    return lightness, a, b

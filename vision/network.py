@@ -1,0 +1,31 @@
+"""Runs one of the shipped ONNX models."""
+
+from pathlib import Path
+from typing import Any
+
+import onnxruntime
+from numpy.typing import NDArray
+
+from vision.errors import VisionError
+from vision.views import Floats
+
+MODELS = Path(__file__).with_name("models")
+
+
+class Network:
+    """Uses only the calling thread, and may be called from several at once."""
+
+    def __init__(self, path: Path) -> None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.log_severity_level = 3
+        try:
+            model = path.read_bytes()
+        except OSError as fault:
+            raise VisionError(
+                f"Cannot open the model {path}: {fault.strerror}. Install Slamcup again."
+            ) from None
+        self._session = onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+
+    def __call__(self, **inputs: NDArray[Any]) -> list[Floats]:
+        return list(self._session.run(None, inputs))

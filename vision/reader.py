@@ -1,0 +1,86 @@
+"""Frames in, dice out."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+from vision.dice import Deck, Die, Frame, Pose, top_value
+from vision.faces import FaceReader, Opinion, body_colour
+from vision.finder import Finder, Spot
+from vision.network import MODELS
+from vision.views import CLASSES
+
+EMBEDDING_VERSION = "1"
+"""Embeddings can be compared only within one version. Change it with `quick.onnx`."""
+
+_SMALLEST_RADIUS_PX = 14
+"""Below this a numeral is a few pixels tall, and smaller than any that the models have learnt from."""
+
+
+@dataclass(frozen=True)
+class Thresholds:
+    """The least probabilities that are trusted. Training sets them on renders that it did not learn from."""
+
+    glance: float
+    """For face and flatness both, to skip the large model."""
+    face: float
+    flat: float
+
+
+def is_die(spot: Spot, opinion: Opinion) -> bool:
+    """Weighs the finder's odds against the face model's."""
+    return opinion.absent < 0.5 and spot.likelihood * (1 - opinion.absent) > 0.5
+
+
+def _legible(frame: Frame, spot: Spot) -> bool:
+    """The die is large enough, and the frame's edge does not cut its bottom face."""
+    height, width = frame.shape[:2]
+    clearance = min(spot.x, spot.y, width - spot.x, height - spot.y)
+    return spot.radius >= _SMALLEST_RADIUS_PX and clearance > 0.6 * spot.radius
+
+
+class Reader:
+    """Reads dice on the calling thread. One reader may be shared between threads.
+
+    >>> for die in Reader().read(frame):
+    ...     print(die.kind, die.value, die.sure)
+    """
+
+    def __init__(self, models: Path = MODELS) -> None:
+        self._finder, self._faces = Finder(models), FaceReader(models)
+        self._least = Thresholds(**json.loads((models / "thresholds.json").read_text(encoding="utf-8")))
+
+    def survey(self, frame: Frame) -> Deck:
+        """What covers the deck, without reading any die."""
+        return self._finder.find(frame)[0]
+
+    def read(self, frame: Frame) -> list[Die]:
+        """Every die in the frame, from left to right."""
+        deck, spots = self._finder.find(frame)
+        opinions = [(spot, self._opinion(frame, deck, spot)) for spot in sorted(spots)]
+        return [self._die(frame, spot, opinion) for spot, opinion in opinions if is_die(spot, opinion)]
+
+    def _opinion(self, frame: Frame, deck: Deck, spot: Spot) -> Opinion:
+        glance = self._faces.glance(frame, deck, spot)
+        if max(min(glance.confidence, glance.flat), glance.moving, glance.absent) >= self._least.glance:
+            return glance
+        return self._faces.study(frame, deck, spot, glance)
+
+    def _die(self, frame: Frame, spot: Spot, opinion: Opinion) -> Die:
+        kind, face = CLASSES[opinion.best]
+        # A die that is only perhaps cocked is flat but unsure: that costs a tap, and not a new throw.
+        pose: Pose = "moving" if opinion.moving > 0.5 else "flat" if opinion.flat > 0.5 else "cocked"
+        trusted = opinion.confidence >= self._least.face and opinion.flat >= self._least.flat
+        return Die(
+            kind=kind,
+            face=face,
+            value=top_value(kind, face),
+            x=spot.x,
+            y=spot.y,
+            radius=spot.radius,
+            sure=trusted and pose == "flat" and _legible(frame, spot),
+            pose=pose,
+            confidence=opinion.confidence,
+            colour=body_colour(frame, spot),
+            embedding=opinion.embedding,
+        )

@@ -1,0 +1,1 @@
+"""Makes the reader's models from rendered dice. Run `python -m vision.training --help`."""

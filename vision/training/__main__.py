@@ -1,0 +1,31 @@
+"""Renders dice, trains the reader's models, exports them and sets their thresholds."""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from vision.training.workers import workers
+
+
+def main(
+    folder: Annotated[
+        Path, typer.Argument(help="Holds the checkpoint and the models. A run resumes from it.")
+    ],
+    minutes: Annotated[float, typer.Option(min=0, help="Training time in all, earlier runs included.")] = 600,
+    scenes: Annotated[int, typer.Option(min=0, help="Held-out scenes that set the thresholds.")] = 8000,
+) -> None:
+    """Renders dice, trains the reader's models, exports them and sets their thresholds."""
+    # The workers import this module too, and have no use for PyTorch.
+    from vision.training.export import export
+    from vision.training.fit import fit
+
+    folder.mkdir(parents=True, exist_ok=True)
+    count = max((os.cpu_count() or 1) - 1, 1)
+    with workers(count) as executor:
+        export(fit(folder, minutes, executor, 2 * count), folder)
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -1,0 +1,87 @@
+"""Makes a fresh view of each stored picture, on the training device."""
+
+import math
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from vision.training.samples import STORED_REACH
+from vision.views import CANVAS, CAREFUL_PX, REACH
+
+Tensors = dict[str, Tensor]
+
+
+def _normal(like: Tensor, *shape: int) -> Tensor:
+    return torch.randn(len(like), *shape, device=like.device)
+
+
+def _uniform(like: Tensor, low: float, high: float) -> Tensor:
+    return torch.rand(len(like), 1, 1, 1, device=like.device) * (high - low) + low
+
+
+def _sometimes(like: Tensor, chance: float) -> Tensor:
+    return (_uniform(like, 0, 1) < chance).float()
+
+
+def _planes(stored: Tensor) -> Tensor:
+    return stored.permute(0, 3, 1, 2).contiguous().float() / 255
+
+
+def _developed(pictures: Tensor) -> Tensor:
+    """Another camera: its colours, tone curve, sharpening and noise."""
+    pictures = torch.lerp(pictures, pictures.flip(1), _sometimes(pictures, 0.25))
+    pictures = torch.lerp(pictures, pictures.roll(1, 1), _sometimes(pictures, 0.3) * _uniform(pictures, 0, 1))
+    saturation = (1 + _normal(pictures, 1, 1, 1) * 0.25) * (1 - _sometimes(pictures, 0.04))
+    pictures = torch.lerp(pictures.mean(1, keepdim=True).expand_as(pictures), pictures, saturation)
+    soft = functional.avg_pool2d(pictures, 3, 1, 1, count_include_pad=False)
+    pictures = torch.lerp(pictures, soft, _sometimes(pictures, 0.6) * _uniform(pictures, -1.5, 0.7))
+    pictures = pictures.clamp(1e-3, 1) ** (_normal(pictures, 1, 1, 1) * 0.2).exp()
+    gain = (_normal(pictures, 1, 1, 1) * 0.15 + _normal(pictures, 3, 1, 1) * 0.05).exp()
+    noise = torch.randn_like(pictures) * _uniform(pictures, 0, 1) ** 3 * 0.025
+    return (pictures * gain + _normal(pictures, 1, 1, 1) * 0.025 + noise).clamp(0, 1)
+
+
+def _turned_back(pairs: Tensor, cos: Tensor, sin: Tensor) -> Tensor:
+    """Columns of x and y in turn, along the axes of a turned crop."""
+    x, y = pairs[:, 0::2], pairs[:, 1::2]
+    return torch.stack([cos * x + sin * y, cos * y - sin * x], 2).flatten(1)
+
+
+def crops(batch: Tensors) -> Tensors:
+    stored = _planes(batch["picture"])
+    turn = _uniform(stored, 0, 2 * math.pi).view(-1, 1)
+    cos, sin = turn.cos(), turn.sin()
+    linear = torch.cat([cos, -sin, sin, cos], 1).view(-1, 2, 2) + _normal(stored, 2, 2) * 0.025
+    linear = linear * (_normal(stored, 1, 1) * 0.065).exp() * (REACH / STORED_REACH)
+    line = (torch.arange(CAREFUL_PX, device=stored.device) + 0.5) * (2 / CAREFUL_PX) - 1
+    grid = line[None, None, :, None] * linear[:, None, None, :, 0] + _normal(stored, 1, 1, 2) * 0.035
+    grid = grid + line[None, :, None, None] * linear[:, None, None, :, 1]
+    # A gentle ripple gives every numeral a shape that no font has.
+    ripple = functional.interpolate(_normal(stored, 2, 9, 9), CAREFUL_PX, mode="bilinear", align_corners=True)
+    grid = grid + ripple.permute(0, 2, 3, 1) * _uniform(stored, -0.005, 0.014).clamp(min=0)
+    shake = _normal(stored, 1, 1, 2) * 0.013 * _sometimes(stored, 0.12)
+    first, second = (
+        functional.grid_sample(stored, grid + way * shake, padding_mode="border", align_corners=False)
+        for way in (1, -1)
+    )
+    shade = functional.interpolate(_normal(stored, 1, 4, 4), CAREFUL_PX, mode="bilinear", align_corners=True)
+    pictures = _developed((first + second) / 2 * (1 + shade * _uniform(stored, 0, 0.15)))
+    # The finder's circle is never exact, and now and then it misses the cup.
+    places = _turned_back(batch["bearings"][:, :4], cos, sin) + _normal(stored, 4) * 0.03
+    in_cup = batch["bearings"][:, 4:] * (1 - _sometimes(stored, 0.02).view(-1, 1))
+    return batch | {
+        "picture": torch.lerp(pictures, 1 - pictures, _sometimes(stored, 0.04)),
+        "bearings": torch.cat([places * in_cup, in_cup], 1),
+        "lie": _turned_back(batch["lie"], cos, sin),
+    }
+
+
+def frames(batch: Tensors) -> Tensors:
+    pictures, dice, cup = _planes(batch["picture"]), batch["dice"].clone(), batch["cup"].clone()
+    for axis, length in enumerate(CANVAS):
+        flip = _sometimes(pictures, 0.5)
+        pictures = torch.lerp(pictures, pictures.flip(3 - axis), flip)
+        dice[..., axis] = torch.lerp(dice[..., axis], length - dice[..., axis], flip.view(-1, 1))
+        cup[..., axis] = torch.lerp(cup[..., axis], length - cup[..., axis], flip.view(-1))
+    return batch | {"picture": _developed(pictures), "dice": dice, "cup": cup}

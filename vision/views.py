@@ -1,0 +1,90 @@
+"""What the models are shown and what their outputs stand for. Training and reading share it."""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from vision.dice import FACES, TEN, Cover, Deck, Frame, Kind, Pose
+
+Floats = NDArray[np.float32]
+
+CLASSES: tuple[tuple[Kind, int], ...] = (
+    *((kind, face) for kind, faces in FACES.items() for face in faces),
+    ("d10", TEN),
+)
+NO_DIE = len(CLASSES)
+POSES: tuple[Pose, ...] = ("flat", "cocked", "moving")
+COVERS: tuple[Cover, ...] = ("cup", "bare", "hand")
+
+CANVAS = (192, 128)
+"""The finder's input, as width and height."""
+CELL = 8
+"""The finder votes once for each square of this many pixels."""
+QUICK_PX, CAREFUL_PX = 64, 80
+"""The side of a crop for each face model."""
+REACH = 1.1
+"""How far a crop extends from a die's centre, in radii."""
+
+
+@dataclass(frozen=True)
+class Shrunk:
+    """A frame fitted into the middle of the finder's canvas."""
+
+    canvas: Frame
+    scale: float
+    corner: tuple[int, int]
+    transposed: bool
+
+    def to_frame(self, x: float, y: float, radius: float) -> tuple[float, float, float]:
+        x, y = (x - self.corner[0]) / self.scale, (y - self.corner[1]) / self.scale
+        return (y, x, radius / self.scale) if self.transposed else (x, y, radius / self.scale)
+
+    def from_frame(self, x: float, y: float, radius: float) -> tuple[float, float, float]:
+        x, y = (y, x) if self.transposed else (x, y)
+        return x * self.scale + self.corner[0], y * self.scale + self.corner[1], radius * self.scale
+
+
+def shrink(frame: Frame) -> Shrunk:
+    height, width = frame.shape[:2]
+    transposed = height > width
+    scale = min(CANVAS[0] / max(height, width), CANVAS[1] / min(height, width))
+    size = (max(1, round(width * scale)), max(1, round(height * scale)))
+    # Sampling at twice the size and then halving is several times quicker than averaging every pixel.
+    method = cv2.INTER_LINEAR if scale > 0.09 else cv2.INTER_AREA
+    doubled = cv2.resize(frame, (2 * size[0], 2 * size[1]), interpolation=method)
+    small = cv2.resize(doubled, size, interpolation=cv2.INTER_AREA)
+    if transposed:
+        small = cv2.transpose(small)
+    left, top = (CANVAS[0] - small.shape[1]) // 2, (CANVAS[1] - small.shape[0]) // 2
+    canvas = np.zeros((CANVAS[1], CANVAS[0], 3), np.uint8)
+    canvas[top : top + small.shape[0], left : left + small.shape[1]] = small
+    return Shrunk(canvas, scale, (left, top), transposed)
+
+
+def crop(frame: Frame, x: float, y: float, reach_px: float, side: int, turn: float = 0) -> Frame:
+    """The square that extends `reach_px` from a point, with its axes turned by `turn` radians."""
+    fine = side * min(max(math.ceil(2 * reach_px / side - 0.25), 1), 8)
+    step, middle = 2 * reach_px / fine, (fine - 1) / 2
+    cos, sin = math.cos(turn) * step, math.sin(turn) * step
+    matrix = np.array([[cos, -sin, x - (cos - sin) * middle], [sin, cos, y - (sin + cos) * middle]])
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    square = cv2.warpAffine(frame, matrix, (fine, fine), flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    return np.asarray(cv2.resize(square, (side, side), interpolation=cv2.INTER_AREA), np.uint8)
+
+
+def bearings(frame: Frame, deck: Deck, x: float, y: float, radius: float, turn: float = 0) -> Floats:
+    """Where a die lies in the frame and in the cup, along its crop's axes, then 1 if there is a cup.
+
+    The first tells the line of sight and the second what it could lean on. A picture with no cup may be
+    anyone's photograph, taken from anywhere, so it gives zeros.
+    """
+    if deck.cover != "cup":
+        return np.zeros(5, np.float32)
+    height, width = frame.shape[:2]
+    back = complex(math.cos(turn), -math.sin(turn))
+    in_frame = complex(x - width / 2, y - height / 2) * back / (4 * radius)
+    in_cup = complex(x - deck.x, y - deck.y) * back / deck.radius
+    return np.array([in_frame.real, in_frame.imag, in_cup.real, in_cup.imag, 1], np.float32)
