@@ -50,8 +50,8 @@ class Recogniser:
         self._now = boot.at
         self._waiting: list[Edge] = []
         self._has_tilt = boot.tilt is not None
-        self._pressed = self._is_pressed(boot.contact)
-        self._inverted = boot.tilt is None or self._is_inverted(boot.tilt)
+        self._pressed = self._settings.is_active(Switch.CONTACT, boot.contact)
+        self._inverted = boot.tilt is None or self._settings.is_active(Switch.TILT, boot.tilt)
         self._contact_since = self._tilt_since = boot.at
         self._closure: _Closure | None = None
         self._held = self._pressed  # Closed, but no slam: nobody saw it begin, or the cup was upright.
@@ -103,21 +103,15 @@ class Recogniser:
         gestures, self._gestures = self._gestures, []
         return gestures
 
-    def _is_pressed(self, closed: bool) -> bool:
-        return closed == (self._settings.contact_closed_when == "pressed")
-
-    def _is_inverted(self, closed: bool) -> bool:
-        return closed == (self._settings.tilt_closed_when == "inverted")
-
     def _contact_moved(self, edge: Edge) -> None:
         # A repeated level is a pulse too short to be read, so even "open" can be a first edge.
         if not self.touching:
             self._closure = _Closure(edge.at, edge.slack)
-        self._pressed = self._is_pressed(edge.closed)
+        self._pressed = self._settings.is_active(Switch.CONTACT, edge.closed)
         self._contact_since = self._now
 
     def _tilt_moved(self, edge: Edge) -> None:
-        inverted = self._is_inverted(edge.closed)
+        inverted = self._settings.is_active(Switch.TILT, edge.closed)
         if inverted == self._inverted:
             return
         if not inverted and self._now - self._tilt_since >= self._settings.swing_ms / 1000:

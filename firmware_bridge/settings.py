@@ -1,23 +1,64 @@
 """A cup's settings: how it is linked, and how its switches are read."""
 
+import re
+from collections.abc import Iterable
 from ipaddress import IPv4Address
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, SecretStr, field_validator, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, SecretStr, ValidationError, model_validator
+
+from firmware_bridge.errors import BridgeError
+from firmware_bridge.events import Switch
 
 WIRELESS_PORT = 7411
-CUP_ID = r"^[a-z0-9][a-z0-9_-]{0,23}$"
 KEY_BYTES = 16
 
-CupId = Annotated[str, Field(pattern=CUP_ID)]
+
+def _cup_id(text: str) -> str:
+    if not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,23}", text.lower()):
+        raise ValueError("a cup's id is up to 24 letters, digits, - and _, such as red")
+    return text.lower()
+
+
+def _hex_key(key: SecretStr) -> SecretStr:
+    digits = key.get_secret_value().strip().lower()
+    if len(digits) != 2 * KEY_BYTES or set(digits) - set("0123456789abcdef"):
+        raise ValueError(f"the key is the {2 * KEY_BYTES} hex digits that `slamcup flash` printed")
+    return SecretStr(digits)
+
+
+CupId = Annotated[str, AfterValidator(_cup_id)]
+Key = Annotated[SecretStr, AfterValidator(_hex_key)]
 BcmPin = Annotated[int, Field(ge=2, le=27)]
 
 
-class _Settings(BaseModel):
+def first_fault(faults: ValidationError) -> str:
+    fault = faults.errors()[0]
+    message = fault["msg"].removeprefix("Value error, ")
+    if fault["type"] == "extra_forbidden":
+        message = "there is no such setting (docs/cups.md lists them)"
+    return f"{fault['loc'][-1]}: {message}" if fault["loc"] else message
+
+
+class Settings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, hide_input_in_errors=True)
 
+    @classmethod
+    def checked(cls, /, **values: object) -> Self:
+        """Builds it from what a user typed, or raises one message about the first fault."""
+        try:
+            return cls.model_validate(values)
+        except ValidationError as faults:
+            raise BridgeError(first_fault(faults)) from None
 
-class GestureSettings(_Settings):
+    def _with_different(self, *names: str) -> Self:
+        pins = [pin for name in names if (pin := getattr(self, name)) is not None]
+        if len(set(pins)) < len(pins):
+            raise ValueError(f"{', '.join(names[:-1])} and {names[-1]} must be different pins")
+        return self
+
+
+class GestureSettings(Settings):
     """Polarities and windows. docs/cups.md says when to change each."""
 
     contact_closed_when: Literal["pressed", "released"] = "pressed"
@@ -40,8 +81,18 @@ class GestureSettings(_Settings):
             raise ValueError("lift_ms must be at least bounce_ms, or a bounce counts as a lift")
         return self
 
+    def is_active(self, switch: Switch, closed: bool) -> bool:
+        """Whether this level means that the rim is pressed, or the cup inverted."""
+        when = self.contact_closed_when if switch is Switch.CONTACT else self.tilt_closed_when
+        return closed == (when in ("pressed", "inverted"))
 
-class _CupSettings(_Settings):
+    def changed(self, changes: Iterable[str]) -> Self:
+        """With changes as they are typed, such as "hold_ms=20"."""
+        pairs = (change.lower().partition("=") for change in changes)
+        return self.checked(**self.model_dump() | {name.strip(): value.strip() for name, _, value in pairs})
+
+
+class _CupSettings(Settings):
     gestures: GestureSettings = GestureSettings()
 
 
@@ -56,10 +107,7 @@ class GpioSettings(_CupSettings):
 
     @model_validator(mode="after")
     def _pins_differ(self) -> Self:
-        pins = [pin for pin in (self.contact_pin, self.tilt_pin, self.lamp_pin) if pin is not None]
-        if len(set(pins)) < len(pins):
-            raise ValueError("contact_pin, tilt_pin and lamp_pin must be different pins")
-        return self
+        return self._with_different("contact_pin", "tilt_pin", "lamp_pin")
 
 
 class UsbSettings(_CupSettings):
@@ -75,17 +123,9 @@ class WirelessSettings(_CupSettings):
 
     link: Literal["wireless"] = "wireless"
     id: CupId
-    key: SecretStr
+    key: Key
     listen: IPv4Address = IPv4Address("0.0.0.0")
     port: int = Field(WIRELESS_PORT, ge=1, le=65535)
-
-    @field_validator("key")
-    @classmethod
-    def _key_is_hex(cls, key: SecretStr) -> SecretStr:
-        digits = key.get_secret_value().lower()
-        if len(digits) != 2 * KEY_BYTES or set(digits) - set("0123456789abcdef"):
-            raise ValueError(f"the key is the {2 * KEY_BYTES} hex digits that `slamcup flash` printed")
-        return SecretStr(digits)
 
 
 CupSettings = Annotated[GpioSettings | UsbSettings | WirelessSettings, Field(discriminator="link")]

@@ -1,0 +1,72 @@
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from firmware_bridge import CupSettings
+
+
+def command(
+    file: Annotated[Path, typer.Argument(help="The recording, such as slams.jsonl.")],
+    play: Annotated[bool, typer.Option("--play", help="Play FILE back instead of recording it.")] = False,
+    plot: Annotated[Path | None, typer.Option(help="Draw the edges in this PNG file.")] = None,
+    change: Annotated[
+        list[str] | None, typer.Option("--set", help="Try a gesture setting, as in --set hold_ms=20.")
+    ] = None,
+    seat: Annotated[str | None, typer.Option(help="The seat whose cup to record, if there are two.")] = None,
+    settings: Annotated[Path | None, typer.Option(help="The hub's settings file.")] = None,
+    seconds: Annotated[float | None, typer.Option(min=0, help="Stop after this long, not at Ctrl-C.")] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print each gesture as a JSON line.")] = False,
+) -> None:
+    """Record a cup's raw switch edges, or play a recording back to tune the cup."""
+    import dataclasses
+    import json
+
+    from firmware_bridge import Gesture, Slam
+    from firmware_bridge.plot import plot as draw
+    from firmware_bridge.recording import load
+    from firmware_bridge.taping import tape
+
+    def show(gesture: Gesture) -> None:
+        name = type(gesture).__name__.lower()
+        if as_json:
+            times = {key: round(value, 6) for key, value in dataclasses.asdict(gesture).items()}
+            print(json.dumps({"gesture": name, **times}), flush=True)
+        else:
+            slack = gesture.slack if isinstance(gesture, Slam) else 0
+            doubt = f" (or up to {slack * 1000:.0f} ms sooner: a stamp was lost)" if slack else ""
+            print(f"{gesture.at:10.4f} s  {name}{doubt}", flush=True)
+
+    def note(text: str) -> None:
+        typer.echo(text, err=True)
+
+    if not play:
+        cup = _cup_of(settings, seat)
+        tape(
+            cup.model_copy(update={"gestures": cup.gestures.changed(change or [])}), file, seconds, show, note
+        )
+    recording = load(file)
+    gestures = recording.settings.changed(change or [])
+    if play:
+        for gesture in recording.play(gestures):
+            show(gesture)
+    if recording.cut_short:
+        note(f"The last line of {file} is cut short, and was left out.")
+    if plot:
+        draw(recording, gestures, plot)
+        note(f"The plot is in {plot}.")
+
+
+def _cup_of(path: Path | None, seat: str | None) -> "CupSettings":
+    from hub.errors import HubError
+    from hub.settings import load
+
+    cups = {each.name: each.cup for each in load(path).seats if each.cup}
+    if not cups:
+        raise HubError("The settings name no cup. Add a [seat.cup] to them, or give a file with --settings.")
+    if seat is None and len(cups) == 1:
+        return next(iter(cups.values()))
+    if seat is None or seat.lower() not in cups:
+        raise HubError(f"Say which cup to record: --seat {' or --seat '.join(cups)}.")
+    return cups[seat.lower()]
