@@ -5,6 +5,7 @@ from collections.abc import Callable
 from rich.console import Console
 from rich.text import Text
 
+from rules.referee.calls import printable
 from rules.referee.service import Referee
 from rules.wire.public import Announcement, Seats, State
 
@@ -35,13 +36,8 @@ def print_calls(referee: Referee, prefix: str = "") -> Callable[[], None]:
         last = message.text
         if message.kind == "start":
             console.print()
-        console.print(_plain(prefix + message.text, STYLES.get(message.kind, "")))
+        console.print(Text(printable(prefix + message.text), STYLES.get(message.kind, "")))
         for reason in message.why if message.kind in EXPLAINED else ():
-            console.print(_plain(f"{prefix}  {reason}", "dim"))
+            console.print(Text(printable(f"{prefix}  {reason}"), "dim"))
 
     return referee.listen(say)
-
-
-def _plain(words: str, style: str) -> Text:
-    """A fighter's name is never markup or an escape code."""
-    return Text("".join(letter if letter.isprintable() else " " for letter in words), style)

@@ -13,6 +13,11 @@ def names(people: Sequence[str]) -> str:
     return f"{', '.join(people[:-1])} and {people[-1]}" if len(people) > 1 else "".join(people)
 
 
+def printable(words: str) -> str:
+    """Keeps a fighter's name from being an escape code in a terminal."""
+    return "".join(letter if letter.isprintable() else " " for letter in words)
+
+
 def start(title: str, players: Sequence[Player]) -> Event:
     why = []
     for player in players:
@@ -49,9 +54,9 @@ def first(verdict: Verdict) -> Event:
     data = {"who": verdict.first, "verdict": verdict.model_dump(mode="json")}
     if verdict.first is None:
         return Event(
-            "dead_heat", f"Dead heat! {names(verdict.leaders)} slap leather as one.", data, _gap(verdict)
+            "dead_heat", f"Dead heat! {names(verdict.leaders)} slap leather as one.", data, gap(verdict)
         )
-    return Event("first", f"{verdict.first} draws first!", data, _gap(verdict))
+    return Event("first", f"{verdict.first} draws first!", data, gap(verdict))
 
 
 def drawn(
@@ -71,7 +76,7 @@ def drawn(
         "verdict": verdict and verdict.model_dump(mode="json"),
         "plans": list(plans),
     }
-    return Event("drawn", " ".join(parts) or "Every cup is down.", data, _gap(verdict) if verdict else ())
+    return Event("drawn", " ".join(parts) or "Every cup is down.", data, gap(verdict) if verdict else ())
 
 
 def stalled(silent: Sequence[str]) -> Event:
@@ -143,7 +148,7 @@ def over(outcome: Outcome) -> Event:
     return Event("over", outcome.text, {"winners": list(outcome.winners)})
 
 
-def _gap(verdict: Verdict) -> tuple[str, ...]:
+def gap(verdict: Verdict) -> tuple[str, ...]:
     if verdict.gap_ms is None:
         return ()
     return (f"The slams were {verdict.gap_ms:.1f} ms apart, give or take {verdict.uncertainty_ms:.1f}.",)

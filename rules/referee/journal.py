@@ -4,8 +4,9 @@ import asyncio
 import json
 import sqlite3
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -17,6 +18,7 @@ from rules.errors import RulesError
 from rules.referee.entries import Ended, Entry, Started
 from rules.wire.public import Player
 
+FILE_NAME = "journal.db"
 APPLICATION_ID = 0x534C414D  # "SLAM"
 FORMAT_VERSION = 1
 SCHEMA = f"""
@@ -89,6 +91,20 @@ class Journal:
         self._worker.shutdown()
         self._db.close()
 
+    @contextmanager
+    def hold(self, table: str) -> Iterator[None]:
+        """Keeps other processes from writing that table's duels. The lock goes with the process."""
+        locks = self.path.with_name("locks")
+        locks.mkdir(exist_ok=True)
+        with closing(sqlite3.connect(locks / f"{self.path.stem}.{table}", timeout=0)) as lock:
+            try:
+                lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
+            except sqlite3.OperationalError:
+                raise JournalError(
+                    f"Another Slamcup is running the table {table}. Stop it, or choose another name."
+                ) from None
+            yield
+
     async def append(
         self, table: str, entries: Sequence[tuple[str, int, Entry]], pictures: Mapping[str, bytes]
     ) -> None:
@@ -145,6 +161,15 @@ class Journal:
     async def all(self, shelf: str) -> dict[str, Any]:
         rows = await self._sql("SELECT name, document FROM shelves WHERE shelf = ? ORDER BY rowid", shelf)
         return {name: json.loads(document) for name, document in rows}
+
+    async def copy_to(self, path: Path) -> None:
+        """A whole and consistent copy, even while referees write. It fails on any damaged page."""
+        await self._sql("VACUUM INTO ?", str(path))
+
+    async def check(self) -> None:
+        ((verdict,), *_) = await self._sql("PRAGMA integrity_check")
+        if verdict != "ok":
+            raise JournalError(f"The journal {self.path} is damaged ({verdict}). Use another backup.")
 
     async def drop(self, shelf: str, name: str) -> None:
         await self._sql("DELETE FROM shelves WHERE shelf = ? AND name = ?", shelf, name)

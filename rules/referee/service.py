@@ -15,11 +15,12 @@ from rules.referee.desk import Effects, Lesson, fresh_id
 from rules.referee.journal import Journal, JournalError
 from rules.referee.settings import RefereeSettings
 from rules.referee.table import Table
+from rules.referee.tenure import Tenure
 from rules.referee.throws import set_name
 from rules.validation import validate
 from rules.wire.client import Broker, Connection, now
 from rules.wire.message import BadMessageError, Status, decode
-from rules.wire.public import Announcement, Player, Seats, State
+from rules.wire.public import Announcement, Player, Public, Seats, State
 from rules.wire.seats import FROM_HUB, FromHub, Request, Response, ToHub
 from rules.wire.topics import Topics, is_slug
 
@@ -49,6 +50,8 @@ class Referee:
         self._machine = Table(
             table, settings or RefereeSettings(), SystemRandom() if seed is None else Random(seed)
         )
+        self._tenure = Tenure(self._machine.boot, self._broadcast, self._restate, self._step_down)
+        self._rival = f"Another referee already rules the table {table}. Stop it, or choose another name."
         self._listeners: list[Listener] = []
         self._pages: dict[str, Callable[[ToHub], None]] = {}
         self._requests: dict[tuple[str, str], asyncio.Future[Response]] = {}
@@ -62,21 +65,38 @@ class Referee:
     now = staticmethod(now)
 
     async def __aenter__(self) -> Self:
-        for last in await self._journal.duels(self.table, limit=1):
-            self._machine.resume(last.id, await self._journal.entries(last.id))
-        await self._fetch_dice(self._machine.players)
-        self._connection = Connection(
-            self._broker,
-            [self._topics.from_hub("+", "+")],
-            self._on_mqtt,
-            status=(self._topics.public(Status.channel), self._machine.boot),
-            on_connect=self._restate,
-        )
+        async with AsyncExitStack() as exits:
+            exits.enter_context(self._journal.hold(self.table))
+            await self._resume()
+            await exits.enter_async_context(self._connect())
+            exits.callback(self._tenure.close)
+            await self._tenure.decided.wait()
+            if self._tenure.lost:
+                raise RulesError(self._rival)
+            self._exits = exits.pop_all()
         self._open = True
-        await self._exits.enter_async_context(self._connection)
         self._tick()
         await self._written.wait()
         return self
+
+    async def _resume(self) -> None:
+        for last in await self._journal.duels(self.table, limit=1):
+            try:
+                self._machine.resume(last.id, await self._journal.entries(last.id))
+            except RulesError as fault:
+                log.error("The last duel at %s stays in the journal, but cannot go on. %s", self.table, fault)
+        await self._fetch_dice(self._machine.players)
+
+    def _connect(self) -> Connection:
+        status = self._topics.public(Status.channel)
+        self._connection = Connection(
+            self._broker,
+            [self._topics.from_hub("+", "+"), status],
+            self._on_mqtt,
+            status=(status, self._machine.boot),
+            on_connect=self._tenure.claim,
+        )
+        return self._connection
 
     async def __aexit__(self, *_: object) -> None:
         self._open = False
@@ -102,7 +122,7 @@ class Referee:
             self._tick()
             await self._written.wait()
         if self.state.fault:
-            raise JournalError(self.state.fault)
+            raise RulesError(self.state.fault)
 
     async def request(
         self, seat: str, action: str, args: Mapping[str, Any], dice_set: str | None = None
@@ -156,14 +176,15 @@ class Referee:
 
     def _on_mqtt(self, topic: str, payload: bytes, received: float) -> None:
         hub, channel = topic.split("/")[-2:]
-        if hub in self._pages or not is_slug(hub):
-            return
         try:
             message = decode(FROM_HUB, channel, payload)
         except BadMessageError as fault:
             log.debug("Ignoring %s: %s", hub, fault)
             return
-        self._on_message(hub, message, received)
+        if isinstance(message, Status) and topic == self._topics.public(channel):
+            self._tenure.hear(message)
+        elif hub not in self._pages and is_slug(hub):
+            self._on_message(hub, message, received)
 
     def _on_message(self, hub: str, message: FromHub, received: float) -> None:
         if isinstance(message, Response):
@@ -205,7 +226,7 @@ class Referee:
                 self._written.set()
                 await asyncio.sleep(RETRY_JOURNAL_S)
                 continue
-            if self.state.fault:
+            if self.state.fault and self._open:
                 self._report(None)
                 self._tick()
             self._release(effects)
@@ -238,7 +259,7 @@ class Referee:
             self.state = message
         elif isinstance(message, Seats):
             self.seats = message
-        self._connection.publish(self._topics.public(message.channel), message)
+        self._broadcast(message)
         for listener in list(self._listeners):
             try:
                 listener(message)
@@ -247,13 +268,22 @@ class Referee:
 
     def _restate(self) -> None:
         """A restarted broker has forgotten what was retained."""
-        for message in (self.state, self.seats):
+        self._broadcast(self.state)
+        self._broadcast(self.seats)
+
+    def _step_down(self) -> None:
+        if self._open:
+            self._open = False
+            self._report(self._rival)
+
+    def _broadcast(self, message: Public) -> None:
+        if self._tenure.ruling:
             self._connection.publish(self._topics.public(message.channel), message)
 
     def _send(self, hub: str, message: ToHub) -> None:
         if page := self._pages.get(hub):
             page(message)
-        else:
+        elif self._tenure.ruling:
             self._connection.publish(self._topics.to_hub(hub, message.channel), message)
 
     def _spawn(self, work: Coroutine[None, None, None]) -> None:

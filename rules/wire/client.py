@@ -77,6 +77,7 @@ class Connection:
         self._on_connect = on_connect
         self._loop = asyncio.get_running_loop()
         self._first: asyncio.Future[str | None] = self._loop.create_future()
+        self._leaving = False
         self._client = self._build()
 
     def _build(self) -> mqtt.Client:
@@ -100,7 +101,7 @@ class Connection:
         client.on_subscribe = lambda *_: self._hand_over(self._ready)
         client.on_connect_fail = lambda *_: self._hand_over(self._settle, self._unreachable())
         client.on_message = lambda _client, _data, message: self._hand_over(
-            self._receive, message.topic, message.payload, now()
+            self._deliver, message.topic, message.payload, now()
         )
         return client
 
@@ -119,6 +120,7 @@ class Connection:
         return self
 
     async def __aexit__(self, *_: object) -> None:
+        self._leaving = True
         self._say_status(online=False)
         self._client.disconnect()
         await asyncio.to_thread(self._client.loop_stop)
@@ -143,8 +145,8 @@ class Connection:
                 f"The broker at {self._broker.url} refused us ({reason}). Check the username and password."
             )
             self._hand_over(self._settle, fault)
-        elif self._subscriptions:
-            client.subscribe([(topic, 1) for topic in self._subscriptions])
+        elif topics := {*self._subscriptions, *(self._status or ())[:1]}:
+            client.subscribe([(topic, 1) for topic in topics])
         else:
             self._hand_over(self._ready)
 
@@ -152,6 +154,14 @@ class Connection:
         self._say_status(online=True)
         self._settle(None)
         self._on_connect()
+
+    def _deliver(self, topic: str, payload: bytes, received: float) -> None:
+        if self._status and topic == self._status[0] and topic not in self._subscriptions:
+            # The broker can send a dead connection's will long after its successor has said hello.
+            if not self._leaving and b'"online":false' in payload:
+                self._say_status(online=True)
+        else:
+            self._receive(topic, payload, received)
 
     def _say_status(self, online: bool) -> None:
         if self._status:

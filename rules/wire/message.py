@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import ClassVar, TypeVar
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from rules.errors import RulesError
 from rules.validation import explain
@@ -34,7 +34,8 @@ class Status(Message):
     retained = True
 
     online: bool
-    boot: str
+    boot: str = Field(max_length=40)
+    ruling: bool = False  # A referee that has made sure that the table is its alone.
 
 
 Kind = TypeVar("Kind", bound=Message)

@@ -11,9 +11,7 @@ from support.network import CONDITIONS, simulate
 
 def main(draws=100_000, seed=1):
     print(f"{draws:,} draws each. Errors are in the gap, p50 / p99 ms.\n")
-    print(
-        "| Conditions | Wrong calls | 12 ms called | Error | RotorHazard's median: wrong, error | Arrival order |"
-    )
+    print("| Conditions | Wrong | 12 ms called | Error | RotorHazard's median | Arrival order |")
     print("|---|---|---|---|---|---|")
     faults = 0
     for name, conditions in CONDITIONS.items():

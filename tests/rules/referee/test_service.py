@@ -1,6 +1,7 @@
 """The referee on a real broker and a real journal."""
 
 import asyncio
+import base64
 import sqlite3
 import time
 from contextlib import AsyncExitStack, closing
@@ -120,5 +121,47 @@ def test_a_set_of_dice_goes_to_the_seat_unopened_and_a_new_one_is_kept(at_the_ta
         assert (gary.order.dice_set, ed.order.dice_set) == ({"after": {"any": ["shape"]}}, None)
         with pytest.raises(RulesError, match="not connected"):
             await referee.request("nowhere/red", "aim", {})
+
+    at_the_table(script)
+
+
+def test_a_second_referee_for_one_table_is_turned_away(at_the_table, mosquitto, tmp_path):
+    async def script(referee, journal, gary, ed):
+        with Journal(tmp_path / "elsewhere" / "journal.db") as other:
+            for books in (journal, other):
+                with pytest.raises(RulesError, match="the table saloon"):
+                    await Referee("saloon", mosquitto.broker, books).__aenter__()
+        await draw(referee, gary, ed)
+        heard = []
+        async with Connection(mosquitto.broker, [TOPICS.public("status")], lambda *it: heard.append(it[1])):
+            await until(lambda: heard and b'"ruling":true' in heard[-1])
+
+    at_the_table(script)
+
+
+def test_of_referees_that_start_together_exactly_one_rules(mosquitto, tmp_path):
+    async def run():
+        async with AsyncExitStack() as stack:
+            journals = [stack.enter_context(Journal(tmp_path / f"{n}.db")) for n in range(4)]
+            starts = [stack.enter_async_context(Referee("saloon", mosquitto.broker, it)) for it in journals]
+            return await asyncio.gather(*starts, return_exceptions=True)
+
+    assert sorted(type(it).__name__ for it in asyncio.run(run())) == ["Referee"] + ["RulesError"] * 3
+
+
+def test_a_full_disk_stops_the_table_and_nothing_is_said_or_lost_until_there_is_room(at_the_table):
+    async def script(referee, journal, gary, ed):
+        await draw(referee, gary, ed)
+        said = []
+        referee.listen(lambda it: isinstance(it, Announcement) and said.append(it.text))
+        await journal._sql("PRAGMA max_page_count = 1")  # SQLite then fails just as it does on a full disk.
+        gary.lift(90, 7, picture=base64.b64encode(b"\xff\xd8\xff" + bytes(50_000)).decode())
+        await until(lambda: referee.state.fault)
+        with pytest.raises(RulesError, match="disk is full"):
+            await referee.command(Roll(ask=ed.ask))
+        assert (said, len(gary.hub.acked)) == ([], 2)
+        await journal._sql("PRAGMA max_page_count = 100000")
+        await until(lambda: said)
+        assert (said, referee.state.fault) == (["Gary shows 97."], None)
 
     at_the_table(script)

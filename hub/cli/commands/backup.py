@@ -1,0 +1,16 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def command(file: Annotated[Path | None, typer.Argument(help="The zip file to make.")] = None) -> None:
+    """Save the journal, roster, dice and settings in one file. Play can go on meanwhile."""
+    import asyncio
+    import time
+
+    from hub.archive.backup import back_up
+
+    file = file or Path(time.strftime("slamcup-%Y%m%d-%H%M%S.zip"))
+    asyncio.run(back_up(file))
+    print(f"Saved {file}. It holds the Keeper's link and the hubs' logins, so keep it private.")

@@ -1,0 +1,20 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def command(
+    duel: Annotated[str | None, typer.Argument(help="A duel's id, or `last`. With none, lists them.")] = None,
+    pictures: Annotated[Path | None, typer.Option(help="Save the camera's pictures in this folder.")] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+) -> None:
+    """Show a past duel with its evidence, and check that it replays to the same result."""
+    import asyncio
+
+    from hub.archive.replay import list_duels, replay_duel
+
+    if duel is None:
+        asyncio.run(list_duels(as_json))
+    elif not asyncio.run(replay_duel(duel, pictures, as_json)):
+        raise typer.Exit(1)
