@@ -133,8 +133,9 @@ class Watcher:
         return Settled(agree(reads), self._deck, exposure.frame, self._glimpses[0][0].earliest)
 
     def _read(self, frame: Frame) -> list[Die]:
-        """Spare dice may lie on the deck beside the cup."""
-        cup = self._deck
-        return [
-            die for die in self._reader.read(frame) if math.hypot(die.x - cup.x, die.y - cup.y) < cup.radius
-        ]
+        return dice_under(self._deck, self._reader.read(frame))
+
+
+def dice_under(cup: Deck, dice: list[Die]) -> list[Die]:
+    """Spare dice may lie on the deck beside the cup."""
+    return [die for die in dice if math.hypot(die.x - cup.x, die.y - cup.y) < cup.radius]
