@@ -23,7 +23,7 @@ function plate([card, thrown]) {
     el(
       "div",
       null,
-      el("h2", { style: { "--fit": fit(card.name, 11, 1.4) } }, card.name),
+      el("h2", { style: { "--fit": fit(card.name, 11, 0.7) } }, card.name),
       health(card),
       state && el("p.state", null, state),
     ),

@@ -8,8 +8,8 @@ export function banner({ big, small, mood }) {
   return el(
     `.banner.${mood ?? "calm"}`,
     null,
-    el("h2", { style: { "--fit": fit(big, 19, 1.15) } }, big),
-    small && el("p", { style: { "--fit": fit(small, 70, 1.5) } }, small),
+    el("h2", { style: { "--fit": fit(big, 16.5, 0.55) } }, big),
+    small && el("p", { style: { "--fit": fit(small, 62, 0.8) } }, small),
   );
 }
 

@@ -16,9 +16,10 @@ export function gapOf({ gap_ms, uncertainty_ms }) {
   return { gap: `${(gap_ms / per).toFixed(places)} ${unit}`, error: `± ${error.toFixed(places)}` };
 }
 
-/** How much to shrink a text that would overrun so many lines of so many letters. */
-export function fit(text, letters, lines) {
+/** How much to shrink a text to fit a line of so many letters. Rather than go below `floor`, it takes two. */
+export function fit(text, letters, floor = 0) {
   const longest = Math.max(...text.split(/[\s-]/).map((word) => word.length));
-  const whole = text.length <= letters ? 1 : Math.sqrt((letters * lines * 0.8) / text.length);
-  return Math.max(0.36, Math.min(1, letters / longest, Math.max(whole, letters / text.length))).toFixed(2);
+  const oneLine = letters / text.length;
+  const scale = oneLine >= floor ? oneLine : Math.min(floor, 1.7 * oneLine, letters / longest);
+  return Number(Math.max(0.36, Math.min(1, scale)).toFixed(2));
 }

@@ -12,7 +12,7 @@ export function drawAsks(view) {
     wanted.set(words, [...(wanted.get(words) ?? []), (ask.throw ?? ask.choice).who ?? "Keeper"]);
   }
   redraw($("#asks"), [...wanted].slice(0, MOST_LINES), (lines) =>
-    lines.map(([words, who]) => el("li", null, el("b", null, listed(who)), " ", el("span", null, words))),
+    lines.map(([words, who]) => el("li", null, el("b", null, listed([...new Set(who)])), " ", el("span", null, words))),
   );
 }
 

@@ -21,7 +21,7 @@ export function drawCountdown(view) {
       const damage = hits.find(({ by, number }) => by === data.by && number === data.number)?.damage;
       return { ...data, place, damage };
     });
-  $("#shots").classList.toggle("crowded", shots.length > 3);
+  $("#shots").className = shots.length > 3 ? "crowded" : shots.length < 3 ? "roomy" : "";
   redrawEach($("#shots"), shots.slice(-MOST_SHOTS), ({ place }) => String(place), () => el("li"), ticket);
 }
 
@@ -56,11 +56,11 @@ function ticket({ by, at, count, phase, aimed, roll, needs, result, damage }) {
   const word = RESULTS[result] ?? "Held";
   const lands = result === "hit" || result === "impale";
   return el(
-    `.ticket${lands ? ".lands" : ""}${`${by}${at}`.length > 17 ? ".long" : ""}`,
+    `.ticket${lands ? ".lands" : ""}${`${by}${at}`.length > 25 ? ".long" : ""}`,
     null,
-    el("b.count", { style: { "--fit": fit(String(when), 2.2, 1) } }, when),
+    el("b.count", { style: { "--fit": fit(String(when), 2.2) } }, when),
     el("p.who", null, el("b", null, by), at && el("span", null, ` at ${at}`)),
-    el("strong", { style: { "--fit": fit(word, 9, 1) } }, word),
+    el("strong", { style: { "--fit": fit(word, 9) } }, word),
     typeof roll === "number" && el("p.odds", null, "Rolled ", el("b", null, roll), ", needed ", el("b", null, `≤ ${needs}`)),
     damage !== undefined && el("b.damage", null, `−${damage}`, el("span.unseen", null, " hit points")),
   );

@@ -53,7 +53,7 @@ function slams(verdict) {
 }
 
 function thrown({ throw: { who, label }, value, undersides, source, picture }) {
-  const below = undersides.length ? ` Underside: ${undersides.map((face) => face ?? "unread").join(", ")}.` : "";
+  const below = undersides.some((face) => face !== null) ? ` Underside: ${undersides.map((face) => face ?? "unread").join(", ")}.` : "";
   return el(
     "figure",
     null,

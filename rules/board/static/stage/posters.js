@@ -11,9 +11,9 @@ export const NARROW = matchMedia("(max-aspect-ratio: 1/1)");
 
 const LONGEST_TILE = 8;
 const SIZES = {
-  large: { tiles: 3, letters: 9, lines: 1.3 },
-  medium: { tiles: 3, letters: 12, lines: 1.5 },
-  small: { tiles: 0, letters: 16, lines: 1 },
+  large: { tiles: 3, letters: 10.5, floor: 0.62 },
+  medium: { tiles: 3, letters: 12, floor: 0.75 },
+  small: { tiles: 0, letters: 16, floor: 0.75 },
 };
 
 export function drawPosters(view) {
@@ -53,12 +53,12 @@ function frame({ name }) {
 const hurt = (left, out) => out || (left && left[0] < left[1]);
 
 function words([card, size]) {
-  const { tiles, letters, lines } = SIZES[size];
+  const { tiles, letters, floor } = SIZES[size];
   const brief = card.stats.filter(({ value }) => value.length <= LONGEST_TILE).slice(0, tiles);
   const long = card.stats.find(({ value }) => value.length > LONGEST_TILE);
   const state = !hurt(card.health, card.out) && card.state !== "standing" && card.state;
   return [
-    el("h3", { style: { "--fit": fit(card.name, letters, lines) } }, card.name),
+    el("h3", { style: { "--fit": fit(card.name, letters, floor) } }, card.name),
     el("p.subtitle", null, capital([card.subtitle, state].filter(Boolean).join(" · "))),
     health(card),
     brief.length > 0 &&
@@ -75,6 +75,6 @@ function harm([name, left, state, out, won]) {
   const word = won ? "Winner" : hurt(left, out) && (state === "standing" ? "wounded" : state);
   return [
     Array.from({ length: Math.ceil(lost * 4) }, hole),
-    word && el("strong.stamp", { style: { "--fit": fit(word, 7, 1) } }, word),
+    word && el("strong.stamp", { style: { "--fit": fit(word, 8) } }, word),
   ];
 }

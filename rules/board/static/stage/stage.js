@@ -22,7 +22,7 @@ const sound = new Sound(feed, embedded);
 let captioned = false;
 
 function caption(words) {
-  setStyle($("#caption"), { "--fit": Math.max(0.62, fit(words, 84, 1.2)) });
+  setStyle($("#caption"), { "--fit": Math.max(0.62, fit(words, 92, 0.85)) });
   fill($("#caption"), words);
 }
 

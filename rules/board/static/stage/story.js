@@ -25,7 +25,7 @@ function story({ events, loose }) {
     "section.panel.paper.story",
     { "aria-label": "The story so far" },
     events.slice(0, -1).map((event) => el("p.earlier", null, event.text)),
-    el("p.latest", { style: { "--fit": Math.max(0.7, fit(text, 44, 2)) } }, text),
+    el("p.latest", { style: { "--fit": Math.max(0.7, fit(text, 70)) } }, text),
     why.length > 0 && el("p.note", null, why.slice(0, 3).join(" ")),
     loose && el(".loose", null, dice(loose.throw, loose.value), el("small", null, capital(loose.throw.label))),
   );
