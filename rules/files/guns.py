@@ -7,8 +7,9 @@ from typing import Any
 from pydantic import Field
 
 from rules.errors import RulesError
-from rules.files.reading import load_toml, simplify
+from rules.files.reading import load_toml, simplify, tidy_keys
 from rules.games.draw.guns import Gun
+from rules.games.kit import plain
 from rules.validation import Strict, validate
 
 SHIPPED = Path(__file__).with_name("guns.toml")
@@ -22,7 +23,9 @@ def gun_table(own: Path | None = None) -> dict[str, Gun]:
     """Guns by name. An entry that names a gun already in the table need only give what differs."""
     table: dict[str, Gun] = {}
     for path in filter(None, (SHIPPED, own)):
-        for number, entry in enumerate(validate(_GunFile, load_toml(path), str(path)).gun, 1):
+        listed = validate(_GunFile, tidy_keys(load_toml(path), str(path)), str(path)).gun
+        for number, typed in enumerate(listed, 1):
+            entry = tidy_gun(typed, f"{path}: gun {number}")
             if "name" not in entry:
                 raise RulesError(f"{path}: gun {number} needs a name.")
             known = match_gun(table, str(entry["name"]))
@@ -30,6 +33,18 @@ def gun_table(own: Path | None = None) -> dict[str, Gun]:
             gun = validate(Gun, whole, f"{path}: gun {number}")
             table[gun.name] = gun
     return table
+
+
+def tidy_gun(typed: Mapping[str, Any], source: str) -> dict[str, Any]:
+    """Takes "Single Action" for "single", and "break_open" or "break" for "break-open"."""
+    gun = tidy_keys(typed, source)
+    for key in ("action", "size"):
+        if isinstance(gun.get(key), str):
+            word = plain(gun[key]).removesuffix(" action")
+            gun[key] = "break-open" if word in ("break", "break open") else word
+    if gun.get("action") == "gatling":
+        gun.setdefault("size", "gatling")
+    return gun
 
 
 def match_gun(table: Mapping[str, Gun], name: str) -> Gun | None:

@@ -2,10 +2,12 @@
 
 import re
 import tomllib
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from rules.errors import RulesError
+from rules.games.kit import plain
 
 KILOBYTE = 1000
 LARGEST_TOML = 256 * KILOBYTE
@@ -41,3 +43,11 @@ def load_toml(path: Path) -> dict[str, Any]:
 def simplify(name: str) -> str:
     """A name without its case, spaces or punctuation, which nobody types the same way twice."""
     return re.sub(r"[\W_]", "", name.casefold())
+
+
+def tidy_keys(table: Mapping[str, Any], source: str) -> dict[str, Any]:
+    """The same table, whatever case its keys were typed in."""
+    tidy = {plain(key).replace(" ", "_"): value for key, value in table.items()}
+    if len(tidy) < len(table):
+        raise RulesError(f"{source}: a key is given twice, in different spellings. Keep one.")
+    return tidy

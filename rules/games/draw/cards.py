@@ -2,9 +2,9 @@
 
 from rules.games.draw import weather
 from rules.games.draw.chance import Ground, fan_limit, malfunction_working, quick_draw_working
-from rules.games.draw.narration import declared
+from rules.games.draw.narration import declared, yards
 from rules.games.draw.setup import Weather
-from rules.games.draw.shooter import Shooter
+from rules.games.draw.shooter import Chance, Shooter
 from rules.games.game import Card, Stat
 
 
@@ -25,13 +25,15 @@ def showdown_stats(shooter: Shooter, ground: Ground) -> list[Stat]:
         return stats
     chance, aimed = ground.chance(shooter), ground.chance(shooter, aimed=True)
     fan = (f"Each fan die hits on {fan_limit(chance.percent)} or less",) if shooter.plan.fan else ()
-    stats.append(
-        Stat("Chance to hit", f"{chance.percent}%" if chance.damage else "too far", chance.why + fan)
-    )
+    stats.append(chance_stat(chance, *fan))
     can_aim = shooter.total is None and shooter.may_aim and not shooter.wounded and not shooter.plan.fan
     if can_aim and aimed.percent != chance.percent:
         stats.append(Stat("If aimed", f"{aimed.percent}%", aimed.why))
     return [*stats, Stat("Declared", declared(shooter.plan))]
+
+
+def chance_stat(chance: Chance, *more: str) -> Stat:
+    return Stat("Chance to hit", f"{chance.percent}%" if chance.damage else "too far", chance.why + more)
 
 
 def gun_stats(shooter: Shooter) -> list[Stat]:
@@ -46,6 +48,7 @@ def gun_stats(shooter: Shooter) -> list[Stat]:
     return [*stats, Stat("Gun", ", ".join(notes))] if notes else stats
 
 
-def weather_stats(setup: Weather) -> tuple[Stat, ...]:
+def surroundings(ground: Ground, setup: Weather) -> tuple[Stat, ...]:
+    distance = Stat("Distance", yards(ground))
     reading = weather.thermometer(setup)
-    return (Stat("Temperature", reading, weather.remarks(setup)),) if reading else ()
+    return (distance, Stat("Temperature", reading, weather.remarks(setup))) if reading else (distance,)

@@ -19,6 +19,10 @@ class Ground:
         self._yards = exact(distance_yards)
         self._known: dict[tuple[object, ...], Chance] = {}
 
+    def moved_to(self, whole_yards: int) -> "Ground":
+        """A form holds whole yards. Left as it was, it must not round off a distance such as 4.5."""
+        return self if whole_yards == round(self.distance_yards) else Ground(whole_yards, self.settings)
+
     def chance(self, shooter: Shooter, *, aimed: bool = False, clumsy: bool = True) -> Chance:
         """`clumsy` is whether heavy clothing tells, as it always does in a showdown."""
         plan = shooter.plan
@@ -87,7 +91,7 @@ def flat_modifiers(shooter: Shooter, clumsy: bool) -> list[tuple[int, str]]:
         modifiers.append(
             (-shooter.chill.skill, f"the cold, at {shooter.chill.degrees_c} °C".replace("-", "−"))
         )
-    if clumsy and sheet.bundled and not sheet.clothing_waived:
+    if clumsy and shooter.wrapped:
         modifiers.append((-CLOTHING_PENALTY, "heavy clothing"))
     if shooter.warps:
         modifiers.append((-WARP_PENALTY * shooter.warps, "a warped barrel"))

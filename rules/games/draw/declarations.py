@@ -1,6 +1,7 @@
 """What each fighter may declare for the next round, and the Keeper's form for it."""
 
 from rules.games.asks import Choice, Field, Option
+from rules.games.draw.chance import Ground
 from rules.games.draw.narration import intent
 from rules.games.draw.setup import FURTHEST_YARDS, LONGEST_BURST, Declaration, objection
 from rules.games.draw.shooter import Shooter
@@ -51,11 +52,11 @@ def declare_again(shooters: list[Shooter]) -> None:
             shooter.plan = aimed_at(legal_plans(shooter)[carry_on(shooter)], live_targets(shooter, shooters))
 
 
-def ask_keeper(number: int, shooters: list[Shooter], distance_yards: float) -> Script[float]:
-    """Takes every declaration for round `number`, and returns its distance."""
+def ask_keeper(number: int, shooters: list[Shooter], ground: Ground) -> Script[Ground]:
+    """Takes every declaration for round `number`, and returns the ground that it is fought on."""
     declare_again(shooters)
     standing = [shooter for shooter in shooters if not shooter.out]
-    distance = Field("distance_yards", "Distance in yards", round(distance_yards), high=FURTHEST_YARDS)
+    distance = distance_field(ground)
     fields = [distance]
     for shooter in standing:
         fields += _fields(shooter, standing)
@@ -66,8 +67,11 @@ def ask_keeper(number: int, shooters: list[Shooter], distance_yards: float) -> S
         shooter.plan = aimed_at(
             legal_plans(shooter)[answer[f"{prefix}_plan"]], targets or shooter.plan.targets
         )
-    # The form holds whole yards: left alone, it must not round off a distance such as 4.5.
-    return distance_yards if answer[distance.name] == distance.default else float(answer[distance.name])
+    return ground.moved_to(answer[distance.name])
+
+
+def distance_field(ground: Ground) -> Field:
+    return Field("distance_yards", "Distance in yards", round(ground.distance_yards), high=FURTHEST_YARDS)
 
 
 def _fields(shooter: Shooter, standing: list[Shooter]) -> list[Field]:

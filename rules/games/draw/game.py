@@ -4,13 +4,14 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
-from rules.games.asks import Choice, Die, Field, Option, Throw
+from rules.games.asks import Choice, Field, Option
 from rules.games.draw import cards, declarations, narration, weather
 from rules.games.draw.chance import Ground
 from rules.games.draw.round import Round
 from rules.games.draw.setup import MOST_ROUNDS, Showdown
 from rules.games.draw.shooter import Shooter
-from rules.games.game import Event, Game, Outcome, Scene, Script, Stat, ask
+from rules.games.game import Event, Game, Outcome, Scene, Script, ask
+from rules.games.kit import listed, roll
 
 EXAMPLE_GUN = {
     "name": ".45 Peacemaker",
@@ -71,7 +72,8 @@ class Draw(Game[Showdown]):
             yield self._result(self._outcome(None), "More than one side still stands", final=False)
             if not (yield from self._prepare_next_round()):
                 outcome = self._outcome(None)
-                yield Event("end", "The guns go back in their holsters.", {"winners": []})
+                data = {**outcome.data, "final": True, "repeat": True}
+                yield Event("result", "The guns go back in their holsters.", data)
                 return outcome
 
     def scene(self) -> Scene:
@@ -79,7 +81,7 @@ class Draw(Game[Showdown]):
         return Scene(
             self.title if number == 1 else f"{self.title} Round {number}",
             tuple(cards.card(one, cards.showdown_stats(one, self.ground)) for one in self.shooters),
-            (Stat("Distance", f"{self.ground.distance_yards:g} yards"), *cards.weather_stats(self.setup)),
+            cards.surroundings(self.ground, self.setup),
         )
 
     def _is_last_round(self) -> bool:
@@ -97,8 +99,7 @@ class Draw(Game[Showdown]):
         choice = Choice(f"r{number}.next", None, "What now?", (Field("next", "Next", "stop", options),))
         if (yield from ask(choice))["next"] == "stop":
             return False
-        distance = yield from declarations.ask_keeper(number + 1, self.shooters, self.ground.distance_yards)
-        self.ground = Ground(distance, self.setup.settings)
+        self.ground = yield from declarations.ask_keeper(number + 1, self.shooters, self.ground)
         return True
 
     def _tiebreak(self, sides: list[object]) -> Script[tuple[object, str]]:
@@ -108,14 +109,13 @@ class Draw(Game[Showdown]):
         for played in self.rounds:
             firsts.update(one.side for one in self.shooters if one.name == played.first)
             for shot in played.shots:
-                damage[shot.by.side] += shot.damage if shot.at.side != shot.by.side else 0
+                damage[shot.by.side] += shot.damage if played.by_name[shot.at].side != shot.by.side else 0
         for score, merit in ((damage, "damage done"), (firsts, "first draws")):
             ranked = sorted((score[side] for side in sides), reverse=True)
             sides = [side for side in sides if score[side] == ranked[0]]
             if len(sides) == 1:
                 return sides[0], f"Tiebreak on {merit}: {ranked[0]} against {ranked[1]}"
-        lots = Throw("tiebreak", None, "drawing lots", f"one d{len(sides)}", (Die(len(sides)),))
-        (lot,) = yield from ask(lots)
+        lot = yield from roll("tiebreak", None, "drawing lots", len(sides))
         return sides[lot - 1], "Level on damage done and on first draws, so lots were drawn"
 
     def _finish(self, side: object, why: str) -> Script[Outcome]:
@@ -134,7 +134,7 @@ class Draw(Game[Showdown]):
             on_points = len(sides_standing(self.shooters)) > 1
             text = f"{narration.verb(winners, 'win')}{' on the tiebreak' if on_points else ''}."
         elif standing:
-            text = f"The smoke clears. {narration.listed(standing)} are still standing."
+            text = f"The smoke clears. {listed(standing)} are still standing."
         else:
             text = "Nobody is left standing."
         data = {

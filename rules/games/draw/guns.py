@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, StringConstraints, model_validator
 
+from rules.games import kit
 from rules.validation import Strict
 
 MOST_DAMAGE_DICE = 20
@@ -48,9 +49,7 @@ def _printable(text: str) -> str:
     return text
 
 
-Name = Annotated[
-    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=80), AfterValidator(_printable)
-]
+Name = Annotated[kit.Name, AfterValidator(_printable)]
 DamageText = Annotated[str, StringConstraints(max_length=40), AfterValidator(_tidy_damage)]
 Yards = Annotated[float, Field(ge=0.5, le=2000)]
 Action = Literal["single", "double", "automatic", "break-open", "lever", "gatling"]

@@ -10,6 +10,7 @@ from rules.games.draw.setup import Declaration, Settings
 from rules.games.draw.shooter import Shooter, Shot
 from rules.games.draw.throws import spelt
 from rules.games.game import Event
+from rules.games.kit import listed
 
 _RESULTS = {
     "hit": "{by} {fires} and hits {at}.",
@@ -27,10 +28,6 @@ _STATES = {
     "unconscious": "{name} is out cold.",
     "dead": "{name} is dead.",
 }
-
-
-def listed(names: Sequence[str]) -> str:
-    return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
 
 
 def verb(names: Sequence[str], stem: str) -> str:
@@ -60,6 +57,10 @@ def declared(plan: Declaration) -> str:
     return f"{intent(plan)} at {at}" if at else intent(plan)
 
 
+def yards(ground: Ground) -> str:
+    return f"{ground.distance_yards:g} yard{'' if ground.distance_yards == 1 else 's'}"
+
+
 def facedown(number: int, present: list[Shooter], ground: Ground) -> Iterator[Event]:
     fighters = [
         {
@@ -71,8 +72,7 @@ def facedown(number: int, present: list[Shooter], ground: Ground) -> Iterator[Ev
         }
         for shooter in present
     ]
-    yards = f"{ground.distance_yards:g} yard{'' if ground.distance_yards == 1 else 's'}"
-    text = f"{listed([shooter.name for shooter in present])} face off at {yards}."
+    text = f"{listed([shooter.name for shooter in present])} face off at {yards(ground)}."
     yield Event(
         "facedown",
         text if number == 1 else f"Round {spelt(number)}. {text}",
@@ -127,7 +127,7 @@ def record(shot: Shot) -> dict[str, Any]:
     """A shot as results and scenario answers give it."""
     return {
         "by": shot.by.name,
-        "at": None if shot.result == "wasted" else shot.at.name,
+        "at": None if shot.result == "wasted" else shot.at,
         "count": shot.count,
         "chance": shot.chance and shot.chance.percent,
         "result": shot.result,
@@ -146,7 +146,7 @@ def shots(fired: list[Shot], settings: Settings) -> Iterator[Event]:
         plan = shot.by.plan
         fires = "fires a burst" if plan.burst else "fires both barrels" if plan.barrels > 1 else "fires"
         fires = "fans a shot" if plan.fan else f"takes aim, {fires}" if shot.aimed else fires
-        text = _RESULTS[str(shot.result)].format(by=shot.by.name, at=shot.at.name, fires=fires)
+        text = _RESULTS[str(shot.result)].format(by=shot.by.name, at=shot.at, fires=fires)
         if index and shot.by is not fired[index - 1].by:
             text = f"At the same instant, {text}"
         elif not index and shot.count is not None:
@@ -164,6 +164,8 @@ def _needs(shot: Shot) -> int | None:
 
 def _timing(shot: Shot) -> str:
     total = shot.by.total
+    if shot.phase == "single":
+        return "A single shot, outside a showdown"
     if total is None:
         return f"Waiters fire after the countdown, highest Quick Draw first: his is {shot.by.quick_draw}"
     if shot.phase == "third shots":
@@ -200,7 +202,7 @@ def verdict(shot: Shot, settings: Settings) -> Iterator[str]:
 
 
 def held(shot: Shot) -> Iterator[Event]:
-    text = f"{shot.by.name} holds a shot: {shot.at.name} is already down."
+    text = f"{shot.by.name} holds a shot: {shot.at} is already down."
     yield _unfired(shot, text, "A shot at a target who is out uses no roll and no cartridge")
 
 
@@ -224,7 +226,7 @@ def damage(hits: list[Shot]) -> Iterator[Event]:
         if shot.by.plan.burst:
             why.insert(0, f"{shot.hits} of the burst of {shot.by.plan.burst} hit")
         data = record(shot) | {"hits": shot.hits}
-        yield Event("damage", f"{shot.at.name} takes {shot.damage}.", data, tuple(why))
+        yield Event("damage", f"That is {shot.damage} damage to {shot.at}.", data, tuple(why))
 
 
 def wound(shooter: Shooter, taken: int) -> Iterator[Event]:

@@ -1,7 +1,7 @@
 """The order of shots: the countdown, then the waiters, then third shots."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 from rules.games.draw.shooter import Phase, Shooter, Shot
 
@@ -11,11 +11,11 @@ _RANK: dict[Phase, int] = {"countdown": 0, "waiters": 1, "third shots": 2}
 Step = list[list[Shot]]
 
 
-def steps(drawing: list[Shooter], by_name: Mapping[str, Shooter]) -> list[Step]:
+def steps(drawing: list[Shooter]) -> list[Step]:
     due: dict[tuple[int, int], dict[Shooter, list[Shot]]] = defaultdict(dict)
     for shooter in drawing:
         for number, (phase, score) in enumerate(_moments(shooter), 1):
-            target = by_name[shooter.plan.target(number)]
+            target = shooter.plan.target(number)
             shot = Shot(shooter, number, target, phase, score if phase == "countdown" else None)
             due[_RANK[phase], -score].setdefault(shooter, []).append(shot)
     return [list(due[moment].values()) for moment in sorted(due)]

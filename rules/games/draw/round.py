@@ -18,6 +18,7 @@ class Round:
         self.number = number
         self.turn = f"r{number}"
         self.shooters = shooters
+        self.by_name = {shooter.name: shooter for shooter in shooters}
         self.ground = ground
         self.settings = ground.settings
         self.narrated = narrated  # The odds play thousands of rounds, and have no use for words.
@@ -32,7 +33,7 @@ class Round:
         yield from self._tell(narration.facedown(self.number, present, self.ground))
         if drawing:
             yield from self._draw(drawing)
-        for step in order.steps(drawing, {shooter.name: shooter for shooter in self.shooters}):
+        for step in order.steps(drawing):
             yield from self._step(step)
         for shooter in present:
             yield from self._afterwards(shooter)
@@ -74,7 +75,7 @@ class Round:
         if hits:
             yield from throws.together([firing.throw_damage(self.turn, shot) for shot in hits])
             yield from self._tell(narration.damage(hits))
-            struck = [shooter for shooter in self.shooters if any(shot.at is shooter for shot in hits)]
+            struck = [shooter for shooter in self.shooters if any(shot.at == shooter.name for shot in hits)]
             yield from throws.together([self._wound(shooter, hits) for shooter in struck])
 
     @staticmethod
@@ -91,9 +92,9 @@ class Round:
             return []
         fired = []
         for shot in due:
-            if shot.at.out and self.settings.repoint_held_shots:
+            if self.by_name[shot.at].out and self.settings.repoint_held_shots:
                 yield from self._repoint(shot)
-            if shot.at.out:
+            if self.by_name[shot.at].out:
                 yield from self._tell(narration.held(shot))
                 continue
             steady = shooter.may_aim and not shooter.plan.fan and not shooter.wounded
@@ -123,11 +124,11 @@ class Round:
         options = (Option(HOLD, "Hold it"), *(Option(value, other.name) for value, other in others.items()))
         field = Field("target", f"{shot.by.name}'s shot {shot.number}", HOLD, options)
         key = throws.key(self.turn, shot.by, f"shot{shot.number}", "target")
-        answer = yield from ask(Choice(key, None, f"{shot.at.name} is already out", (field,)))
-        shot.at = others.get(answer["target"], shot.at)
+        answer = yield from ask(Choice(key, None, f"{shot.at} is already out", (field,)))
+        shot.at = others[answer["target"]].name if answer["target"] != HOLD else shot.at
 
     def _wound(self, shooter: Shooter, hits: list[Shot]) -> Script[None]:
-        mine = [shot for shot in hits if shot.at is shooter]
+        mine = [shot for shot in hits if shot.at == shooter.name]
         hp_before, damage = shooter.hp, sum(shot.damage for shot in mine)
         shooter.take(damage)
         shooter.hit_by_aimed_shot |= any(shot.aimed for shot in mine)

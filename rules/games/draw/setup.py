@@ -1,11 +1,11 @@
 """Everything that is settled before the facedown: fighters, guns, declarations, weather and settings."""
 
-from collections.abc import Sequence
 from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
 from rules.games.draw.guns import Gun, Name
+from rules.games.kit import check_names, setting
 from rules.validation import Strict
 
 LONGEST_BURST = 20
@@ -34,8 +34,8 @@ class Declaration(Strict):
         return self.targets[min(number, len(self.targets)) - 1]
 
 
-class Character(Strict):
-    """A person on the classic scale, with his gun as it is now."""
+class Person(Strict):
+    """On the classic scale."""
 
     name: Name
     dex: int = Field(ge=1, le=200)
@@ -43,7 +43,12 @@ class Character(Strict):
     hp: int = Field(ge=1, le=500)
     max_hp: int | None = Field(None, ge=1, le=500)
     con: int | None = Field(None, ge=1, le=500)
-    luck: int = Field(50, ge=0, le=100)
+    luck: int | None = Field(None, ge=0, le=300)
+
+
+class Character(Person):
+    """A person with his gun, as it is now."""
+
     skill: int = Field(ge=0, le=300)
     gun: Gun
     loaded: int | None = Field(None, ge=0)  # None for a full gun.
@@ -114,15 +119,15 @@ def _objection_to_shots(plan: Declaration, sheet: Character, loaded: int) -> str
 
 
 class Settings(Strict):
-    draw_zero_is_ten: bool = Field(False, description="A 0 adds ten to the total, not nothing")
-    fan_zero_hits: bool = Field(False, description="A 0 on a fan die is zero and hits, not ten")
-    aim_doubles_range: bool = Field(False, description="Aiming doubles base range as well as point blank")
-    shock_roll: bool = Field(False, description="A wound of half his hit points: roll CON × 5 or pass out")
-    bell: bool = Field(False, description="Draw on the bell; a slam before it is a false start")
-    bell_bonus: int = Field(5, ge=0, le=50, description="Added to the total of the first after the bell")
-    repoint_held_shots: bool = Field(False, description="Ask where to point a shot whose target is out")
-    cracking_c: int = Field(0, ge=-100, le=0, description="Barrels crack at this temperature (°C) and below")
-    easing_shots: int = Field(3, ge=1, le=20, description="Single shots that warm a cold gun")
+    draw_zero_is_ten: bool = setting(False, "Draw 0 is ten", "A 0 adds ten to the total, not nothing")
+    fan_zero_hits: bool = setting(False, "Fan 0 hits", "A 0 on a fan die is zero and hits, not ten")
+    aim_doubles_range: bool = setting(False, "Classic aiming", "Aiming doubles base range too")
+    shock_roll: bool = setting(False, "Shock roll", "A wound of half his hit points: CON × 5 or pass out")
+    bell: bool = setting(False, "The bell", "Draw on the bell; a slam before it is a false start")
+    bell_bonus: int = setting(5, "Bell bonus", "Added to the total of the first after the bell", ge=0, le=50)
+    repoint_held_shots: bool = setting(False, "Re-point shots", "Ask about a shot whose target is out")
+    cracking_c: int = setting(0, "Barrels crack at", "This temperature (°C) and below", ge=-100, le=0)
+    easing_shots: int = setting(3, "Easing in", "Single shots that warm a cold gun", ge=1, le=20)
 
 
 class Weather(Strict):
@@ -137,14 +142,6 @@ class Weather(Strict):
         return self
 
 
-def check_names(people: Sequence[Character]) -> None:
-    seen: set[str] = set()
-    for person in people:
-        if person.name.casefold() in seen:
-            raise ValueError(f"two fighters are called {person.name}; give each a name of his own")
-        seen.add(person.name.casefold())
-
-
 class Showdown(Weather):
     fighters: tuple[Fighter, ...] = Field(max_length=MOST_FIGHTERS)
     distance_yards: float = Field(15, ge=0, le=FURTHEST_YARDS)
@@ -153,7 +150,7 @@ class Showdown(Weather):
 
     @model_validator(mode="after")
     def _makes_a_fight(self) -> Self:
-        check_names(self.fighters)
+        check_names(fighter.name for fighter in self.fighters)
         if len({fighter.side or (fighter.name,) for fighter in self.fighters}) < 2:
             raise ValueError("a showdown takes at least two fighters, on different sides")
         names = [fighter.name for fighter in self.fighters]

@@ -7,7 +7,7 @@ from rules.games.draw.setup import Character, Declaration, Weather
 from rules.games.draw.weather import chill_on
 
 State = Literal["standing", "wounded", "dropped", "unconscious", "dead"]
-Phase = Literal["countdown", "waiters", "third shots"]
+Phase = Literal["countdown", "waiters", "third shots", "single"]
 Result = Literal["hit", "impale", "miss", "dud", "jam", "ruined", "iced", "wasted"]
 
 SIZE_PENALTY = {"pistol": 0, "long": 5, "gatling": 15}
@@ -25,6 +25,7 @@ class Shooter:
         self.side = side or (sheet.name,)
         self.plan = plan
         self.chill = chill_on(sheet, weather)
+        self.wrapped = sheet.bundled and not sheet.clothing_waived
         self.quick_draw = sheet.dex + sheet.skill // 10 - SIZE_PENALTY[sheet.gun.size]
         self.max_hp = max(sheet.hp, sheet.max_hp or 0)
         self.malfunction = sheet.gun.malfunction - (self.chill.malfunction if self.chill else 0)
@@ -115,7 +116,7 @@ class Shot:
 
     by: Shooter
     number: int  # Among his shots this round, from 1.
-    at: Shooter
+    at: str
     phase: Phase
     count: int | None
     aimed: bool = False

@@ -10,6 +10,7 @@ from rules.games.asks import PERCENTILE, Ask, Die, Throw
 from rules.games.draw.guns import parse_damage
 from rules.games.draw.shooter import Shooter, Shot
 from rules.games.game import Script
+from rules.games.kit import one_die
 
 Returned = TypeVar("Returned")
 
@@ -54,17 +55,15 @@ def percentile_throw(throw_key: str, shooter: Shooter, label: str) -> Throw:
 
 def fan_units(turn: str, shot: Shot) -> Throw:
     label = f"the units of {shot.by.name}'s fanned shot {shot.number}, in case it malfunctions"
-    return Throw(_shot_key(turn, shot, "units"), None, label, "one d10", (Die(10),))
+    return one_die(_shot_key(turn, shot, "units"), None, label, 10)
 
 
 def frost(turn: str, shot: Shot) -> Throw:
-    return Throw(_shot_key(turn, shot, "frost"), shot.by.name, "the cold gun's fate", "one d6", (Die(6),))
+    return one_die(_shot_key(turn, shot, "frost"), shot.by.name, "the cold gun's malfunction", 6)
 
 
 def burst_hits(turn: str, shot: Shot) -> Throw:
-    burst = shot.by.plan.burst
-    label = "how much of the burst hits"
-    return Throw(_shot_key(turn, shot, "hits"), shot.by.name, label, f"one d{burst}", (Die(burst),))
+    return one_die(_shot_key(turn, shot, "hits"), shot.by.name, "the hits of the burst", shot.by.plan.burst)
 
 
 def damage(turn: str, shot: Shot, text: str) -> list[Throw]:
@@ -75,7 +74,7 @@ def damage(turn: str, shot: Shot, text: str) -> list[Throw]:
         damage_throw(
             _shot_key(turn, shot, f"damage{n}"),
             shot.by,
-            f"damage to {shot.at.name}{which}" + (f" ({n} of {many})" if many > 1 else ""),
+            f"damage to {shot.at}{which}" + (f" ({n} of {many})" if many > 1 else ""),
             text,
         )
         for n in range(1, many + 1)

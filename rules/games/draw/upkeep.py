@@ -11,6 +11,7 @@ from rules.games.draw.weather import WARP_PENALTY
 from rules.games.game import Event, Script, ask
 
 BYSTANDER = "bystander"
+AVERAGE_LUCK = 50
 
 
 def reload(shooter: Shooter) -> Event:
@@ -47,7 +48,8 @@ def may_go_off(shooter: Shooter) -> bool:
 
 def risk_accident(turn: str, shooter: Shooter, nearby: Sequence[Shooter]) -> Script[None]:
     """For a gun without its trigger guard, whose owner has fallen or holstered in haste."""
-    name, luck, damage_dice = shooter.name, shooter.sheet.luck, shooter.sheet.gun.damage
+    name, damage_dice = shooter.name, shooter.sheet.gun.damage
+    luck = AVERAGE_LUCK if shooter.sheet.luck is None else shooter.sheet.luck
     throw = throws.percentile_throw(throws.key(turn, shooter, "luck"), shooter, "Luck, with no trigger guard")
     roll = percentile((yield from ask(throw)))
     why = f"Rolled {roll} against Luck {luck}"

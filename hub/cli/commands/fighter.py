@@ -1,0 +1,42 @@
+"""`slamcup fighter`: shows what a character file or a roster imports as."""
+
+import json
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+class Scale(StrEnum):
+    CLASSIC = "classic"
+    SEVENTH = "7th"
+
+
+def command(
+    file: Annotated[
+        Path | None,
+        typer.Argument(
+            help="A Dhole's House or Foundry export, or a CSV roster. Without one: the ready-made."
+        ),
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print a line of JSON for each fighter.")] = False,
+    edition: Annotated[
+        Scale | None, typer.Option(case_sensitive=False, help="For a file that does not state its edition.")
+    ] = None,
+    guns: Annotated[Path | None, typer.Option(help="Your own guns, laid over the table.")] = None,
+) -> None:
+    """Show what a character file or a roster imports as."""
+    from rules.files.fighters import load_sheets, ready_made
+    from rules.files.guns import gun_table
+
+    sheets = load_sheets(file, edition.value if edition else None, gun_table(guns)) if file else ready_made()
+    for sheet in sheets:
+        if as_json:
+            print(json.dumps(sheet.model_dump()))
+            continue
+        typer.echo(f"{sheet.name} ({sheet.source})")
+        typer.echo(f"    DEX {sheet.dex}, SIZ {sheet.siz}, {sheet.hp} of {sheet.max_hp} hit points")
+        typer.echo(f"    Handgun {sheet.handgun}, Rifle {sheet.rifle}, {sheet.gun}")
+        for note in sheet.defaulted:
+            typer.echo(f"    {note}")

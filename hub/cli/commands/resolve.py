@@ -1,0 +1,34 @@
+"""`slamcup resolve`: plays a scenario file."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def command(
+    file: Annotated[Path, typer.Argument(help="A scenario, in TOML.")],
+    as_json: Annotated[bool, typer.Option("--json", help="Print the answer as JSON.")] = False,
+    why: Annotated[bool, typer.Option("--why", help="Show the working behind each number.")] = False,
+    guns: Annotated[Path | None, typer.Option(help="Your own guns, laid over the table.")] = None,
+) -> None:
+    """Play a round from typed dice, with the same engine as a live table."""
+    from rules.files.scenario import resolve
+
+    progress = resolve(file, guns)
+    outcome = progress.outcome
+    assert outcome is not None
+    if as_json:
+        events = [asdict(event) for event in progress.events]
+        print(
+            json.dumps({**outcome.data, "winners": outcome.winners, "text": outcome.text, "events": events})
+        )
+        return
+    for event in progress.events:
+        typer.echo(event.text)
+        for line in event.why if why or event.kind == "result" else ():
+            typer.echo(f"    {line}")
+    for note in outcome.data.get("notes", ()):
+        typer.echo(note)
