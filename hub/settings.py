@@ -4,18 +4,20 @@ import os
 import re
 import socket
 import tomllib
+import uuid
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Self
 
 import platformdirs
-from pydantic import Field, ValidationError, field_validator, model_validator
+from pydantic import BaseModel, Field, ValidationError, field_validator, model_validator
 
 from firmware_bridge.settings import CupSettings, GpioSettings
 from hub.errors import HubError
+from rules.board.settings import BoardSettings
 from rules.referee.settings import RefereeSettings
-from rules.validation import Strict, explain
+from rules.validation import Model, Strict, explain
 from rules.wire.client import Broker
 from rules.wire.seats import MAX_SEATS_ON_HUB
 from rules.wire.topics import SLUG
@@ -42,7 +44,9 @@ def slug(name: str) -> str:
 
 
 def _host_name() -> str:
-    return re.sub(r"[^a-z0-9]+", "-", socket.gethostname().split(".")[0].lower()).strip("-")[:32] or "hub"
+    name = re.sub(r"[^a-z0-9]+", "-", socket.gethostname().split(".")[0].lower()).strip("-")[:32]
+    # Every new Pi has the same host name, and the referee would take two of them for one.
+    return f"pi-{uuid.getnode() % 0x10000:04x}" if name in ("", "raspberrypi") else name
 
 
 class SeatSettings(Strict):
@@ -51,6 +55,7 @@ class SeatSettings(Strict):
     camera: CameraSettings | None = None
     vouch_ms: float = Field(300, ge=50, le=1000, description="How soon the camera must see a slammed cup.")
     cup_mm: float = Field(80, ge=40, le=150, description="The width of the cup's mouth, for aiming.")
+    trust_standard_dice: bool = Field(False, description="Skip the check of a new player's first throw.")
 
     _slug = field_validator("name")(slug)
 
@@ -82,6 +87,7 @@ class Settings(Strict):
     hub: str = Field(default_factory=_host_name)
     broker: Broker | None = None  # With none, `slamcup table` starts its own, and a hub looks on its own Pi.
     referee: RefereeSettings = RefereeSettings()
+    board: BoardSettings = BoardSettings()
     seats: tuple[SeatSettings, ...] = Field((), alias="seat", max_length=MAX_SEATS_ON_HUB)
 
     _slug = field_validator("table", "hub")(slug)
@@ -111,7 +117,20 @@ def load(path: Path | None = None, **given: Any) -> Settings:
         options["broker"] = (
             settings.broker if settings.broker and settings.broker.url == url else {"url": url}
         )
-    return _check(keys | options, "On the command line") if options else settings
+    if options:
+        settings = _check(keys | options, "On the command line")
+    return _anchored(settings, path.resolve().parent) if path else settings
+
+
+def _anchored(model: Model, folder: Path) -> Model:
+    """Paths start from the file's own folder, since a service runs from some other."""
+    changes: dict[str, Any] = {}
+    for key in model.model_fields_set:
+        if isinstance(value := getattr(model, key), Path):
+            changes[key] = folder / value.expanduser()
+        elif isinstance(value, BaseModel):
+            changes[key] = _anchored(value, folder)
+    return model.model_copy(update=changes)
 
 
 def _read(path: Path) -> dict[str, Any]:

@@ -1,0 +1,33 @@
+"""Holds events until the referee has journalled them."""
+
+from rules.wire.seats import Reveal, Slam
+
+RESEND_S = 0.2
+
+
+class Outbox:
+    def __init__(self) -> None:
+        self._held: dict[int, tuple[Slam | Reveal, float]] = {}
+
+    @property
+    def deadline(self) -> float | None:
+        return min((due for _, due in self._held.values()), default=None)
+
+    def post(self, event: Slam | Reveal, now: float) -> None:
+        self._held[event.seq] = (event, now)
+
+    def acknowledge(self, seq: int) -> None:
+        self._held.pop(seq, None)
+
+    def keep_only(self, seat: str, ask: str | None) -> None:
+        """The referee has no use for a seat's other asks, so this holds two events a seat at most."""
+        self._held = {
+            seq: (event, due)
+            for seq, (event, due) in self._held.items()
+            if event.seat != seat or event.ask == ask
+        }
+
+    def take_due(self, now: float) -> list[Slam | Reveal]:
+        events = [event for event, due in self._held.values() if due <= now]
+        self._held.update({event.seq: (event, now + RESEND_S) for event in events})
+        return events

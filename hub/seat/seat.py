@@ -1,0 +1,217 @@
+"""One seat: it follows the referee's orders, gets ready, takes one slam and reveals it when it may."""
+
+import math
+from dataclasses import dataclass
+
+from pydantic import JsonValue
+
+from firmware_bridge import Booted, CupEvent, Edge
+from hub.seat.covered import Covered
+from hub.seat.landing import Landed, Landing, Stranger
+from hub.seat.rim import Rim
+from hub.settings import SeatSettings
+from rules.wire.seats import Order, SeatReport, Sensor
+from vision.dice import Die
+from vision.errors import VisionError
+from vision.sets import DiceSet
+from vision.throws import Asked, Reading, Throw
+from vision.watcher import Look
+
+# Shorter than the referee's patience with a silent hub, so that the switch can take over in time.
+BLIND_AFTER_S = 1.5
+# Players start to rattle before they are asked.
+EAGER_S = 3.0
+RATTLING_S = 1.0
+MAX_WORDS = 300
+
+
+@dataclass(frozen=True, slots=True)
+class Uncovered:
+    """The cup is lifted and its throw is due. With no reading, the dice have to be typed."""
+
+    reading: Reading | None
+    changed: bool
+
+
+News = Landed | Uncovered | None
+
+
+class Seat:
+    """Each method that takes `now` returns what the referee must be told, if anything."""
+
+    def __init__(self, settings: SeatSettings, now: float) -> None:
+        self.settings = settings
+        self.order: Order | None = None
+        self.rim = Rim(settings.cup) if settings.cup else None
+        self._look: Look | None = None
+        self._looked_at = now
+        self._camera_fault: str | None = None
+        self._seen_bare = False
+        self._landed_at = -math.inf
+        self._old_dice: tuple[Die, ...] = ()
+        self._begin(now)
+
+    def _begin(self, now: float) -> None:
+        self._landing: Landing | None = None
+        self._covered: Covered | None = None
+        self._revealed = False
+        self._rattle_after = max(now - EAGER_S, self._landed_at)
+        self._unsure = (
+            False  # A landing may have been missed, so nothing is promised until it is ready again.
+        )
+        self._trouble: str | None = None
+
+    def follow(self, order: Order, now: float) -> News:
+        held = self.order
+        if held and held.referee == order.referee and order.serial < held.serial:
+            return None
+        self.order = order
+        if held is None or held.ask != order.ask:
+            self._begin(now)
+        return self.tick(now)
+
+    def feel(self, event: CupEvent, now: float) -> News:
+        assert self.rim
+        closures = self.rim.feed(event, now)
+        if isinstance(event, Edge):
+            return None  # It means nothing until the cup is complete past it.
+        if self._landing and not self._covered:
+            for closure in closures:
+                self._landing.close(closure)
+            if isinstance(event, Booted) and not self.sighted(now):
+                self._doubt("The cup restarted.", now)
+        return self.tick(now)
+
+    def see(self, look: Look, now: float) -> News:
+        self._look, self._looked_at, self._camera_fault = look, now, None
+        self._seen_bare = look.cover == "bare" or (self._seen_bare and not look.cup)
+        if self._covered:
+            self._covered.see(look)
+        elif self._landing:
+            self._landing.see(look)
+        return self.tick(now)
+
+    def lose_camera(self, fault: str, now: float) -> News:
+        self._camera_fault, self._look, self._seen_bare = fault, None, False
+        return self.tick(now)
+
+    def tick(self, now: float) -> News:
+        if self.order is None or self.order.ask is None:
+            return None
+        sighted = self.sighted(now)
+        if self._covered:
+            return self._uncover(self._covered, self.order, sighted)
+        if (self._landing is None or self._unsure) and self._to_do(sighted) is None:
+            self._get_ready(sighted, now)
+        match self._landing.judge(sighted) if self._landing else None:
+            case Landed() as landed:
+                self._cover(landed, self.order, sighted)
+                return landed
+            case Stranger():
+                self._doubt("Another cup was put on this deck, or this cup's tilt switch is dead.", now)
+        return None
+
+    def sighted(self, now: float) -> bool:
+        working = self._camera_fault is None and now - self._looked_at < BLIND_AFTER_S
+        return self.settings.camera is not None and working
+
+    def dice_set(self, stored: JsonValue) -> DiceSet:
+        trusted = stored is None and self.settings.trust_standard_dice
+        return DiceSet.standard() if trusted else DiceSet.load(stored)
+
+    def _to_do(self, sighted: bool) -> str | None:
+        """What keeps the seat from being ready."""
+        rim = self.rim if self.rim and self.rim.works else None
+        if not sighted and not rim:
+            return "mend the cup or the camera"
+        if sighted and not self._seen_bare:
+            return "lift the cup and clear the deck"
+        if rim and rim.has_tilt:
+            if not rim.upright and rim.upright_at <= self._landed_at:
+                return "turn the cup upright"
+            return "rattle the cup" if rim.rattled_at <= self._rattle_after else None
+        return "lift the cup" if rim and not sighted and rim.touching else None
+
+    def _get_ready(self, sighted: bool, now: float) -> None:
+        self._unsure, self._trouble = False, None
+        if self._landing is None:
+            self._landing = Landing(self.rim, self.settings.vouch_ms / 1000, now)
+            if sighted and self._look:
+                self._landing.see(self._look)
+
+    def _doubt(self, trouble: str, now: float) -> None:
+        self._unsure, self._trouble, self._rattle_after = True, trouble, now
+
+    def _cover(self, landed: Landed, order: Order, sighted: bool) -> None:
+        self._landed_at = landed.latest
+        self._covered = Covered(landed, self.rim, self._throw(order, landed), self._old_dice)
+        if sighted and self._look:
+            self._covered.see(self._look)
+        self._covered.judge(sighted)
+
+    def _throw(self, order: Order, landed: Landed) -> Throw | None:
+        if not order.dice or self.settings.camera is None:
+            return None
+        try:
+            asked = [Asked(die.sides, die.role) for die in order.dice]
+            return Throw(asked, self.dice_set(order.dice_set), after=landed.latest)
+        except VisionError as fault:
+            self._trouble = str(fault)
+            return None
+
+    def _uncover(self, covered: Covered, order: Order, sighted: bool) -> Uncovered | None:
+        covered.judge(sighted)
+        if covered.reading:
+            self._old_dice = covered.reading.settled.dice
+        if self._revealed or not covered.lifted or not order.due or covered.spoilt_by:
+            return None
+        self._revealed = True
+        return Uncovered(covered.reading, covered.changed)
+
+    @property
+    def ask(self) -> str | None:
+        return self.order.ask if self.order else None
+
+    @property
+    def watching(self) -> bool:
+        """Whether it has an ask, and no slam for it yet."""
+        return self._landing is not None and self._covered is None
+
+    @property
+    def complete(self) -> float | None:
+        return self._landing.complete if self._landing and not self._unsure else None
+
+    def report(self, now: float) -> SeatReport:
+        rim, order, covered, sighted = self.rim, self.order, self._covered, self.sighted(now)
+        sensors = self._sensors(sighted)
+        ready = covered is not None or (self.complete is not None and bool(sensors))
+        return SeatReport(
+            seat=self.settings.name,
+            referee=order.referee if order else None,
+            serial=order.serial if order else 0,
+            ask=self.ask,
+            complete=self.complete,
+            link=self.settings.cup.link if self.settings.cup else "camera",
+            sensors=sensors,
+            ready=ready,
+            waiting_for=self._to_do(sighted) if self.ask and not ready else None,
+            rattling=rim is not None and max(now - RATTLING_S, self._landed_at) < rim.rattled_at,
+            cup_down=covered is not None and not covered.lifted,
+            dice=covered.state if covered else "none",
+            spoilt_by=covered.spoilt_by if covered else None,
+            faults=self._faults(sighted),
+            battery=rim.battery if rim else None,
+            cup_bound_ms=rim.bound_ms if rim else None,
+        )
+
+    def _sensors(self, sighted: bool) -> tuple[Sensor, ...]:
+        sensors: list[Sensor] = []
+        if self.rim and self.rim.works:
+            sensors += ("switch", "tilt") if self.rim.has_tilt else ("switch",)
+        return (*sensors, "camera") if sighted else tuple(sensors)
+
+    def _faults(self, sighted: bool) -> tuple[str, ...]:
+        faults = [self.rim.fault if self.rim else None, self._trouble]
+        if self.settings.camera and not sighted:
+            faults.append(self._camera_fault or "The camera has stopped sending frames.")
+        return tuple(fault[:MAX_WORDS] for fault in faults if fault)

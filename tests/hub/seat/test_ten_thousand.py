@@ -1,0 +1,67 @@
+"""Every modelled motion, thousands of times, through a seat with all its sensors."""
+
+from random import Random
+
+from firmware_bridge import Booted, Complete, Edge, Switch
+from hub.seat.landing import Landed
+from hub.seat.seat import Seat
+from hub.sim import motions
+from rules.wire.seats import Order
+from support.seat import EXPOSURE_S, FRAME_S, seat_settings
+from vision.watcher import Look
+
+TRIALS = 10_000
+NOT_SLAMS = (
+    motions.rattle,
+    motions.feint,
+    motions.thump,
+    motions.palm,
+    motions.palm_mid_rattle,
+    motions.set_down,
+)
+# Righted, and then three swings: the least that makes a cup ready.
+READYING = [Edge(Switch.TILT, swing % 2 == 0, 0.15 + 0.03 * swing) for swing in range(6)]
+
+
+def ready_seat():
+    seat = Seat(seat_settings(), 0.0)
+    for event in (Booted("cup", 0.0, False, False), *READYING, Complete(0.5)):
+        seat.feel(event, 0.5)
+    seat.see(Look(0.49, 0.5, "bare"), 0.5)
+    seat.follow(Order(referee="ref", serial=1, seat="red", ask="draw", race=True), 0.5)
+    assert seat.watching
+    return seat
+
+
+def play(seat, motion, until, cover_at, rng):
+    """Returns the seat's first news. The cup reports with each frame."""
+    edges, now = list(reversed(motion.edges)), motion.start - rng.uniform(0, FRAME_S)
+    while now < until:
+        now += FRAME_S
+        while edges and edges[-1].at <= now:
+            seat.feel(edges.pop(), now)
+        look = Look(now - EXPOSURE_S, now, cover_at(now - EXPOSURE_S / 2))
+        if news := seat.feel(Complete(now), now) or seat.see(look, now):
+            return news
+    return None
+
+
+def test_ten_thousand_other_motions_give_no_slam():
+    rng = Random(1)
+    for trial in range(TRIALS):
+        seat, motion = ready_seat(), NOT_SLAMS[trial % len(NOT_SLAMS)](rng)
+        motion = motion.at(0.6 - motion.start)
+        cover = rng.choice(("bare", "bare", "hand"))
+        until = motion.end + (0.35 if cover == "hand" else 0.1)
+        assert play(seat, motion, until, lambda _, cover=cover: cover, rng) is None, trial
+        assert seat.complete > until - 0.32, trial
+
+
+def test_ten_thousand_slams_are_all_caught_and_timed_from_their_first_edge():
+    rng = Random(2)
+    for trial in range(TRIALS):
+        seat, flat = ready_seat(), 1.0 + rng.uniform(0, 0.015)  # A tilted cup is not seen until it is flat.
+        news = play(
+            seat, motions.slam(rng).at(1.0), 1.3, lambda at, flat=flat: "cup" if at >= flat else "bare", rng
+        )
+        assert news == Landed(1.0, 1.0, "switch"), trial
