@@ -1,0 +1,39 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def command(
+    settings: Annotated[Path | None, typer.Option(help="The settings file.")] = None,
+    table: Annotated[str | None, typer.Option(help="The table's name.")] = None,
+    name: Annotated[str | None, typer.Option(help="This hub's name.")] = None,
+    broker: Annotated[str | None, typer.Option(help="The table's broker (mqtt://HOST:PORT).")] = None,
+    simulate: Annotated[bool, typer.Option("--simulate", help="Simulate cups, cameras and players.")] = False,
+    seed: Annotated[int | None, typer.Option(help="With --simulate, repeats the players' luck.")] = None,
+) -> None:
+    """Run the cups and cameras of a Raspberry Pi."""
+    import asyncio
+    import logging
+    from contextlib import AsyncExitStack
+
+    from hub.daemon import Daemon
+    from hub.lifetime import run_until_stopped
+    from hub.settings import load
+
+    logging.basicConfig(format="%(message)s")
+    chosen = load(settings, table=table, hub=name, broker=broker)
+
+    async def serve() -> None:
+        async with AsyncExitStack() as stack:
+            if simulate:
+                from hub.sim.peopled import simulated_hub
+
+                seats = await stack.enter_async_context(simulated_hub(chosen, seed))
+            else:
+                await stack.enter_async_context(Daemon(chosen))
+                seats = [f"{chosen.hub}/{seat.name}" for seat in chosen.seats]
+            print(f"Serving {', '.join(seats)} at the table {chosen.table}. Ctrl-C stops it.", flush=True)
+            await asyncio.Event().wait()
+
+    run_until_stopped(serve())
