@@ -15,6 +15,7 @@ from firmware_bridge.events import Booted, Complete, Connected, Edge, Switch
 from firmware_bridge.settings import GpioSettings
 
 DELIVERY_S = 0.003  # lgpio holds an edge for about 0.5 ms, and then its thread has to wake.
+HOP_S = 0.025
 HEARTBEAT_S = 0.05
 EAGER_S = 0.2  # After the contact moves, report without pause for this long.
 LOST_AFTER_S = 0.25  # A level that no edge has explained by now lost its edge.
@@ -56,7 +57,7 @@ class GpioCup:
         self._lock = threading.Lock()
         self._wake = threading.Event()
         self._closed = False
-        self._eager_until = float("-inf")
+        self._gestures = settings.gestures
         self._showing = Lamp.OFF
         self._lamp_lock = threading.Lock()
         with contextlib.ExitStack() as devices, self._lock:
@@ -72,6 +73,7 @@ class GpioCup:
             ]
             self._led = None if settings.lamp_pin is None else claim(LED, settings.lamp_pin)
             self._complete = clock()
+            self._owed = self._complete  # We report without pause until we are complete up to here.
             for wire in self._wires:
                 wire.listen()
                 wire.closed = wire.read()
@@ -95,6 +97,7 @@ class GpioCup:
                 self._led.value = lamp == Lamp.READY
 
     def ask_complete(self) -> None:
+        self._owed = max(self._owed, self._clock())
         self._wake.set()
 
     def close(self) -> None:
@@ -119,26 +122,30 @@ class GpioCup:
         wire.closed, wire.last_edge, wire.unexplained_since = edge.closed, edge.at, None
         self._deliver(edge)
         if wire.switch is Switch.CONTACT:
-            self._eager_until = edge.at + EAGER_S
+            self._owed = max(self._owed, edge.at + EAGER_S)
             self._wake.set()
 
     def _keep_reporting(self) -> None:
         while not self._closed:
             self._wake.clear()
-            if self._report() and self._clock() > self._eager_until:
+            if self._report() and self._complete >= self._owed:
                 self._wake.wait(HEARTBEAT_S)
 
     def _report(self) -> bool:
         """Claims completeness only if the pins themselves show no edge still on its way.
 
-        The pause gives the edges' thread its turn, however long the whole process was held up.
+        The pause gives the edges' thread its turn, however long the whole process was held up. A rim
+        that reads free may be in mid-hop with its first touch undelivered, so then we claim less.
+        That delays no call, since a rival's slam takes longer than a hop to be confirmed.
         """
         moment = self._clock()
         before = [wire.read() for wire in self._wires]
         time.sleep(DELIVERY_S)
         with self._lock:
+            if not self._gestures.is_active(Switch.CONTACT, self._wires[0].closed):
+                moment -= HOP_S
             vouched = [self._vouch(*pair, moment) for pair in zip(self._wires, before, strict=True)]
-            if all(vouched):
+            if all(vouched) and moment > self._complete:
                 self._complete = moment
                 self._deliver(Complete(moment))
             return all(vouched)

@@ -75,6 +75,10 @@ class PicoCup:
     def connected(self) -> bool:
         return self._call is not None
 
+    @property
+    def channel(self) -> Channel | None:
+        return call.channel if (call := self._call) else None
+
     def lamp(self, lamp: Lamp) -> None:
         if lamp != self._lamp:
             self._lamp = lamp

@@ -24,6 +24,7 @@ def pico_ports() -> list[str]:
 
 class _SerialChannel:
     def __init__(self, port: str) -> None:
+        self.name = port
         self._port = serial.Serial(port, _BAUD, timeout=READ_S, write_timeout=SILENCE_S, exclusive=True)
 
     def read(self) -> bytes:
@@ -73,7 +74,12 @@ class UsbFinder:
     def _look_for(self, cup: PicoCup) -> None:
         named = self._named_ports[cup.id]
         ports = [named] if named else pico_ports()
-        trouble = [self._trouble[port] for port in ports if port in self._trouble]
+        known = self._trouble | {
+            channel.name: f"{channel.name} is cup {other.id}."
+            for other in list(self._cups.values())
+            if isinstance(channel := other.channel, _SerialChannel)
+        }
+        trouble = [known[port] for port in ports if port in known]
         if len(trouble) == len(ports):
             advice = " ".join(trouble) or "No Pico is on USB. Plug it in with a lead that carries data."
             cup.missing(f"Cannot find cup {cup.id}. {advice}")

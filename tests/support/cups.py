@@ -1,0 +1,111 @@
+"""Listening to a real cup in a test, and running the real firmware as one."""
+
+import os
+import shutil
+import socket
+import subprocess
+import threading
+import time
+from pathlib import Path
+
+from firmware_bridge import Complete, Edge, Recogniser, Switch, WirelessSettings
+from firmware_bridge.flash import firmware_folder
+
+KEY = "00112233445566778899aabbccddeeff"
+FAKE_PICO = Path(__file__).parents[1] / "firmware_bridge/fake_pico"
+
+
+def until(condition, patience=20):
+    give_up = time.monotonic() + patience
+    while not (result := condition()):
+        assert time.monotonic() < give_up, "waited in vain"
+        time.sleep(0.005)
+    return result
+
+
+def wireless(cup_id="red", key=KEY, port=None):
+    if port is None:
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            port = probe.getsockname()[1]
+    return WirelessSettings(id=cup_id, key=key, listen="127.0.0.1", port=port)
+
+
+class Ear:
+    """Stands where a seat would: keeps a cup's events, and the gestures that they make."""
+
+    def __init__(self):
+        self.heard = []
+        self._recogniser = Recogniser()
+        self._lock = threading.Lock()
+
+    def __call__(self, event):
+        with self._lock:
+            self.heard += [event, *self._recogniser.feed(event)]
+
+    def all(self, kind):
+        with self._lock:
+            return [event for event in self.heard if isinstance(event, kind)]
+
+    def wait(self, kind, count=1):
+        until(lambda: len(self.all(kind)) >= count)
+        return self.all(kind)[count - 1]
+
+    def wait_complete(self, time):
+        until(lambda: any(report.until >= time for report in self.all(Complete)[-1:]))
+
+    def broken_promises(self):
+        """The edges that came after the cup had said it was complete past them."""
+        complete, late = float("-inf"), []
+        for event in self.all(Complete | Edge):
+            if isinstance(event, Complete):
+                complete = event.until
+            elif event.at < complete:
+                late.append(event)
+        return late
+
+
+def micropython_env(**more):
+    return {"MICROPYPATH": f":{FAKE_PICO}", "PATH": os.environ["PATH"], **more}
+
+
+class Firmware:
+    """The shipped files, unchanged, under MicroPython's unix port. Motions are on time.monotonic."""
+
+    def __init__(self, micropython, folder, config, terminal=subprocess.DEVNULL, wrap_at=0.0):
+        shutil.copytree(firmware_folder(), folder, dirs_exist_ok=True)
+        (folder / "cup.json").write_text(config.for_the_cup(), encoding="utf-8")
+        os.mkfifo(folder / "edges")
+        self._edges = os.open(folder / "edges", os.O_RDWR)
+        self._folder = folder
+        self._pins = {Switch.CONTACT: config.contact_pin, Switch.TILT: config.tilt_pin}
+        self._start = lambda: subprocess.Popen(
+            [micropython, "main.py"],
+            cwd=folder,
+            stdin=terminal,
+            stdout=terminal,
+            env=micropython_env(WRAP_AT_US=str(round(wrap_at * 1e6))),
+        )
+        self._process = self._start()
+
+    def play(self, motion):
+        lines = (f"{round(e.at * 1e6)} {self._pins[e.switch]} {int(not e.closed)}\n" for e in motion.edges)
+        os.write(self._edges, "".join(lines).encode())
+
+    def noted(self, name):
+        """What the fake hardware last wrote down, such as a pin's level."""
+        return (self._folder / name).read_text() if (self._folder / name).exists() else None
+
+    def reboot(self):
+        self._stop()
+        self._process = self._start()
+
+    def _stop(self):
+        self._process.kill()
+        self._process.wait()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self._stop()
+        os.close(self._edges)
