@@ -7,7 +7,7 @@ from typing import Any
 
 from rules.errors import RulesError
 from rules.games.asks import Ask, BadAnswerError, Choice, Field, Race, Throw
-from rules.games.catalogue import find
+from rules.games.catalogue import find, games
 from rules.games.kit import plain
 from rules.games.replay import Progress, run
 from rules.validation import validate
@@ -23,7 +23,7 @@ def resolve(document: Mapping[str, Any], source: str) -> Progress:
         raise RulesError(f'{source}: name the game in the first line, as in game = "d20".')
     if not isinstance(table, Mapping):
         raise RulesError(f"{source}: put the dice and choices under one [answers] heading.")
-    game = find(plain(name))
+    game = find(next((known for known in games() if plain(known) == plain(name)), name))
     # TOML files every line after a heading under it, so a setting added at the end would be ignored.
     for key, value in table.items():
         if key in game.setup_model.model_fields and not isinstance(value, Mapping):
@@ -85,7 +85,8 @@ def spell_out(request: Ask, written: Any) -> Any:
             raise BadAnswerError(f"Give {_wanted(request)}.")
         written = {field.name: value for field, value in zip(request.fields, values, strict=False)}
     fields = {plain(field.name): field for field in request.fields}
-    answer = request.defaults
+    # A stepper's default may be only a guess at what the dice showed, which a file must not take in silence.
+    answer = {field.name: field.default for field in request.fields if field.options or not field.default}
     for name, value in written.items():
         if plain(name) not in fields:
             raise BadAnswerError(f"{name!r} is not asked for here. Give {_wanted(request)}.")

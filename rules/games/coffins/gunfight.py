@@ -94,8 +94,9 @@ class Gunfight(Game[Setup]):
         if last:
             options[AGAIN] = f"{last.name} again, same turn"
         options[STOP] = "Call it a day"
-        following = names[(names.index(last.name) + 1) % len(names)] if last else None
-        return choose(f"turn{self._turn}.card", None, "Whose card is up?", options, following)
+        following = names[(names.index(last.name) + 1) % len(names)] if last else names[0]
+        # Put to a player, so that a table with no Keeper can answer it.
+        return choose(f"turn{self._turn}.card", following, "Whose card is up?", options, following)
 
     def _begin_turn(self, figure: Figure) -> Event:
         guard = f" Defense is back to {figure.card.defense}." * (figure.defense < figure.card.defense)

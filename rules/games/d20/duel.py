@@ -95,7 +95,7 @@ class Duel(Game[Setup]):
             picked = yield from self._choose_act(fighter, nth)
             if picked != CUT_IN:
                 break
-            yield from self._cut_in(self._key(fighter, numbered(self._act_word(fighter, "intruder"), nth)))
+            yield from self._cut_in(fighter, nth)
             if self._settled() or self._states[fighter.name] in OUT:
                 return
         if picked == DELAY:
@@ -113,8 +113,8 @@ class Duel(Game[Setup]):
         else:
             yield from self._shoot(fighter, next(foe for foe in self._foes(fighter) if foe.name == picked))
 
-    def _act_word(self, fighter: Fighter, word: str) -> str:
-        return f"late_{word}" if fighter.name in self._delayed else word
+    def _act_key(self, fighter: Fighter, word: str, nth: int) -> str:
+        return self._key(fighter, numbered(f"late_{word}" if fighter.name in self._delayed else word, nth))
 
     def _choose_act(self, fighter: Fighter, nth: int) -> Script[str]:
         if self._duelling:
@@ -129,13 +129,16 @@ class Duel(Game[Setup]):
             options[DELAY] = "Delay"
         if self._onlookers():
             options[CUT_IN] = "An onlooker cuts in"
-        key = self._key(fighter, numbered(self._act_word(fighter, word), nth))
+        key = self._act_key(fighter, word, nth)
         return (yield from choose(key, fighter.name, f"{label}, {fighter.name}", options, default))
 
-    def _cut_in(self, key: str) -> Script[None]:
-        intruder = yield from _pick(key, None, "Who cuts in?", self._onlookers())
+    def _cut_in(self, interrupted: Fighter, nth: int) -> Script[None]:
+        key = self._act_key(interrupted, "intruder", nth)
+        intruder = yield from _pick(key, interrupted.name, "Who cuts in?", self._onlookers())
         label = f"Whom does {intruder.name} shoot at?"
-        target = yield from _pick(self._key(intruder, "cuts_in_on"), None, label, self._foes(intruder))
+        target = yield from _pick(
+            self._key(intruder, "cuts_in_on"), intruder.name, label, self._foes(intruder)
+        )
         broken = " The duel is broken: this is a common gunfight now." if self._duelling else ""
         self._duelling = False
         data = {"by": intruder.name, "at": target.name}
@@ -235,6 +238,6 @@ class Duel(Game[Setup]):
         return Card(name, ", ".join(filter(None, about)), state, state in OUT, health, tuple(stats))
 
 
-def _pick(key: str, who: str | None, label: str, fighters: Sequence[Fighter]) -> Script[Fighter]:
+def _pick(key: str, who: str, label: str, fighters: Sequence[Fighter]) -> Script[Fighter]:
     name = yield from choose(key, who, label, {fighter.name: fighter.name for fighter in fighters})
     return next(fighter for fighter in fighters if fighter.name == name)

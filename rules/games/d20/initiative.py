@@ -120,7 +120,9 @@ class Initiative:
 
 
 def _d20s(bands: list[Band], key: str, label: str) -> Script[list[int]]:
+    labels = (f"{label} for {_names(band)}" if band[1:] else label for band in bands)
     answers = yield tuple(
-        one_die(f"{key}.{band[0].name}", band[0].name, f"{label} for {_names(band)}", 20) for band in bands
+        one_die(f"{key}.{thrower.name}", thrower.name, words, 20)
+        for (thrower, *_), words in zip(bands, labels, strict=True)
     )
     return [value for (value,) in answers]

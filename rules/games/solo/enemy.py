@@ -17,8 +17,8 @@ class Enemies:
         self._posse = posse
 
     @property
-    def goal(self) -> str | None:
-        return self._setup.goal if self.roster.leader_stands else None
+    def goal(self) -> str:
+        return self._setup.goal if self.roster.leader_stands else ""
 
     def react(self, key: str) -> Script[None]:
         rolled = yield from self._d6(f"{key}.reaction", "the enemy's reaction")
@@ -116,6 +116,8 @@ class Enemies:
         words = tables.ACTIONS[action].format(goal=self.goal)
         apache = self._setup.force == "apache"
         advancing, holding = tables.HABITS[enemy.kind]
+        if action not in tables.HOLDING_BACK:
+            enemy.place = "deployed"  # One who fought from the marker has now left it.
         enemy.doing = words
         if action == "slink":
             self.roster.move(enemy, "back next turn" if apache else "on the marker")

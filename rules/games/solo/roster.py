@@ -28,10 +28,10 @@ class Roster:
         self._leader_seen = False
         turn_to_go = {}
         for kind, number in muster.counts.items():
-            for nth in range(1, number + 1):
-                enemy = Enemy(f"{kind.title()} {nth}" if number > 1 else kind.title(), kind)
+            for nth, name in enumerate(muster.names(kind)):
+                enemy = Enemy(name, kind)
                 self.enemies.append(enemy)
-                turn_to_go[enemy] = (nth - 0.5) / number
+                turn_to_go[enemy] = (nth + 0.5) / number
         # Each kind is spread evenly through the queue, so that a lone shotgunner does not always come last.
         self._queue = sorted(self.enemies, key=turn_to_go.__getitem__)
 

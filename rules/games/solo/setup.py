@@ -25,9 +25,13 @@ class Muster(Strict):
             "horseman": self.horsemen,
         }
 
+    def names(self, kind: str) -> list[str]:
+        number = self.counts[kind]
+        return [kind.title()] if number == 1 else [f"{kind.title()} {nth + 1}" for nth in range(number)]
+
 
 class Setup(Strict):
-    player: Name = setting("The posse", "Player", "The name at your seat. You throw every die.")
+    player: Name = setting("Marshal Kate", "Player", "The name at your seat. You throw every die.")
     posse: tuple[Name, ...] = setting(
         ["Marshal Kate", "Doc", "Dusty"],
         "Your figures",
@@ -52,7 +56,7 @@ class Setup(Strict):
 
     @model_validator(mode="after")
     def _has_two_sides(self) -> Self:
-        check_names(self.posse)
+        check_names(self.posse, (name for kind in self.roster.counts for name in self.roster.names(kind)))
         if not any(self.roster.counts.values()):
             raise ValueError("the enemy roster is empty; give it at least one figure")
         return self
@@ -62,8 +66,8 @@ class Setup(Strict):
         return self.force_name or ("The enemy" if self.force == "plain" else f"The {self.force.title()}")
 
     @property
-    def goal(self) -> str | None:
-        """What the force makes for while its leader stands."""
+    def goal(self) -> str:
+        """What the force makes for while its leader stands, if anything."""
         if self.force == "outlaws":
             return self.objective or "their objective"
-        return self.objective or None if self.force == "bandidos" else None
+        return self.objective if self.force == "bandidos" else ""

@@ -23,6 +23,14 @@ turn1.card = "Loco Pete"
 turn1."Loco Pete".attack = { range = "too far" }
 turn2.card = "call it a day"
 """
+SYMBOLS = """
+game = "coffins"
+cowpokes = [{ name = "Ann", dice = "symbols" }, { name = "Bob", defense = 0 }]
+
+[answers]
+turn1 = { card = "Ann", Ann.attack = "Bob", Ann.symbols = { guns = 0, tombstones = 0 } }
+turn2.card = "call it a day"
+"""
 
 
 def resolved(text):
@@ -78,6 +86,7 @@ def test_a_choices_fields_can_be_named_or_given_in_order():
         (DUEL, "fighters", "fighter", "fighter: not a known key"),
         (DUEL, "[answers]", "[[answers]]", r"one \[answers\] heading"),
         (DUEL, "= 18", '= 18\nterms = "disarm"', r"terms is part of the set-up.* above \[answers\]"),
+        (SYMBOLS, "guns = 0, ", "", "turn1.Ann.symbols: Give a value for each of: guns"),
         (ATTACK, "range =", "rnage =", "'rnage' is not asked for here"),
         (ATTACK, 'turn1."Loco', 'turn7."Loco', r'no answer for turn1."Loco Pete".attack .*cover = -6 to 6'),
     ],

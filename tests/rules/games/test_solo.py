@@ -166,6 +166,11 @@ def test_those_fixed_on_the_marker_fight_from_there():
     assert (places(played)["Rifleman 2"], places(played)["Horseman"]) == ("on the marker", "gone")
 
 
+def test_one_who_charges_off_the_marker_has_left_it():
+    acts = ("enemy acts", {"acts": "Horseman", "Horseman.rank": 1, "Horseman.action": 6})
+    assert places(solo(acts, starts_fixed=True))["Horseman"] == "deployed"
+
+
 def test_a_slinker_may_return_with_his_rank_but_a_recycled_figure_is_a_new_man():
     steps = [arrival(rank=5, action=1), arrival(rank=1), falls("Pistolero", 3), arrival(rank=1)]
     assert arrived(solo(*steps, roster=ONLY | {"pistoleros": 1}), "rank") == ["deputy", "deputy", "extra"]
@@ -253,9 +258,12 @@ def test_moving_for_ever_ends_at_sundown():
     assert play_stubbornly("solo", {"turns": 2}).outcome.data["ending"] == "sundown"
 
 
-def test_an_empty_roster_is_refused():
-    with pytest.raises(RulesError, match="roster is empty"):
-        start("solo", {"roster": ONLY})
+@pytest.mark.parametrize(
+    ("setup", "complaint"), [({"roster": ONLY}, "roster is empty"), ({"posse": ["Horseman"]}, "is taken")]
+)
+def test_set_ups_that_cannot_be_played_are_refused(setup, complaint):
+    with pytest.raises(RulesError, match=complaint):
+        start("solo", setup)
 
 
 SETUPS = st.fixed_dictionaries(
@@ -298,5 +306,7 @@ def test_any_game_keeps_to_the_rules(played):
             tracked[name] = after[event.data["fate"]]
         elif event.data.get("action") == "slink":
             tracked[name] = slunk
+        elif event.kind == "action" and event.data["action"] not in ("take cover", "snipe"):
+            tracked[name] = "deployed"
     assert tracked == ends
     assert len(leaders) <= 1

@@ -1,0 +1,36 @@
+"""The games that have no race, played through the referee with a cup."""
+
+from random import Random
+
+import pytest
+
+from rules.games.catalogue import find, start
+from rules.referee.commands import Answer, Undo
+from rules.wire.public import Player
+from support.games import any_answer
+from support.table import Saloon
+
+
+@pytest.mark.parametrize("name", ["d20", "solo", "coffins"])
+def test_a_game_is_thrown_undone_and_resumed_at_a_table(name):
+    saloon, rng, setup = Saloon(), Random(4), find(name).example()
+    seats = {seat.id: seat for seat in saloon.seats}
+    seated = zip(start(name, setup).players(), seats, strict=False)
+    saloon.start(setup, [Player(name=who, seat=seat, owns=(6, 8, 20)) for who, seat in seated], game=name)
+
+    while saloon.duel.outcome is None:
+        asking = saloon.duel.asks[0]
+        if asking.choice:
+            saloon.command(Answer(ask=asking.id, value=asking.choice.defaults))
+        else:
+            seats[asking.seat].lift(*any_answer(asking.throw, rng))
+            saloon.wait()
+    ended = saloon.duel
+    assert {answer.source for answer in ended.answers if answer.throw} == {"camera"}
+    assert [told.text for told in saloon.heard("result")] == [ended.outcome.text]
+
+    saloon.command(Undo())
+    saloon.restart()
+    (asking,) = saloon.duel.asks
+    saloon.command(Answer(ask=asking.id, value=ended.answers[-1].value))
+    assert (saloon.duel.events, saloon.duel.outcome) == (ended.events, ended.outcome)
