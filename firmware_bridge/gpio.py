@@ -14,7 +14,7 @@ from firmware_bridge.errors import BridgeError
 from firmware_bridge.events import Booted, Complete, Connected, Edge, Switch
 from firmware_bridge.settings import GpioSettings
 
-DELIVERY_S = 0.003  # lgpio holds an edge for about 0.5 ms, and then its thread has to wake.
+DELIVERY_S = 0.002  # lgpio holds an edge for about 0.5 ms, and then its thread has to wake.
 HOP_S = 0.025
 HEARTBEAT_S = 0.05
 EAGER_S = 0.2  # After the contact moves, report without pause for this long.
@@ -73,7 +73,7 @@ class GpioCup:
             ]
             self._led = None if settings.lamp_pin is None else claim(LED, settings.lamp_pin)
             self._complete = clock()
-            self._owed = self._complete  # We report without pause until we are complete up to here.
+            self._owed = self._complete  # We report without pause until we are complete past this.
             for wire in self._wires:
                 wire.listen()
                 wire.closed = wire.read()
@@ -128,7 +128,7 @@ class GpioCup:
     def _keep_reporting(self) -> None:
         while not self._closed:
             self._wake.clear()
-            if self._report() and self._complete >= self._owed:
+            if self._report() and self._complete > self._owed:
                 self._wake.wait(HEARTBEAT_S)
 
     def _report(self) -> bool:

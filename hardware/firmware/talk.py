@@ -13,7 +13,7 @@ KEPT_EDGES = 2048
 LONGEST_LINE = 200
 SILENCE_US = 2_000_000
 HEARTBEAT_US = 50_000
-EAGER_GAP_US = 4_000  # The hub decides a slam from our reports, so they come thick after a contact.
+EAGER_GAP_US = 3_000  # The hub decides a slam from our reports, so they come thick after a contact.
 EAGER_US = 200_000
 EDGES_AT_ONCE = 16
 
