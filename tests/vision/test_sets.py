@@ -121,10 +121,19 @@ def test_each_placement_teaches_both_faces_of_a_pair(kind, table):
 
 def test_a_taught_die_and_a_standard_one_are_told_apart_by_colour():
     dice_set = pupil("d20", SPINDOWN, dice_set=DiceSet.standard()).finish()
+    assert throw(dice_set, die("d20", 2, BLUE)).doubt == "unchecked"
     assert [throw(dice_set, die("d20", 2, colour)).value for colour in (RED, BLUE)] == [16, 19]
     in_other_light = die("d20", 2, (RED[0], RED[1] - 18, RED[2]))
     assert throw(dice_set, in_other_light).doubt == "unchecked"
     assert throw(confirm(dice_set, in_other_light, 16), in_other_light).sure
+
+
+def test_a_two_coloured_die_is_known_from_either_side():
+    student = Pupil(
+        start_lesson(DiceSet(), "d8"), {D8[face]: die("d8", face, (RED, BLUE)[face % 2]) for face in D8}
+    )
+    dice_set = student.finish()
+    assert all(throw(dice_set, seen).sure for seen in student.undersides.values())
 
 
 def test_a_doubted_d20_takes_twenty_placements_and_is_then_known_by_its_looks():

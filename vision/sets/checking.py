@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from vision.dice import Die, Kind, top_value
 from vision.sets import colours
 from vision.sets.lookup import taught_die
-from vision.sets.model import Check, DiceSet, Taught
+from vision.sets.model import MOST_COLOURS, Check, DiceSet, Taught
 
 _PAIRS_NEEDED: dict[Kind, int] = {"d12": 3, "d20": 3}
 """On a spindown, numbered in a spiral, two pairs of opposites happen to have the standard sum."""
-_MOST_COLOURS = 4
 
 
 @dataclass(frozen=True)
@@ -61,6 +60,6 @@ def _with_pair(dice_set: DiceSet, kind: Kind, lower_face: int) -> DiceSet:
 def _with_colour(dice_set: DiceSet, taught: Taught, die: Die) -> DiceSet:
     """The same die, in another deck's light."""
     first, *later = taught.colours
-    seen = (first, *later[2 - _MOST_COLOURS :], colours.rounded(die.colour))
+    seen = (first, *later[2 - MOST_COLOURS :], colours.rounded(die.colour))
     updated = taught.model_copy(update={"colours": seen})
     return dice_set.with_taught([updated if each is taught else each for each in dice_set.taught])

@@ -23,6 +23,17 @@ def rounded(colour: Colour) -> Colour:
     return round(colour[0], 1), round(colour[1], 1), round(colour[2], 1)
 
 
+def spanning(seen: Sequence[Colour], most: int) -> tuple[Colour, ...]:
+    """A few colours that stand for all of those seen, the most typical first. A marbled die has several."""
+    kept = [min(seen, key=lambda colour: sum(distance(colour, other) for other in seen))]
+    while len(kept) < most:
+        gap, farthest = max((min(distance(colour, each) for each in kept), colour) for colour in seen)
+        if gap <= SAME / 2:
+            break
+        kept.append(farthest)
+    return tuple(map(rounded, kept))
+
+
 def nearest(colours: Sequence[Colour], learnt: Colour) -> tuple[int, bool]:
     """Which of two or more colours is the learnt one, and whether that is beyond doubt."""
     (best, index), (runner_up, _), *_ = sorted(

@@ -1,18 +1,17 @@
 """Lessons that teach the deck a colour or a die, a step at a time. They read no clock and do no I/O."""
 
+import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import cast
 
-import numpy as np
-
-from vision.dice import FACES, TEN, Die, Kind
+from vision.dice import FACES, TEN, Die, Kind, top_value
 from vision.errors import VisionError
 from vision.reader import EMBEDDING_VERSION
 from vision.sets import colours
 from vision.sets.checking import name
 from vision.sets.lookup import ALIKE, gap_to
-from vision.sets.model import Check, DiceSet, Taught, pack
+from vision.sets.model import MOST_COLOURS, Check, DiceSet, Taught, pack
 from vision.watcher import Look
 
 _EVERY_FACE = "-every-face"
@@ -37,7 +36,7 @@ class Lesson(ABC):
         self.dice_set = dice_set
         self._note = ""
         self._ready = False  # A cup that is down already was not placed for this step.
-        self._cup_at = -np.inf
+        self._cup_at = -math.inf
 
     @property
     @abstractmethod
@@ -176,13 +175,12 @@ class _DieLesson(Lesson):
         }
 
     def _taught_set(self) -> DiceSet:
-        colour = np.median([view.colour for view in self._views.values()], axis=0).tolist()
         examples = (
             {} if self._by_pairs() else {top: pack(view.embedding) for top, view in self._views.items()}
         )
         die = Taught(
             kind=self._kind,
-            colours=(colours.rounded(colour),),
+            colours=colours.spanning([view.colour for view in self._views.values()], MOST_COLOURS),
             opposite=dict(sorted(self._table().items())),
             examples=examples,
             embedding_version=EMBEDDING_VERSION if examples else "",
@@ -193,7 +191,9 @@ class _DieLesson(Lesson):
             if other.kind != die.kind or gap_to(other, die.colours[0]) > colours.SAME
         ]
         dice_set = self.dice_set.with_taught([*others, die])
-        if dice_set.check_of(die.kind).state == "mismatched":
+        # If this die is ever taken for another, it must not pass by a check that it never had.
+        unusual = any(top != top_value(die.kind, view.face) for top, view in self._views.items())
+        if unusual or dice_set.check_of(die.kind).state == "mismatched":
             return dice_set.with_check(die.kind, Check())
         return dice_set
 

@@ -14,6 +14,7 @@ from vision.sets.colours import Colour
 FORMAT = 1
 MOST_BYTES = 30_000
 MOST_TAUGHT = 16
+MOST_COLOURS = 6
 
 
 def pack(embedding: NDArray[np.float32]) -> str:
