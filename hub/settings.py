@@ -1,6 +1,5 @@
 """The one settings file. Each package owns its part's model, and this module joins them."""
 
-import os
 import re
 import socket
 import tomllib
@@ -10,11 +9,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Self
 
-import platformdirs
 from pydantic import BaseModel, Field, ValidationError, field_validator, model_validator
 
 from firmware_bridge.settings import CupSettings, GpioSettings
 from hub.errors import HubError
+from hub.folders import data_folder
 from rules.board.settings import BoardSettings
 from rules.referee.settings import RefereeSettings
 from rules.validation import Model, Strict, explain
@@ -25,11 +24,6 @@ from vision.cameras.camera import CameraSettings
 
 FILE_NAME = "slamcup.toml"
 MAX_FILE_BYTES = 100_000
-
-
-def data_folder() -> Path:
-    """Where the journal and the default settings file live. It may not exist yet."""
-    return Path(os.environ.get("SLAMCUP_DATA") or platformdirs.user_data_path("slamcup", appauthor=False))
 
 
 def default_path() -> Path:

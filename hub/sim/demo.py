@@ -29,7 +29,7 @@ from rules.validation import validate
 from rules.wire import public
 from rules.wire.client import Broker, Connection
 from rules.wire.message import BadMessageError, decode
-from rules.wire.public import Announcement, State
+from rules.wire.public import State
 from rules.wire.topics import Topics
 
 HEADLESS = Staging(stare=(0.03, 0.06), gap=(0.015, 0.2), think=0)
@@ -37,7 +37,7 @@ HEADLESS_WINDOW_S = 0.3
 HEADLESS_DUELS = 10
 OPENER = Staging(stare=(1.0, 1.5), gap=(0.02, 0.06), think=1.5, waits=0)
 SHOW = Staging(stare=(1.5, 4.5), gap=(0.002, 1.2), think=1.5)
-APPLAUSE_S = 8.0
+APPLAUSE_S = 11.0  # The stage needs most of this to tell the last shots.
 
 
 @dataclass(frozen=True)
@@ -89,19 +89,14 @@ async def _open_stage(stack: AsyncExitStack, referee: Referee, journal: Journal,
     open_page(url)
 
 
-async def _subscribe(
-    stack: AsyncExitStack, table: str, broker: Broker
-) -> asyncio.Queue[State | Announcement]:
-    heard: asyncio.Queue[State | Announcement] = asyncio.Queue()
-    kinds: tuple[type[State | Announcement], ...] = (State, Announcement)
+async def _subscribe(stack: AsyncExitStack, table: str, broker: Broker) -> asyncio.Queue[State]:
+    heard: asyncio.Queue[State] = asyncio.Queue()
 
-    def hear(topic: str, payload: bytes, _received: float) -> None:
+    def hear(_topic: str, payload: bytes, _received: float) -> None:
         with suppress(BadMessageError):
-            heard.put_nowait(decode(kinds, topic.rpartition("/")[2], payload))
+            heard.put_nowait(decode([State], State.channel, payload))
 
-    await stack.enter_async_context(
-        Connection(broker, [Topics(table).public(it.channel) for it in kinds], hear)
-    )
+    await stack.enter_async_context(Connection(broker, [Topics(table).public(State.channel)], hear))
     return heard
 
 
@@ -109,7 +104,7 @@ async def _play(
     bill: Bill,
     seats: dict[str, Player],
     referee: Referee,
-    heard: asyncio.Queue[State | Announcement],
+    heard: asyncio.Queue[State],
     options: Options,
     rng: Random,
 ) -> None:

@@ -16,9 +16,9 @@ from hub.sim.clock import true_time
 from hub.sim.player import HOLD, Player, Thrown
 from hub.sim.rig import SWING_S
 from rules.errors import RulesError
-from rules.games.asks import PERCENTILE, Choice, Throw, percentile
+from rules.games.asks import PERCENTILE, Choice, Race, Throw, percentile
 from rules.referee.commands import Again, Answer, Command, Roll
-from rules.wire.public import Announcement, Asking, Duel, State
+from rules.wire.public import Asking, Duel, State
 
 STUCK_AFTER_S = 60.0
 WAITS = 0.3  # How often a fighter holds his cup.
@@ -46,7 +46,7 @@ class Staging:
 
 
 class Director:
-    """It hears the table only through the messages given to `run`, as any subscriber would."""
+    """It hears the table only through the states given to `run`, as any subscriber would."""
 
     def __init__(
         self,
@@ -59,7 +59,7 @@ class Director:
         self._command = command
         self._staging = staging
         self._rng = rng
-        self._entrants: list[str] = []
+        self._race: str | None = None  # The last one cued.
         self._answered: set[str] = set()
         self._first_throws: dict[str, Asking] = {}
         self._thrown: dict[str, Thrown] = {}
@@ -69,25 +69,23 @@ class Director:
             player.luck = Random(rng.getrandbits(64))
             player.on_thrown = partial(self._note_throw, who)
 
-    async def run(self, duel: str, messages: asyncio.Queue[State | Announcement]) -> dict[str, Any]:
+    async def run(self, duel: str, states: asyncio.Queue[State]) -> dict[str, Any]:
         while True:
             try:
-                message = await asyncio.wait_for(messages.get(), STUCK_AFTER_S)
+                async with asyncio.timeout(STUCK_AFTER_S):
+                    state = await states.get()
             except TimeoutError:
                 raise HubError("The table has gone quiet. Check that the broker is still running.") from None
-            if isinstance(message, Announcement):
-                if message.duel == duel and _gives_the_word(message):
-                    self._cue()
-            elif message.duel and message.duel.id == duel:
-                if message.duel.outcome:
-                    return self._findings(message.duel) | {"truth": self._truth()}
-                await self._keep(message.duel)
+            if state.duel and state.duel.id == duel:
+                if state.duel.outcome:
+                    return self._findings(state.duel) | {"truth": self._truth()}
+                await self._keep(state.duel)
 
-    def _cue(self) -> None:
-        now, draws = true_time(), self._staging.draws(self._entrants, self._rng)
+    def _cue(self, race: Race) -> None:
+        draws = self._staging.draws(race.entrants, self._rng)
         self._cued, self._drew = {who for who, after in draws.items() if after != HOLD}, {}
         # Nobody can start before the slowest hand is free, or the gap would not be the one that was meant.
-        start = max(now, *(self._players[who].free_at for who in draws))
+        start = max(true_time(), *(self._players[who].free_at for who in draws))
         for who, after in draws.items():
             self._players[who].cue(start + after)
 
@@ -98,8 +96,10 @@ class Director:
 
     async def _keep(self, duel: Duel) -> None:
         for ask in duel.asks:
-            if ask.race:
-                self._entrants = [who for who in ask.race.entrants if who in self._players]
+            if ask.race and ask.id != self._race and duel.phase == "facedown":
+                if duel.bell_rung or not ask.race.bell:
+                    self._race = ask.id
+                    self._cue(ask.race)
             elif ask.throw and ask.throw.who and ask.by == "cup":
                 first = self._first_throws.get(ask.throw.who, ask)
                 if first.throw == ask.throw:
@@ -149,10 +149,6 @@ class Director:
     def _dice(self, values_of: Callable[[Asking], list[int] | None]) -> dict[str, Any]:
         firsts = {who: self._first_throws.get(who) for who in self._players}
         return {who: ask and _shown(ask.throw, values_of(ask)) for who, ask in firsts.items()}
-
-
-def _gives_the_word(call: Announcement) -> bool:
-    return call.kind == "bell" or (call.kind == "facedown" and not call.data["bell"])
 
 
 def _shown(throw: Throw | None, values: list[int] | None) -> int | list[int] | None:
