@@ -57,7 +57,7 @@ class Pool:
                 throws = cupfuls(f"{prefix}.{kind}", thrower.name, f"{KINDS[kind]} dice", number, 6)
                 self._kinds |= dict.fromkeys(throws, kind)
         elif self._dice:
-            label = f"{thrower.name}, roll {self.words}. What came up?"
+            label = f"Roll {self.words}. What came up?"
             self._kinds[Choice(f"{prefix}.{typed_as}", thrower.name, label, self._fields())] = typed_as
         self.asks = tuple(self._kinds)
 

@@ -106,7 +106,7 @@ class Gunfight(Game[Setup]):
     def _act(self, attacker: Figure) -> Script[None]:
         fields = self._attack_fields(attacker)
         plan = yield from ask(
-            Choice(f"{self._key(attacker)}.attack", attacker.name, f"{attacker.name}'s attack", fields)
+            Choice(f"{self._key(attacker)}.attack", attacker.name, "Declare the attack", fields)
         )
         if plan["target"] == NO_SHOT:
             yield Event("no_shot", f"{attacker.name} holds fire.", {"name": attacker.name})
@@ -201,8 +201,7 @@ class Gunfight(Game[Setup]):
         # Faces that do the same harm are no choice at all.
         faces = {harm[face]: face for face in reversed(DAMAGE) if rolled.symbols[face]}
         options = {faces[wounds]: DAMAGE[faces[wounds]] for wounds in sorted(faces, reverse=wants_most)}
-        label = f"Pick the damage, {picker.name}"
-        return harm[(yield from choose(f"{self._key(picker)}.pick", picker.name, label, options))]
+        return harm[(yield from choose(f"{self._key(picker)}.pick", picker.name, "Pick the damage", options))]
 
     def scene(self) -> Scene:
         cards = tuple(map(_card, self._figures.values()))

@@ -99,7 +99,7 @@ class Duel(Game[Setup]):
             if self._settled() or self._states[fighter.name] in OUT:
                 return
         if picked == DELAY:
-            label = f"After whom will {fighter.name} go?"
+            label = "Delay until after whom?"
             later = yield from _pick(self._key(fighter, "after"), fighter.name, label, self._yet_to_act()[1:])
             self._delayed.add(fighter.name)
             yield self._initiative.delay(fighter, later)
@@ -130,12 +130,12 @@ class Duel(Game[Setup]):
         if self._onlookers():
             options[CUT_IN] = "An onlooker cuts in"
         key = self._act_key(fighter, word, nth)
-        return (yield from choose(key, fighter.name, f"{label}, {fighter.name}", options, default))
+        return (yield from choose(key, fighter.name, label, options, default))
 
     def _cut_in(self, interrupted: Fighter, nth: int) -> Script[None]:
         key = self._act_key(interrupted, "intruder", nth)
         intruder = yield from _pick(key, interrupted.name, "Who cuts in?", self._onlookers())
-        label = f"Whom does {intruder.name} shoot at?"
+        label = "Pick your target"
         target = yield from _pick(
             self._key(intruder, "cuts_in_on"), intruder.name, label, self._foes(intruder)
         )

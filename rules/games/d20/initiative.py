@@ -115,7 +115,7 @@ class Initiative:
 
     def _announce(self, news: str, kind: str = "initiative") -> Event:
         names = [fighter.name for fighter in self.order]
-        why = tuple(f"{name}: {self.why[name]}" for name in names)
+        why = tuple(f"{name}: {self.why[name]}." for name in names)
         return Event(kind, f"{news} The order is {', then '.join(names)}.", {"order": names}, why)
 
 

@@ -115,20 +115,14 @@ class Enemies:
     def _carry_out(self, enemy: Enemy, action: str, why: str) -> Event:
         words = tables.ACTIONS[action].format(goal=self.goal)
         apache = self._setup.force == "apache"
-        advancing, holding = tables.HABITS[enemy.kind]
-        if action not in tables.HOLDING_BACK:
-            enemy.place = "deployed"  # One who fought from the marker has now left it.
-        enemy.doing = words
         if action == "slink":
             self.roster.move(enemy, "back next turn" if apache else "on the marker")
-            advice = "Take him off. He will be back next turn." if apache else "Put him on the marker."
-        elif action in ("melee", "objective"):
-            advice = ""  # No shooting, so no habit applies.
-        elif action in tables.HOLDING_BACK:
-            advice = holding
+            advice = ["Take him off. He will be back next turn." if apache else "Put him on the marker."]
         else:
-            advice = advancing + " At long range he fires only from cover." * apache
-        text = f"{enemy.name} {words}. {advice}".strip()
+            enemy.doing, advice = words, _habits(enemy, action, apache)
+            if action not in tables.HOLDING_BACK:
+                enemy.place = "deployed"  # One who fought from the marker has now left it.
+        text = " ".join(filter(None, [f"{enemy.name} {words}.", *advice]))
         return Event("action", text, {"name": enemy.name, "action": action}, (why,))
 
     def fall(self, key: str, enemy: Enemy) -> Script[None]:
@@ -173,3 +167,15 @@ class Enemies:
     def _d6s(self, key: str, label: str, uses: str, number: int) -> Script[list[int]]:
         words = f"{number} d6s, from left to right: {uses}"
         return ask(Throw(key, self._setup.player, label, words, (Die(6),) * number))
+
+
+def _habits(enemy: Enemy, action: str, apache: bool) -> list[str]:
+    if action in ("melee", "objective"):
+        return []  # Habits are ways of shooting.
+    advancing, holding = tables.HABITS[enemy.kind]
+    habits = [holding if action in tables.HOLDING_BACK else advancing]
+    if apache and action not in tables.HOLDING_BACK:
+        habits.append("At long range he fires only from cover.")
+    if enemy.kind != "horseman" or action == "blaze away":
+        habits.append("He reloads in cover.")
+    return habits

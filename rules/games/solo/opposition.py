@@ -53,7 +53,7 @@ class Opposition(Game[Setup]):
         yield from self._enemies.come_back(f"turn{self._turn}")
         for number in range(1, MOST_STEPS + 1):
             key = f"turn{self._turn}.step{number}"
-            label = f"Turn {self._turn}: what happens next?"
+            label = f"What happens next in turn {self._turn}?"
             step = yield from choose(f"{key}.do", self.setup.player, label, self._options(), self._likely())
             self._steps.append(step)
             if step == "new turn":

@@ -40,7 +40,7 @@ ACTIONS = {
     "slink": "slinks off",
     "take cover": "takes cover, and fires at whatever offers",
     "edge up": "edges up through cover, fires, and ducks back",
-    "blaze away": "gets in range, blazes away, and ducks into cover",
+    "blaze away": "gets in range and blazes away",
     "close": "closes in with all the fire he has",
     "charge": "charges, shooting as he comes",
     "melee": "charges in to fight hand to hand",
@@ -50,12 +50,12 @@ ACTIONS = {
 
 # How each kind of figure goes about an advance, and how about holding back.
 HABITS = {
-    "pistolero": ("He gets to pistol range before he fires, and reloads in cover.", "He reloads in cover."),
+    "pistolero": ("He closes to pistol range before he fires.", ""),
     "shotgunner": (
-        "He gets close, gives one man both barrels, then reloads in cover or draws a pistol.",
-        "He gives one man both barrels, then reloads in cover or draws a pistol.",
+        "He gets close and gives one man both barrels, and may then draw a pistol.",
+        "He gives one man both barrels, and may then draw a pistol.",
     ),
-    "rifleman": ("He takes cover or lies prone before he fires, and reloads out of sight.",) * 2,
+    "rifleman": ("He takes cover or lies prone before he fires.", "With no cover, he lies prone."),
     "horseman": (
         "He rides hard, weaving round terrain and firing from the saddle.",
         "He fires from the saddle.",

@@ -140,7 +140,9 @@ def test_each_forces_action_table(force, table):
     ],
 )
 def test_habits_colour_an_action(kind, habit):
-    assert habit in solo(arrival(action=5), roster=ONLY | {kind: 1}).last("action").text
+    told = solo(arrival(action=5), roster=ONLY | {kind: 1}).last("action").text
+    assert habit in told
+    assert ("reloads in cover" in told) == (kind != "horsemen")
 
 
 def test_shotgunners_come_as_pistoleros_do():
