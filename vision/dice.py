@@ -62,6 +62,8 @@ class Die:
         default_factory=lambda: np.zeros(0, np.float32), compare=False, repr=False
     )
     """A unit vector. Two views of one face of one die have a dot product near 1."""
+    level: bool = True
+    """It surely lies flat, still and in clear view, whatever its face."""
 
 
 @dataclass(frozen=True)

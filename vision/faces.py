@@ -8,7 +8,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from vision.dice import Deck, Frame
+from vision.dice import Deck, Frame, Kind
 from vision.finder import Spot
 from vision.network import Network
 from vision.views import CAREFUL_PX, NO_DIE, POSES, QUICK_PX, REACH, Floats, bearings, crop
@@ -17,6 +17,7 @@ _SECOND_LOOKS = ((0.4, 1.0), (0.4 + math.tau / 3, 0.93), (0.4 - math.tau / 3, 1.
 """The turn and the scale of each crop that a doubtful die gets."""
 
 _FLAT, _MOVING = POSES.index("flat"), POSES.index("moving")
+_DISC = np.hypot(*np.ogrid[-8:9, -8:9]) <= 8.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,9 +76,9 @@ class FaceReader:
         )
 
 
-def body_colour(frame: Frame, spot: Spot) -> tuple[float, float, float]:
+def body_colour(frame: Frame, spot: Spot, kind: Kind) -> tuple[float, float, float]:
     """The median colour of the die's middle, where paint is in the minority, in CIELAB."""
-    pixels = crop(frame, spot.x, spot.y, spot.radius * 0.45, 15).reshape(-1, 3)
+    pixels = crop(frame, spot.x, spot.y, spot.radius * (0.4 if kind == "d4" else 0.7), len(_DISC))[_DISC]
     median = np.sort(pixels, axis=0)[len(pixels) // 2].astype(np.float32) / 255
     lightness, a, b = cv2.cvtColor(median[None, None], cv2.COLOR_BGR2Lab)[0, 0].tolist()
     return lightness, a, b

@@ -70,7 +70,7 @@ class Reader:
         kind, face = CLASSES[opinion.best]
         # A die that is only perhaps cocked is flat but unsure: that costs a tap, and not a new throw.
         pose: Pose = "moving" if opinion.moving > 0.5 else "flat" if opinion.flat > 0.5 else "cocked"
-        trusted = opinion.confidence >= self._least.face and opinion.flat >= self._least.flat
+        level = pose == "flat" and opinion.flat >= self._least.flat and _legible(frame, spot)
         return Die(
             kind=kind,
             face=face,
@@ -78,9 +78,10 @@ class Reader:
             x=spot.x,
             y=spot.y,
             radius=spot.radius,
-            sure=trusted and pose == "flat" and _legible(frame, spot),
+            sure=level and opinion.confidence >= self._least.face,
             pose=pose,
             confidence=opinion.confidence,
-            colour=body_colour(frame, spot),
+            colour=body_colour(frame, spot, kind),
             embedding=opinion.embedding,
+            level=level,
         )

@@ -147,7 +147,7 @@ def _see_through(look: Look, colour: Array, ghosts: Array, light: Array, behind:
         1 + light * look.clarity * rng.uniform(0.02, 0.3)
     )
     far_ink = _tint(look.ink) * (filtered + (1 - filtered) * rng.uniform(0, 0.7))
-    return np.asarray(colour + (far_ink - colour) * ghosts * look.clarity * rng.uniform(0.25, 0.85))
+    return np.asarray(colour + (far_ink - colour) * ghosts * look.clarity * rng.uniform(0.25, 0.95))
 
 
 def _shine(look: Look, rays: Array, normals: Array, lamps: Array, rng: Generator) -> Array:
@@ -166,9 +166,11 @@ def _paint(surface: _Surface, look: Look, x: Array, y: Array, rng: Generator) ->
     if look.metal and rng.random() < 0.6:
         sparkle = np.clip(noise_at(x * 2, y * 2).ravel() + 0.5, 0, 1.5)
         groove = groove * 0.4 + ink * (1 - ink) * sparkle * 3 * look.relief
-        ink = ink * rng.uniform(0.35, 1)
+        ink = ink * rng.uniform(0.25, 1)
     if look.wear:
-        ink = ink * (1 - look.wear * np.clip(noise_at(x * 1.2 + 99, y * 1.2).ravel() * 0.7 + 0.4, 0, 1))
+        grain, onset, abruptness = rng.uniform(1, 3.5), rng.uniform(-0.2, 0.9), log_uniform(rng, 0.6, 5)
+        chips = (noise_at(x * grain + 99, y * grain).ravel() - onset) * abruptness + 0.5
+        ink = ink * (1 - look.wear * np.clip(chips, 0, 1))
     return ink, groove
 
 

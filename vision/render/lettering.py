@@ -18,13 +18,13 @@ TILE_PER_RADIUS = 24
 """A tile's pixels to the radius of its face's largest circle, which lies at the tile's centre."""
 
 _HEIGHTS: dict[Kind, tuple[float, float]] = {
-    "d4": (0.6, 1.0),
+    "d4": (0.5, 1.0),
     "d6": (0.7, 1.45),
     "d8": (0.95, 1.75),
     "d10": (0.9, 1.65),
     "d100": (0.72, 1.25),
-    "d12": (0.8, 1.4),
-    "d20": (0.95, 1.6),
+    "d12": (0.7, 1.4),
+    "d20": (0.85, 1.6),
 }
 _USUAL_D10 = (0, 4, 6, 2, 8)
 _PIP_PAIRS = {2: [(1, 1)], 4: [(1, 1), (1, -1)], 6: [(1, 1), (1, -1), (1, 0)]}
@@ -71,8 +71,9 @@ def any_lettering(kind: Kind, rng: Generator, fonts: Sequence[Font]) -> Letterin
     if kind in ("d6", "d12"):
         turn = pick(rng, (0, np.pi if kind == "d12" else np.pi / 4), (5, 1))
     unmarked = 1.5 if kind in ("d10", "d8") else 10 if kind == "d6" else 0.4
+    font = pick(rng, fonts)
     return Lettering(
-        font=pick(rng, fonts),
+        font=font,
         height=rng.uniform(*_HEIGHTS[kind]),
         stretch=rng.uniform(0.72, 1.18),
         widest=widest,
@@ -80,7 +81,7 @@ def any_lettering(kind: Kind, rng: Generator, fonts: Sequence[Font]) -> Letterin
         gap=rng.uniform(0.02, 0.22),
         rise=rise,
         turn=turn + rng.normal(0, 0.025),
-        boldness=rng.uniform(-0.5, 1) if rng.random() < 0.6 else 0,
+        boldness=rng.uniform(-0.5, 1 if font.weight < 700 else 0.3) if rng.random() < 0.6 else 0,
         mark=pick(rng, ("bar", "dot", "dot below", "none"), (4, 4, 0.6, unmarked)),
         last_zero=rng.uniform(0.55, 0.9) if kind == "d100" and rng.random() < 0.45 else 1,
         pip_radius=rng.uniform(0.12, 0.24) if kind == "d6" and rng.random() < 0.5 else 0,

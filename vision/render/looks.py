@@ -64,7 +64,7 @@ def _accent(rng: Generator, body: Array, pattern: Pattern) -> Array:
 
 
 def any_look(kind: Kind, rng: Generator, body: Array, fonts: Sequence[Font] = RUNTIME_FONTS) -> Look:
-    material = pick(rng, ("opaque", "cloudy", "clear", "metal", "glowing"), (56, 11, 19, 7, 7))
+    material = pick(rng, ("opaque", "cloudy", "clear", "metal", "glowing"), (55, 10, 22, 7, 6))
     pattern = pick(rng, _PATTERNS, (3, 4, 1.5, 1.5, 1.5) if material == "opaque" else (8, 0.5, 1, 1, 0.5))
     if material == "cloudy":
         pattern = pick(rng, _PATTERNS, (1, 0.5, 2, 2, 1))
@@ -82,13 +82,13 @@ def any_look(kind: Kind, rng: Generator, body: Array, fonts: Sequence[Font] = RU
         accents=accents,
         grain=log_uniform(rng, 0.55, 1.8),
         gloss=rng.uniform(0, 1),
-        wear=rng.uniform(0.1, 0.75) if rng.random() < 0.3 else 0,
+        wear=rng.uniform(0.2, 1) if rng.random() < 0.35 else 0,
         relief=rng.uniform(0, 1) ** 2 * 0.7,
     )
     return {
         "opaque": look,
         "cloudy": replace(look, clarity=rng.uniform(0.15, 0.55)),
-        "clear": replace(look, clarity=rng.uniform(0.6, 1), wear=look.wear / 2),
+        "clear": replace(look, clarity=rng.uniform(0.6, 1), wear=look.wear * 0.8),
         "metal": replace(look, metal=True, gloss=rng.uniform(0.7, 1.6), relief=rng.uniform(0.3, 1.2)),
         "glowing": replace(look, glow=rng.uniform(0.6, 1), relief=look.relief / 3, gloss=look.gloss / 4),
     }[material]

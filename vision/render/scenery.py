@@ -50,9 +50,11 @@ def ceiling(rig: Rig, rng: Generator) -> Array:
                 stroke(picture, middle - along * short * 1.2, middle + along * short * 1.2, seam, width)
     _clutter(picture, rng, pick(rng, (0, 2, 8), (3, 1, 1)))
     picture = shaded(picture, 1 + noise_field(rng, rig.size, short * 0.9) * rng.uniform(0.02, 0.16))
+    picture = blur(picture, short * rng.uniform(0.002, 0.01))
     for _ in range(pick(rng, (0, 1, 2))):
-        fill(picture, CIRCLE * short * rng.uniform(0.02, 0.11) + rng.random(2) * rig.size, [255] * 3)
-    return blur(picture, short * rng.uniform(0.002, 0.01))
+        lamp = CIRCLE[:: pick(rng, (1, 16), (6, 1))] * short * rng.uniform(0.03, 0.14)
+        fill(picture, lamp + rng.random(2) * rig.size, [255] * 3)
+    return blur(picture, short * rng.uniform(0, 0.004))
 
 
 def table(rig: Rig, rng: Generator) -> Array:
@@ -123,22 +125,26 @@ def cup(picture: Array, rig: Rig, centre: Array, hover_mm: float, rng: Generator
     return mixed(picture, blur(layer, defocus), blur(mask, defocus).astype(np.float32) / 255)
 
 
-def plate(picture: Array, rig: Rig, rng: Generator) -> Array:
-    """Adds what the plate mirrors, and its marked ring, scratches, dust and smears."""
-    light = np.zeros_like(picture)
-    count, size = pick(rng, (4, 6, 8, 12, 16, 24)), rng.uniform(1, 4.2)
-    reach = rig.cup_radius_mm * (rng.uniform(0.65, 1.3) if rig.glare else rng.uniform(1.5, 2.4))
+def _mirrored_leds(rig: Rig, rng: Generator) -> Array:
+    """Each of the plate's two surfaces mirrors the ring of LEDs."""
+    count, size = pick(rng, (4, 6, 8, 12, 16, 24, 32)), rng.uniform(1, 4.2 if rng.random() < 0.5 else 8.5)
+    reach = rig.cup_radius_mm * (rng.uniform(0.75, 1.45) if rig.glare else rng.uniform(1.5, 2.4))
     if rig.view_mm > 150 and not rig.glare:
         reach = max(reach, rig.view_mm * 0.53)
-    start, echo, glow = (
-        rng.uniform(0, 2 * np.pi),
-        pick(rng, (0, 0.05)),
-        pick(rng, (255, rng.uniform(90, 255))),
-    )
-    for led in range(count):
-        way = heading(start + 2 * np.pi * led / count)
-        fill(light, rig.circle(way * reach * (1 + echo), size), [glow * 0.6] * 3)
-        fill(light, rig.circle(way * reach, size), [glow] * 3)
+    size = min(size, reach * 3.6 / count)
+    bearings = rng.uniform(0, 2 * np.pi) + np.arange(count) * 2 * np.pi / count
+    glow = paint(hsv(rng.random(), rng.uniform(0, 0.15), pick(rng, (1, rng.uniform(0.15, 0.9)))))
+    surfaces = np.zeros((2, rig.size[1], rig.size[0], 3), np.uint8)
+    for surface, spread in zip(surfaces, (1, 1 + rng.uniform(0, 0.09)), strict=True):
+        for way in heading(bearings).T:
+            fill(surface, rig.circle(way * reach * spread, size), glow)
+    light = cv2.addWeighted(surfaces[0], 1, surfaces[1], rng.uniform(0.3, 1), 0)
+    return blur(light, pick(rng, (0, rig.px_per_mm * rng.uniform(0.1, 1.2)), (3, 1)))
+
+
+def plate(picture: Array, rig: Rig, rng: Generator) -> Array:
+    """Adds what the plate mirrors, and its marked ring, scratches, dust and smears."""
+    light = _mirrored_leds(rig, rng)
     for _ in range(round(rig.dirt * 60)):
         spot = rng.random(2) * rig.size
         length = pick(rng, (0.1, rng.uniform(2, 22))) * rig.px_per_mm

@@ -7,7 +7,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from vision.training.samples import STORED_REACH
-from vision.views import CANVAS, CAREFUL_PX, REACH
+from vision.views import CANVAS, CAREFUL_PX, QUICK_PX, REACH
 
 Tensors = dict[str, Tensor]
 
@@ -26,6 +26,15 @@ def _sometimes(like: Tensor, chance: float) -> Tensor:
 
 def _planes(stored: Tensor) -> Tensor:
     return stored.permute(0, 3, 1, 2).contiguous().float() / 255
+
+
+def resized(pictures: Tensor, side: int) -> Tensor:
+    """Bilinear, as two products: PyTorch's own kernel is slow on many small pictures."""
+    old = pictures.shape[-1]
+    places = (torch.arange(side, device=pictures.device) + 0.5) * (old / side) - 0.5
+    weights = 1 - (places.clamp(0, old - 1)[:, None] - torch.arange(old, device=pictures.device)).abs()
+    weights = weights.clamp(min=0).T
+    return ((pictures @ weights).mT @ weights).mT.contiguous()
 
 
 def _developed(pictures: Tensor) -> Tensor:
@@ -58,20 +67,22 @@ def crops(batch: Tensors) -> Tensors:
     grid = line[None, None, :, None] * linear[:, None, None, :, 0] + _normal(stored, 1, 1, 2) * 0.035
     grid = grid + line[None, :, None, None] * linear[:, None, None, :, 1]
     # A gentle ripple gives every numeral a shape that no font has.
-    ripple = functional.interpolate(_normal(stored, 2, 9, 9), CAREFUL_PX, mode="bilinear", align_corners=True)
+    ripple = resized(_normal(stored, 2, 9, 9), CAREFUL_PX)
     grid = grid + ripple.permute(0, 2, 3, 1) * _uniform(stored, -0.005, 0.014).clamp(min=0)
     shake = _normal(stored, 1, 1, 2) * 0.013 * _sometimes(stored, 0.12)
     first, second = (
         functional.grid_sample(stored, grid + way * shake, padding_mode="border", align_corners=False)
         for way in (1, -1)
     )
-    shade = functional.interpolate(_normal(stored, 1, 4, 4), CAREFUL_PX, mode="bilinear", align_corners=True)
+    shade = resized(_normal(stored, 1, 4, 4), CAREFUL_PX)
     pictures = _developed((first + second) / 2 * (1 + shade * _uniform(stored, 0, 0.15)))
+    pictures = torch.lerp(pictures, 1 - pictures, _sometimes(stored, 0.04))
     # The finder's circle is never exact, and now and then it misses the cup.
     places = _turned_back(batch["bearings"][:, :4], cos, sin) + _normal(stored, 4) * 0.03
     in_cup = batch["bearings"][:, 4:] * (1 - _sometimes(stored, 0.02).view(-1, 1))
     return batch | {
-        "picture": torch.lerp(pictures, 1 - pictures, _sometimes(stored, 0.04)),
+        "picture": pictures,
+        "small": resized(pictures, QUICK_PX),
         "bearings": torch.cat([places * in_cup, in_cup], 1),
         "lie": _turned_back(batch["lie"], cos, sin),
     }

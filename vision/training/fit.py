@@ -141,7 +141,7 @@ def fit(folder: Path, minutes: float, executor: Executor, orders: int) -> nn.Mod
             _PEAK_RATE * min(steps / _WARM_UP_STEPS, 1) * min(1.5 * (1 - spent / minutes), 1)
         )
         figures = step()
-        recent.append(torch.stack(list(figures.values())).cpu())
+        recent.append(torch.stack(list(figures.values())))
         if supply.crops.added * _VIEWS_PER_CROP < (steps + 100) * size:
             supply.collect()
         spent = before + (time.monotonic() - began) / 60

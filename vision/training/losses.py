@@ -52,8 +52,7 @@ def _face_loss(faces: Tensor, poses: Tensor, lie: Tensor, batch: Tensors, answer
 def faces_loss(quick: nn.Module, careful: nn.Module, batch: Tensors) -> tuple[Tensors, Tensors]:
     """The losses, and the share of flat dice that each network reads rightly."""
     faces, poses, _, lie = careful(batch["picture"], batch["bearings"])
-    small = functional.interpolate(batch["picture"], quick.side, mode="bilinear")
-    quick_faces, quick_poses, _, quick_lie = quick(small, batch["bearings"])
+    quick_faces, quick_poses, _, quick_lie = quick(batch["small"], batch["bearings"])
     # The quick network also learns from the careful one's doubts.
     taught = torch.lerp(batch["answer"], faces.detach().softmax(1), 0.4)
     losses = {

@@ -59,10 +59,14 @@ def _die(rig: Rig, shot: Shot, die: Die, body: Body) -> Batch:
 
 
 def _decoy(rig: Rig, shot: Shot, rng: Generator) -> list[Batch]:
-    """A crop with no die at its centre: a gap between dice, the cup's wall, or anywhere."""
-    radius = rig.px_per_mm * rng.uniform(6, 14)
+    """A crop with no die at its centre: a lamp, a gap between dice, the cup's wall, or anywhere."""
+    radius = rig.px_per_mm * rng.uniform(5, 14)
     spot, way = rng.random(2) * rig.size, heading(rng.uniform(0, 2 * np.pi))
-    if shot.dice and rng.random() < 0.4:
+    if rng.random() < 0.4:
+        xs, ys = rng.integers(rig.size, size=(60, 2)).T
+        brightest = shot.frame[ys, xs].sum(1).argmax()
+        spot = np.array([xs[brightest], ys[brightest]])
+    elif shot.dice and rng.random() < 0.4:
         spot = way * radius * rng.uniform(0.9, 1.8) + (shot.dice[0].x, shot.dice[0].y)
     elif shot.deck.cover == "cup" and rng.random() < 0.6:
         spot = way * shot.deck.radius * rng.uniform(0.6, 1.05) + (shot.deck.x, shot.deck.y)
@@ -106,6 +110,6 @@ def render_batch(seed: tuple[int, ...], scenes: int = 24) -> tuple[Batch, Batch]
             for pair in zip(shot.dice, shot.bodies, strict=True)
             if in_view(rig, pair[0])
         ]
-        if rng.random() < 0.3:
+        if rng.random() < 0.45:
             crops += _decoy(rig, shot, rng)
     return _stacked(frames), _stacked(crops)

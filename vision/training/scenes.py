@@ -10,16 +10,15 @@ import fontpkg
 import numpy as np
 from numpy.random import Generator
 
-from vision.dice import FACES, TEN, Cover, Kind, Pose
+from vision.dice import FACES, TEN, Cover, Kind
 from vision.errors import VisionError
 from vision.render import Rig, Shot, Toss, render
 from vision.render.glyphs import Font
 from vision.render.looks import any_look
 from vision.render.texture import any_colour, hsv, log_uniform, pick
+from vision.views import COVERS, POSES
 
-_KIND_WEIGHTS = (6, 8, 8, 32, 18, 10, 18)
-_POSES: tuple[Pose, ...] = ("flat", "cocked", "moving")
-_COVERS: tuple[Cover, ...] = ("cup", "bare", "hand")
+_KIND_WEIGHTS = (7, 8, 8, 30, 21, 10, 16)
 _EMBLEMS = "AKMWXRH&#@%*"
 
 
@@ -31,7 +30,7 @@ def fonts(held_out: bool) -> tuple[Font, ...]:
     ]
     if not families:
         raise VisionError("Too few fonts are installed. Install vision/training/requirements.txt.")
-    return tuple(Font(name, weight) for name in families for weight in (300, 400, 500, 700))
+    return tuple(Font(name, weight) for name in families for weight in (300, 400, 500, 700, 800))
 
 
 def _rig(rng: Generator, table: bool) -> Rig:
@@ -42,7 +41,7 @@ def _rig(rng: Generator, table: bool) -> Rig:
     short = max(int(view * rng.uniform(2.8, 4.6 if view < 135 else 3.3)), 160)
     leather = hsv(rng.uniform(0.03, 0.11), rng.uniform(0.3, 0.75), rng.uniform(0.2, 0.7))
     black, white = (
-        hsv(rng.random(), 0.1, rng.uniform(0.05, 0.25)),
+        hsv(rng.random(), 0.1, rng.uniform(0.03, 0.22)),
         hsv(rng.random(), 0.07, rng.uniform(0.6, 1)),
     )
     blue, green, red = (
@@ -58,9 +57,9 @@ def _rig(rng: Generator, table: bool) -> Rig:
         cup_radius_mm=min(rng.uniform(33, 48), max(view * (0.5 if table else 0.44), 15)),
         cup_colour=(red, green, blue),
         exposure=log_uniform(rng, 0.65, 1.35) if rng.random() < 0.85 else log_uniform(rng, 0.35, 2),
-        blur_px=log_uniform(rng, 0.25, 1) if rng.random() < 0.9 else rng.uniform(1, 1.9),
+        blur_px=log_uniform(rng, 0.2, 0.95) if rng.random() < 0.94 else rng.uniform(1, 1.9),
         noise=log_uniform(rng, 0.5, 8),
-        glare=rng.random() < 0.25,
+        glare=rng.random() < 0.27,
         dirt=rng.random() ** 2,
         table=table,
     )
@@ -72,7 +71,7 @@ def _toss(rng: Generator, rig: Rig, typefaces: Sequence[Font], cover: Cover) -> 
     labels = {0: str(TEN)} if kind == "d10" and rng.random() < 0.12 else {}
     if kind != "d4" and rng.random() < 0.012:
         labels[face] = pick(rng, _EMBLEMS)
-    pose = pick(rng, _POSES, (97, 0, 3) if rig.table else (85, 12 if cover == "cup" else 3, 3))
+    pose = pick(rng, POSES, (97, 0, 3) if rig.table else (85, 12 if cover == "cup" else 3, 3))
     slant = np.radians(abs(rng.normal(0, 12)) % 32 if rig.table else abs(rng.normal(0, 1)))
     if kind == "d20":
         slant *= 0.65  # Its faces are only 42° apart.
@@ -103,7 +102,7 @@ def _tosses(rng: Generator, rig: Rig, typefaces: Sequence[Font], cover: Cover) -
 
 def random_shot(rng: Generator, *, held_out: bool = False) -> tuple[Rig, Shot]:
     rig = _rig(rng, table=rng.random() < 0.33)
-    cover = "bare" if rig.table else pick(rng, _COVERS, (80, 11, 9))
+    cover = "bare" if rig.table else pick(rng, COVERS, (80, 11, 9))
     hover = 0.0
     if cover == "cup" and rng.random() < 0.12:
         hover = log_uniform(rng, 15, 160)
