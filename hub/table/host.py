@@ -3,7 +3,8 @@
 import asyncio
 from contextlib import AsyncExitStack
 
-from hub.settings import Settings, data_folder
+from hub.folders import data_folder
+from hub.settings import Settings
 from hub.table.mosquitto import mosquitto
 from hub.terminal import print_calls
 from rules.board.server import serve

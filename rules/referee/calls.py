@@ -36,9 +36,9 @@ def ready(throws: Sequence[Throw], digests: dict[str, str]) -> Event:
     return Event("ready", "Dice in the cups, and let's hear them rattle.", {"plans": digests}, why)
 
 
-def facedown(bell: bool) -> Event:
+def armed(bell: bool) -> Event:
     return Event(
-        "facedown", "Wait for the bell." if bell else "Stare him down. Draw when you dare.", {"bell": bell}
+        "armed", "Wait for the bell." if bell else "Stare him down. Draw when you dare.", {"bell": bell}
     )
 
 

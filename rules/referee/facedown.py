@@ -137,7 +137,7 @@ class Facedown:
         self._clocks = {who: hub.clock for who, seat in self._seats.items() if (hub := self._hubs.of(seat))}
         self._draws = {plan.who: (bell or now) + plan.draws_after_s for plan in self._plans}
         self.judge = Judge(self._cups, armed=now, window=self._window, tolerance=self._tolerance, bell=bell)
-        self._desk.tell(calls.facedown(self.race.bell))
+        self._desk.tell(calls.armed(self.race.bell))
         return self.judge
 
     def _check_clock(self, who: str, hub: Hub, boot: str) -> None:

@@ -124,12 +124,15 @@ class Journal:
         """Newest first. `before` is the id of the last duel on the previous page."""
         tests = {"table_name = ?": table, "number < (SELECT number FROM duels WHERE id = ?)": before}
         given = {test: value for test, value in tests.items() if value is not None}
-        rows = await self._sql(
-            "SELECT id, table_name, game, started, players, outcome FROM duels "
-            f"WHERE {' AND '.join(given) or 1} ORDER BY number DESC LIMIT ?",
-            *given.values(),
-            limit,
-        )
+        clauses = f"WHERE {' AND '.join(given) or 1} ORDER BY number DESC LIMIT ?"
+        return await self._duels(clauses, *given.values(), limit)
+
+    async def duel(self, duel: str) -> PastDuel | None:
+        return next(iter(await self._duels("WHERE id = ?", duel)), None)
+
+    async def _duels(self, clauses: str, *values: object) -> list[PastDuel]:
+        columns = "id, table_name, game, started, players, outcome"
+        rows = await self._sql(f"SELECT {columns} FROM duels {clauses}", *values)
         return [
             PastDuel(
                 duel,
