@@ -183,7 +183,8 @@ def answer(channel: Channel, cups: Mapping[str, PicoCup], keep_waiting: Callable
                 call_again = now + PROBE_S
             for claim in filter(None, map(read_claim, lines.feed(channel.read()))):
                 named, cup = claim.id, cups.get(claim.id)
-                if cup is None or cup.closed:
+                # A key proves that a second caller is the same cup, calling back. On USB it is a namesake.
+                if cup is None or cup.closed or (cup.connected and not cup.key):
                     return named
                 if claim.version != VERSION:
                     cup.missing(f"Cup {cup.id} has another release's firmware. Run `slamcup flash` on it.")

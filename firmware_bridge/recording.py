@@ -93,7 +93,8 @@ class Recorder:
 
 
 def load(path: Path) -> Recording:
-    lines = [(number, line) for number, line in enumerate(_read(path).split("\n"), 1) if line.strip()]
+    rows = _read(path).split("\n")
+    lines = [(number, line) for number, line in enumerate(rows, 1) if line.strip()]
     settings = _header(path, lines[0][1] if lines else "")
     events: list[Raw] = []
     cut_short = False
@@ -101,7 +102,7 @@ def load(path: Path) -> Recording:
         try:
             events.append(_event(json.loads(line)))
         except json.JSONDecodeError:
-            if number != lines[-1][0]:
+            if number < len(rows):  # Only a last line with no end is a crash's doing.
                 raise BridgeError(f"{path}, line {number} is not JSON. Mend or delete that line.") from None
             cut_short = True
         except (ValueError, RecursionError) as fault:
@@ -134,8 +135,10 @@ def _header(path: Path, line: str) -> GestureSettings:
         raise BridgeError(
             f"{path} is not a recording: its first line must be the one `slamcup record` wrote."
         )
-    if header.get("version") != VERSION:
-        raise BridgeError(f"{path} has version {header.get('version')!r}, not {VERSION}. Upgrade Slamcup.")
+    if str(header.get("version")) != str(VERSION):
+        raise BridgeError(
+            f"{path} has version {header.get('version')!r}, but we read {VERSION}. Upgrade Slamcup."
+        )
     try:
         return GestureSettings.model_validate(header.get("gestures", {}))
     except ValidationError as faults:

@@ -100,9 +100,11 @@ class UsbFinder:
         with contextlib.closing(channel):
             named = answer(channel, self._cups, lambda: not self._closing.is_set())
         if named in self._cups:
-            self._trouble.pop(port, None)
-            return
-        if named:
+            if not self._cups[named].connected:
+                self._trouble.pop(port, None)
+                return
+            self._trouble[port] = f"{port} is a second cup called {named}: run `slamcup flash` on it."
+        elif named:
             self._trouble[port] = f"The cup on {port} is {named}: use that id, or run `slamcup flash` on it."
         else:
             self._trouble[port] = f"{port} does not greet us: run `slamcup flash` on it."

@@ -97,6 +97,18 @@ def test_a_cup_is_found_again_on_another_port_after_being_unplugged(bridge, usb_
 
 
 @needs_pty
+def test_a_namesake_does_not_take_a_cups_place(bridge, usb_bus):
+    with PtyCup("red") as red, PtyCup("red") as namesake:
+        usb_bus[red.port] = (0x2E8A, 5)
+        bridge.open(UsbSettings(id="red"), red_ear := Ear())
+        bridge.open(UsbSettings(id="blue"), blue_ear := Ear())
+        red_ear.wait(Connected)
+        usb_bus[namesake.port] = (0x2E8A, 5)
+        assert told(blue_ear, f"{namesake.port} is a second cup called red")
+        assert len(red_ear.all(Booted)) == 1
+
+
+@needs_pty
 def test_a_board_that_reboots_when_its_port_opens_is_greeted_again(bridge):
     class SlowToBoot(PtyCup):
         calls_missed = 0

@@ -89,6 +89,7 @@ def test_a_file_that_was_resaved_or_cut_short_plays_the_same(tmp_path, resave):
         ('"hold_ms": 30', '"hold_ms": 0', "first line: hold_ms"),
         ('"at": 0.6,', '"at": NaN,', "line 4: "),
         ('"at": 0.6,', '"at": 0,6,', "line 4 is not JSON"),
+        ("2.0}", "2.0,}", "line 11 is not JSON"),
         ('"switch": "tilt"', '"switch": "lid"', "line 3: switch"),
         ('"event": "boot"', '"event": "reboot"', "line 2: .*boot, edge or complete"),
     ],
