@@ -1,0 +1,24 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def command(
+    browser: Annotated[bool, typer.Option(help="Open the game in a browser.")] = True,
+    host: Annotated[
+        str | None, typer.Option(help="Serve the pages on this address alone; 127.0.0.1 keeps phones out.")
+    ] = None,
+    port: Annotated[int | None, typer.Option(help="The pages' port.", min=0, max=65535)] = None,
+    seed: Annotated[int | None, typer.Option(help="Repeat the referee's dice.")] = None,
+    settings: Annotated[Path | None, typer.Option(help="The settings file.")] = None,
+) -> None:
+    """Duel with no hardware: keys or phones are the cups."""
+    from hub.lifetime import run_until_stopped
+    from hub.play import host_play
+    from hub.settings import load
+
+    chosen = load(settings)
+    given = {key: value for key, value in {"host": host, "port": port}.items() if value is not None}
+    pages = chosen.board.model_copy(update=given).shared()
+    run_until_stopped(host_play(chosen.referee, pages, seed=seed, browser=browser))

@@ -1,0 +1,32 @@
+"""The Keeper's own screen as two cups, with the stage above them."""
+
+from fastapi import APIRouter, WebSocket
+from fastapi.responses import Response
+
+from rules.board.routes.entrance import become_keeper
+from rules.board.routes.play.touch import serve_seats
+from rules.board.site import KEEPER_ONLY, Site, ThisSite, ThisTable, page
+
+router = APIRouter(prefix="/play")
+
+
+def play_url(site: Site, table: str) -> str:
+    """Like the Keeper's link, it is a secret."""
+    return f"{site.stage_url(table)}play/key/{site.key.secret}"
+
+
+@router.get("")
+async def host(_at: ThisTable) -> Response:
+    return page("play/host.html")
+
+
+@router.get("/key/{secret}")
+async def become_host(secret: str, site: ThisSite, at: ThisTable) -> Response:
+    response = await become_keeper(secret, site, at)
+    response.headers["location"] = f"/t/{at.referee.table}/play"
+    return response
+
+
+@router.websocket("/socket", dependencies=[KEEPER_ONLY])
+async def cups(socket: WebSocket, at: ThisTable) -> None:
+    await serve_seats(socket, at, "keyboard", ("a", "l"))

@@ -1,0 +1,77 @@
+"""Who may sit where. Each secret is signed with the Keeper's, so none is stored and all outlive a restart."""
+
+import hashlib
+import hmac
+import re
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import Depends, HTTPException
+from fastapi.requests import HTTPConnection
+from fastapi.responses import Response
+
+from rules.board.access import YEAR_S
+from rules.board.site import Site, ThisSite, ThisTable
+
+ANY_PHONE = "join"
+
+
+def phone_seat(number: int) -> str:
+    return f"phone-{number}/cup"
+
+
+def is_phone(seat: str) -> bool:
+    return bool(re.fullmatch(r"phone-\d+/cup", seat))
+
+
+@dataclass(frozen=True)
+class Passes:
+    site: Site
+    table: str
+
+    def link(self, seat: str | None = None) -> str:
+        """Gives a phone this seat's asks or, with no seat, makes it a new cup."""
+        path = f"seat/{seat}" if seat else ANY_PHONE
+        return f"{self.site.stage_url(self.table)}{path}/{self._sign(seat or ANY_PHONE)}"
+
+    def check(self, subject: str, secret: str) -> None:
+        if not self._matches(subject, secret):
+            raise HTTPException(403, "That link is not for this table. Scan the table's QR code.")
+
+    def hand_over(self, response: Response, seat: str) -> None:
+        value = f"{seat.replace('/', '.')}.{self._sign(seat)}"
+        response.set_cookie(self._cookie, value, max_age=YEAR_S, httponly=True, samesite="lax")
+
+    def held_by(self, connection: HTTPConnection) -> str | None:
+        seat, _, secret = connection.cookies.get(self._cookie, "").rpartition(".")
+        seat = seat.replace(".", "/")
+        return seat if "/" in seat and self._matches(seat, secret) else None
+
+    @property
+    def _cookie(self) -> str:
+        # Cookies ignore ports, so each table of each server needs a name of its own.
+        return f"seat-{self._sign('cookie')[:8]}"
+
+    def _sign(self, subject: str) -> str:
+        message = f"{self.table} {subject}".encode()
+        return hmac.new(self.site.key.secret.encode(), message, hashlib.sha256).hexdigest()[:24]
+
+    def _matches(self, subject: str, secret: str) -> bool:
+        return hmac.compare_digest(secret.encode(), self._sign(subject).encode())
+
+
+async def _passes(site: ThisSite, at: ThisTable) -> Passes:
+    return Passes(site, at.referee.table)
+
+
+ThesePasses = Annotated[Passes, Depends(_passes)]
+
+
+async def _my_seat(connection: HTTPConnection, passes: ThesePasses) -> str:
+    seat = passes.held_by(connection)
+    if seat is None:
+        raise HTTPException(403, "You have no seat here. Scan the table's QR code to take one.")
+    return seat
+
+
+MySeat = Annotated[str, Depends(_my_seat)]

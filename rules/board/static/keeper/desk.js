@@ -1,0 +1,108 @@
+// What every part of the console shares: the table's news, the Keeper's kit and choices, and the one dialog.
+
+import { Feed } from "../shared/feed.js";
+import { act, api, attempt, clearComplaint } from "../controls/api.js";
+import { refresh } from "../controls/view.js";
+
+const KEEP_AFTER_MS = 400;
+
+export const ask = (method, path, body) => api(method, `keeper/${path}`, body);
+
+/** Puts a record in a list, in place of any with its name. */
+export function putNamed(list, record) {
+  const place = list.findIndex(({ name }) => name === record.name);
+  list[place < 0 ? list.length : place] = record;
+}
+
+export class Desk {
+  feed = new Feed();
+  caption = "";
+  picked = []; // Names from the roster, in the order tapped.
+  sheet = null; // The dialog: { title, draw, closed }.
+  #kept;
+  #keeping;
+
+  constructor(kit) {
+    this.kit = kit;
+    this.choices = kit.choices;
+    this.#kept = JSON.stringify(this.choices);
+    this.feed.on("announce", ({ text }) => (this.caption = text)).on("batch", refresh).on("online", refresh);
+    addEventListener("hashchange", refresh);
+  }
+
+  get duel() {
+    return this.feed.state?.duel ?? null;
+  }
+
+  get seats() {
+    return this.feed.seats?.seats ?? [];
+  }
+
+  get everyone() {
+    return [...this.kit.roster, ...this.kit.ready_made];
+  }
+
+  /** The address holds the tab, so a reload comes back to it. */
+  go(tab) {
+    location.hash = tab;
+    scrollTo(0, 0);
+  }
+
+  open(title, draw, closed) {
+    this.close();
+    this.sheet = { title, draw, closed };
+  }
+
+  close() {
+    this.sheet?.closed?.();
+    this.sheet = null;
+    clearComplaint();
+    refresh();
+  }
+
+  /** Gives the referee a command. The dialog closes if he takes it. */
+  send = (command) =>
+    act(async () => {
+      const { sheet } = this;
+      await ask("POST", "command", command);
+      if (sheet === this.sheet) this.close();
+    });
+
+  /** Changes the "roster" or the "guns". Throws a Refusal. */
+  async change(shelf, items, replacing) {
+    await ask("POST", shelf, { items, replacing });
+    this.kit = await ask("GET", "kit");
+    this.close();
+  }
+
+  /** Stores the choices soon after they change. */
+  keep() {
+    const choices = JSON.stringify(this.choices);
+    if (choices === this.#kept) return;
+    this.#kept = choices;
+    clearTimeout(this.#keeping);
+    this.#keeping = setTimeout(() => attempt(() => ask("PUT", "choices", this.choices), () => {}), KEEP_AFTER_MS);
+  }
+}
+
+/** The server's answer to a question that changes as the Keeper types. One request is out at a time. */
+export class Derived {
+  value = null; // The last good answer, which stands while the next is fetched.
+  error = null;
+  #asked;
+  #busy = false;
+
+  constructor(fetch) {
+    this.fetch = fetch;
+  }
+
+  of(question) {
+    const key = JSON.stringify(question);
+    if (key !== this.#asked && !this.#busy) {
+      [this.#asked, this.#busy] = [key, true];
+      const work = async () => ([this.value, this.error, this.#busy] = [await this.fetch(question), null, false]);
+      attempt(work, (message) => ([this.error, this.#busy] = [message, false]));
+    }
+    return this;
+  }
+}

@@ -1,0 +1,104 @@
+// A cup on the screen: what it tells its player to do, and the presses that work it.
+
+import { svg } from "../shared/dom.js";
+import { el } from "../controls/view.js";
+import { button, listed } from "../controls/widgets.js";
+
+const stamp = (event) => event.timeStamp / 1000;
+
+export const press = (hub, cup, event) => hub.handle(cup, () => cup.press(stamp(event)));
+export const release = (hub, cup, event) => hub.handle(cup, () => cup.release(stamp(event)));
+export const cancel = (hub, cup) => hub.handle(cup, () => cup.cancel());
+
+const art = () =>
+  svg(
+    "svg.leather",
+    { viewBox: "0 0 100 100", "aria-hidden": "true" },
+    svg("path", { d: "M17 16H83L74 88Q50 96 26 88Z", fill: "#8a4b24", stroke: "#1c0f0c", "stroke-width": 3 }),
+    svg("path", { d: "M66 22H80L72 86 62 89Z", fill: "#1c0f0c", opacity: 0.22 }),
+    svg("path", { d: "M21 31Q50 40 79 31M27 80Q50 87 73 80", fill: "none", stroke: "#f3e2bb", "stroke-width": 1.6, "stroke-dasharray": "3 3" }),
+    svg("path", { d: "M50 46 54 56H64L56 62 59 72 50 66 41 72 44 62 36 56H46Z", fill: "#ffc655" }),
+    svg("ellipse", { cx: 50, cy: 16, rx: 33, ry: 9, fill: "#2a160d", stroke: "#c98a4b", "stroke-width": 4 }),
+  );
+
+function facedownWords(cup, duel, player, slam) {
+  if (duel.phase === "window") {
+    return [`${slam} to outdraw!`, `${duel.verdict.first ?? "Somebody"} drew. Hold still to wait and aim.`];
+  }
+  if (duel.phase === "stalled") return ["Hold on", "The Keeper is ruling on this draw."];
+  if (!duel.asks.some((asking) => asking.race?.bell)) return [`${slam} to draw`, "Whenever you dare."];
+  return duel.bell_rung ? ["Draw!", `${slam} now!`] : ["Wait for the bell", `Then ${slam.toLowerCase()}.`];
+}
+
+/** A headline, and a line under it. `key` is the letter that works the cup, if one does. */
+function words(cup, duel, player, key) {
+  const [hold, tap] = key ? [`Hold ${key}`, `Tap ${key}`] : ["Hold", "Tap"];
+  const slam = cup.rattling ? "Let go" : tap;
+  const due = duel?.asks.find((asking) => asking.throw?.who === player?.name);
+  if (!player) return ["No fight yet", "This cup is free."];
+  if (duel.outcome) return [duel.outcome.winners.includes(player.name) ? "You win" : "It's over", duel.outcome.text];
+  if (due && due.by !== "cup") return ["Enter your dice", `For ${due.throw.label}.`];
+  switch (cup.stance) {
+    case "rattle":
+      return [`${hold} to rattle`, "That puts you in the facedown."];
+    case "ready":
+      return ["Ready", duel.waiting_on.length ? `Waiting for ${listed(duel.waiting_on)}.` : "Steady now."];
+    case "live":
+      if (cup.order.race) return facedownWords(cup, duel, player, slam);
+      return due ? [`${slam} to throw`, `For ${due.throw.label}.`] : ["You're waiting", "Your shot comes last."];
+    case "down":
+      return [`${tap} to lift`, "Your dice are under the cup."];
+    default:
+      return ["Stand by", "Nothing to do just now."];
+  }
+}
+
+export function cupView(seat, cup, key) {
+  const { hub, duel } = seat;
+  const player = seat.playerAt(cup.seat);
+  const [headline, detail] = words(cup, duel, player, key);
+  const onKey = (action) => (event) => {
+    if (event.key !== " " && event.key !== "Enter") return;
+    event.preventDefault();
+    if (!event.repeat) action(hub, cup, event);
+  };
+  return el(
+    "button.cup",
+    {
+      type: "button",
+      "data-key": cup.seat,
+      "data-stance": player && !duel.outcome ? cup.stance : "idle",
+      "data-rattling": cup.rattling,
+      onpointerdown: (event) => {
+        if (event.button !== 0) return;
+        event.currentTarget.setPointerCapture(event.pointerId);
+        press(hub, cup, event);
+      },
+      onpointerup: (event) => release(hub, cup, event),
+      onpointercancel: () => cancel(hub, cup),
+      onkeydown: onKey(press),
+      onkeyup: onKey(release),
+      oncontextmenu: (event) => event.preventDefault(),
+      // A screen reader or a switch sends a bare click.
+      onclick: (event) => event.detail === 0 && !event.pointerType && [press, release].map((it) => it(hub, cup, event)),
+    },
+    art(),
+    el(
+      "span.words",
+      { "aria-live": "polite" },
+      key && player && el("span.whose", {}, player.name),
+      el("strong", {}, headline),
+      el("span.detail", {}, detail),
+    ),
+  );
+}
+
+/** Why the cups cannot be trusted to work just now, if they cannot. */
+export function linkWarning({ feed, displaced }) {
+  if (displaced) {
+    const takeBack = button("Play here", () => location.reload());
+    return el("p.warning", { role: "alert" }, "This seat is open in another tab. ", takeBack);
+  }
+  const fault = feed.online || !feed.state ? feed.state?.fault : "Lost the table. Trying again…";
+  return fault && el("p.warning", { role: "alert" }, fault);
+}

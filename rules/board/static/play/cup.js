@@ -1,0 +1,108 @@
+// A key or a touch as a dice cup. It knows nothing of pages or sockets.
+// Times are seconds on the page's clock, and a press or release carries the time of its own input event.
+
+const TAP_S = 0.2; // A press no longer than this is a tap, and slams at the moment that it began.
+
+export class Cup {
+  order = null;
+  armed = false; // Until the facedown is armed, letting go is only a feint.
+  #pressed = null;
+  #rattled = false;
+  #slam = null; // { at }, with no time if an earlier life of the page made it.
+  #lifted = false;
+  #revealed = false;
+
+  /** `emit(channel, fields)` must deliver an event. `slammedFor` is an ask whose slam the referee has. */
+  constructor(seat, emit, slammedFor) {
+    this.seat = seat;
+    this.emit = emit;
+    this.slammedFor = slammedFor;
+  }
+
+  obey(order) {
+    const held = this.order;
+    if (held?.referee === order.referee && order.serial < held.serial) return;
+    this.order = order;
+    if (order.ask !== held?.ask) {
+      this.#rattled = this.#pressed !== null;
+      this.#slam = order.ask && order.ask === this.slammedFor ? { at: null } : null;
+      this.#lifted = this.#revealed = false;
+    }
+    this.#reveal();
+  }
+
+  press(at) {
+    if (this.#slam && !this.#lifted) {
+      this.#lifted = true;
+      this.#reveal();
+    } else if (this.#pressed === null) {
+      this.#pressed = { at, live: this.#live };
+      this.#rattled = true;
+    }
+  }
+
+  release(at) {
+    const pressed = this.#pressed;
+    this.#pressed = null;
+    if (!pressed || !this.#live) return;
+    const tapped = at - pressed.at <= TAP_S;
+    if (tapped && !pressed.live) return; // The tap that made him ready must not also be his draw.
+    this.#slam = { at: tapped ? pressed.at : at };
+    this.emit("slam", { earliest: this.#slam.at, latest: this.#slam.at, timed_by: "touch" });
+    this.#lifted = !this.order.race; // Outside a race there is nothing to hide.
+    this.#reveal();
+  }
+
+  /** The page lost the finger or the key, as to a phone call. That is no slam. */
+  cancel() {
+    this.#pressed = null;
+  }
+
+  /** One of idle, rattle, ready, live, down and lifted. */
+  get stance() {
+    if (!this.order?.ask) return "idle";
+    if (this.#slam) return this.#lifted ? "lifted" : "down";
+    if (this.#live) return "live";
+    return this.#rattled ? "ready" : "rattle";
+  }
+
+  get rattling() {
+    return this.#pressed !== null;
+  }
+
+  /** `heard` is a time before which every input event has reached us. */
+  complete(heard) {
+    if (this.#slam) return this.#slam.at;
+    const mayBeTap = this.#pressed?.live && heard - this.#pressed.at <= TAP_S;
+    return mayBeTap ? Math.min(heard, this.#pressed.at) : heard;
+  }
+
+  report(heard) {
+    const { stance, order } = this;
+    const ready = this.#rattled && !this.#slam;
+    return {
+      seat: this.seat,
+      link: "touch",
+      sensors: [],
+      ready,
+      waiting_for: stance === "rattle" ? "hold to rattle the cup" : null,
+      rattling: this.rattling,
+      cup_down: stance === "down",
+      dice: stance === "down" ? "settled" : "none",
+      referee: order?.referee ?? null,
+      serial: order?.serial ?? 0,
+      ask: order?.ask ?? null,
+      complete: this.complete(heard),
+    };
+  }
+
+  get #live() {
+    return Boolean(this.order?.ask) && !this.#slam && (this.armed || !this.order.race);
+  }
+
+  #reveal() {
+    if (!this.#lifted || !this.order.due || this.#revealed) return;
+    this.#revealed = true;
+    this.emit("reveal", {});
+  }
+}
