@@ -45,7 +45,7 @@ async def serve(
             stack.callback(referee.listen(feed.publish))
             stack.callback(referee.listen(microphone.hear))
             tables[referee.table] = Table(referee, feed, microphone)
-        url = f"http://{_address(settings)}:{listener.getsockname()[1]}"
+        url = f"http://{link_host(settings)}:{listener.getsockname()[1]}"
         site = Site(url, tables, journal, settings, key, booth)
         await stack.enter_async_context(_running(site, listener))
         yield site
@@ -91,13 +91,15 @@ def _listen(settings: BoardSettings) -> socket.socket:
     return listener
 
 
-def _address(settings: BoardSettings) -> str:
+def link_host(settings: BoardSettings) -> str:
     """The host to put in links."""
     if settings.names:
         return settings.names[0]
     if settings.host != EVERY_NETWORK:
         return f"[{settings.host}]" if ":" in settings.host else settings.host
-    found = [ipaddress.ip_address(ip.ip) for nic in ifaddr.get_adapters() for ip in nic.ips if ip.is_IPv4]
+    found = [
+        ipaddress.ip_address(str(ip.ip)) for nic in ifaddr.get_adapters() for ip in nic.ips if ip.is_IPv4
+    ]
     usable = [str(ip) for ip in found if not ip.is_loopback and not ip.is_link_local]
     # Home Wi-Fi and hotspots are mostly 192.168 or 10; containers' bridges are mostly 172.
     return min(usable, key=lambda ip: (not ip.startswith("192.168."), ip[:4] == "172."), default="127.0.0.1")

@@ -66,6 +66,7 @@ def chromium_endpoint(executable):
 def visiting(executable):
     """Gives `visit(url, size, **context_options) -> Page`. Each page is a device with cookies of its own.
 
+    `script` runs before the page's own. With `clock`, the test can stop and wind on `page.clock`.
     On leaving, it fails if a page threw, broke the security policy or asked another host for anything.
     """
     faults, contexts = [], []
@@ -81,12 +82,14 @@ def visiting(executable):
     with sync_playwright() as playwright:
         browser = playwright.chromium.connect_over_cdp(chromium_endpoint(executable))
 
-        def visit(url, size=LAPTOP, *, script=None, **options):
+        def visit(url, size=LAPTOP, *, script=None, clock=False, **options):
             context = browser.new_context(viewport={"width": size[0], "height": size[1]}, **options)
             contexts.append(context)
             context.set_default_timeout(20_000)
             if script:
                 context.add_init_script(script)
+            if clock:
+                context.clock.install(time=0)
             page = context.new_page()
             page.on("pageerror", lambda error: faults.append(error.stack or error.message))
             page.on("request", watch_request)

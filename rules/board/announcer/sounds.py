@@ -58,7 +58,9 @@ def _bell() -> Samples:
     t = _seconds(1.6)
     # A church bell's partials: hum, prime, minor third, fifth, nominal and above, each with its level.
     partials = ((0.5, 0.4), (1, 0.7), (1.2, 0.6), (1.5, 0.25), (2, 1), (2.5, 0.3), (3, 0.45), (4.1, 0.3))
-    ring = sum(level * np.sin(2 * np.pi * 440 * at * t) * np.exp(-t * (1 + at * 0.7)) for at, level in partials)
+    ring = sum(
+        level * np.sin(2 * np.pi * 440 * at * t) * np.exp(-t * (1 + at * 0.7)) for at, level in partials
+    )
     return np.asarray(ring + 0.5 * _noise(t, 4000) * np.exp(-t / 0.004))
 
 

@@ -96,7 +96,9 @@ def _piper(model: Path) -> Callable[[str], bytes]:
     try:
         from piper import PiperVoice
     except ImportError:
-        raise RulesError('The `voice` setting needs Piper. In the clone, run: pip install ".[voice]"') from None
+        raise RulesError(
+            'The `voice` setting needs Piper. In the clone, run: pip install ".[voice]"'
+        ) from None
     try:
         voice = PiperVoice.load(model)
     except Exception as fault:  # noqa: BLE001 - onnxruntime's errors share no narrower base

@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter, HTTPException
 from fastapi.responses import FileResponse, Response
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from rules.board.announcer import sounds
 from rules.board.announcer.booth import SAY_AS_SHELF
@@ -13,6 +13,8 @@ router = APIRouter(prefix="/sound")
 
 
 class Pronunciation(Strict):
+    model_config = ConfigDict(defer_build=False)  # Pydantic warns if FastAPI builds it late.
+
     name: str = Field(min_length=1, max_length=80)
     say: str = Field(max_length=160)  # Empty to say it as it is written.
 

@@ -20,8 +20,17 @@ const bare = (sentence) => sentence.replace(/\.$/, "");
 /** Gives `{ big, small, mood }`. */
 export function headline(view) {
   if (!view) return { big: "Slamcup", small: "The street is quiet. Who’s next?", mood: "title" };
-  if (view.outcome) return { big: bare(view.outcome.text), small: reckoning(view), mood: "won" };
+  if (view.outcome) return ending(view);
   return RACE[view.phase]?.(view) ?? telling(view);
+}
+
+function ending(view) {
+  const { text, winners } = view.outcome;
+  // A stop inside a name, as in "Dr. Hale", ends no sentence.
+  const masked = view.cards.reduce((rest, { name }) => rest.replaceAll(name, "x".repeat(name.length)), text);
+  const stop = masked.search(/[.!] /) + 1 || text.length;
+  const small = text.slice(stop).trim() || reckoning(view);
+  return { big: bare(text.slice(0, stop)), small, mood: winners.length ? "won" : "calm" };
 }
 
 const RACE = {
@@ -52,7 +61,7 @@ function firstCall({ draw }) {
 
 function telling(view) {
   const last = view.round.findLast(({ kind }) => kind !== "damage");
-  if (view.draw && (!last || ["facedown", "draw"].includes(last.kind))) {
+  if (view.draw && (!last || ["lineup", "draw"].includes(last.kind))) {
     const by = view.draw.first && view.verdict?.gap_ms ? `By ${gapOf(view.verdict).gap}. ` : "";
     return { big: firstCall(view), small: `${by}Now the dice say who fires first.`, mood: "call" };
   }
@@ -86,8 +95,9 @@ function reckoning(view) {
   if (/tiebreak/.test(result?.text)) return capital(result.why[0]);
   const shots = view.round.filter(({ kind }) => kind === "shot").map(({ data }) => data);
   const hits = view.round.filter(({ kind }) => kind === "damage").map(({ data }) => data);
-  const [opener, last] = [shots[0], hits.at(-1)];
-  if (!last) return shots.length ? "Not one shot found its mark." : "";
-  if (opener.simultaneous || hits[0].by === opener.by) return upset(view);
-  return `${opener.by} fired first, but it was ${hits[0].by} who hit.`;
+  if (!hits.length) return shots.length ? "Not one shot found its mark." : "";
+  const [opener, winners] = [shots[0], view.outcome?.winners ?? []];
+  const decider = winners.length ? hits.findLast(({ by }) => winners.includes(by)) : hits[0];
+  if (!decider || opener.simultaneous || decider.by === opener.by) return upset(view);
+  return `${opener.by} fired first, but ${decider.by} ${winners.length ? "finished it" : "was first to hit"}.`;
 }

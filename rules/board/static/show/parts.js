@@ -17,7 +17,7 @@ export function health(card) {
   if (!card.health) return null;
   const [left, most] = card.health;
   const style = { "--left": Math.max(0, left / most), "--steps": most <= 24 ? most : 1 };
-  return el(".health", { style }, el(".bar"), el("b", null, el("span.unseen", null, "Health "), `${left}/${most}`));
+  return el(".health", { style }, el(".bar"), el("b", null, el("span.unseen", null, "Health "), `${Math.max(0, left)}/${most}`));
 }
 
 export const dice = (thrown, values) =>

@@ -4,7 +4,7 @@ const RACING = ["readying", "facedown", "window", "stalled"];
 const HARMS = ["wound", "shock", "casualty", "figure_lost"];
 
 const same = (beat, event) => beat.kind === event.kind && beat.text === event.text;
-const harmed = (event) => HARMS.includes(event.kind) && (event.data.name ?? event.data.who);
+const harmed = (event) => HARMS.includes(event.kind) && event.data.name;
 
 /** `before` is the last view, whose cards stand until their wounds have been told. */
 export function viewOf(feed, pacer, before) {
@@ -26,7 +26,7 @@ export function viewOf(feed, pacer, before) {
     sides: sidesOf(cards, duel.setup),
     phase: racing ? duel.phase : "telling",
     events,
-    round: racing ? [] : events.slice(Math.max(0, events.findLastIndex((event) => event.kind === "facedown"))),
+    round: racing ? [] : events.slice(Math.max(0, events.findLastIndex((event) => event.kind === "lineup"))),
     race: racing ? duel.asks.find((ask) => ask.race)?.race : answers[raced]?.race,
     verdict,
     draw: racing ? drawSoFar(verdict) : answers[raced]?.value,
@@ -58,10 +58,13 @@ function sidesOf(cards, setup) {
   for (const [key, list] of Object.entries(setup)) {
     for (const item of Array.isArray(list) ? list : []) side.set(item?.name ?? item, item?.name ? item.side : key);
   }
-  const named = [...new Set(cards.map((card) => side.get(card.name)))];
-  if (named.length === 2) return named.map((one) => cards.filter((card) => side.get(card.name) === one));
+  // A game may reorder its cards, but nobody should cross the street.
+  const place = ({ name }) => (side.has(name) ? [...side.keys()].indexOf(name) : side.size);
+  const lineUp = [...cards].sort((one, other) => place(one) - place(other));
+  const named = [...new Set(lineUp.map((card) => side.get(card.name)))];
+  if (named.length === 2) return named.map((one) => lineUp.filter((card) => side.get(card.name) === one));
   const half = Math.ceil(cards.length / 2);
-  return [cards.slice(0, half), cards.slice(half)];
+  return [lineUp.slice(0, half), lineUp.slice(half)];
 }
 
 /** Who is in the race and has not slammed. */

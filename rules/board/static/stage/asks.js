@@ -19,8 +19,8 @@ export function drawAsks(view) {
 function wording({ throw: thrown, choice, by }, view) {
   if (choice) return choice.label;
   if (by === "confirming") return "One die wants a second look";
-  if (by === "cup" && view.seatOf(thrown.who)?.cup_down && view.seatOf(thrown.who).dice !== "spoilt") {
-    return "Lift your cup";
-  }
+  const seat = view.seatOf(thrown.who);
+  if (by === "cup" && seat?.cup_down && seat.dice !== "spoilt") return "Lift your cup";
+  if (by === "cup" && view.race?.throws.some(({ key }) => key === thrown.key)) return "Slam your cup, and lift it";
   return `${capital(thrown.label)}: ${by === "typing" ? "call out" : "throw"} ${thrown.words}`;
 }

@@ -12,7 +12,7 @@ export const NARROW = matchMedia("(max-aspect-ratio: 1/1)");
 const LONGEST_TILE = 8;
 const SIZES = {
   large: { tiles: 3, letters: 10.5, floor: 0.62 },
-  medium: { tiles: 3, letters: 12, floor: 0.75 },
+  medium: { tiles: 2, letters: 12, floor: 0.75 },
   small: { tiles: 0, letters: 16, floor: 0.75 },
 };
 
@@ -54,12 +54,13 @@ const hurt = (left, out) => out || (left && left[0] < left[1]);
 
 function words([card, size]) {
   const { tiles, letters, floor } = SIZES[size];
-  const brief = card.stats.filter(({ value }) => value.length <= LONGEST_TILE).slice(0, tiles);
-  const long = card.stats.find(({ value }) => value.length > LONGEST_TILE);
+  const stats = card.stats.filter(({ label }) => label !== "Total"); // The totals have a panel of their own.
+  const brief = stats.filter(({ value }) => value.length <= LONGEST_TILE).slice(0, tiles);
+  const long = stats.find(({ value }) => value.length > LONGEST_TILE);
   const state = !hurt(card.health, card.out) && card.state !== "standing" && card.state;
   return [
     el("h3", { style: { "--fit": fit(card.name, letters, floor) } }, card.name),
-    el("p.subtitle", null, capital([card.subtitle, state].filter(Boolean).join(" · "))),
+    el("p.subtitle", null, state && [el("b", null, capital(state)), card.subtitle && " · "], capital(card.subtitle)),
     health(card),
     brief.length > 0 &&
       el("dl", null, brief.map(({ label, value }) => el("div", null, el("dt", null, label), el("dd", null, value)))),

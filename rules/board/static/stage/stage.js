@@ -29,7 +29,8 @@ function caption(words) {
 function draw(view) {
   const { heading, stats } = view?.duel.scene ?? { heading: "Slamcup", stats: [] };
   document.body.dataset.phase = view?.outcome ? "over" : (view?.phase ?? "idle");
-  document.body.classList.toggle("cold", view?.duel.game === "cold");
+  const { temperature_c: celsius, temperature_f: fahrenheit } = view?.duel.setup ?? {};
+  document.body.classList.toggle("cold", (celsius ?? Infinity) <= 0 || (fahrenheit ?? Infinity) <= 32);
   redraw($("#heading"), heading, String);
   redraw($("#facts"), stats.map(({ label, value }) => `${label}: ${value}`).join("  ·  "), String);
   redraw($("#banner"), headline(view), banner);

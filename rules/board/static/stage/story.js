@@ -4,6 +4,7 @@ import { $, el, redraw } from "../shared/dom.js";
 import { die } from "../shared/dice.js";
 import { cup, dice } from "../show/parts.js";
 import { capital, fit } from "../show/words.js";
+import { symbols } from "./symbols.js";
 
 const MOST_EVENTS = 4;
 const MOST_LETTERS = 340;
@@ -27,6 +28,7 @@ function story({ events, loose }) {
     events.slice(0, -1).map((event) => el("p.earlier", null, event.text)),
     el("p.latest", { style: { "--fit": Math.max(0.7, fit(text, 70)) } }, text),
     why.length > 0 && el("p.note", null, why.slice(0, 3).join(" ")),
+    symbols(events.findLast(({ kind }) => ["shot", "turn", "attack"].includes(kind))?.data),
     loose && el(".loose", null, dice(loose.throw, loose.value), el("small", null, capital(loose.throw.label))),
   );
 }

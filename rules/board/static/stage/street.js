@@ -58,7 +58,7 @@ export function drawStreet(view) {
     const shown = cards.slice(0, MOST_A_SIDE);
     return shown.map((card, rank) => ({ ...card, side, rank, among: shown.length }));
   });
-  const fired = (name) => view?.round.some(({ kind, data }) => kind === "shot" && shooter(data) === name);
+  const fired = (name) => view?.round.some(({ kind, data }) => kind === "shot" && data.by === name);
   redrawEach($("#street"), cast, ({ name }) => name, figure).forEach((node, n) => {
     const { name, side, rank, among, out, state } = cast[n];
     setStyle(node, { "--way": side ? -1 : 1, "--rank": rank, "--among": among });
@@ -69,14 +69,13 @@ export function drawStreet(view) {
   });
 }
 
-const shooter = (data) => data.by ?? data.who;
 const figureOf = (name) => [...$("#street").children].find((node) => node.dataset.key === name);
 
 export function act({ kind, data }) {
   if (STILL.matches) return;
   if (["first", "dead_heat", "bell"].includes(kind)) jolt();
   if (kind !== "shot" || ["dud", "jam", "iced"].includes(data.result)) return;
-  const [by, at] = [figureOf(shooter(data)), figureOf(data.at)];
+  const [by, at] = [figureOf(data.by), figureOf(data.at)];
   if (by) {
     $(".flash", by).animate({ opacity: [1, 1, 0] }, 380);
     $(".arm", by).animate({ rotate: ["-88deg", "-112deg", "-88deg"], offset: [0, 0.3, 1] }, 420);

@@ -6,7 +6,7 @@ import { cup, dice, rollOf } from "../show/parts.js";
 import { holders } from "../show/view.js";
 import { capital } from "../show/words.js";
 
-const SOURCES = { referee: "referee’s roll", timeout: "referee’s roll", typed: "typed", corrected: "corrected" };
+const SOURCES = { referee: "referee’s roll", timeout: "referee’s roll", corrected: "corrected" };
 
 export function trayOf(view, name, size) {
   const doubted = view.asks.find((ask) => ask.by === "confirming" && ask.throw.who === name);

@@ -1,6 +1,7 @@
 // Whether this screen is heard: a tap asks for it, and the server gives it to one screen at a time.
 
 import { $, fill } from "../../shared/dom.js";
+import { stayAwake } from "./awake.js";
 import { Speech } from "./speech.js";
 import { Tracks } from "./tracks.js";
 
@@ -14,7 +15,6 @@ export class Sound {
   #hereToo = false;
   #turn = null;
   #staring = false;
-  #wakeLock;
 
   constructor(feed, embedded) {
     this.#feed = feed;
@@ -31,7 +31,6 @@ export class Sound {
       this.#hereToo = true;
       this.#refresh();
     };
-    document.addEventListener("visibilitychange", () => this.#stayAwake());
     for (const tap of embedded ? ["pointerup", "keydown"] : []) {
       for (const page of [window, parent]) page.addEventListener(tap, () => this.#wanted || this.#want(true), true);
     }
@@ -62,7 +61,7 @@ export class Sound {
       this.#tracks.unlock().then(() => this.#refresh());
     }
     this.#ask(wanted ? "claim" : "release");
-    this.#stayAwake();
+    stayAwake(wanted);
     this.#refresh();
   }
 
@@ -79,12 +78,5 @@ export class Sound {
     $("#sound").classList.toggle("primary", !this.#wanted);
     $("#check").hidden = !this.#heard;
     $("#here-too").hidden = !elsewhere;
-  }
-
-  /** A sleeping screen is a silent one. Browsers drop the lock whenever the page is hidden. */
-  async #stayAwake() {
-    this.#wakeLock?.release();
-    const wanted = this.#wanted && !document.hidden;
-    this.#wakeLock = wanted ? await navigator.wakeLock?.request("screen").catch(() => null) : null;
   }
 }

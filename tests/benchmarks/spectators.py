@@ -1,0 +1,124 @@
+"""How soon a slam or a lift is on the stage while many people watch.
+
+    python tests/benchmarks/spectators.py [--spectators 50] [--duels 20] [--fighters 2]
+
+One spectator is the real stage in Chromium. The rest are sockets in another process, since their drawing
+would be done by their own phones. The clock runs from the hub's message to the frame that shows it.
+"""
+
+import argparse
+import asyncio
+import json
+import multiprocessing
+import shutil
+import statistics
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from pathlib import Path
+
+from websockets.asyncio.client import connect
+
+sys.path.insert(0, str(Path(__file__).parents[1]))
+
+from support.board import Venue
+from support.browser import TELEVISION, visiting
+from support.table import fighter, showdown
+
+# A task that is queued from an animation frame runs once that frame has been painted.
+FRAMES = """
+window.frames_ = [];
+const look = () => [document.querySelector("#banner h2")?.textContent, document.querySelectorAll(".tray .roll").length];
+new MutationObserver(() => requestAnimationFrame(() => {
+  const seen = look();
+  const { port1, port2 } = new MessageChannel();
+  port1.onmessage = () => frames_.push([Date.now() / 1000, ...seen]);
+  port2.postMessage(null);
+})).observe(document, { subtree: true, childList: true });
+"""
+
+
+def crowd(url, many, pipe):
+    """Sends back when the last of them heard each announcement."""
+    last_heard = {}
+
+    async def watch(socket):
+        async for message in socket:
+            if '"announce"' in message:
+                heard = time.time()
+                for item in json.loads(message):
+                    if item["channel"] == "announce":
+                        last_heard[item["body"]["id"]] = heard
+
+    async def run():
+        watching = [asyncio.create_task(watch(await connect(url, proxy=None))) for _ in range(many)]
+        pipe.send("seated")
+        await asyncio.to_thread(pipe.recv)
+        assert not any(task.done() for task in watching)
+        pipe.send(last_heard)
+
+    asyncio.run(run())
+
+
+def on_screen(page, act, test):
+    page.evaluate("frames_.length = 0")
+    began = time.time()
+    act()
+    painted = page.evaluate(
+        f"""async () => {{
+          const shown = () => frames_.find(([, banner, rolls]) => {test});
+          while (!shown()) await new Promise((go) => setTimeout(go, 100));
+          return shown()[0];
+        }}"""
+    )
+    time.sleep(0.3)
+    return (painted - began) * 1000
+
+
+def duel(venue, page, names, delays):
+    seats = venue.start(showdown(*map(fighter, names)), window_s=30)
+    venue.slam()
+    time.sleep(0.5)
+    call = on_screen(page, lambda: venue.call(seats[0].slam), "/draws first/.test(banner)")
+    delays["slam to the call on screen"].append(call)
+    venue.slam(*seats[1:], gap=0.01)
+    time.sleep(0.5)
+    for lifted, seat in enumerate(seats, 1):
+        lift = on_screen(page, lambda seat=seat: venue.lift(seat, 90, 1), f"rolls == {lifted}")
+        delays["lift to the dice on screen"].append(lift)
+
+
+def main():
+    options = argparse.ArgumentParser(description=__doc__)
+    for name, default in (("spectators", 50), ("duels", 20), ("fighters", 2)):
+        options.add_argument(f"--{name}", type=int, default=default)
+    asked = options.parse_args()
+    delays, announced = defaultdict(list), {}
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Venue(Path(folder), seats=asked.fighters) as venue,
+        visiting(shutil.which("chromium")) as visit,
+    ):
+        venue.referee.listen(
+            lambda told: told.channel == "announce" and announced.update({told.id: time.time()})
+        )
+        ours, theirs = multiprocessing.Pipe()
+        feed = f"{venue.stage_url.replace('http', 'ws')}feed"
+        spawn = multiprocessing.get_context("spawn")
+        spawn.Process(target=crowd, args=(feed, asked.spectators - 1, theirs), daemon=True).start()
+        ours.recv()
+        page = visit(venue.stage_url, TELEVISION, script=FRAMES)
+        for number in range(asked.duels):
+            duel(venue, page, [f"Stranger {number}.{n}" for n in range(asked.fighters)], delays)
+        ours.send("done")
+        for told, heard in ours.recv().items():
+            delays["announcement to the last socket"].append((heard - announced[told]) * 1000)
+    print(f"{asked.spectators} spectators, {asked.fighters} fighters, {asked.duels} duels")
+    for what, times in delays.items():
+        cuts = statistics.quantiles(times, n=20, method="inclusive")
+        print(f"{what:32} p50 {cuts[9]:5.1f} ms   p95 {cuts[18]:5.1f} ms   of {len(times)}")
+
+
+if __name__ == "__main__":
+    main()
