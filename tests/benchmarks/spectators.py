@@ -29,9 +29,9 @@ from support.table import fighter, showdown
 # A task that is queued from an animation frame runs once that frame has been painted.
 FRAMES = """
 window.frames_ = [];
-const look = () => [document.querySelector("#banner h2")?.textContent, document.querySelectorAll(".tray .roll").length];
+const all = (selector) => document.querySelectorAll(selector);
 new MutationObserver(() => requestAnimationFrame(() => {
-  const seen = look();
+  const seen = [all("#banner h2")[0]?.textContent, all(".tray .roll").length];
   const { port1, port2 } = new MessageChannel();
   port1.onmessage = () => frames_.push([Date.now() / 1000, ...seen]);
   port2.postMessage(null);

@@ -66,7 +66,13 @@ class Venue:
     def _seat(self, stack, name):
         soon = self._loop.call_soon_threadsafe
         hub = ScriptedHub(name, ["cup"], self.referee.now, None)
-        receive = stack.enter_context(self.referee.attach(name, lambda order: soon(hub.receive, order)))
+
+        def deliver(message):
+            hub.receive(message)
+            if need := getattr(message, "need", None):  # As a real hub does, it reports once that has passed.
+                self._loop.call_later(need - hub.clock(), hub.pulse)
+
+        receive = stack.enter_context(self.referee.attach(name, lambda message: soon(deliver, message)))
         hub.send = lambda message: soon(lambda: receive(message, self.referee.now()))
         return hub.seats["cup"]
 

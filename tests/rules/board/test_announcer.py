@@ -41,7 +41,9 @@ def test_lines_vary_and_never_repeat_at_once():
 
 def test_every_shipped_line_is_for_a_kind_that_is_announced():
     sources = [Path(calls.__file__), *Path(rules.games.__file__).parent.rglob("*.py")]
-    kinds = {kind for source in sources for kind in re.findall(r'Event\(\s*"(\w+)"', source.read_text("utf-8"))}
+    kinds = {
+        kind for source in sources for kind in re.findall(r'Event\(\s*"(\w+)"', source.read_text("utf-8"))
+    }
     assert {line.on for line in lines.load(None)} - kinds == {"undo", "correction"}
 
 
@@ -148,8 +150,7 @@ def spoken(tmp_path, *cues):
     player = (
         sys.executable,
         "-Sc",
-        "import re
-import sys; open(sys.argv[1], 'ab').write(sys.stdin.buffer.read())",
+        "import sys; open(sys.argv[1], 'ab').write(sys.stdin.buffer.read())",
         heard,
     )
 
