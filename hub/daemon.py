@@ -68,7 +68,7 @@ class Daemon:
         self._faults: dict[str, tuple[str, ...]] = {}
         self._aims: dict[str, asyncio.Task[None]] = {}
         self._timer: asyncio.TimerHandle | None = None
-        self._running = False
+        self._running = self._joined = False
         self._exits = AsyncExitStack()
 
     async def __aenter__(self) -> Self:
@@ -81,6 +81,7 @@ class Daemon:
             [self._topics.to_hub(settings.hub, "+")],
             self._on_mqtt,
             status=(self._topics.from_hub(settings.hub, Status.channel), self._boot),
+            on_connect=self._on_connect,
         )
         self._running = True
         try:
@@ -121,6 +122,12 @@ class Daemon:
     def _hand_over(self, step: Callable[..., list[Output]], *args: object) -> None:
         self._loop.call_soon_threadsafe(self._step, step, *args)
 
+    def _on_connect(self) -> None:
+        if self._joined:
+            log.warning("The link to the broker broke, and is up again.")
+        self._joined = True
+        self._step(self._station.tick)
+
     def _on_mqtt(self, topic: str, payload: bytes, _received: float) -> None:
         try:
             message = decode(TO_HUB, topic.rpartition("/")[2], payload)
@@ -137,8 +144,7 @@ class Daemon:
         if self._timer:
             self._timer.cancel()
         now = self._clock()
-        if (deadline := self._station.deadline(now)) is not None:
-            self._timer = self._loop.call_later(deadline - now, self._step, self._station.tick)
+        self._timer = self._loop.call_later(self._station.deadline(now) - now, self._step, self._station.tick)
 
     def _carry_out(self, output: Output) -> None:
         match output:
@@ -155,7 +161,7 @@ class Daemon:
                 self._connection.publish(self._topics.from_hub(self._settings.hub, output.channel), output)
         if isinstance(output, Slam) and output.seat in self._decks:
             self._decks[output.seat].watcher.discard_before(output.latest)
-        elif isinstance(output, Pulse):
+        elif isinstance(output, Pulse) and self._joined:  # Until then, cups are still greeting.
             self._log_faults(output)
 
     async def _aim(self, aim: Aim) -> None:
@@ -169,8 +175,6 @@ class Daemon:
             del self._aims[aim.seat]
 
     def _log_faults(self, pulse: Pulse) -> None:
-        if not self._connection.connected:
-            return  # Cups are still greeting at start-up.
         for report in pulse.seats:
             if report.faults != self._faults.get(report.seat, ()):
                 self._faults[report.seat] = report.faults

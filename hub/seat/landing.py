@@ -14,10 +14,16 @@ from vision.watcher import Look
 
 # A tilted cup rocks flat within this time of its first touch, and until then the deck can look bare.
 SEATING_S = 0.015
+# A cup on its way down looks landed for its last 15 mm, which take this long at half a metre a second.
+APPROACH_S = 0.03
 # A cup that has landed can be in the air again for this long.
 BOUNCE_S = 0.06
-# With no closure to go by, a cup must stay this long. A feint can come close enough to fool one frame.
-STAY_S = 0.06
+# A feint can come close enough to fool the camera. So with no switch a cup must stay this long,
+STAY_S = 0.09
+# and this long to overrule a switch that felt nothing,
+OVERRULE_S = 0.25
+# by when its tilt switch has come to rest, or it is some other cup.
+STRANGER_S = 0.6
 # How stale the news of a landing can be, and still belong to this wait.
 BACKLOG_S = 0.2
 
@@ -39,7 +45,7 @@ class _Sighting:
     """An unbroken run of frames with a cup in them."""
 
     came: Interval
-    seen_at: float
+    first: Look
     until: float
 
 
@@ -65,7 +71,8 @@ class Landing:
         elif self._standing:
             self._standing.until = look.latest
         elif not self._stranger:
-            self._standing = _Sighting(Interval(self._absent_at, look.latest), look.earliest, look.latest)
+            came = Interval(self._absent_at, look.latest + APPROACH_S)
+            self._standing = _Sighting(came, look, look.latest)
             self._sightings.append(self._standing)
 
     def _see_no_cup(self, look: Look) -> None:
@@ -98,23 +105,25 @@ class Landing:
 
     def _by_camera(self, standing: _Sighting, rim: Rim | None) -> Landed | Stranger | None:
         if self._closures:
-            closure, first = self._closures[0], self._sightings[0]
-            agree = closure.latest >= first.came.earliest and closure.earliest <= first.came.latest
-            if agree and first.seen_at <= closure.latest + self._vouch_s and math.isfinite(closure.width):
+            closure, seen = self._closures[0], self._sightings[0]
+            agree = closure.latest >= seen.came.earliest and closure.earliest <= seen.came.latest
+            in_time = seen.first.earliest <= closure.latest + self._vouch_s
+            if agree and in_time and math.isfinite(closure.width):
                 return self._landed(*closure, "switch")
             return self._landed(self.complete, max(standing.came.latest, self._closures[-1].latest), "frames")
-        stayed = standing.until - standing.came.latest
-        if stayed < STAY_S:
-            return None
+        return self._with_no_closure(standing, rim)
+
+    def _with_no_closure(self, standing: _Sighting, rim: Rim | None) -> Landed | Stranger | None:
         by_frames = self._landed(self.complete, standing.came.latest, "frames")
+        stayed = standing.until - standing.first.latest
         if rim is None:
+            return by_frames if stayed >= STAY_S else None
+        heard = rim.complete - standing.first.latest >= OVERRULE_S
+        if heard and stayed >= OVERRULE_S and rim.could_be_down:
             return by_frames
-        heard_for = rim.complete - standing.came.latest
-        if heard_for >= STAY_S and rim.could_be_down:
-            return by_frames
-        if stayed < 2 * self._vouch_s:
+        if stayed < STRANGER_S:
             return None
-        if heard_for < self._vouch_s:  # The cup has fallen silent, so it cannot disown the landing.
+        if not heard:  # A cup that has fallen silent cannot disown the landing.
             return by_frames
         self._standing, self._stranger = None, True
         return Stranger()

@@ -1,5 +1,7 @@
 """Holds events until the referee has journalled them."""
 
+import math
+
 from rules.wire.seats import Reveal, Slam
 
 RESEND_S = 0.2
@@ -10,8 +12,8 @@ class Outbox:
         self._held: dict[int, tuple[Slam | Reveal, float]] = {}
 
     @property
-    def deadline(self) -> float | None:
-        return min((due for _, due in self._held.values()), default=None)
+    def deadline(self) -> float:
+        return min((due for _, due in self._held.values()), default=math.inf)
 
     def post(self, event: Slam | Reveal, now: float) -> None:
         self._held[event.seq] = (event, now)

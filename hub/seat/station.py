@@ -32,6 +32,8 @@ from vision.watcher import Look
 # While the referee waits on a cup, ask it this often, and for this long.
 NUDGE_EVERY_S = 0.003
 NUDGE_FOR_S = 0.5
+# With no probes coming, pulse this often, so that a referee who has missed our status still finds us.
+BEACON_S = 0.5
 
 DOUBTS = {
     "face": "the face is hard to read",
@@ -65,7 +67,7 @@ class Station:
         self._outbox = Outbox()
         self._seq = itertools.count(1)
         self._needs: deque[float] = deque(maxlen=8)
-        self._nudged_at = -math.inf
+        self._nudged_at = self._pulsed_at = -math.inf
         self._told: dict[str, SeatReport] = {}
 
     def receive(self, message: ToHub, now: float) -> list[Output]:
@@ -97,19 +99,22 @@ class Station:
         for seat in self._seats.values():
             self._post(seat, seat.tick(now), now)
         outputs: list[Output] = [*self._outbox.take_due(now), *self._nudges(now)]
-        if probe or any(self._has_news(seat, now) for seat in self._seats.values()):
+        if (
+            probe
+            or now >= self._pulsed_at + BEACON_S
+            or any(self._has_news(seat, now) for seat in self._seats.values())
+        ):
             outputs.append(self._pulse(now, probe))
         return outputs
 
-    def deadline(self, now: float) -> float | None:
+    def deadline(self, now: float) -> float:
         """When to `tick`, if nothing else happens first."""
         times = [
             max(need, self._nudged_at + NUDGE_EVERY_S)
             for need in self._needs
             if any(_unheard(seat, need, now) for seat in self._seats.values())
         ]
-        resend = self._outbox.deadline
-        return min(times if resend is None else [resend, *times], default=None)
+        return max(now, min(self._outbox.deadline, self._pulsed_at + BEACON_S, *times))
 
     def _follow(self, seat: Seat, order: Order, now: float) -> list[Output]:
         news = seat.follow(order, now)
@@ -170,6 +175,7 @@ class Station:
         return report.complete is not None and any(before <= need < report.complete for need in self._needs)
 
     def _pulse(self, now: float, probe: Probe | None = None) -> Pulse:
+        self._pulsed_at = now
         self._told = {name: seat.report(now) for name, seat in self._seats.items()}
         return Pulse(
             boot=self._boot,

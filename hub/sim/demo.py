@@ -35,7 +35,7 @@ from rules.wire.topics import Topics
 HEADLESS = Staging(stare=(0.03, 0.06), gap=(0.015, 0.2), think=0)
 HEADLESS_WINDOW_S = 0.3
 HEADLESS_DUELS = 10
-OPENER = Staging(stare=(1.0, 1.5), gap=(0.02, 0.06), think=1.5, waits=0)
+OPENER = Staging(stare=(0.8, 1.2), gap=(0.02, 0.06), think=1.5, waits=0)
 SHOW = Staging(stare=(1.5, 4.5), gap=(0.002, 1.2), think=1.5)
 APPLAUSE_S = 11.0  # The stage needs most of this to tell the last shots.
 
@@ -109,10 +109,11 @@ async def _play(
     rng: Random,
 ) -> None:
     duels = options.duels or (HEADLESS_DUELS if options.headless else None)
-    quick = options.headless and bill.game == DEFAULT_GAME
-    follow_ups: Literal["rolled", "thrown"] = "rolled" if quick else "thrown"
     for number, setup in enumerate(itertools.islice(bill.in_turn(rng), duels)):
         staging = _staging(options, opener=number == 0)
+        # The opener too is hurried, so that a newcomer soon sees a result.
+        hurried = bill.game == DEFAULT_GAME and (options.headless or number == 0)
+        follow_ups: Literal["rolled", "thrown"] = "rolled" if hurried else "thrown"
         cast = dict(zip(bill.players(setup), seats, strict=False))
         players = {who: seats[seat] for who, seat in cast.items()}
         director = Director(players, referee.command, staging, Random(rng.getrandbits(64)))

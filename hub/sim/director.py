@@ -9,20 +9,17 @@ from functools import partial
 from random import Random
 from typing import Any
 
-from pydantic import JsonValue
-
 from hub.errors import HubError
 from hub.sim.clock import true_time
 from hub.sim.player import HOLD, Player, Thrown
 from hub.sim.rig import SWING_S
 from rules.errors import RulesError
-from rules.games.asks import PERCENTILE, Choice, Race, Throw, percentile
+from rules.games.asks import PERCENTILE, Race, Throw, percentile
 from rules.referee.commands import Again, Answer, Command, Roll
 from rules.wire.public import Asking, Duel, State
 
 STUCK_AFTER_S = 60.0
 WAITS = 0.3  # How often a fighter holds his cup.
-KEEPS_TO_DEFAULT = 0.7
 
 
 @dataclass(frozen=True)
@@ -112,21 +109,13 @@ class Director:
 
     def _ruling(self, ask: Asking, duel: Duel) -> Command | None:
         if ask.choice:
-            return Answer(ask=ask.id, value=self._choose(ask.choice))
+            return Answer(ask=ask.id, value={**ask.choice.defaults})
         if ask.race:
             return Again(ask=ask.id) if duel.phase == "stalled" else None
         if ask.by == "confirming" and ask.id in self._thrown:
             # The thrower looks at his dice and types them in. That never counts as the camera's finding.
             return Answer(ask=ask.id, value=list(self._thrown[ask.id].values))
         return None if ask.by == "cup" else Roll(ask=ask.id)
-
-    def _choose(self, choice: Choice) -> JsonValue:
-        """Players have whims. The Keeper sticks to the defaults, which lead to the end."""
-        answer: dict[str, JsonValue] = {**choice.defaults}
-        for field in choice.fields:
-            if choice.who and field.options and self._rng.random() > KEEPS_TO_DEFAULT:
-                answer[field.name] = self._rng.choice(field.options).value
-        return answer
 
     def _findings(self, duel: Duel) -> dict[str, Any]:
         read = {answer.throw: answer.value for answer in duel.answers if answer.source == "camera"}

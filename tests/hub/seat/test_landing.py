@@ -58,7 +58,7 @@ def test_a_slam_by_a_pico_is_bounded_on_the_hubs_clock():
 def test_a_finger_on_the_rim_leaves_the_timing_to_the_frames(seed):
     bench = Bench(seed).arm()
     slam = the_slam(bench, bench.slam(model=motions.finger_slam), "frames")
-    assert slam.latest - slam.earliest < 2 * FRAME_S
+    assert slam.latest - slam.earliest < 3 * FRAME_S
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -234,7 +234,7 @@ def test_whatever_fails_no_promise_passes_the_landing(seed, usb, model, before, 
     bench.dead = dead
     landed, (feed, after, length) = bench.start(model), outage
     bench.show(cover)
-    bench.show("cup", landed + bench.rng.uniform(0, 0.015))
+    bench.show("cup", landed + bench.rng.uniform(-0.03, 0.015))
     bench.run(after)
     setattr(bench, feed, False)
     bench.run(length)

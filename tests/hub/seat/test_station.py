@@ -28,22 +28,22 @@ def test_a_probe_is_echoed_at_once():
     assert (pulse.probe, pulse.referee, pulse.clock) == (5.5, "ref", bench.now)
 
 
-def test_an_idle_seat_sends_nothing_unasked():
+def test_a_hub_that_hears_no_probes_pulses_twice_a_second():
     bench = Bench().arm()
     bench.run(1)
     bench.sent.clear()
-    bench.run(1)
-    assert bench.sent == []
+    bench.run(5)
+    assert [type(it) for it in bench.sent] == [Pulse] * 10
 
 
 def test_a_need_is_answered_as_soon_as_the_seat_is_complete_past_it():
     bench = Bench(camera=False).arm()
     bench.run(1)
-    need = bench.now + 0.5
+    need = bench.now + 0.3
     bench.tell(Probe(sent=0, referee="ref", need=need))
     assert bench.station.deadline(bench.now) == need
     bench.sent.clear()
-    bench.run(1)
+    bench.run(0.6)
     (pulse,) = [it for it in bench.sent if isinstance(it, Pulse)]
     assert need < pulse.seats[0].complete <= pulse.clock < need + 0.011
 

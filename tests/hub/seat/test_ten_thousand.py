@@ -1,5 +1,6 @@
 """Every modelled motion, thousands of times, through a seat with all its sensors."""
 
+import math
 from random import Random
 
 from firmware_bridge import Booted, Complete, Edge, Switch
@@ -33,14 +34,16 @@ def ready_seat():
     return seat
 
 
-def play(seat, motion, until, cover_at, rng):
+def play(seat, motion, until, cover, cup_seen, rng):
     """Returns the seat's first news. The cup reports with each frame."""
     edges, now = list(reversed(motion.edges)), motion.start - rng.uniform(0, FRAME_S)
     while now < until:
         now += FRAME_S
         while edges and edges[-1].at <= now:
             seat.feel(edges.pop(), now)
-        look = Look(now - EXPOSURE_S, now, cover_at(now - EXPOSURE_S / 2))
+        look = Look(
+            now - EXPOSURE_S, now, "cup" if cup_seen[0] <= now - EXPOSURE_S / 2 < cup_seen[1] else cover
+        )
         if news := seat.feel(Complete(now), now) or seat.see(look, now):
             return news
     return None
@@ -49,19 +52,19 @@ def play(seat, motion, until, cover_at, rng):
 def test_ten_thousand_other_motions_give_no_slam():
     rng = Random(1)
     for trial in range(TRIALS):
-        seat, motion = ready_seat(), NOT_SLAMS[trial % len(NOT_SLAMS)](rng)
+        seat, model = ready_seat(), NOT_SLAMS[trial % len(NOT_SLAMS)]
+        motion, cover = model(rng), rng.choice(("bare", "bare", "hand"))
         motion = motion.at(0.6 - motion.start)
-        cover = rng.choice(("bare", "bare", "hand"))
+        # A feint dips so close to the plate that the camera takes it for landed.
+        dips = rng.uniform(motion.start, motion.end - 0.1) if model is motions.feint else math.inf
         until = motion.end + (0.35 if cover == "hand" else 0.1)
-        assert play(seat, motion, until, lambda _, cover=cover: cover, rng) is None, trial
+        assert play(seat, motion, until, cover, (dips, dips + 0.1), rng) is None, trial
         assert seat.complete > until - 0.32, trial
 
 
 def test_ten_thousand_slams_are_all_caught_and_timed_from_their_first_edge():
     rng = Random(2)
     for trial in range(TRIALS):
-        seat, flat = ready_seat(), 1.0 + rng.uniform(0, 0.015)  # A tilted cup is not seen until it is flat.
-        news = play(
-            seat, motions.slam(rng).at(1.0), 1.3, lambda at, flat=flat: "cup" if at >= flat else "bare", rng
-        )
+        seen = 1.0 + rng.uniform(-0.03, 0.015)  # On its way down or, if it is tilted, only once it is flat.
+        news = play(ready_seat(), motions.slam(rng).at(1.0), 1.3, "bare", (seen, math.inf), rng)
         assert news == Landed(1.0, 1.0, "switch"), trial

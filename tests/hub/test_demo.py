@@ -1,0 +1,74 @@
+import json
+import os
+import signal
+
+import httpx
+import pytest
+
+from hub.sim.bill import bill_for
+from hub.sim.peopled import SEAT_NAMES
+from rules.games import catalogue
+from support.programs import assert_stops_cleanly, read_until, run, running
+
+
+def duels(*options):
+    done = run("demo", "--headless", "--json", *options)
+    assert (done.returncode, done.stderr) == (0, "")
+    return [json.loads(line) for line in done.stdout.splitlines()]
+
+
+def assert_true_to_life(line):
+    truth = line["truth"]
+    assert line["first"] == truth["first"]
+    assert any(line["dice"].values())
+    assert all(read in (None, truth["dice"][who]) for who, read in line["dice"].items())
+    if truth["gap_ms"] is None:
+        assert line["gap_ms"] is None
+    else:
+        assert abs(line["gap_ms"] - truth["gap_ms"]) <= line["uncertainty_ms"] + 0.01
+
+
+def test_the_headless_demo_finds_what_the_simulator_did():
+    lines = duels("--duels", 3, "--seed", 1)
+    assert len(lines) == 3
+    assert {line["gap_ms"] is None for line in lines} == {True, False}  # Both a wait and an outdraw.
+    for line in lines:
+        assert list(line) == ["first", "gap_ms", "uncertainty_ms", "dice", "truth"]
+        assert_true_to_life(line)
+
+
+def test_a_gap_makes_every_duel_an_outdraw_on_any_broker(mosquitto):
+    lines = duels("--duels", 2, "--seed", 1, "--gap-ms", 40, "--broker", mosquitto.url)
+    assert [line["truth"]["gap_ms"] for line in lines] == [40, 40]
+    for line in lines:
+        assert_true_to_life(line)
+
+
+@pytest.mark.parametrize("game", catalogue.games())
+def test_every_game_has_a_bill(game):
+    assert 0 < bill_for(game, headless=False).most_players <= len(SEAT_NAMES)
+
+
+def test_the_demo_opens_its_stage_and_leaves_nothing_behind(tmp_path):
+    opened, scratch = tmp_path / "opened", tmp_path / "scratch"
+    scratch.mkdir()
+    browser = tmp_path / "browser"
+    browser.write_text(f'#!/bin/sh\necho "$1" > {opened}\n')
+    browser.chmod(0o755)
+    own = {"BROWSER": str(browser), "TMPDIR": str(scratch), "SLAMCUP_DATA": str(scratch)}
+    with running("demo", env=os.environ | own) as demo:
+        stage = read_until(demo, "Stage:").split()[1]
+        read_until(demo, "Step up")
+        assert httpx.get(stage).status_code == 200
+        assert opened.read_text().strip() == stage
+        assert_stops_cleanly(demo, signal.SIGINT)
+    assert list(scratch.iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    ("option", "says"), [(("--game", "poker"), "Choose from"), (("--gap-ms", "nan"), "0 to")]
+)
+def test_a_bad_option_gets_one_message(option, says):
+    done = run("demo", "--headless", *option)
+    assert done.returncode == 2
+    assert says in done.stderr
