@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
-from rules.files.reading import simplify
+from rules.files.reading import one_line, simplify
 from rules.files.sheet import Draft, Edition, Skill, whole_number
 
 Table = Mapping[str, Any]
@@ -181,4 +181,4 @@ def _rows(value: Any) -> list[Table]:
 
 def _text(table: Table, key: str) -> str:
     value = table.get(key)
-    return str(value).strip() if isinstance(value, str | int | float) else ""
+    return one_line(str(value)) if isinstance(value, str | int | float) else ""

@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import Field
 
 from rules.errors import RulesError
-from rules.files.reading import load_toml, simplify, tidy_keys
+from rules.files.reading import load_toml, place_of, simplify, tidy_keys
 from rules.games.draw.guns import Gun
 from rules.games.kit import plain
 from rules.validation import Strict, validate
@@ -30,9 +30,15 @@ def gun_table(own: Path | None = None) -> dict[str, Gun]:
                 raise RulesError(f"{path}: gun {number} needs a name.")
             known = match_gun(table, str(entry["name"]))
             whole = known.model_dump() | entry | {"name": known.name} if known else entry
-            gun = validate(Gun, whole, f"{path}: gun {number}")
+            gun = validate(Gun, whole, place_of(entry, f"{path}: gun {number}"))
             table[gun.name] = gun
     return table
+
+
+def own_file(folder: Path) -> Path | None:
+    """The Keeper's own table, if he keeps one in this folder."""
+    path = folder / SHIPPED.name
+    return path if path.exists() else None
 
 
 def tidy_gun(typed: Mapping[str, Any], source: str) -> dict[str, Any]:

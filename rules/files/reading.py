@@ -45,6 +45,17 @@ def simplify(name: str) -> str:
     return re.sub(r"[\W_]", "", name.casefold())
 
 
+def one_line(text: str) -> str:
+    """Text that is safe to print: no line breaks, and nothing that a terminal would obey."""
+    return " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", " ", text).split())
+
+
+def place_of(table: Mapping[str, Any], place: str) -> str:
+    """A table's place in its file, for a message, with its name if it has one."""
+    name = one_line(str(table.get("name", "")))[:40]
+    return f"{place} ({name})" if name else place
+
+
 def tidy_keys(table: Mapping[str, Any], source: str) -> dict[str, Any]:
     """The same table, whatever case its keys were typed in."""
     tidy = {plain(key).replace(" ", "_"): value for key, value in table.items()}

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from itertools import islice
 
 from rules.errors import RulesError
-from rules.files.reading import simplify
+from rules.files.reading import one_line, simplify
 from rules.files.sheet import BASE_SKILL, Draft, Edition, whole_number
 
 SEPARATORS = ",;\t|"
@@ -31,6 +31,7 @@ _HEADINGS = {
     "blurb": ("blurb", "description"),
 }
 _COLUMNS = {heading: column for column, headings in _HEADINGS.items() for heading in headings}
+_NOT_FIGHTERS = ("name", "total", "totals", "average")  # A repeated header, or a row of sums.
 _BLANKS = ("", "na", "none", "null", "nan")
 
 
@@ -42,8 +43,9 @@ def read_roster(text: str, source: str, edition: Edition | None) -> Iterator[tup
             where = f"{source}, line {line}"
             if any(row[len(columns) :]):
                 raise RulesError(f"{where} has more cells than the header. Quote any that holds a separator.")
-            if any(row) and _columns(row) != columns[: len(row)]:
-                yield _draft(dict(zip(columns, row, strict=False)), edition, where), where
+            cells = dict(zip(columns, row, strict=False))
+            if any(row) and simplify(cells.get("name", "")) not in _NOT_FIGHTERS:
+                yield _draft(cells, edition, where), where
     except csv.Error as fault:
         raise RulesError(f"{source} is not a CSV file that can be read: {fault}.") from None
 
@@ -67,7 +69,7 @@ def _find_header(text: str, source: str) -> tuple[list[str], Iterator[tuple[int,
 def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
     for row in reader:
-        yield reader.line_num, [cell.strip() for cell in row]
+        yield reader.line_num, list(map(one_line, row))
 
 
 def _columns(row: list[str]) -> list[str]:

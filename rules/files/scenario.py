@@ -10,12 +10,12 @@ from pydantic import BeforeValidator, Field
 from rules.errors import RulesError
 from rules.files import answers
 from rules.files.guns import find_gun, gun_table, tidy_gun
-from rules.files.reading import load_toml, tidy_keys
+from rules.files.reading import load_toml, place_of, tidy_keys
 from rules.games.asks import PERCENTILE, Ask, Choice, Race, RaceResult, Throw
 from rules.games.catalogue import find
 from rules.games.draw.game import Draw
 from rules.games.draw.guns import Gun
-from rules.games.draw.setup import MOST_FIGHTERS, Fighter, Showdown
+from rules.games.draw.setup import MOST_FIGHTERS, Fighter, Showdown, fold
 from rules.games.draw.throws import read_key
 from rules.games.kit import AnyCase, plain
 from rules.games.replay import Progress, run
@@ -60,10 +60,14 @@ def resolve(path: Path, guns: Path | None = None) -> Progress:
     """Plays a scenario of any game to its end."""
     source = str(path)
     document = tidy_keys(load_toml(path), source)
-    name = plain(str(document.pop("game", Draw.name)))
+    name = _take_game(document)
     if "answers" in document or not (name == Draw.name or issubclass(find(name), Draw)):
         return answers.resolve({**document, "game": name}, source)
-    setup, entries = _showdown(document, gun_table(guns), source)
+    return play_round(document, gun_table(guns), source)
+
+
+def play_round(document: dict[str, Any], guns: Mapping[str, Gun], source: str) -> Progress:
+    setup, entries = _showdown(document, guns, source)
     dice = _TypedDice(entries, setup.settings.bell, source)
     progress = run(Draw(setup), dice.answer)
     dice.check_none_were_missing(progress)
@@ -73,10 +77,14 @@ def resolve(path: Path, guns: Path | None = None) -> Progress:
 def load_showdown(path: Path, guns: Path | None = None) -> Showdown:
     """The set-up alone. The file need hold no dice, nor say who draws."""
     document = tidy_keys(load_toml(path), str(path))
-    name = plain(str(document.pop("game", Draw.name)))
+    name = _take_game(document)
     if not issubclass(find(name), Draw):
         raise RulesError(f"{path} is a scenario for {name}, and this takes a {Draw.title} showdown.")
     return _showdown(document, gun_table(guns), str(path))[0]
+
+
+def _take_game(document: dict[str, Any]) -> str:
+    return "-".join(plain(str(document.pop("game", Draw.name))).split())
 
 
 def _showdown(document: dict[str, Any], guns: Mapping[str, Gun], source: str) -> tuple[Showdown, list[Entry]]:
@@ -92,13 +100,13 @@ def _showdown(document: dict[str, Any], guns: Mapping[str, Gun], source: str) ->
     if isinstance(document.get("settings"), dict):
         document["settings"] = tidy_keys(document["settings"], source)
     tables = [tidy_keys(table, source) for table in tables]
-    names = {plain(str(table.get("name"))): table.get("name") for table in tables}
+    names = {fold(str(table.get("name"))): table.get("name") for table in tables}
     entries = [
-        _entry(table, names, guns, f"{source}: fighter {number} ({str(table.get('name', 'no name'))[:40]})")
+        _entry(table, names, guns, place_of(table, f"{source}: fighter {number}"))
         for number, table in enumerate(tables, 1)
     ]
     for entry in entries:
-        enemies = [other for other in entries if other is not entry and (other.side or 0) != entry.side]
+        enemies = [other for other in entries if other.team != entry.team]
         if entry.doing == "draw" and not entry.targets and len(enemies) > 1:
             raise RulesError(f"{source}: give {entry.name}'s targets, since he has more than one enemy.")
     return validate(Showdown, {**document, "fighters": entries, "after_round": "stop"}, source), entries
@@ -111,7 +119,7 @@ def _entry(table: dict[str, Any], names: Mapping[str, Any], guns: Mapping[str, G
         if "cold_rated" in table:
             gun["cold_rated"] = table.pop("cold_rated")
         table["gun"] = gun
-    table["targets"] = [names.get(plain(str(name)), name) for name in _as_list(table.get("targets", []))]
+    table["targets"] = [names.get(fold(str(name)), name) for name in _as_list(table.get("targets", []))]
     return validate(Entry, table, source)
 
 

@@ -67,7 +67,7 @@ class Draft:
 
 def finish(draft: Draft, guns: Mapping[str, Gun], where: str) -> Sheet:
     notes = draft.notes
-    name = " ".join(draft.name.split())
+    name = draft.name
     if not name:
         name = "The Stranger"
         notes.append(f"No name: using {name}.")
@@ -153,5 +153,8 @@ def _words(name: str) -> set[str]:
 
 def whole_number(value: Any) -> int | None:
     """From 55, "055", "55%" or "55.0". Anything else, such as a hyphen or a formula, is None."""
-    match = re.fullmatch(r"([+-]?\d{1,9})(?:[.,]0{1,2})?\s*%?", str(value).strip())
-    return int(match[1]) if match else None
+    text = str(value).strip().removesuffix("%").rstrip()
+    if not re.fullmatch(r"[+-]?\d{1,9}([.,]\d{1,2}([eE]\+?0?\d)?)?", text):
+        return None
+    number = float(text.replace(",", "."))
+    return int(number) if number.is_integer() else None

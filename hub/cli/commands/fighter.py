@@ -24,13 +24,17 @@ def command(
     edition: Annotated[
         Scale | None, typer.Option(case_sensitive=False, help="For a file that does not state its edition.")
     ] = None,
-    guns: Annotated[Path | None, typer.Option(help="Your own guns, laid over the table.")] = None,
+    guns: Annotated[
+        Path | None, typer.Option(help="Your own guns, if not guns.toml in the data folder.")
+    ] = None,
 ) -> None:
     """Show what a character file or a roster imports as."""
+    from hub.folders import data_folder
     from rules.files.fighters import load_sheets, ready_made
-    from rules.files.guns import gun_table
+    from rules.files.guns import gun_table, own_file
 
-    sheets = load_sheets(file, edition.value if edition else None, gun_table(guns)) if file else ready_made()
+    table = gun_table(guns or own_file(data_folder()))
+    sheets = load_sheets(file, edition.value if edition else None, table) if file else ready_made()
     for sheet in sheets:
         if as_json:
             print(json.dumps(sheet.model_dump()))

@@ -12,18 +12,22 @@ def command(
     file: Annotated[Path, typer.Argument(help="A Draw! scenario. It needs no dice.")],
     as_json: Annotated[bool, typer.Option("--json", help="Print the odds as JSON.")] = False,
     seed: Annotated[int, typer.Option(help="Another seed gives another sample of rounds.")] = 0,
-    guns: Annotated[Path | None, typer.Option(help="Your own guns, laid over the table.")] = None,
+    guns: Annotated[
+        Path | None, typer.Option(help="Your own guns, if not guns.toml in the data folder.")
+    ] = None,
 ) -> None:
     """Give the odds of one round of Draw!: outdrawing against waiting, and fanning against one shot."""
     from rich.console import Console
     from rich.table import Column, Table
     from rich.text import Text
 
+    from hub.folders import data_folder
+    from rules.files.guns import own_file
     from rules.files.scenario import load_showdown
     from rules.games.draw.odds import odds
     from rules.games.kit import listed
 
-    rows = odds(load_showdown(file, guns), random.Random(seed))
+    rows = odds(load_showdown(file, guns or own_file(data_folder())), random.Random(seed))
     if as_json:
         print(json.dumps(rows))
         return

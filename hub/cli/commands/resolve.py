@@ -12,12 +12,16 @@ def command(
     file: Annotated[Path, typer.Argument(help="A scenario, in TOML.")],
     as_json: Annotated[bool, typer.Option("--json", help="Print the answer as JSON.")] = False,
     why: Annotated[bool, typer.Option("--why", help="Show the working behind each number.")] = False,
-    guns: Annotated[Path | None, typer.Option(help="Your own guns, laid over the table.")] = None,
+    guns: Annotated[
+        Path | None, typer.Option(help="Your own guns, if not guns.toml in the data folder.")
+    ] = None,
 ) -> None:
     """Play a round from typed dice, with the same engine as a live table."""
+    from hub.folders import data_folder
+    from rules.files.guns import own_file
     from rules.files.scenario import resolve
 
-    progress = resolve(file, guns)
+    progress = resolve(file, guns or own_file(data_folder()))
     outcome = progress.outcome
     assert outcome is not None
     if as_json:

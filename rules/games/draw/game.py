@@ -24,7 +24,7 @@ EXAMPLE_GUN = {
 
 
 def line_up(setup: Showdown) -> list[Shooter]:
-    shooters = [Shooter(one, n, setup, one, one.side) for n, one in enumerate(setup.fighters, 1)]
+    shooters = [Shooter(one, n, setup, one, one.team) for n, one in enumerate(setup.fighters, 1)]
     for shooter in shooters:
         shooter.plan = declarations.aimed_at(shooter.plan, declarations.live_targets(shooter, shooters))
     return shooters

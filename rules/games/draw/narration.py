@@ -61,7 +61,7 @@ def yards(ground: Ground) -> str:
     return f"{ground.distance_yards:g} yard{'' if ground.distance_yards == 1 else 's'}"
 
 
-def facedown(number: int, present: list[Shooter], ground: Ground) -> Iterator[Event]:
+def lineup(number: int, present: list[Shooter], ground: Ground) -> Iterator[Event]:
     fighters = [
         {
             "name": shooter.name,
@@ -74,7 +74,7 @@ def facedown(number: int, present: list[Shooter], ground: Ground) -> Iterator[Ev
     ]
     text = f"{listed([shooter.name for shooter in present])} face off at {yards(ground)}."
     yield Event(
-        "facedown",
+        "lineup",
         text if number == 1 else f"Round {spelt(number)}. {text}",
         {"round": number, "distance_yards": ground.distance_yards, "fighters": fighters},
         tuple(f"{shooter.name} means to {declared(shooter.plan)}" for shooter in present),

@@ -20,6 +20,7 @@ from rules.validation import validate
 
 # Plain sampling would leave a standard error of at most 0.65 points, and dealing the dice evenly leaves less.
 ROUNDS = 6000
+MOST_FIGHTERS = 12  # The work grows with the square of their number.
 
 
 class Randomness(Protocol):
@@ -48,6 +49,8 @@ def odds(setup: Mapping[str, Any] | Showdown, randomness: Randomness) -> list[di
 def options(setup: Mapping[str, Any] | Showdown) -> list[Course]:
     """The round as declared; then, for each fighter, waiting, and fanning against one shot."""
     showdown = validate(Showdown, setup, "The set-up")
+    if len(showdown.fighters) > MOST_FIGHTERS:
+        raise RulesError(f"Odds are given for up to {MOST_FIGHTERS} fighters. Leave some out.")
     drawing = [shooter for shooter in line_up(showdown) if shooter.plan.doing == "draw"]
     if not drawing:
         raise RulesError("Nobody draws this round, so there are no odds to give.")

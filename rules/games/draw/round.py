@@ -30,7 +30,7 @@ class Round:
         drawing = [shooter for shooter in present if shooter.plan.doing == "draw"]
         for shooter in self.shooters:
             shooter.start_round()
-        yield from self._tell(narration.facedown(self.number, present, self.ground))
+        yield from self._tell(narration.lineup(self.number, present, self.ground))
         if drawing:
             yield from self._draw(drawing)
         for step in order.steps(drawing):

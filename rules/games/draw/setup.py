@@ -1,11 +1,12 @@
 """Everything that is settled before the facedown: fighters, guns, declarations, weather and settings."""
 
+import unicodedata
 from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
 from rules.games.draw.guns import Gun, Name
-from rules.games.kit import check_names, setting
+from rules.games.kit import check_names, plain, setting
 from rules.validation import Strict
 
 LONGEST_BURST = 20
@@ -14,6 +15,11 @@ MOST_ROUNDS = 50
 FURTHEST_YARDS = 2000
 
 Condition = Literal["ready", "jammed", "iced", "ruined"]
+
+
+def fold(name: str) -> str:
+    """The form in which names are compared: "Gang." is "gang", and an accent is one however it is stored."""
+    return plain(unicodedata.normalize("NFKC", name)).rstrip(".")
 
 
 class Declaration(Strict):
@@ -77,6 +83,11 @@ class Character(Person):
 
 class Fighter(Declaration, Character):
     side: Name | None = None  # None for a man on his own.
+
+    @property
+    def team(self) -> object:
+        """Equal for fighters on one side, however its name was typed."""
+        return fold(self.side) if self.side else (self.name,)
 
     @model_validator(mode="after")
     def _declaration_is_legal(self) -> Self:
@@ -151,7 +162,7 @@ class Showdown(Weather):
     @model_validator(mode="after")
     def _makes_a_fight(self) -> Self:
         check_names(fighter.name for fighter in self.fighters)
-        if len({fighter.side or (fighter.name,) for fighter in self.fighters}) < 2:
+        if len({fighter.team for fighter in self.fighters}) < 2:
             raise ValueError("a showdown takes at least two fighters, on different sides")
         names = [fighter.name for fighter in self.fighters]
         for fighter in self.fighters:

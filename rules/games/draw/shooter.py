@@ -17,12 +17,12 @@ SMALLEST_WARPING_LOAD = 3
 
 class Shooter:
     def __init__(
-        self, sheet: Character, number: int, weather: Weather, plan: Declaration, side: str | None = None
+        self, sheet: Character, number: int, weather: Weather, plan: Declaration, side: object = None
     ) -> None:
         self.sheet = sheet
         self.name = sheet.name
         self.number = number  # His place in the set-up, from 1.
-        self.side = side or (sheet.name,)
+        self.side = side
         self.plan = plan
         self.chill = chill_on(sheet, weather)
         self.wrapped = sheet.bundled and not sheet.clothing_waived

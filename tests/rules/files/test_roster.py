@@ -1,0 +1,91 @@
+import csv
+import io
+from pathlib import Path
+
+import pytest
+
+from rules.errors import RulesError
+from rules.files.fighters import read_sheets
+
+ROSTER = (Path(__file__).with_name("samples") / "roster.csv").read_text(encoding="utf-8")
+
+
+def read(text, edition=None):
+    return read_sheets(text.encode(), "roster.csv", edition)
+
+
+def resaved(**dialect):
+    text = io.StringIO()
+    csv.writer(text, **dialect).writerows(csv.reader(io.StringIO(ROSTER)))
+    return text.getvalue()
+
+
+def test_a_clean_roster():
+    assert [
+        (one.name, one.dex, one.siz, one.hp, one.handgun, one.rifle, one.gun, one.side)
+        for one in read(ROSTER)
+    ] == [
+        ("Gary", 14, 13, 12, 65, 30, ".45 Peacemaker", "Law"),
+        ("Núñez, Ed", 12, 12, 11, 50, 45, ".38 revolver", "Gang"),
+        ("Louis", 10, 15, 14, 40, 55, "12-gauge double", "Gang"),
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\ufeff" + resaved(delimiter=";"),
+        "sep=;\n" + resaved(delimiter=";", quoting=csv.QUOTE_ALL),
+        resaved(delimiter="\t", lineterminator="\r"),
+        "Saturday's gunfighters, final,,\n,,,\n" + ROSTER.replace("\n", ",,\n,,,\n\n"),
+        ROSTER.replace("Name,DEX,SIZ,HP,Handgun", " fighter ,Dexterity,size,Hit Points,Handgun %"),
+        ROSTER.replace(",65,", ", 65% ,")
+        .replace(",14,13", ",14.0,013")
+        .replace(".45 Peacemaker", "45 PEACEMAKER"),
+        "".join(f"{n},{line}\n" for n, line in enumerate(ROSTER.splitlines())),
+        ROSTER.replace(",14,", ",1.4E+01,") + ROSTER.splitlines()[0] + "\nTotal,36,40",
+    ],
+    ids=range(8),
+)
+def test_a_roster_as_people_save_it_reads_the_same(text):
+    assert read(text) == read(ROSTER)
+
+
+def test_every_gap_is_filled_and_named():
+    (sheet,) = read("Name,DEX,SIZ,Skill\nZeke,9,-,44")
+    assert (sheet.siz, sheet.hp, sheet.handgun, sheet.rifle) == (13, 12, 44, 44)
+    assert [note.split(":")[0] for note in sheet.defaulted] == [
+        "No edition given",
+        "No SIZ",
+        "No hit points",
+        "No gun",
+    ]
+
+
+def test_the_edition_comes_from_the_row_or_the_user():
+    text = "Name,DEX,SIZ,CON,Edition\nA,15,15,10,7th ed.\nB,15,15,10,Classic\nC,74,60,50,"
+    assert [(sheet.dex, sheet.hp) for sheet in read(text, "7th")] == [(3, 2), (15, 13), (14, 11)]
+    with pytest.raises(RulesError, match=r"line 4: C's DEX or SIZ is over 30\. Say which edition"):
+        read(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("Name,SIZ\nZeke,9", "header row with Name and DEX"),
+        ("Name,DEX\n", "no fighters"),
+        ("Name,DEX\nZeke,", "line 2: Zeke has no DEX"),
+        ("Name,DEX\n,9", "line 2 has no name"),
+        ("Name,DEX\nZeke,9.5", "dex must be a whole number, not '9.5'"),
+        ("Name,DEX\nZeke,-9", "Zeke: dex"),
+        ("Name,DEX\nZeke, Jr,9", "more cells than the header"),
+        ("Name,DEX,Dexterity\nZeke,9,9", "two columns for dex"),
+        ("Name,DEX,Edition\nZeke,9,new", "7th or classic"),
+        ("Name,DEX\n" + "Zeke,9\n" * 501, "more than 500"),
+        ("Name,DEX\n" + "Z" * 200_000, "not a CSV file"),
+    ],
+    ids=range(11),
+)
+def test_a_fault_is_named(text, message):
+    with pytest.raises(RulesError, match=message):
+        read(text)
