@@ -5,6 +5,7 @@ import io
 import logging
 import shutil
 import threading
+import time
 import wave
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -15,7 +16,8 @@ from rules.board.announcer import sounds
 from rules.board.announcer.cues import Cue
 from rules.errors import RulesError
 
-MAX_WAITING = 2  # Older lines are dropped, so that the voice keeps up with the table.
+# To keep up with the table, a line that has waited this long is dropped, unless it is one of the last two.
+STALE_S = 7.0
 
 log = logging.getLogger(__name__)
 
@@ -25,7 +27,7 @@ class Speaker:
         """`synthesise` makes a WAV of some words, and the `player` command plays one from its input."""
         self._synthesise = synthesise
         self._player = player
-        self._waiting: list[Cue] = []
+        self._waiting: list[tuple[float, Cue]] = []
         self._speaking: asyncio.Task[None] | None = None
 
     @classmethod
@@ -47,7 +49,7 @@ class Speaker:
             if not cue.sound:
                 return
             cue = cue.model_copy(update={"speech": ""})
-        self._waiting = [*self._waiting, cue][-MAX_WAITING:]
+        self._waiting.append((time.monotonic(), cue))
         self._speaking = self._speaking or asyncio.create_task(self._speak())
 
     def hush(self) -> asyncio.Task[None] | None:
@@ -63,7 +65,9 @@ class Speaker:
 
     async def _speak(self) -> None:
         while self._waiting:
-            cue = self._waiting.pop(0)
+            since, cue = self._waiting.pop(0)
+            if time.monotonic() - since > STALE_S and len(self._waiting) > 1:
+                continue
             try:
                 await self._perform(cue)
             except Exception:  # One bad line must not silence the rest.

@@ -166,10 +166,12 @@ def spoken(tmp_path, *cues):
     return heard.read_bytes()
 
 
-def test_the_loudspeaker_drops_what_is_stale(tmp_path):
+@pytest.mark.parametrize(("stale_s", "heard"), [(100, b"totals miss hit wins."), (-1, b"hit wins.")])
+def test_the_loudspeaker_drops_asides_and_what_is_stale(tmp_path, monkeypatch, stale_s, heard):
+    monkeypatch.setattr("rules.board.announcer.speaker.STALE_S", stale_s)
     burst = [(words, "main", None) for words in ("totals ", "miss ", "hit ")]
     rest = [("takes nine ", "aside", None), ("shows 47 ", "quiet", None), ("wins.", "main", None)]
-    assert spoken(tmp_path, *burst, *rest) == b"hit wins."
+    assert spoken(tmp_path, *burst, *rest) == heard
 
 
 def test_the_bell_cuts_in(tmp_path):
