@@ -20,9 +20,11 @@ from support.table import ScriptedHub, showdown
 class Venue:
     """`with Venue(tmp_path, seats=2) as venue:` Each scripted seat has a hub of its own."""
 
-    def __init__(self, folder, seats=2, tables=("saloon",), **board):
+    def __init__(self, folder, seats=2, tables=("saloon",), silence_s=10, **board):
         self._journal = folder / "journal.db"
         self._tables, self._seat_count = tables, seats
+        # The scripted hubs are attached as pages are, but stand for real switches.
+        self._settings = RefereeSettings(touch_delay_ms=0, silence_s=silence_s)
         self._board = BoardSettings(**{"port": 0} | board)
 
     def __enter__(self):
@@ -51,10 +53,8 @@ class Venue:
     async def _open(self, stack):
         broker = await stack.enter_async_context(embedded_broker())
         journal = stack.enter_context(Journal(self._journal))
-        # The scripted hubs are attached as pages are, but stand for real switches.
-        settings = RefereeSettings(touch_delay_ms=0, silence_s=10)
         referees = [
-            await stack.enter_async_context(Referee(table, broker, journal, settings, seed=1))
+            await stack.enter_async_context(Referee(table, broker, journal, self._settings, seed=1))
             for table in self._tables
         ]
         self.referee = referees[0]
