@@ -14,7 +14,7 @@ class Cold(Draw):
     def example(cls) -> Mapping[str, Any]:
         gary, ed = super().example()["fighters"]
         fighters = [{**gary, "bundled": True}, {**ed, "warmed": True, "damp": True}]
-        return {"distance_yards": 10, "temperature_c": -25, "fighters": fighters}
+        return {"distance_yards": 10, "temperature_c": -25, "after_round": "auto", "fighters": fighters}
 
 
 GAME = Cold

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from rules.games.asks import Choice, Field, Option
@@ -71,9 +72,8 @@ class Draw(Game[Showdown]):
                 return (yield from self._finish(None, "More than one side still stands"))
             yield self._result(self._outcome(None), "More than one side still stands", final=False)
             if not (yield from self._prepare_next_round()):
-                outcome = self._outcome(None)
-                data = {**outcome.data, "final": True, "repeat": True}
-                yield Event("result", "The guns go back in their holsters.", data)
+                outcome = replace(self._outcome(None), text="The guns go back in their holsters.")
+                yield Event("result", outcome.text, {**outcome.data, "final": True, "repeat": True})
                 return outcome
 
     def scene(self) -> Scene:
