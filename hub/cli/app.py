@@ -6,11 +6,7 @@ import sys
 
 import typer
 
-from firmware_bridge.errors import BridgeError
 from hub.cli import commands
-from hub.errors import HubError
-from rules.errors import RulesError
-from vision.errors import VisionError
 
 
 def build() -> typer.Typer:
@@ -21,15 +17,26 @@ def build() -> typer.Typer:
         rich_markup_mode=None,
         pretty_exceptions_enable=False,
     )
-    app.callback()(lambda: None)  # Keeps Typer from folding a lone command into the program.
     for module in pkgutil.iter_modules(commands.__path__):
         app.command(module.name)(importlib.import_module(f"{commands.__name__}.{module.name}").command)
     return app
 
 
+def _users_faults() -> tuple[type[Exception], ...]:
+    """Imported only once something has gone wrong, since that loads whole packages."""
+    from firmware_bridge.errors import BridgeError
+    from hub.errors import HubError
+    from rules.errors import RulesError
+    from vision.errors import VisionError
+
+    return BridgeError, HubError, RulesError, VisionError
+
+
 def main() -> None:
     try:
         build()(prog_name="slamcup")
-    except (BridgeError, HubError, RulesError, VisionError) as fault:
+    except Exception as fault:
+        if not isinstance(fault, _users_faults()):
+            raise
         print(f"slamcup: {fault}", file=sys.stderr)
         sys.exit(2)
