@@ -1,32 +1,27 @@
-"""One MQTT connection, for use from an asyncio loop. paho's thread only stamps and hands over."""
+"""An MQTT connection for an asyncio loop, which comes back by itself."""
 
 import asyncio
 import secrets
-import socket
 import ssl
-import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
 from urllib.parse import urlsplit
 
 import paho.mqtt.client as mqtt
-from paho.mqtt.enums import CallbackAPIVersion
 from pydantic import Field, field_validator
 
 from rules.errors import RulesError
 from rules.validation import Strict
 from rules.wire.message import Message, Status
+from rules.wire.session import Receiver, Session
+from rules.wire.session import now as now
 
 PORTS = {"mqtt": 1883, "mqtts": 8883}
-KEEPALIVE_S = 2
-CONNECT_TIMEOUT_S = 5.0
-
-# The monotonic clock itself on Linux and macOS. On Windows that one can tick as seldom as every 16 ms.
-now = time.perf_counter
-
-# Called on the loop with a topic, its payload, and the time of receipt by `now`.
-Receiver = Callable[[str, bytes, float], None]
+KEEPALIVE_S = 5  # For the broker's sake. Each session notices silence much sooner.
+DIAL_TIMEOUT_S = 3.0
+RETRY_S = (0.05, 0.4)  # The pause doubles from the first to the second.
 
 
 class BrokerError(RulesError):
@@ -56,7 +51,7 @@ class Broker(Strict):
 
 
 class Connection:
-    """Reconnects by itself, with a clean session. Nothing is queued while it is down: senders repeat.
+    """Reconnects with a clean session. Nothing is queued while it is down: senders repeat.
 
     With a `status` topic and boot id it announces itself on every connection, and leaves a will there.
     """
@@ -75,44 +70,18 @@ class Connection:
         self._receive = receive
         self._status = status
         self._on_connect = on_connect
+        self._name = f"slamcup-{secrets.token_hex(6)}"
+        self._tls = _trust(broker.ca_file) if broker.url.startswith("mqtts") else None
         self._loop = asyncio.get_running_loop()
         self._first: asyncio.Future[str | None] = self._loop.create_future()
-        self._leaving = False
-        self._client = self._build()
-
-    def _build(self) -> mqtt.Client:
-        client = mqtt.Client(CallbackAPIVersion.VERSION2, f"slamcup-{secrets.token_hex(6)}")
-        client.suppress_exceptions = True  # Otherwise one ends paho's thread while it still seems connected.
-        client.reconnect_delay_set(0.1, 0.5)  # type: ignore[arg-type]
-        client.connect_timeout = 2
-        client.max_inflight_messages_set(0)
-        if self._broker.username is not None:
-            client.username_pw_set(self._broker.username, self._broker.password)
-        if self._broker.url.startswith("mqtts"):
-            try:
-                client.tls_set_context(ssl.create_default_context(cafile=self._broker.ca_file))
-            except OSError as fault:
-                raise BrokerError(f"Cannot use {self._broker.ca_file} as ca_file: {fault}.") from None
-        if self._status:
-            topic, boot = self._status
-            client.will_set(topic, Status(online=False, boot=boot).model_dump_json(), qos=1, retain=True)
-        client.on_socket_open = _no_delay
-        client.on_connect = self._connected
-        client.on_subscribe = lambda *_: self._hand_over(self._ready)
-        client.on_connect_fail = lambda *_: self._hand_over(self._settle, self._unreachable())
-        client.on_message = lambda _client, _data, message: self._hand_over(
-            self._deliver, message.topic, message.payload, now()
-        )
-        return client
+        self._client: mqtt.Client | None = None  # Once subscribed.
+        self._retry_s = RETRY_S[0]
 
     async def __aenter__(self) -> Self:
         """Waits until it is subscribed. Only this first connection can fail."""
-        self._client.connect_async(*self._broker.address, keepalive=KEEPALIVE_S)
-        self._client.loop_start()
+        self._keeper = asyncio.create_task(self._stay_connected())
         try:
-            await asyncio.wait([self._first], timeout=CONNECT_TIMEOUT_S)
-            fault = self._first.result() if self._first.done() else self._unreachable()
-            if fault:
+            if fault := await self._first:
                 raise BrokerError(fault)
         except BaseException:
             await self.__aexit__()
@@ -120,37 +89,61 @@ class Connection:
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        self._leaving = True
         self._say_status(online=False)
-        self._client.disconnect()
-        await asyncio.to_thread(self._client.loop_stop)
+        self._client = None
+        self._keeper.cancel()
+        await asyncio.wait([self._keeper])
 
     @property
     def connected(self) -> bool:
-        return self._client.is_connected()
+        return self._client is not None
 
     def publish(self, topic: str, message: Message) -> None:
-        if self.connected:
+        if self._client:
             self._client.publish(topic, message.model_dump_json(), message.qos, message.retained)
+
+    async def _stay_connected(self) -> None:
+        while True:
+            with suppress(OSError, UnicodeError):  # The second is for a host's name that DNS cannot hold.
+                async with asyncio.timeout(DIAL_TIMEOUT_S):
+                    _, session = await self._loop.create_connection(
+                        lambda: Session(self._name, self._deliver), *self._broker.address, ssl=self._tls
+                    )
+                self._log_in(session.client)
+                await session.run()
+            self._client = None
+            self._settle(self._unreachable())
+            await asyncio.sleep(self._retry_s)
+            self._retry_s = min(2 * self._retry_s, RETRY_S[1])
+
+    def _log_in(self, client: mqtt.Client) -> None:
+        if self._broker.username is not None:
+            client.username_pw_set(self._broker.username, self._broker.password)
+        if self._status:
+            topic, boot = self._status
+            client.will_set(topic, Status(online=False, boot=boot).model_dump_json(), qos=1, retain=True)
+        client.on_connect = self._logged_in
+        client.on_subscribe = lambda *_: self._loop.call_soon(self._ready, client)
+        client.connect(*self._broker.address, keepalive=KEEPALIVE_S)
 
     def _unreachable(self) -> str:
         advice = "Start `slamcup table` there, or check the address"
-        if self._broker.url.startswith("mqtts"):
+        if self._tls:
             advice += " and that its certificate is trusted (ca_file)"
         return f"No MQTT broker answers at {self._broker.url}. {advice}."
 
-    def _connected(self, client: mqtt.Client, _data: Any, _flags: Any, reason: Any, _props: Any) -> None:
+    def _logged_in(self, client: mqtt.Client, _data: Any, _flags: Any, reason: Any, _props: Any) -> None:
         if reason.is_failure:
-            fault = (
+            self._settle(
                 f"The broker at {self._broker.url} refused us ({reason}). Check the username and password."
             )
-            self._hand_over(self._settle, fault)
         elif topics := {*self._subscriptions, *(self._status or ())[:1]}:
             client.subscribe([(topic, 1) for topic in topics])
         else:
-            self._hand_over(self._ready)
+            self._loop.call_soon(self._ready, client)
 
-    def _ready(self) -> None:
+    def _ready(self, client: mqtt.Client) -> None:
+        self._client, self._retry_s = client, RETRY_S[0]
         self._say_status(online=True)
         self._settle(None)
         self._on_connect()
@@ -158,7 +151,7 @@ class Connection:
     def _deliver(self, topic: str, payload: bytes, received: float) -> None:
         if self._status and topic == self._status[0] and topic not in self._subscriptions:
             # The broker can send a dead connection's will long after its successor has said hello.
-            if not self._leaving and b'"online":false' in payload:
+            if b'"online":false' in payload:
                 self._say_status(online=True)
         else:
             self._receive(topic, payload, received)
@@ -172,10 +165,9 @@ class Connection:
         if not self._first.done():
             self._first.set_result(fault)
 
-    def _hand_over(self, callback: Callable[..., None], *args: object) -> None:
-        self._loop.call_soon_threadsafe(callback, *args)
 
-
-def _no_delay(_client: mqtt.Client, _data: Any, sock: Any) -> None:
-    """Nagle's algorithm would hold a slam back for 40 ms."""
-    sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+def _trust(ca_file: Path | None) -> ssl.SSLContext:
+    try:
+        return ssl.create_default_context(cafile=ca_file)
+    except OSError as fault:
+        raise BrokerError(f"Cannot use {ca_file} as ca_file: {fault}.") from None
