@@ -1,5 +1,6 @@
 """The one settings file. Each package owns its part's model, and this module joins them."""
 
+import os
 import re
 import socket
 import tomllib
@@ -14,6 +15,7 @@ from pydantic import BaseModel, Field, ValidationError, field_validator, model_v
 from firmware_bridge.settings import CupSettings, GpioSettings
 from hub.errors import HubError
 from hub.folders import data_folder
+from hub.table.settings import NetworkSettings
 from rules.board.settings import BoardSettings
 from rules.referee.settings import RefereeSettings
 from rules.validation import Model, Strict, explain
@@ -24,6 +26,7 @@ from vision.cameras.camera import CameraSettings
 
 FILE_NAME = "slamcup.toml"
 MAX_FILE_BYTES = 100_000
+MAX_TABLES = 200  # In one process.
 
 
 def default_path() -> Path:
@@ -33,7 +36,7 @@ def default_path() -> Path:
 def slug(name: str) -> str:
     """A name as it stands in topics, where letter case would otherwise split one table in two."""
     if not re.fullmatch(SLUG, name := name.strip().lower()):
-        raise ValueError("use up to 32 letters, digits, - and _, starting with a letter or digit")
+        raise ValueError("use up to 32 letters (a to z), digits, - and _, starting with a letter or digit")
     return name
 
 
@@ -78,13 +81,20 @@ class SeatSettings(Strict):
 
 class Settings(Strict):
     table: str = "saloon"
+    tables: tuple[str, ...] = Field((), max_length=MAX_TABLES)  # To host, in place of `table`.
     hub: str = Field(default_factory=_host_name)
-    broker: Broker | None = None  # With none, `slamcup table` starts its own, and a hub looks on its own Pi.
+    broker: Broker | None = None  # With none, `slamcup table` starts its own, and a hub uses its pairing.
+    network: NetworkSettings = NetworkSettings()
     referee: RefereeSettings = RefereeSettings()
     board: BoardSettings = BoardSettings()
     seats: tuple[SeatSettings, ...] = Field((), alias="seat", max_length=MAX_SEATS_ON_HUB)
 
     _slug = field_validator("table", "hub")(slug)
+
+    @field_validator("tables")
+    @classmethod
+    def _each_table_once(cls, tables: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(map(slug, tables)))
 
     @field_validator("seats", mode="before")
     @classmethod
@@ -113,6 +123,10 @@ def load(path: Path | None = None, **given: Any) -> Settings:
         )
     if options:
         settings = _check(keys | options, "On the command line")
+    if settings.broker:
+        login = {key: os.environ.get(f"SLAMCUP_BROKER_{key.upper()}") for key in ("username", "password")}
+        broker = settings.broker.model_copy(update={key: value for key, value in login.items() if value})
+        settings = settings.model_copy(update={"broker": broker})
     return _anchored(settings, path.resolve().parent) if path else settings
 
 

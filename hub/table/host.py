@@ -1,26 +1,70 @@
 """Starts a table's parts in order, and stops them in reverse."""
 
 import asyncio
-from contextlib import AsyncExitStack
+import sys
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
+from pathlib import Path
+from urllib.parse import urlsplit
 
-from hub.folders import data_folder
+from hub.pairing.mdns import announce
 from hub.settings import Settings
-from hub.table.mosquitto import mosquitto
-from hub.terminal import print_calls
+from hub.table.background import in_background
+from hub.table.home_assistant import discoverable
+from hub.table.own_broker import own_broker
+from rules.board import pairing
 from rules.board.server import serve
-from rules.board.settings import BoardSettings
+from rules.board.site import Site
 from rules.referee.journal import FILE_NAME, Journal
 from rules.referee.service import Referee
+from rules.wire.client import Broker
+
+OPEN_FILES = 4096
 
 
-async def host_table(settings: Settings, pages: BoardSettings) -> None:
+async def host_tables(
+    settings: Settings, folder: Path, on_ready: Callable[[Site, Broker, str | None], None]
+) -> None:
+    """`on_ready` also gets a pairing code, if the broker is our own."""
+    tables, pages, network = settings.tables or (settings.table,), settings.board.shared(), settings.network
+    _allow_more_files()
     async with AsyncExitStack() as stack:
-        journal = stack.enter_context(Journal(data_folder() / FILE_NAME))
-        broker = settings.broker or await stack.enter_async_context(mosquitto(data_folder() / "broker"))
-        referee = await stack.enter_async_context(Referee(settings.table, broker, journal, settings.referee))
-        site = await stack.enter_async_context(serve([referee], journal, pages))
-        print(
-            f"Stage:  {site.stage_url(referee.table)}\nKeeper: {site.keeper_url(referee.table)}", flush=True
-        )
-        print_calls(referee)
+        enter = stack.enter_async_context
+        journal = stack.enter_context(Journal(folder / FILE_NAME))
+        broker = settings.broker or (await enter(own_broker(journal, pages.host, network, tables))).broker
+        referees = [Referee(table, broker, journal, settings.referee) for table in tables]
+        await enter(_all_at_once(referees))
+        site = await enter(serve(referees, journal, pages))
+        if network.home_assistant:
+            await enter(discoverable(broker, network.home_assistant, tables))
+        code = None
+        if settings.broker is None:
+            venue = await pairing.Venue.kept_in(journal)
+            await enter(in_background(announce(venue, pages.host, urlsplit(site.url).port or 80)))
+            code = await pairing.issue(journal, tables[0])
+        on_ready(site, broker, code)
         await asyncio.Event().wait()
+
+
+@asynccontextmanager
+async def _all_at_once(referees: Sequence[Referee]) -> AsyncIterator[None]:
+    """Each may wait a second to be sure that its table is free."""
+    stacks = [AsyncExitStack() for _ in referees]
+    try:
+        opening = map(AsyncExitStack.enter_async_context, stacks, referees)
+        for opened in await asyncio.gather(*opening, return_exceptions=True):
+            if isinstance(opened, BaseException):
+                raise opened
+        yield
+    finally:
+        await asyncio.gather(*(stack.aclose() for stack in stacks))
+
+
+def _allow_more_files() -> None:
+    """A table takes four and a page one, and macOS starts a process with 256."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 <= soft < OPEN_FILES:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (hard if 0 <= hard < OPEN_FILES else OPEN_FILES, hard))

@@ -8,7 +8,7 @@ def command(
     settings: Annotated[Path | None, typer.Option(help="The settings file.")] = None,
     table: Annotated[str | None, typer.Option(help="The table's name.")] = None,
     name: Annotated[str | None, typer.Option(help="This hub's name.")] = None,
-    broker: Annotated[str | None, typer.Option(help="The table's broker (mqtt://HOST:PORT).")] = None,
+    broker: Annotated[str | None, typer.Option(help="Join this broker, not the paired table's.")] = None,
     simulate: Annotated[bool, typer.Option("--simulate", help="Simulate cups, cameras and players.")] = False,
     seed: Annotated[int | None, typer.Option(help="With --simulate, repeats the players' luck.")] = None,
 ) -> None:
@@ -19,12 +19,12 @@ def command(
 
     from hub.daemon import Daemon
     from hub.lifetime import run_until_stopped
-    from hub.settings import load
+    from hub.pairing.attend import attend
+    from hub.settings import Settings, load
 
     logging.basicConfig(format="%(message)s")
-    chosen = load(settings, table=table, hub=name, broker=broker)
 
-    async def serve() -> None:
+    async def serve(chosen: Settings) -> None:
         async with AsyncExitStack() as stack:
             if simulate:
                 from hub.sim.peopled import simulated_hub
@@ -36,4 +36,4 @@ def command(
             print(f"Serving {', '.join(seats)} at the table {chosen.table}. Ctrl-C stops it.", flush=True)
             await asyncio.Event().wait()
 
-    run_until_stopped(serve())
+    run_until_stopped(attend(load(settings, table=table, hub=name, broker=broker), serve))

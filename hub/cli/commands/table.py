@@ -6,16 +6,28 @@ import typer
 
 def command(
     settings: Annotated[Path | None, typer.Option(help="The settings file.")] = None,
-    table: Annotated[str | None, typer.Option(help="The table's name.")] = None,
-    broker: Annotated[str | None, typer.Option(help="Join this broker (mqtt://HOST:PORT).")] = None,
-    host: Annotated[str | None, typer.Option(help="Serve the pages on this address alone.")] = None,
+    table: Annotated[list[str] | None, typer.Option(help="The table's name. Repeat it for more.")] = None,
+    broker: Annotated[
+        str | None, typer.Option(help="Join this broker (mqtt:// or mqtts://HOST:PORT) and start none.")
+    ] = None,
+    host: Annotated[
+        str | None, typer.Option(help="Serve the pages and broker on this address alone.")
+    ] = None,
     port: Annotated[int | None, typer.Option(help="The pages' port.", min=0, max=65535)] = None,
+    broker_port: Annotated[int | None, typer.Option(help="Our own broker's port.", min=0, max=65535)] = None,
 ) -> None:
     """Run the broker, the referee and the pages for real hubs."""
+    from hub.folders import data_folder
     from hub.lifetime import run_until_stopped
     from hub.settings import load
-    from hub.table.host import host_table
+    from hub.table.host import host_tables
+    from hub.table.welcome import welcome
 
-    chosen = load(settings, table=table, broker=broker)
-    given = {key: value for key, value in {"host": host, "port": port}.items() if value is not None}
-    run_until_stopped(host_table(chosen, chosen.board.model_copy(update=given).shared()))
+    def given(**options: object) -> dict[str, object]:
+        return {key: value for key, value in options.items() if value is not None}
+
+    chosen = load(settings, tables=table or None, broker=broker)
+    board = chosen.board.model_copy(update=given(host=host, port=port))
+    network = chosen.network.model_copy(update=given(broker_port=broker_port))
+    chosen = chosen.model_copy(update={"board": board, "network": network})
+    run_until_stopped(host_tables(chosen, data_folder(), welcome))

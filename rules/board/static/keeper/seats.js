@@ -8,6 +8,7 @@ import { button, capital, listed, note, primary, row, seatName } from "../contro
 import { aim, teach } from "./camera.js";
 import { statsView } from "./cards.js";
 import { ask } from "./desk.js";
+import { hubsSheet } from "./hubs.js";
 
 const LINKS = { gpio: "wire", usb: "USB", wireless: "Wi-Fi", camera: "camera alone", touch: "key or touch" };
 const LOW_BATTERY = 0.15;
@@ -16,7 +17,9 @@ const LOW_BATTERY = 0.15;
 export function troubleAt(seat) {
   if (!seat?.online) return "not connected";
   if (seat.bound_ms === null) return "its clock is not yet known";
-  return seat.faults[0] ?? (seat.battery !== null && seat.battery < LOW_BATTERY ? "its battery is low" : null);
+  return (
+    seat.faults[0] ?? (seat.battery !== null && seat.battery < LOW_BATTERY ? "its battery is low" : null)
+  );
 }
 
 function invite(desk, seat) {
@@ -26,7 +29,10 @@ function invite(desk, seat) {
     : "Each phone that opens this becomes a cup, and appears in this list.";
   return act(async () => {
     const invitation = await ask("GET", `invitation${query}`);
-    desk.open(seat ? `A phone for ${seatName(seat)}` : "Add a phone", () => [note(purpose), invitationView(invitation, query)]);
+    desk.open(seat ? `A phone for ${seatName(seat)}` : "Add a phone", () => [
+      note(purpose),
+      invitationView(invitation, query),
+    ]);
   });
 }
 
@@ -34,7 +40,11 @@ function seatView(desk, seat) {
   const { id, link, sensors, battery, faults } = seat;
   const stat = (label, value, ...why) => value !== null && { label, value, why };
   const clock = (label, width, whose) =>
-    stat(label, width === null ? null : `${width.toFixed(1)} ms`, `That is how closely ${whose} clock is known. A slower link makes more dead heats, never a wrong call.`);
+    stat(
+      label,
+      width === null ? null : `${width.toFixed(1)} ms`,
+      `That is how closely ${whose} clock is known. A slower link makes more dead heats, never a wrong call.`,
+    );
   const stats = [
     stat("Cup by", LINKS[link]),
     stat("Working", link === "touch" ? null : listed(sensors) || "nothing"),
@@ -54,7 +64,10 @@ function seatView(desk, seat) {
     statsView(desk, stats.filter(Boolean), seatName(id)),
     link !== "touch" &&
       row(
-        sensors.includes("camera") && [button("Aim camera", () => aim(desk, id)), button("Teach dice", () => teach(desk, id, sitter))],
+        sensors.includes("camera") && [
+          button("Aim camera", () => aim(desk, id)),
+          button("Teach dice", () => teach(desk, id, sitter)),
+        ],
         button("Player's phone", () => invite(desk, id)),
       ),
   );
@@ -65,11 +78,16 @@ export function seatsTab(desk) {
   return {
     body: [
       el("header.top", {}, el("h1", {}, "Seats")),
-      !desk.seats.length && note("Nothing is connected. Start a hub, add a phone, or use this device's keys."),
-      el("div.cards", {}, desk.seats.map((seat) => seatView(desk, seat))),
+      !desk.seats.length &&
+        note("Nothing is connected. Start a hub, add a phone, or use this device's keys."),
+      el(
+        "div.cards",
+        {},
+        desk.seats.map((seat) => seatView(desk, seat)),
+      ),
       el("h2", {}, "Other pages"),
       row(link("", "The stage"), link("overlay", "OBS overlay"), link("play", "Keys as cups")),
     ],
-    actions: primary("Add a phone", () => invite(desk)),
+    actions: [button("Hubs", () => hubsSheet(desk)), primary("Add a phone", () => invite(desk))],
   };
 }

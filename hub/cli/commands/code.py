@@ -1,0 +1,14 @@
+from typing import Annotated
+
+import typer
+
+
+def command(
+    table: Annotated[str | None, typer.Option(help="The table, if there are several.")] = None,
+) -> None:
+    """Make a code that pairs one hub. Run it beside `slamcup table`."""
+    import asyncio
+
+    from hub.table.access import print_code
+
+    asyncio.run(print_code(table))

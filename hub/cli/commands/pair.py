@@ -1,0 +1,23 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def command(
+    code: Annotated[list[str], typer.Argument(metavar="CODE", help="The code that the table shows.")],
+    at: Annotated[str | None, typer.Option(help="The table's address, if it is not found by itself.")] = None,
+    name: Annotated[str | None, typer.Option(help="This hub's name.")] = None,
+    settings: Annotated[Path | None, typer.Option(help="The settings file.")] = None,
+) -> None:
+    """Join this hub to a table."""
+    import asyncio
+
+    from hub.pairing.pair import pair
+    from hub.settings import load
+
+    chosen = load(settings, hub=name)
+    paired = asyncio.run(pair("".join(code), chosen.hub, at, chosen.network.interface))
+    print(f"Paired as {paired.hub} at the table {paired.table} ({paired.host}). Now run `slamcup hub`.")
+    if chosen.broker:
+        print("First take [broker] out of the settings: it counts for more than a pairing.")

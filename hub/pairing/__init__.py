@@ -1,0 +1,1 @@
+"""How a hub gets a login from a table, and finds that table again."""

@@ -1,0 +1,17 @@
+"""The settings of the table's own broker, and of how it is found."""
+
+from pydantic import Field
+
+from rules.validation import Strict
+
+
+class NetworkSettings(Strict):
+    broker_port: int = Field(8451, ge=0, le=65535, description="The broker's port; 0 takes any that is free.")
+    interface: str | None = Field(
+        None,
+        pattern=r"^\d+(\.\d+){3}$",
+        description="A hub's address on the one network where it should look for its table.",
+    )
+    home_assistant: str = Field(
+        "homeassistant", pattern=r"^([\w-]+(/[\w-]+)*)?$", description="Its discovery prefix; empty for none."
+    )

@@ -1,0 +1,29 @@
+"""What `slamcup table` prints once it is ready."""
+
+import sys
+
+import segno
+
+from hub.terminal import print_calls
+from rules.board.pairing import LIFE_MINUTES
+from rules.board.site import Site
+from rules.wire.client import Broker
+
+
+def welcome(site: Site, broker: Broker, code: str | None) -> None:
+    first, *others = site.tables
+    if sys.stdout.isatty():
+        segno.make_qr(site.keeper_url(first), error="L").terminal(compact=True, border=2)
+    print(f"Stage:  {site.url + '/' if others else site.stage_url(first)}")
+    print(f"Keeper: {site.keeper_url(first)}")
+    if others:
+        print(f"        Once opened, it lets that browser keep all {len(site.tables)} tables.")
+    if code is None:
+        print(f"Hubs:   point them at {broker.url}")
+    else:
+        print(f"Hubs:   slamcup pair {code}")
+        print(f"        That seats one hub at {first}, within {LIFE_MINUTES} minutes.", end=" ")
+        print(f"For another, run `slamcup code{' --table NAME' if others else ''}` here.")
+    print("Ctrl-C stops it.", flush=True)
+    if not others:
+        print_calls(site.tables[first].referee)

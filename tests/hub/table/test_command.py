@@ -1,0 +1,68 @@
+"""The commands as a user runs them, each in a process of its own."""
+
+import os
+import signal
+import sys
+
+import httpx
+import psutil
+import pytest
+
+from support.hosting import LOOPBACK, ON_LOOPBACK, client, code_in, wait
+from support.programs import assert_stops_cleanly, read_until, running
+
+
+def at(folder):
+    return {"env": os.environ | {"SLAMCUP_DATA": str(folder)}}
+
+
+def said(folder, *args):
+    with running(*args, **at(folder)) as process:
+        output, complaints = process.communicate(timeout=60)
+    assert process.returncode == 0, complaints
+    return output
+
+
+def test_a_new_pi_is_paired_and_seated_at_one_of_two_tables(program, tmp_path):
+    program("mosquitto")
+    laptop, pi = tmp_path / "laptop", tmp_path / "pi"
+    pi.mkdir()
+    seat = '[[seat]]\nname = "red"\ncup = {link = "usb", id = "red", port = "absent"}'
+    (pi / "slamcup.toml").write_text(f'network.interface = "{LOOPBACK}"\n{seat}')
+    with running("table", *ON_LOOPBACK, "--table", "saloon", "--table", "Corral", **at(laptop)) as table:
+        stage = read_until(table, "Stage:").split()[1]
+        read_until(table, "slamcup pair")
+        assert httpx.get(f"{stage}tables").json() == ["saloon", "corral"]
+
+        code = code_in(said(laptop, "code", "--table", "corral"))
+        login = said(laptop, "logins", "--add-reader", "lights").split()
+        assert "north at the table corral" in said(pi, "pair", code, "--name", "north")
+        port = int(login[login.index("port") + 1].rstrip("."))
+        with (
+            running("hub", **at(pi)) as hub,
+            client(port, *(line.partition("=")[2] for line in login[:2])) as reader,
+        ):
+            read_until(hub, "north/red at the table corral")
+            wait(lambda: any("corral/seats" in topic and "north/red" in body for topic, body in reader.heard))
+            assert_stops_cleanly(table, signal.SIGINT)
+            goodbyes = {topic for topic, body in reader.heard if body.startswith('{"online":false')}
+            assert goodbyes == {"slamcup/v1/saloon/status", "slamcup/v1/corral/status"}
+            hub.terminate()
+            assert hub.wait(20) == 0
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux ties a child's life to its parent's")
+def test_the_broker_dies_with_a_table_that_is_killed(program, tmp_path):
+    program("mosquitto")
+    with running("table", *ON_LOOPBACK, **at(tmp_path)) as table:
+        read_until(table, "Keeper:")
+        (broker,) = psutil.Process(table.pid).children()
+        table.kill()
+
+        def gone():
+            try:
+                return broker.status() == psutil.STATUS_ZOMBIE
+            except psutil.NoSuchProcess:
+                return True
+
+        wait(gone)

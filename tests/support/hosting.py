@@ -1,0 +1,102 @@
+"""`slamcup table` on loopback, and plain MQTT clients to try on it."""
+
+import asyncio
+import os
+import re
+import time
+from contextlib import asynccontextmanager, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from unittest.mock import patch
+
+import paho.mqtt.client as mqtt
+
+from hub.pairing.kept import OWN_FILE, Pairing
+from hub.settings import Settings
+from hub.table import host
+from hub.table.background import in_background
+from rules.board.site import Site
+
+LOOPBACK = "127.0.0.1"
+ON_LOOPBACK = ("--host", LOOPBACK, "--port", 0, "--broker-port", 0)
+
+
+def machine(folder):
+    """Within it, we are the machine whose data folder this is."""
+    return patch.dict(os.environ, SLAMCUP_DATA=str(folder))
+
+
+@dataclass
+class Hosted:
+    site: Site
+    code: str | None
+    folder: Path
+
+    @property
+    def own(self):
+        return Pairing.kept_at(self.folder / OWN_FILE)
+
+
+@asynccontextmanager
+async def hosted(folder, *tables, **settings):
+    keys = {"tables": tables, "board": {"host": LOOPBACK, "port": 0}, "network": {"broker_port": 0}}
+    ready = asyncio.get_running_loop().create_future()
+    hosting = host.host_tables(Settings(**keys | settings), folder, lambda *it: ready.set_result(it))
+    async with in_background(hosting) as task:
+        await asyncio.wait([task, ready], return_when=asyncio.FIRST_COMPLETED)
+        if task.done():
+            task.result()
+        site, _, code = ready.result()
+        yield Hosted(site, code, folder)
+
+
+async def until(happened):
+    async with asyncio.timeout(30):
+        while not happened():
+            await asyncio.sleep(0.01)
+
+
+def wait(happened):
+    deadline = time.monotonic() + 30
+    while not happened():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def code_in(line):
+    return re.search(r"\d{4}-\d{4}", line)[0]
+
+
+class Client(mqtt.Client):
+    """Listens to all that it may. It does not reconnect."""
+
+    def __init__(self, username, password):
+        super().__init__(mqtt.CallbackAPIVersion.VERSION2, reconnect_on_failure=False)
+        self.heard, self.admitted = [], None
+        self.username_pw_set(username, password)
+        self.on_message = lambda _client, _data, it: self.heard.append((it.topic, it.payload.decode()))
+        self.on_subscribe = lambda *_: setattr(self, "admitted", True)
+        self.on_connect = self._connected
+
+    def _connected(self, _client, _data, _flags, reason, _properties):
+        if reason.is_failure:
+            self.admitted = False
+        else:
+            self.subscribe("#", qos=1)
+
+    def say(self, topic, payload):
+        self.publish(topic, payload, qos=1).wait_for_publish(10)
+
+
+@contextmanager
+def client(port, username=None, password=None):
+    """It blocks, but Mosquitto answers without our loop."""
+    it = Client(username, password)
+    it.connect(LOOPBACK, port)
+    it.loop_start()
+    try:
+        wait(lambda: it.admitted is not None)
+        yield it
+    finally:
+        it.disconnect()
+        it.loop_stop()
