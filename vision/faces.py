@@ -66,6 +66,11 @@ class FaceReader:
         """One look with the small model."""
         return Opinion(*(output[0] for output in _ask(self._quick, QUICK_PX, frame, deck, [(spot, 0, 1)])))
 
+    def embed(self, frame: Frame, deck: Deck, spot: Spot) -> Floats:
+        looks = [(spot, math.tau * eighth / 8, 1.0) for eighth in range(8)]
+        total: Floats = _ask(self._quick, QUICK_PX, frame, deck, looks)[2].sum(0)
+        return total / np.linalg.norm(total)
+
     def study(self, frame: Frame, deck: Deck, spot: Spot, glance: Opinion) -> Opinion:
         """Adds the large model's opinion from several angles. Any disagreement lowers the confidence."""
         looks = [(spot, turn, scale) for turn, scale in _SECOND_LOOKS]

@@ -8,7 +8,7 @@ from vision.dice import Deck, Die, Frame, Pose, top_value
 from vision.faces import FaceReader, Opinion, body_colour
 from vision.finder import Finder, Spot
 from vision.network import MODELS
-from vision.views import CLASSES
+from vision.views import CLASSES, Floats
 
 EMBEDDING_VERSION = "1"
 """Embeddings can be compared only within one version. Change it with `quick.onnx`."""
@@ -59,6 +59,10 @@ class Reader:
         deck, spots = self._finder.find(frame)
         opinions = [(spot, self._opinion(frame, deck, spot)) for spot in sorted(spots)]
         return [self._die(frame, spot, opinion) for spot, opinion in opinions if is_die(spot, opinion)]
+
+    def embed(self, frame: Frame, deck: Deck, die: Die) -> Floats:
+        """A steadier embedding than the die's own, averaged over eight turns. It takes eight times as long."""
+        return self._faces.embed(frame, deck, Spot(die.x, die.y, die.radius, 1))
 
     def _opinion(self, frame: Frame, deck: Deck, spot: Spot) -> Opinion:
         glance = self._faces.glance(frame, deck, spot)
