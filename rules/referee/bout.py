@@ -9,6 +9,7 @@ from pydantic import JsonValue
 
 from rules.errors import RulesError
 from rules.games.asks import Ask, Choice, Race, Throw
+from rules.games.game import Event
 from rules.referee import calls
 from rules.referee.commands import Again, Answer, Correct, Recast, Roll, Undo
 from rules.referee.desk import Desk
@@ -21,6 +22,9 @@ from rules.referee.throws import Throws, set_name
 from rules.wire.seats import Lamp, Reveal, Slam
 
 FACEDOWN_PATIENCE = 3  # Staring is the fun of it, so a facedown gets this many times the usual wait.
+MAX_ENTRIES = 5000
+TOO_LONG = f"This fight has filled its {MAX_ENTRIES:,} lines in the journal."
+PROMPTS = ("ready", "armed", "ask")  # Calls that people must act on, so that no correction hushes them.
 
 
 class Bout:
@@ -43,28 +47,34 @@ class Bout:
         if now >= self.gives_up and self._waiting_since == self.record.length:
             self._stop_waiting()
         while not self.record.abandoned and self._step(now):
-            pass
+            self._check_length()
         self._close_books()
+        self._check_length()
         if self._waiting_since != self.record.length:
             self._waiting_since = self.record.length
             waits = not self.record.started.keeper and self.record.progress.open
             patience = self._settings.patience_s * (FACEDOWN_PATIENCE if self.facedown else 1)
             self.gives_up = now + patience if waits else math.inf
 
-    def hear(self, hub: Hub, event: Slam | Reveal, received: float) -> None:
+    def hear(self, hub: Hub, event: Slam | Reveal, received: float) -> bool:
+        """Returns False if the hub should keep it, and send it again."""
         throw = self.throws.at_seats().get(f"{hub.name}/{event.seat}")
         if throw is None or self.record.askings[throw.key] != event.ask:
-            return
+            return True
         if isinstance(event, Reveal):
-            if throw in self.throws.due:
-                self.throws.reveal(throw, event)
+            if throw not in self.throws.due:
+                return False  # An undo has crossed with it. A seat reveals once, and it may yet fall due.
+            self.throws.reveal(throw, event)
         elif self.facedown:
             try:
                 self.facedown.slam(throw, hub, event, received)
             except MistrialError as mistrial:
                 self._call_again(str(mistrial))
+        return True
 
     def obey(self, command: Answer | Roll | Again | Undo | Correct | Recast, now: float) -> None:
+        if self.record.length >= MAX_ENTRIES:
+            raise RulesError(f"{TOO_LONG} Its result stands. Start another.")
         match command:
             case Answer():
                 self._answer(self._open(command.ask), command.value)
@@ -80,8 +90,11 @@ class Bout:
                 self._recast(command)
 
     def abandon(self, reason: str) -> None:
-        self.desk.tell(calls.abandoned(reason))
-        self.desk.write(Abandoned())
+        """A result that stands is left standing."""
+        if self.record.ended is None and not self.record.abandoned:
+            self.desk.hushed = None
+            self.desk.tell(calls.abandoned(reason))
+            self.desk.write(Abandoned())
 
     def duties(self, dice_sets: Mapping[str, JsonValue]) -> dict[str, Duty]:
         running = self.record.id if self.record.progress.open else None
@@ -160,6 +173,10 @@ class Bout:
             if outcome:
                 self.desk.tell(calls.over(outcome))
 
+    def _check_length(self) -> None:
+        if self.record.length >= MAX_ENTRIES and self.record.progress.open:
+            self.abandon(TOO_LONG)
+
     def _stop_waiting(self) -> None:
         if self.facedown:
             self.abandon("Nobody's drawing.")
@@ -220,7 +237,8 @@ class Bout:
     def _revise(self, kind: str, ask: Ask, change: Callable[[], object], now: float) -> None:
         """Changes the past, and speaks only of where that leaves things."""
         before, asked = self.record.progress.events, self.throws.due + self.throws.cups
-        self.facedown, self.desk.hushed = None, True
+        unsaid: list[Event] = []
+        self.facedown, self.desk.hushed = None, unsaid
         if self.record.ended:
             self.desk.write(Ended(outcome=None))
         change()
@@ -228,11 +246,14 @@ class Bout:
             if throw not in asked and throw.key in self.record.askings:
                 self.desk.ask_afresh(throw)  # It may want other dice now.
         self.advance(now)
-        self.desk.hushed = False
+        self.desk.hushed = None
         after = self.record.progress.events
         kept = next((n for n, (old, new) in enumerate(zip(before, after, strict=False)) if old != new), None)
         kept = min(len(before), len(after)) if kept is None else kept
         self.desk.tell(calls.revision(kind, ask, kept, after[kept:]))
+        for call in unsaid:
+            if call.kind in PROMPTS:
+                self.desk.tell(call)
 
     def _recast(self, command: Recast) -> None:
         player, old = command.player, self.record.players.get(command.player.name)
@@ -246,6 +267,6 @@ class Bout:
         if player.seat != old.seat and self.facedown:
             self._call_again(f"{player.name} changes seats.")
         elif player.seat != old.seat:
-            for throw in {*self.throws.cups, *self.throws.due}:
+            for throw in dict.fromkeys(self.throws.cups + self.throws.due):
                 if throw.who == player.name and not self.throws.revealed(throw):
                     self.desk.ask_afresh(throw)

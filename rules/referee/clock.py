@@ -37,17 +37,20 @@ class ClockBound:
         """For when the other side has rebooted."""
         self._count = 0
 
-    def add(self, sent: float, theirs: float, received: float) -> None:
+    def add(self, sent: float, theirs: float, received: float) -> float:
+        """Returns how far this proof lies from the earlier ones: zero, unless a clock has jumped."""
         low, high = sent - theirs, received - theirs
         aged_low, aged_high = self._offset(theirs)
-        if self.known and aged_low <= high and low <= aged_high:
+        jump = max(0.0, aged_low - high, low - aged_high) if self.known else 0.0
+        if self.known and not jump:
             self._low, self._high = max(low, aged_low), min(high, aged_high)
-        else:  # Proofs that disagree mean that a clock has jumped, so only the newest holds.
+        else:  # Only the newest holds.
             self.reset()
             self._low, self._high = low, high
         self._at = theirs
         self._proofs[:, self._count % FITTED_PROBES] = theirs, low, high
         self._count += 1
+        return jump
 
     @property
     def known(self) -> bool:

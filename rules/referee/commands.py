@@ -1,11 +1,14 @@
 """What a Keeper, or a player for his own asks, can tell the referee. Who may is the board's concern."""
 
+import json
 from typing import Annotated, Literal
 
-from pydantic import Field, JsonValue
+from pydantic import Field, JsonValue, field_validator
 
 from rules.validation import Strict
 from rules.wire.public import Player
+
+MAX_SETUP_BYTES = 64_000
 
 
 class Start(Strict):
@@ -18,6 +21,17 @@ class Start(Strict):
     window_s: float | None = Field(None, ge=0.05, le=30)
     # With no Keeper the referee answers for anyone who dawdles, and calls again a draw that it cannot judge.
     keeper: bool = True
+
+    @field_validator("setup")
+    @classmethod
+    def _fits_the_journal(cls, setup: dict[str, JsonValue]) -> dict[str, JsonValue]:
+        try:
+            size = len(json.dumps(setup, ensure_ascii=False).encode())
+        except UnicodeEncodeError:
+            raise ValueError("a name holds half of a character; type it again") from None
+        if size > MAX_SETUP_BYTES:
+            raise ValueError(f"it may hold at most {MAX_SETUP_BYTES} bytes")
+        return setup
 
 
 class Answer(Strict):

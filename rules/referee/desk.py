@@ -51,14 +51,15 @@ class Desk:
         self.record = record
         self.effects = effects
         self.dice = dice
-        self.hushed = False  # While a correction is worked through, only its end is spoken.
+        self.hushed: list[Event] | None = None  # What goes unsaid while a correction is worked through.
 
     def write(self, entry: Entry) -> None:
         self.effects.entries.append((self.record.id, self.record.length, entry))
         self.record.add(entry)
 
     def tell(self, event: Event, of_the_game: bool = False) -> None:
-        if self.hushed:
+        if self.hushed is not None:
+            self.hushed += [] if of_the_game else [event]
             return
         record = self.record
         announcement = Announcement(

@@ -7,7 +7,7 @@ from rules.games.asks import Race, RaceResult, Throw
 from rules.referee import calls
 from rules.referee.desk import Desk, fresh_id
 from rules.referee.entries import Planned
-from rules.referee.hubs import Hub, Hubs
+from rules.referee.hubs import CLOCK_GRAIN_S, Hub, Hubs
 from rules.referee.settings import RefereeSettings
 from rules.referee.verdict import Judge, Moment, Slammed
 from rules.wire.public import Phase, Source, Verdict
@@ -17,7 +17,6 @@ BELL_S = (2.0, 6.0)
 STARE_S = (2.0, 6.0)  # How long a fighter with no player stares before he draws.
 REACTION_S = (0.3, 0.8)  # How long he takes to hear the bell.
 OUTDRAWS = 0.7
-CLOCK_GRAIN_S = 0.001  # Browsers round their clocks this coarsely.
 FORESIGHT_S = 0.01  # How far ahead he vouches that he will not slam, so that no call waits on him.
 
 
@@ -142,7 +141,7 @@ class Facedown:
 
     def _check_clock(self, who: str, hub: Hub, boot: str) -> None:
         if boot != hub.boot or hub.clock != self._clocks[who] or not hub.bound.known:
-            raise MistrialError(f"{who}'s seat has restarted.")
+            raise MistrialError(f"{who}'s seat has restarted its clock.")
 
     def _land(self, judge: Judge, slam: Slammed) -> None:
         judge.slam(slam)
@@ -161,7 +160,9 @@ class Facedown:
             if hub is None or report is None:
                 continue
             self._check_clock(who, hub, hub.boot)
-            if report.ask == self._asking(who) and report.complete is not None:
+            if report.ask != self._asking(who):  # It has dropped whatever slam it held.
+                raise MistrialError(f"{who}'s seat has lost its place.")
+            if report.complete is not None:
                 judge.complete(who, hub.moment(report.complete, report.complete))
 
     def _call(self, judge: Judge, now: float) -> None:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from operator import attrgetter
 
 from pydantic import JsonValue
 
@@ -10,7 +11,18 @@ from rules.games.asks import Die
 from rules.referee.clock import ClockBound, Interval
 from rules.referee.verdict import Moment
 from rules.wire.public import Seats, SeatState
-from rules.wire.seats import Condition, Lamp, Order, Probe, Pulse, SeatReport, ToHub
+from rules.wire.seats import (
+    MAX_FAULTS,
+    MAX_SECONDS,
+    MAX_WORDS,
+    Condition,
+    Lamp,
+    Order,
+    Probe,
+    Pulse,
+    SeatReport,
+    ToHub,
+)
 
 PROBE_EVERY_S = 0.25
 BURST, BURST_EVERY_S = 8, 0.015
@@ -18,6 +30,8 @@ RESEND_ORDER_S = 0.2
 OFFLINE_AFTER_S = 1.5
 FORGET_AFTER_S = 600.0
 MAX_HUBS = 32
+REFUSAL_SHOWN_S = 5.0
+CLOCK_GRAIN_S = 0.001  # Browsers round their clocks this coarsely.
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,10 +70,16 @@ class Hub:
     need: float | None = None
     next_probe: float = 0.0
     burst: int = BURST
+    jumps: int = 0  # How often its clock has left its bound.
+    condition: object = None
+    pulsed: float = -math.inf  # On its own clock.
+    echoed: float = -math.inf  # The newest probe that it has answered.
+    refusal: str | None = None
+    refused: float = -math.inf
 
     @property
     def clock(self) -> str:
-        return f"{self.name}/{self.boot}"
+        return f"{self.name}/{self.boot}/{self.jumps}"
 
     def moment(self, earliest: float, latest: float) -> Moment:
         return Moment.through(self.clock, self.bound, Interval(earliest, latest), self.input_delay)
@@ -70,7 +90,7 @@ class Hub:
         if past is not None and self.bound.known:
             shared = past.clock == self.clock
             need = past.there.latest if shared else self.bound.to_theirs(past.here.latest + self.input_delay)
-            need += tolerance + 0.001
+            need = min(max(need + tolerance + CLOCK_GRAIN_S, -MAX_SECONDS), MAX_SECONDS)
         if need is not None and (self.need is None or abs(need - self.need) > 0.005):
             self.next_probe = 0.0
         self.need = need
@@ -81,7 +101,7 @@ class Hubs:
         self._referee = referee
         self._hubs: dict[str, Hub] = {}
         self._serial = 0
-        self.changes = 0  # Counts changes to anything in `public` but the bounds.
+        self.changes = 0  # Counts changes to the seats' askings, and to all in `public` but the bounds.
 
     def __iter__(self) -> Iterator[Hub]:
         return iter(self._hubs.values())
@@ -105,16 +125,32 @@ class Hubs:
 
     def pulse(self, hub: Hub, pulse: Pulse, received: float) -> None:
         if pulse.boot != hub.boot:
-            hub.boot = pulse.boot
+            hub.boot, hub.pulsed = pulse.boot, -math.inf
             hub.bound.reset()
             self.greet(hub)
-        known = hub.bound.known
-        if pulse.probe is not None and pulse.referee == self._referee and pulse.probe <= received:
-            hub.bound.add(pulse.probe, pulse.clock, received)
-        reports = {report.seat: report for report in pulse.seats}
-        if not hub.online or known != hub.bound.known or _conditions(reports) != _conditions(hub.reports):
+        ours = pulse.referee == self._referee
+        if ours and pulse.probe is not None and hub.echoed < pulse.probe <= received:
+            hub.echoed = pulse.probe
+            jump = hub.bound.add(pulse.probe, pulse.clock, received)
+            hub.jumps += jump > CLOCK_GRAIN_S + hub.input_delay
+        elif pulse.clock < hub.pulsed:
+            return  # A repeat, which would put old news in place of new.
+        hub.reports = {report.seat: report for report in pulse.seats}
+        hub.pulsed, hub.heard = pulse.clock, received
+        condition = hub.bound.known, [_condition(report) for report in pulse.seats]
+        if not hub.online or condition != hub.condition:
             self.changes += 1
-        hub.reports, hub.heard, hub.online = reports, received, True
+            hub.orders = {seat: sent for seat, sent in hub.orders.items() if seat in hub.reports}
+        hub.condition, hub.online = condition, True
+
+    def refuse(self, hub: Hub, reason: str, now: float) -> bool:
+        """Shows a fault at each of its seats for a while. Returns whether that is news."""
+        hub.refused = now
+        if hub.refusal:
+            return False
+        hub.refusal = reason[:MAX_WORDS]
+        self.changes += 1
+        return True
 
     def greet(self, hub: Hub) -> None:
         hub.burst, hub.next_probe = BURST, 0.0
@@ -129,6 +165,9 @@ class Hubs:
         for hub in list(self._hubs.values()):
             if now - hub.heard > OFFLINE_AFTER_S:
                 self.lose(hub)
+            if hub.refusal and now - hub.refused > REFUSAL_SHOWN_S:
+                hub.refusal = None
+                self.changes += 1
             if now - hub.heard > FORGET_AFTER_S:
                 del self._hubs[hub.name]
                 self.changes += 1
@@ -163,7 +202,10 @@ class Hubs:
             seats=tuple(
                 SeatState(
                     **{name: getattr(report, name) for name in Condition.model_fields}
-                    | {"ready": report.ready and hub.online and hub.bound.known},
+                    | {"ready": report.ready and hub.online and hub.bound.known}
+                    | {
+                        "faults": (hub.refusal, *report.faults)[:MAX_FAULTS] if hub.refusal else report.faults
+                    },
                     id=f"{hub.name}/{seat}",
                     online=hub.online,
                     bound_ms=round(hub.bound.width * 1000, 1) if hub.bound.known else None,
@@ -182,8 +224,4 @@ class Hubs:
         return Order(referee=self._referee, serial=self._serial, seat=seat, **terms)
 
 
-_WATCHED = tuple(name for name in Condition.model_fields if name not in ("battery", "cup_bound_ms"))
-
-
-def _conditions(reports: dict[str, SeatReport]) -> list[object]:
-    return [(seat, [getattr(report, name) for name in _WATCHED]) for seat, report in reports.items()]
+_condition = attrgetter("seat", "ask", *(Condition.model_fields.keys() - {"battery", "cup_bound_ms"}))

@@ -4,9 +4,10 @@ import asyncio
 import json
 import sqlite3
 import time
+from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -58,6 +59,29 @@ class PastDuel:
     outcome: dict[str, Any] | None
 
 
+@dataclass(slots=True)
+class _Writing:
+    """One table's step, as rows."""
+
+    entries: list[tuple[str, int, float, str]]
+    pictures: Mapping[str, bytes]
+    duels: list[tuple[str, str, str, float, str]]
+    outcomes: list[tuple[str, str]]
+    done: bool = False
+
+    @classmethod
+    def of(cls, table: str, entries: Sequence[tuple[str, int, Entry]], pictures: Mapping[str, bytes]) -> Self:
+        writing, now = cls([], pictures, [], []), time.time()
+        for duel, place, entry in entries:
+            writing.entries.append((duel, place, now, entry.model_dump_json()))
+            if isinstance(entry, Started):
+                players = json.dumps([player.model_dump() for player in entry.players])
+                writing.duels.append((duel, table, entry.game, now, players))
+            elif isinstance(entry, Ended):
+                writing.outcomes.append((json.dumps(entry.outcome), duel))
+        return writing
+
+
 @cache
 def _entry_type() -> TypeAdapter[Entry]:
     return TypeAdapter(Entry)
@@ -82,6 +106,7 @@ class Journal:
         except JournalError:
             self._db.close()
             raise
+        self._waiting: deque[_Writing] = deque()
         self._worker = ThreadPoolExecutor(1, thread_name_prefix="journal")
 
     def __enter__(self) -> Self:
@@ -109,7 +134,8 @@ class Journal:
         self, table: str, entries: Sequence[tuple[str, int, Entry]], pictures: Mapping[str, bytes]
     ) -> None:
         """Returns once all of it is on disk. If it raises, none of it is."""
-        await self._run(lambda: self._append(table, entries, pictures))
+        self._waiting.append(writing := _Writing.of(table, entries, pictures))
+        await asyncio.get_running_loop().run_in_executor(self._worker, self._commit, writing)
 
     async def entries(self, duel: str) -> list[Entry]:
         rows = await self._sql("SELECT entry FROM entries WHERE duel = ? ORDER BY place", duel)
@@ -178,14 +204,9 @@ class Journal:
         await self._sql("DELETE FROM shelves WHERE shelf = ? AND name = ?", shelf, name)
 
     def _prepare(self) -> None:
-        owner, version, tables = (
-            self._db.execute(query).fetchone()[0]
-            for query in (
-                "PRAGMA application_id",
-                "PRAGMA user_version",
-                "SELECT count(*) FROM sqlite_master",
-            )
-        )
+        owner, version, tables = self._db.execute(
+            "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id, pragma_user_version"
+        ).fetchone()
         if tables and owner != APPLICATION_ID:
             raise JournalError(
                 f"{self.path} is not a Slamcup journal. Move it aside, or choose another folder."
@@ -199,23 +220,28 @@ class Journal:
         if not tables:
             self._db.executescript(SCHEMA)
 
-    def _append(
-        self, table: str, entries: Sequence[tuple[str, int, Entry]], pictures: Mapping[str, bytes]
-    ) -> None:
-        now = time.time()
-        for duel, place, entry in entries:
-            self._db.execute(
-                "INSERT INTO entries VALUES (?, ?, ?, ?)", (duel, place, now, entry.model_dump_json())
-            )
-            if isinstance(entry, Started):
-                players = json.dumps([player.model_dump() for player in entry.players])
-                row = (duel, table, entry.game, now, players)
-                self._db.execute("INSERT INTO duels VALUES (NULL, ?, ?, ?, ?, ?, 'null')", row)
-            elif isinstance(entry, Ended):
-                self._db.execute(
-                    "UPDATE duels SET outcome = ? WHERE id = ?", (json.dumps(entry.outcome), duel)
-                )
-        self._db.executemany("INSERT OR IGNORE INTO pictures VALUES (?, ?)", pictures.items())
+    def _commit(self, writing: _Writing) -> None:
+        """Whatever other tables have waiting goes with it, so that they share one wait for the disk."""
+        if writing.done:
+            return
+        company = [self._waiting.popleft() for _ in range(len(self._waiting))]
+        if others := [it for it in company if it is not writing]:
+            with suppress(JournalError):  # Then each tries alone, and only the one at fault fails.
+                self._write([writing, *others])
+        if not writing.done:
+            self._write([writing])
+
+    def _write(self, writings: list[_Writing]) -> None:
+        def insert() -> None:
+            for it in writings:
+                self._db.executemany("INSERT INTO entries VALUES (?, ?, ?, ?)", it.entries)
+                self._db.executemany("INSERT INTO duels VALUES (NULL, ?, ?, ?, ?, ?, 'null')", it.duels)
+                self._db.executemany("UPDATE duels SET outcome = ? WHERE id = ?", it.outcomes)
+                self._db.executemany("INSERT OR IGNORE INTO pictures VALUES (?, ?)", it.pictures.items())
+
+        self._guarded(insert)
+        for writing in writings:
+            writing.done = True
 
     async def _sql(self, statement: str, *values: object) -> list[Any]:
         return await self._run(lambda: self._db.execute(statement, values).fetchall())
@@ -230,6 +256,8 @@ class Journal:
         except sqlite3.OperationalError as fault:
             advice = "Check that its disk has room and can be written to"
             raise JournalError(f"Cannot write the journal {self.path}: {fault}. {advice}.") from None
+        except UnicodeEncodeError:
+            raise RulesError("That name holds half of a character. Type it again.") from None
         except sqlite3.DatabaseError as fault:
             advice = "It is left as it is: restore a backup, or move it aside"
             raise JournalError(f"The journal {self.path} is damaged ({fault}). {advice}.") from None

@@ -1,14 +1,16 @@
 """One table's referee as a synchronous machine: each input, with its time, returns what to do about it."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from random import Random
 
 from pydantic import JsonValue
 
 from rules.errors import RulesError
 from rules.games import catalogue
+from rules.games.asks import Race
 from rules.referee import calls
+from rules.referee.audit import discrepancy
 from rules.referee.bout import Bout
 from rules.referee.commands import Abandon, Command, Start
 from rules.referee.desk import Desk, Effects, fresh_id
@@ -16,6 +18,7 @@ from rules.referee.entries import Entry, Started
 from rules.referee.hubs import Duty, Hubs
 from rules.referee.record import Record
 from rules.referee.settings import RefereeSettings
+from rules.referee.throws import set_name
 from rules.referee.view import fingerprint, view
 from rules.wire.message import Status
 from rules.wire.public import Player, Seats, State
@@ -28,13 +31,14 @@ class Table:
     def __init__(self, name: str, settings: RefereeSettings, dice: Random) -> None:
         self.name = name
         self.boot = fresh_id()
-        self.dice_sets: dict[str, JsonValue] = {}
         self._settings = settings
+        self._dice_sets: dict[str, JsonValue] = {}
         self._dice = dice
         self._hubs = Hubs(self.boot)
         self._bout: Bout | None = None
         self._effects = Effects()
         self._shown: object = object()
+        self._settled_at: int | None = None  # The count of the seats' changes when the duel last moved on.
         self._duties: dict[str, Duty] = {}
         self._seats: Seats | None = None
         self._seats_changes, self._seats_due = -1, 0.0
@@ -51,8 +55,13 @@ class Table:
     def resume(self, duel: str, entries: Sequence[Entry]) -> None:
         """Takes up a duel from the journal. Covered dice still count; a running race is run again."""
         record = Record(duel, entries)
-        if not record.abandoned:
-            self._seat(record, events_told=len(record.progress.events))
+        if record.abandoned:
+            return
+        if differs := discrepancy(record, entries):
+            raise RulesError(f"It was played under other rules: {differs}.")
+        bout = self._seat(record, events_told=len(record.progress.events))
+        if any(isinstance(ask, Race) for ask in record.progress.open):
+            bout.desk.tell(calls.refacedown("The referee was called away."))
 
     def hear(
         self, name: str, message: Status | Pulse | Slam | Reveal, received: float, page: bool = False
@@ -64,30 +73,62 @@ class Table:
         if isinstance(message, Pulse):
             self._hubs.pulse(hub, message, received)
         elif not isinstance(message, Status):
-            if self._bout:
-                self._bout.hear(hub, message, received)
-            self._effects.to_hubs.append((name, Ack(boot=message.boot, seq=message.seq)))
+            self._settled_at = None
+            if self._bout is None or self._bout.hear(hub, message, received):
+                self._effects.to_hubs.append((name, Ack(boot=message.boot, seq=message.seq)))
         elif message.online:
             self._hubs.greet(hub)
         else:
             self._hubs.lose(hub)
 
+    def refuse(self, name: str, reason: str, now: float) -> bool:
+        """Notes that a hub's message was dropped. Returns whether that is news."""
+        hub = self._hubs.of(name) or self._hubs.meet(name, now, 0.0)
+        return hub is not None and self._hubs.refuse(hub, reason, now)
+
     def obey(self, command: Command, now: float) -> None:
         """Raises `RulesError`, having changed nothing, if it cannot."""
+        self._settled_at = None
         if isinstance(command, Start):
             self._start(command)
         elif self._bout is None:
             raise RulesError("No fight is running. Start one first.")
         elif isinstance(command, Abandon):
-            self._clear()
+            self.call_off()
         else:
             self._bout.obey(command, now)
 
-    def store_dice(self, name: str, dice_set: JsonValue) -> None:
-        self.dice_sets[name] = dice_set
-        self._shown = object()
+    def call_off(self, reason: str = "Put 'em away.") -> None:
+        if self._bout:
+            self._bout.abandon(reason)
+        self._bout = self._settled_at = None
+
+    def store_dice(self, dice_sets: Mapping[str, JsonValue]) -> None:
+        """For players who are seated, or about to be. Everyone else's are let go."""
+        seated = set(map(set_name, self.players))
+        self._dice_sets = {name: it for name, it in self._dice_sets.items() if name in seated} | {**dice_sets}
+        self._duties = self._bout.duties(self._dice_sets) if self._bout else {}
 
     def tick(self, now: float) -> Effects:
+        bout = self._bout
+        # Most ticks are only for a clock probe, and cannot move a duel that is not in a race.
+        if stirred := self._settled_at != self._hubs.changes or (
+            bout and (bout.facedown or now >= bout.deadline)
+        ):
+            self._advance(now)
+        effects = self._effects
+        effects.probes += self._hubs.probes(now)
+        self._show_seats(now)
+        if stirred:
+            self._show_duel(now)
+        effects.to_hubs += self._hubs.orders(self._duties, now)
+        self._effects = Effects()
+        if self._bout:
+            self._bout.desk.effects = self._effects
+        return effects
+
+    def _advance(self, now: float) -> None:
+        self._settled_at = self._hubs.changes
         if self._bout:
             self._bout.advance(now)
             if self._bout.record.abandoned:
@@ -95,21 +136,12 @@ class Table:
         if self._bout is None or self._bout.facedown is None:
             for hub in self._hubs:
                 hub.need = None
-        effects = self._effects
-        effects.probes += self._hubs.probes(now)
-        self._show_seats(now)
-        self._show_duel(now)
-        effects.to_hubs += self._hubs.orders(self._duties, now)
-        self._effects = Effects()
-        if self._bout:
-            self._bout.desk.effects = self._effects
-        return effects
 
     def _show_duel(self, now: float) -> None:
         shown = self._bout and fingerprint(self._bout)
         if shown != self._shown:
             self._shown = shown
-            self._duties = self._bout.duties(self.dice_sets) if self._bout else {}
+            self._duties = self._bout.duties(self._dice_sets) if self._bout else {}
             self._effects.public.append(
                 State(table=self.name, now=now, duel=view(self._bout) if self._bout else None)
             )
@@ -131,18 +163,13 @@ class Table:
             keeper=start.keeper,
         )
         record = Record(fresh_id(), [started])
-        self._clear()
+        self.call_off()
         self._effects.entries.append((record.id, 0, started))
         self._seat(record, events_told=0).desk.tell(calls.start(game.title, started.players))
 
     def _seat(self, record: Record, events_told: int) -> Bout:
         self._bout = Bout(Desk(record, self._effects, self._dice), self._hubs, self._settings, events_told)
         return self._bout
-
-    def _clear(self) -> None:
-        if self._bout and self._bout.record.ended is None:
-            self._bout.abandon("Put 'em away.")
-        self._bout = None
 
 
 def _cast(names: Sequence[str], players: Sequence[Player]) -> tuple[Player, ...]:

@@ -125,8 +125,8 @@ class Throws:
         """Dice that the camera was sure of stand."""
         values = [self._desk.dice.choice(die.faces) for die in throw.dice]
         if revealed := self.revealed(throw):
-            for place, die in enumerate(revealed.dice):
-                if not die.doubt:
+            for place, (asked, die) in enumerate(zip(throw.dice, revealed.dice, strict=False)):
+                if not die.doubt and die.value in asked.faces:
                     values[place] = die.value
         self._desk.tell(calls.thrown(throw, self._desk.give(throw, values, source)))
 

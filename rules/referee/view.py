@@ -5,7 +5,7 @@ import math
 from rules.games.asks import Ask, Throw
 from rules.referee.bout import Bout
 from rules.referee.desk import slot
-from rules.wire.public import Asking, Duel
+from rules.wire.public import MAX_SHOWN, Asking, Duel
 
 
 def fingerprint(bout: Bout) -> object:
@@ -27,8 +27,8 @@ def view(bout: Bout) -> Duel:
         players=tuple(record.players.values()),
         phase=race.phase if race else "asking" if progress.open else "over",
         scene=record.game.scene(),
-        events=tuple(progress.events),
-        answers=tuple(answers),
+        events=tuple(progress.events[-MAX_SHOWN:]),
+        answers=tuple(answers[-MAX_SHOWN:]),
         asks=tuple(_asking(bout, ask) for ask in progress.open if ask.key in record.askings),
         waiting_on=tuple(race.waiting_on) if race else (),
         verdict=race.verdict if race else last_verdict,

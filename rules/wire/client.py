@@ -123,7 +123,7 @@ class Connection:
             topic, boot = self._status
             client.will_set(topic, Status(online=False, boot=boot).model_dump_json(), qos=1, retain=True)
         client.on_connect = self._logged_in
-        client.on_subscribe = lambda *_: self._loop.call_soon(self._ready, client)
+        client.on_subscribe = self._subscribed
         client.connect(*self._broker.address, keepalive=KEEPALIVE_S)
 
     def _unreachable(self) -> str:
@@ -140,9 +140,14 @@ class Connection:
         elif topics := {*self._subscriptions, *(self._status or ())[:1]}:
             client.subscribe([(topic, 1) for topic in topics])
         else:
-            self._loop.call_soon(self._ready, client)
+            self._subscribed(client)
+
+    def _subscribed(self, client: mqtt.Client, *_: object) -> None:
+        self._loop.call_soon(self._ready, client)
 
     def _ready(self, client: mqtt.Client) -> None:
+        if not client.is_connected():
+            return
         self._client, self._retry_s = client, RETRY_S[0]
         self._say_status(online=True)
         self._settle(None)

@@ -1,18 +1,36 @@
 """What all messages share: a channel, a way of travelling, and limits."""
 
+import math
 from collections.abc import Iterable
-from typing import ClassVar, TypeVar
+from typing import Annotated, ClassVar, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, JsonValue, ValidationError
 
 from rules.errors import RulesError
 from rules.validation import explain
 
 MAX_PAYLOAD_BYTES = 256_000
+MAX_NESTING = 16
 
 
 class BadMessageError(RulesError):
     """A peer sent something that is not in the protocol."""
+
+
+def _storable(document: JsonValue) -> JsonValue:
+    """JSON that parses may still be too deep to read back once it is wrapped in a journal's entry."""
+    level = [document]
+    for _ in range(MAX_NESTING + 1):
+        if any(isinstance(value, float) and not math.isfinite(value) for value in level):
+            raise ValueError("a number must be finite")
+        nests = [it.values() if isinstance(it, dict) else it for it in level if isinstance(it, dict | list)]
+        if not nests:
+            return document
+        level = [value for nest in nests for value in nest]
+    raise ValueError(f"it may nest at most {MAX_NESTING} deep")
+
+
+Document = Annotated[JsonValue, AfterValidator(_storable)]  # What the referee keeps or passes on unopened.
 
 
 class Part(BaseModel):

@@ -10,6 +10,8 @@ from rules.wire.message import Message, Part, Status
 from rules.wire.seats import Condition, ReadDie
 from rules.wire.topics import SeatId
 
+MAX_SHOWN = 150  # A long duel's earlier events and answers are in the journal alone.
+
 # readying: some seat is not ready. facedown: armed. window: the first slam is called, and the rest choose.
 # stalled: a silent hub holds up the call. asking: throws or choices are open.
 Phase = Literal["readying", "facedown", "window", "stalled", "asking", "over"]
@@ -89,7 +91,7 @@ class Duel(Part):
     players: tuple[Player, ...]
     phase: Phase
     scene: Scene
-    events: tuple[Event, ...]  # The game's, as the answers replay now.
+    events: tuple[Event, ...]  # The game's latest, as the answers replay now.
     answers: tuple[Answered, ...]
     asks: tuple[Asking, ...]
     waiting_on: tuple[str, ...] = ()  # Who is not ready, or whose hub is silent.

@@ -5,16 +5,19 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, JsonValue, StringConstraints, model_validator
 
 from rules.games.asks import Die
-from rules.wire.message import Message, Part, Status
+from rules.wire.message import Document, Message, Part, Status
 from rules.wire.topics import Slug
 
 MAX_DICE_IN_CUP = 8
 MAX_SEATS_ON_HUB = 8
 MAX_PICTURE_CHARS = 160_000
+MAX_SECONDS = 1e10
+MAX_WORDS = 300
+MAX_FAULTS = 8
 
 Id = Annotated[str, StringConstraints(pattern=r"^[\w-]{1,40}$")]
-Words = Annotated[str, StringConstraints(max_length=300)]
-Seconds = Annotated[float, Field(ge=-1e10, le=1e10)]
+Words = Annotated[str, StringConstraints(max_length=MAX_WORDS)]
+Seconds = Annotated[float, Field(ge=-MAX_SECONDS, le=MAX_SECONDS)]
 Sensor = Literal["switch", "tilt", "camera"]
 SeatLink = Literal["gpio", "usb", "wireless", "camera", "touch"]
 Lamp = Literal["off", "ready", "first", "hit"]
@@ -79,7 +82,7 @@ class Response(Message):
 
     id: Id
     error: Words | None = None
-    result: dict[str, JsonValue] = Field(default_factory=dict)
+    result: dict[str, Document] = Field(default_factory=dict)
 
 
 class Condition(Part):
@@ -93,7 +96,7 @@ class Condition(Part):
     cup_down: bool = False
     dice: DiceState = "none"
     spoilt_by: Words | None = None  # Why the cup must be thrown again: "a die is cocked".
-    faults: tuple[Words, ...] = Field((), max_length=8)
+    faults: tuple[Words, ...] = Field((), max_length=MAX_FAULTS)
     battery: float | None = Field(None, ge=0, le=1)
     cup_bound_ms: float | None = Field(None, ge=0)  # Width of the bound on a cup's own clock.
 
@@ -160,7 +163,7 @@ class Reveal(SeatEvent):
     picture: str | None = Field(None, max_length=MAX_PICTURE_CHARS)  # JPEG in base64, cropped to the cup.
     changed: bool = False  # The dice moved under the cup after this reading was taken.
     # Sent back in a `learn` request, with the confirmed `values` and the `dice_set`, once a doubt is settled.
-    seen: JsonValue = None
+    seen: Document = None
 
 
 FromHub = Status | Pulse | Slam | Reveal | Response

@@ -41,6 +41,7 @@ class Session(asyncio.BufferedProtocol):
 
     def __init__(self, name: str, receive: Receiver) -> None:
         self._loop = asyncio.get_running_loop()
+        self._receive = receive
         self._inbox = bytearray(READ_BYTES)
         self._unread = memoryview(b"")
         self._received = 0.0
@@ -48,9 +49,7 @@ class Session(asyncio.BufferedProtocol):
         self._ended: asyncio.Future[None] = self._loop.create_future()
         self.client = _Client(name, self)
         self.client.max_inflight_messages_set(0)
-        self.client.on_message = lambda _client, _data, message: self._loop.call_soon(
-            receive, message.topic, message.payload, self._received
-        )
+        self.client.on_message = self._on_message
 
     async def run(self) -> None:
         """Returns once the link has closed or fallen silent. Cancelled, it takes its leave first."""
@@ -72,6 +71,9 @@ class Session(asyncio.BufferedProtocol):
 
     async def _wait_a_beat(self) -> None:
         await asyncio.wait([self._ended], timeout=BEAT_S)
+
+    def _on_message(self, _client: mqtt.Client, _data: Any, message: mqtt.MQTTMessage) -> None:
+        self._loop.call_soon(self._receive, message.topic, bytes(message.payload), self._received)
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         """asyncio has set TCP_NODELAY, without which a slam can be held back for 40 ms."""
