@@ -16,7 +16,7 @@ from firmware_bridge.settings import GpioSettings
 
 DELIVERY_S = 0.002  # lgpio holds an edge for about 0.5 ms, and then its thread has to wake.
 HOP_S = 0.025
-HEARTBEAT_S = 0.05
+HEARTBEAT_S = 0.02  # So that a late-confirmed slam finds its rival complete already.
 EAGER_S = 0.2  # After the contact moves, report without pause for this long.
 LOST_AFTER_S = 0.25  # A level that no edge has explained by now lost its edge.
 _STALE_S = 60.0  # A stamp this old is from another clock.

@@ -9,12 +9,13 @@ from random import Random
 
 from hub.sim.clock import true_time
 from hub.sim.dice import Cupful
-from hub.sim.rig import SWING_S, Hand, sleep_until
+from hub.sim.rig import SWING_S, Hand
 from rules.wire.seats import Order, SeatReport
 
 # He commits to a slam this long before it lands.
 WIND_UP_S = SWING_S + 0.1
 LONGEST_FIDGET_S = 2.8
+GIVES_UP_S = 2.0
 HOLD = math.inf
 
 
@@ -90,13 +91,21 @@ class Player:
         cupful = await self._hand.roll(order.dice, self.luck)
         if not order.race:
             await self._linger(self._pace.throw)
-        while not (self._report and self._report.ask == ask and self._report.ready):
-            self._hand.rattle(brisk=not (self._pace.showy and order.race))
-            await self._until(lambda _, seat: seat.ready, by=self._hand.free_at + 0.3)
-        await self._slam(ask, cupful, await self._face_down() if order.race else 0.0)
+        await self._get_ready(brisk=not (self._pace.showy and order.race))
+        at = await self._face_down() if order.race else 0.0
+        while not await self._slam(ask, cupful, at):
+            self._hand.lift()
+            cupful = await self._hand.roll(order.dice, self.luck)
+            self._hand.rattle()
         await self._until(lambda order, seat: order.due and seat.cup_down and seat.dice != "rolling")
         await self._linger(self._pace.lift)
         self._hand.lift()
+
+    async def _get_ready(self, brisk: bool) -> None:
+        ready = False
+        while not ready:
+            self._hand.rattle(brisk)
+            ready = await self._until(lambda _, seat: seat.ready, by=self._hand.free_at + 0.3)
 
     async def _face_down(self) -> float:
         """Returns when to slam: on his cue or, if he has held his cup, once his reply is due."""
@@ -110,10 +119,11 @@ class Player:
         await self._linger(self._pace.throw)
         return 0.0
 
-    async def _slam(self, ask: str, cupful: Cupful, at: float) -> None:
+    async def _slam(self, ask: str, cupful: Cupful, at: float) -> bool:
+        """Returns False if the seat has not noticed."""
         at = self._hand.slam(cupful, at)
         self.on_thrown(ask, Thrown(at, cupful.values))
-        await sleep_until(at)
+        return await self._until(lambda _, seat: seat.cup_down, by=at + GIVES_UP_S)
 
     async def _linger(self, span: tuple[float, float]) -> None:
         await self._until(lambda *_: False, by=true_time() + self._rng.uniform(*span))

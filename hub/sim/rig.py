@@ -22,10 +22,6 @@ SWING_S = 0.26
 NOTICE_S = 0.01
 
 
-async def sleep_until(at: float) -> None:
-    await asyncio.sleep(at - true_time())
-
-
 class Hand:
     """Moves one cup. Its times are true ones, and each motion waits for the last to end."""
 
