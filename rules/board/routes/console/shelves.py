@@ -6,7 +6,7 @@ from typing import Any, Generic, TypeVar
 
 from rules.errors import RulesError
 from rules.files.fighters import Sheet
-from rules.files.guns import gun_table
+from rules.files.guns import gun_table, own_file
 from rules.games.draw.guns import Gun
 from rules.referee.journal import Journal
 from rules.validation import validate
@@ -58,5 +58,4 @@ GUNS = Shelf("gun rack", Gun)
 
 async def all_guns(journal: Journal) -> dict[str, Gun]:
     """The gun table, then the Keeper's file beside the journal, then what he has changed in the console."""
-    own = journal.path.with_name("guns.toml")
-    return gun_table(own if own.exists() else None) | {gun.name: gun for gun in await GUNS.all(journal)}
+    return gun_table(own_file(journal.path.parent)) | {gun.name: gun for gun in await GUNS.all(journal)}

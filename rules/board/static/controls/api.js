@@ -5,7 +5,7 @@ import { el, refresh } from "./view.js";
 
 export class Refusal extends Error {}
 
-/** `body` is JSON, or a file. Throws a Refusal that is worded for the user. */
+/** A relative `path` starts at the table. `body` is JSON, or a file. Throws a Refusal that is worded for the user. */
 export async function api(method, path, body) {
   const raw = body === undefined || body instanceof Blob;
   const request = raw
@@ -13,7 +13,7 @@ export async function api(method, path, body) {
     : { method, body: JSON.stringify(body), headers: { "content-type": "application/json" } };
   let response;
   try {
-    response = await fetch(TABLE + path, request);
+    response = await fetch(path.startsWith("/") ? path : TABLE + path, request);
   } catch {
     throw new Refusal("The table does not answer. Check the Wi-Fi, then try again.");
   }

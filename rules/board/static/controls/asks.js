@@ -18,7 +18,8 @@ export function draftOf(asking) {
 export const pictureView = (id) =>
   id && el("img.picture", { src: pictureUrl(id), alt: "The dice from underneath, as the camera saw them" });
 
-export const askTitle = ({ who, label }) => (who && !label.includes(who) ? `${who}: ${label}` : capital(label));
+export const askTitle = ({ who, label }) =>
+  who && !label.includes(who) ? `${who}: ${label}` : capital(label);
 
 function throwView(asking, send, keeper) {
   const { id, by, guess, throw: thrown } = asking;
@@ -30,14 +31,20 @@ function throwView(asking, send, keeper) {
     verb: by === "confirming" ? "Confirm" : "Enter",
   });
   const others = row(
-    (by === "confirming" || (keeper && by === "cup")) && button("Throw again", () => send({ do: "again", ask: id })),
+    (by === "confirming" || (keeper && by === "cup")) &&
+      button("Throw again", () => send({ do: "again", ask: id })),
     button("Referee rolls", () => send({ do: "roll", ask: id })),
   );
   if (by === "cup") {
-    return [note(`${capital(thrown.words)}. Waiting for ${seatName(asking.seat)}.`), fold("Answer for him", pad, others)];
+    return [
+      note(`${capital(thrown.words)}. Waiting for ${seatName(asking.seat)}.`),
+      fold("Answer for him", pad, others),
+    ];
   }
   const doubts = [...new Set(guess.map((one) => one.doubt).filter(Boolean))];
-  const words = doubts.length ? doubts.map((doubt) => note(capital(doubt))) : note(`${capital(thrown.words)}.`);
+  const words = doubts.length
+    ? doubts.map((doubt) => note(capital(doubt)))
+    : note(`${capital(thrown.words)}.`);
   return [el("div.doubt", {}, pictureView(asking.picture), el("div", {}, words)), pad, others];
 }
 

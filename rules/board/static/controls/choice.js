@@ -14,7 +14,9 @@ function optionsOf({ options, low, high }) {
 export function chosen({ fields }, values) {
   const said = (field) => field.options.find(({ value }) => value === values[field.name])?.label;
   const words = (field) => said(field) ?? values[field.name];
-  return fields.length === 1 ? words(fields[0]) : fields.map((one) => `${one.label}: ${words(one)}`).join("; ");
+  return fields.length === 1
+    ? words(fields[0])
+    : fields.map((one) => `${one.label}: ${words(one)}`).join("; ");
 }
 
 export function choiceForm({ label, fields }, draft, submit, given) {
@@ -27,9 +29,16 @@ export function choiceForm({ label, fields }, draft, submit, given) {
   const control = (field) => {
     const [options, value] = [optionsOf(field), values[field.name]];
     const set = (picked) => (values[field.name] = picked);
-    if (!options) return labelled(field.label, numberBox(value, set, { min: field.low, max: field.high, required: true }));
-    const crowded = options.length > MOST_KEYS || (field.options.length && fields.length > MOST_FIELDS_OF_KEYS);
-    return crowded ? labelled(field.label, menu(options, value, set)) : labelledKeys(field.label, options, [value], set);
+    if (!options)
+      return labelled(
+        field.label,
+        numberBox(value, set, { min: field.low, max: field.high, required: true }),
+      );
+    const crowded =
+      options.length > MOST_KEYS || (field.options.length && fields.length > MOST_FIELDS_OF_KEYS);
+    return crowded
+      ? labelled(field.label, menu(options, value, set))
+      : labelledKeys(field.label, options, [value], set);
   };
   return form(() => submit(values), fields.map(control), submitButton("Done"));
 }

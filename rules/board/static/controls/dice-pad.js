@@ -1,7 +1,7 @@
 // Types, confirms or corrects a throw with big buttons.
 
 import { die } from "../shared/dice.js";
-import { el } from "./view.js";
+import { el, refresh } from "./view.js";
 import { button, form, keys, labelled, numberBox, submitButton } from "./widgets.js";
 
 const MOST_KEYS = 30;
@@ -42,18 +42,35 @@ export function dicePad(dice, draft, submit, { given = [], doubted = [], fixed =
     draft.place = next ?? place;
   };
   const slot = (one, at) =>
-    button([die(one, values[at]), doubted.includes(at) && el("small", {}, "unsure")], () => (draft.place = at), {
-      "aria-pressed": String(at === place),
-      disabled: fixed.includes(at),
-    });
+    button(
+      [die(one, values[at]), doubted.includes(at) && el("small", {}, "unsure")],
+      () => (draft.place = at),
+      {
+        "aria-pressed": String(at === place),
+        disabled: fixed.includes(at),
+      },
+    );
+  const onkeydown = ({ key, repeat }) => {
+    const face = dice[place].sides <= 10 && faces(dice[place]).find(([, label]) => label[0] === key);
+    if (!face || repeat) return;
+    pick(face[0]);
+    refresh();
+  };
   const whole = !values.includes(null);
-  return form(
+  const pad = form(
     () => submit(values),
     dice.length > 1 && el("div.slots", { role: "group", "aria-label": "The dice" }, dice.map(slot)),
     dice[place].sides <= MOST_KEYS
-      ? [dice.length > 1 && el("p.note", {}, `${name} shows`), keys(name, faces(dice[place]), [values[place]], pick)]
-      : labelled(name, numberBox(values[place], (value) => (values[place] = value), { min: 1, max: dice[place].sides })),
+      ? [
+          dice.length > 1 && el("p.note", {}, `${name} shows`),
+          keys(name, faces(dice[place]), [values[place]], pick),
+        ]
+      : labelled(
+          name,
+          numberBox(values[place], (value) => (values[place] = value), { min: 1, max: dice[place].sides }),
+        ),
     (!oneTap || doubted.length > 0) &&
       submitButton(whole ? `${verb} ${spoken(dice, values)}` : verb, { disabled: !whole }),
   );
+  return el("div.pad", { onkeydown }, pad);
 }

@@ -4,8 +4,16 @@
 import { el as plainElement } from "../shared/dom.js";
 
 const HANDLERS = [
-  "onclick", "oninput", "onchange", "onsubmit", "onkeydown", "onkeyup", "oncontextmenu",
-  "onpointerdown", "onpointerup", "onpointercancel",
+  "onclick",
+  "oninput",
+  "onchange",
+  "onsubmit",
+  "onkeydown",
+  "onkeyup",
+  "oncontextmenu",
+  "onpointerdown",
+  "onpointerup",
+  "onpointercancel",
 ];
 
 /** As in dom.js, but handlers can be moved to another node. A different `data-key` makes a different node. */

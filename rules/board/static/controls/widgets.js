@@ -46,7 +46,8 @@ export function keys(label, options, chosen, set) {
   );
 }
 
-export const labelledKeys = (label, ...rest) => el("div.stack.tight", {}, caption(label), keys(label, ...rest));
+export const labelledKeys = (label, ...rest) =>
+  el("div.stack.tight", {}, caption(label), keys(label, ...rest));
 
 /** An empty box is null. A phone's number pad may have no minus, so it is kept for boxes that need none. */
 export function numberBox(value, set, { min, max, whole = true, ...attributes } = {}) {

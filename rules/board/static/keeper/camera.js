@@ -2,14 +2,32 @@
 
 import { act, attempt } from "../controls/api.js";
 import { el } from "../controls/view.js";
-import { button, capital, keys, labelled, menu, note, primary, seatName, textBox, tick } from "../controls/widgets.js";
+import {
+  button,
+  capital,
+  keys,
+  labelled,
+  menu,
+  note,
+  primary,
+  seatName,
+  textBox,
+  tick,
+} from "../controls/widgets.js";
 import { ask } from "./desk.js";
 
 const AIM_EVERY_MS = 1000;
 const LESSON_EVERY_MS = 500;
 const LESSONS = [
-  ["d10", "A d10"], ["d100", "A tens die (00 to 90)"], ["tens", "Which of two plain d10s is the tens"],
-  ["draw", "The draw die of a fan"], ["d4", "A d4"], ["d6", "A d6"], ["d8", "A d8"], ["d12", "A d12"], ["d20", "A d20"],
+  ["d10", "A d10"],
+  ["d100", "A tens die (00 to 90)"],
+  ["tens", "Which of two plain d10s is the tens"],
+  ["draw", "The draw die of a fan"],
+  ["d4", "A d4"],
+  ["d6", "A d6"],
+  ["d8", "A d8"],
+  ["d12", "A d12"],
+  ["d20", "A d20"],
 ];
 
 /** Repeats `work` for as long as the dialog that is open now stays open. */
@@ -32,7 +50,9 @@ export function aim(desk, seat) {
       !passed && advice && el("p", {}, advice),
     );
   desk.open(`Aim ${seatName(seat)}`, () => [
-    note("Stand the cup upside down on the deck, over a few dice. These checks follow as you adjust the camera."),
+    note(
+      "Stand the cup upside down on the deck, over a few dice. These checks follow as you adjust the camera.",
+    ),
     refusal && el("p.warning", { role: "alert" }, refusal),
     report && el("p.headline", { role: "status" }, report.passed ? "All is well" : "Not yet"),
     report && el("ul.checks", {}, report.checks.map(check)),
@@ -58,25 +78,54 @@ export function teach(desk, seat, sitter) {
     if (mine === latest || next.finished) [step, refusal] = [next, null];
   };
   const ofFaces = () => /^d\d/.test(lesson);
-  const begin = () => act(() => request("teach", { lesson: ofFaces() && everyFace ? `${lesson}-every-face` : lesson }));
+  const begin = () =>
+    act(() => request("teach", { lesson: ofFaces() && everyFace ? `${lesson}-every-face` : lesson }));
   const known = new Set([...desk.kit.dice_sets, ...desk.everyone.map(({ name }) => name)]);
   const choosing = () => [
-    labelled("Whose dice", textBox(owner, (name) => (owner = name), { list: "owners", maxlength: 80 }), "A fighter, or a set's own name."),
-    el("datalist", { id: "owners" }, [...known].map((name) => el("option", { value: name }))),
-    labelled("Teach", menu(LESSONS, lesson, (it) => (lesson = it))),
-    ofFaces() && tick("The deck often doubts this die", everyFace, (on) => (everyFace = on), "You will show it every face."),
+    labelled(
+      "Whose dice",
+      textBox(owner, (name) => (owner = name), { list: "owners", maxlength: 80 }),
+      "A fighter, or a set's own name.",
+    ),
+    el(
+      "datalist",
+      { id: "owners" },
+      [...known].map((name) => el("option", { value: name })),
+    ),
+    labelled(
+      "Teach",
+      menu(LESSONS, lesson, (it) => (lesson = it)),
+    ),
+    ofFaces() &&
+      tick(
+        "The deck often doubts this die",
+        everyFace,
+        (on) => (everyFace = on),
+        "You will show it every face.",
+      ),
     primary("Begin", begin, { disabled: !owner.trim() }),
   ];
   const learning = () => [
     el("progress", { value: step.done, max: step.total || 1, "aria-label": "Progress" }),
     el("p.instruction", { role: "status" }, step.instruction),
-    step.wants_number && keys("The number on top", numbersOn(lesson), [], (number) => act(() => request("lesson", { number }))),
+    step.wants_number &&
+      keys("The number on top", numbersOn(lesson), [], (number) => act(() => request("lesson", { number }))),
     step.finished && button("Teach another die", () => (step = null)),
   ];
   desk.open(
     `Teach dice at ${seatName(seat)}`,
     () => [refusal && el("p.warning", { role: "alert" }, refusal), step ? learning() : choosing()],
-    () => running() && attempt(() => request("stop-lesson"), () => {}),
+    () =>
+      running() &&
+      attempt(
+        () => request("stop-lesson"),
+        () => {},
+      ),
   );
-  poll(desk, LESSON_EVERY_MS, () => running() && request("lesson"), (why) => running() && ([step, refusal] = [null, why]));
+  poll(
+    desk,
+    LESSON_EVERY_MS,
+    () => running() && request("lesson"),
+    (why) => running() && ([step, refusal] = [null, why]),
+  );
 }

@@ -4,7 +4,12 @@ import { portrait } from "../shared/portrait.js";
 import { el } from "../controls/view.js";
 import { button } from "../controls/widgets.js";
 
-export const reasons = (lines) => el("ul.reasons", {}, lines.map((line) => el("li", {}, line)));
+export const reasons = (lines) =>
+  el(
+    "ul.reasons",
+    {},
+    lines.map((line) => el("li", {}, line)),
+  );
 
 const explain = (desk, title, why) => () => desk.open(title, () => reasons(why));
 

@@ -26,7 +26,10 @@ export class Desk {
     this.kit = kit;
     this.choices = kit.choices;
     this.#kept = JSON.stringify(this.choices);
-    this.feed.on("announce", ({ text }) => (this.caption = text)).on("batch", refresh).on("online", refresh);
+    this.feed
+      .on("announce", ({ text }) => (this.caption = text))
+      .on("batch", refresh)
+      .on("online", refresh);
     addEventListener("hashchange", refresh);
   }
 
@@ -66,6 +69,7 @@ export class Desk {
       const { sheet } = this;
       await ask("POST", "command", command);
       if (sheet === this.sheet) this.close();
+      scrollTo(0, 0); // To whatever is asked next.
     });
 
   /** Changes the "roster" or the "guns". Throws a Refusal. */
@@ -81,7 +85,14 @@ export class Desk {
     if (choices === this.#kept) return;
     this.#kept = choices;
     clearTimeout(this.#keeping);
-    this.#keeping = setTimeout(() => attempt(() => ask("PUT", "choices", this.choices), () => {}), KEEP_AFTER_MS);
+    this.#keeping = setTimeout(
+      () =>
+        attempt(
+          () => ask("PUT", "choices", this.choices),
+          () => {},
+        ),
+      KEEP_AFTER_MS,
+    );
   }
 }
 
@@ -96,11 +107,13 @@ export class Derived {
     this.fetch = fetch;
   }
 
-  of(question) {
-    const key = JSON.stringify(question);
+  /** It asks again whenever the question, or anything else that is given, has changed. */
+  of(question, ...others) {
+    const key = JSON.stringify([question, others]);
     if (key !== this.#asked && !this.#busy) {
       [this.#asked, this.#busy] = [key, true];
-      const work = async () => ([this.value, this.error, this.#busy] = [await this.fetch(question), null, false]);
+      const work = async () =>
+        ([this.value, this.error, this.#busy] = [await this.fetch(question), null, false]);
       attempt(work, (message) => ([this.error, this.#busy] = [message, false]));
     }
     return this;

@@ -33,7 +33,12 @@ function raceView(desk, asking) {
     const player = duel.players.find(({ name }) => name === who);
     const seat = seatOf(desk, player);
     let stance = player.seat ? trouble(desk, player) : "played by the referee";
-    if (seat?.online) stance = seat.cup_down ? "cup down" : seat.ready ? "ready" : seat.waiting_for ?? stance ?? "not ready";
+    if (seat?.online)
+      stance = seat.cup_down
+        ? "cup down"
+        : seat.ready
+          ? "ready"
+          : (seat.waiting_for ?? stance ?? "not ready");
     return el("li", {}, el("b", {}, who), `: ${stance}`, el("small", {}, `${capital(words)}.`));
   };
   const slammed = duel.verdict?.slams.map(({ who }) => who) ?? [];
@@ -47,7 +52,9 @@ function raceView(desk, asking) {
     "section.ask.stack",
     { "data-key": asking.id, "aria-label": "The draw" },
     el("ul.cups", {}, asking.race.throws.map(cup)),
-    duel.phase === "stalled" ? [duel.verdict && verdictView(duel.verdict), ruling] : fold("Rule on it yourself", ruling),
+    duel.phase === "stalled"
+      ? [duel.verdict && verdictView(duel.verdict), ruling]
+      : fold("Rule on it yourself", ruling),
   );
 }
 
@@ -85,7 +92,10 @@ export function duelTab(desk) {
   const again = (label) => primary(label, () => act(() => ask("POST", "rematch")));
   const fresh = button("New fight", () => desk.go("setup"));
   if (!duel) {
-    return { body: [el("h1", {}, "The street is quiet"), note("No fight is running.")], actions: [fresh, again("The last fight again")] };
+    return {
+      body: [el("h1", {}, "The street is quiet"), note("No fight is running.")],
+      actions: [fresh, again("The last fight again")],
+    };
   }
   const { scene, events, answers, outcome } = duel;
   const earlier = events.slice(0, -LATEST_EVENTS);
@@ -93,7 +103,9 @@ export function duelTab(desk) {
   const cardless = duel.players.filter(({ name }) => !scene.cards.some((card) => card.name === name));
   const asks = duel.asks.toSorted((a, b) => (a.by === "cup") - (b.by === "cup"));
   const now = [
-    asks.map((asking) => (asking.race ? raceView(desk, asking) : askView(asking, desk.send, { keeper: true }))),
+    asks.map((asking) =>
+      asking.race ? raceView(desk, asking) : askView(asking, desk.send, { keeper: true }),
+    ),
     outcome?.data.carry && button("Keep wounds and gun damage for next time", () => carryOver(desk, duel)),
   ];
   const told = el(
@@ -123,7 +135,13 @@ export function duelTab(desk) {
           el("h2", {}, "How it stands"),
           statsView(desk, scene.stats),
           cardless.map((it) => seatButton(desk, it)),
-          el("div.cards", {}, scene.cards.map((card) => cardView(desk, card, player(card.name) && seatButton(desk, player(card.name))))),
+          el(
+            "div.cards",
+            {},
+            scene.cards.map((card) =>
+              cardView(desk, card, player(card.name) && seatButton(desk, player(card.name))),
+            ),
+          ),
         ),
       ),
     ],

@@ -28,7 +28,13 @@ export function answerWords(answer) {
 const ms = (number) => `${number.toFixed(1)} ms`;
 
 /** Each slam as the span in which it must have landed. */
-export function verdictView({ slams, gap_ms: gap, uncertainty_ms: doubt, tolerance_ms: tolerance, bell_ms: bell }) {
+export function verdictView({
+  slams,
+  gap_ms: gap,
+  uncertainty_ms: doubt,
+  tolerance_ms: tolerance,
+  bell_ms: bell,
+}) {
   const start = Math.min(...slams.map((slam) => slam.earliest_ms));
   const span = Math.max(...slams.map((slam) => slam.latest_ms)) - start || 1;
   const share = (time) => `${(100 * time) / span}%`;
@@ -39,7 +45,13 @@ export function verdictView({ slams, gap_ms: gap, uncertainty_ms: doubt, toleran
       el("b", {}, who),
       ` ${from.toFixed(1)} to ${ms(to)}`,
       el("span.track", { style: { "--from": share(from - start), "--wide": share(to - from) } }),
-      el("small", {}, seat ? `${seatName(seat)}, by ${by}. Its link's clock is known to ${ms(link)}.` : "Played by the referee."),
+      el(
+        "small",
+        {},
+        seat
+          ? `${seatName(seat)}, by ${by}. Its link's clock is known to ${ms(link)}.`
+          : "Played by the referee.",
+      ),
     );
   return [
     gap !== null && el("p", {}, `The slams were ${ms(gap)} apart, give or take ${ms(doubt)}.`),
@@ -52,6 +64,11 @@ export function verdictView({ slams, gap_ms: gap, uncertainty_ms: doubt, toleran
 }
 
 export function evidenceView({ verdict, picture, undersides }) {
-  const seen = undersides.some((face) => face !== null) && note(`Undersides: ${undersides.map((face) => face ?? "?").join(", ")}.`);
-  return [verdict && verdictView(verdict), (picture || seen) && el("div.doubt", {}, pictureView(picture), seen)];
+  const seen =
+    undersides.some((face) => face !== null) &&
+    note(`Undersides: ${undersides.map((face) => face ?? "?").join(", ")}.`);
+  return [
+    verdict && verdictView(verdict),
+    (picture || seen) && el("div.doubt", {}, pictureView(picture), seen),
+  ];
 }

@@ -11,14 +11,25 @@ import { SOURCES, answerTitle, answerWords, evidenceView } from "./evidence.js";
 // These calls only prompt or repeat an answer, which the record shows with its evidence.
 const UNRECORDED = ["ready", "ask", "dice", "rolled", "over"];
 
-const page = new Derived(({ before }) => ask("GET", before ? `history?before=${before}` : "history"));
+const page = new Derived((before) => ask("GET", before ? `history?before=${before}` : "history"));
 let turned = []; // The last duel of each newer page.
 
-const when = (started) => new Date(started * 1000).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+const when = (started) =>
+  new Date(started * 1000).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
 
 function entryView({ answer, announcement: said }) {
-  if (said) return !UNRECORDED.includes(said.kind) && el("li", { "data-kind": said.kind }, said.text, said.why.length > 0 && reasons(said.why));
-  const words = el("p", {}, `${answerTitle(answer)}: `, el("b", {}, answerWords(answer)), `, ${SOURCES[answer.source]}.`);
+  if (said)
+    return (
+      !UNRECORDED.includes(said.kind) &&
+      el("li", { "data-kind": said.kind }, said.text, said.why.length > 0 && reasons(said.why))
+    );
+  const words = el(
+    "p",
+    {},
+    `${answerTitle(answer)}: `,
+    el("b", {}, answerWords(answer)),
+    `, ${SOURCES[answer.source]}.`,
+  );
   return el("li.given.stack.tight", {}, words, evidenceView(answer));
 }
 
@@ -36,10 +47,16 @@ async function show(desk, duel) {
 }
 
 export function historyTab(desk) {
-  const { value, error } = page.of({ before: turned.at(-1), duel: desk.duel?.id, outcome: desk.duel?.outcome?.text, online: desk.feed.online });
+  const { value, error } = page.of(turned.at(-1), desk.duel?.id, desk.duel?.outcome?.text, desk.feed.online);
   const duels = value?.duels ?? [];
   const line = (duel) => {
-    const words = el("span", {}, duel.result, el("small", {}, listed(duel.fighters)), el("small", {}, `${duel.title} · ${when(duel.started)}`));
+    const words = el(
+      "span",
+      {},
+      duel.result,
+      el("small", {}, listed(duel.fighters)),
+      el("small", {}, `${duel.title} · ${when(duel.started)}`),
+    );
     return button(words, () => act(() => show(desk, duel)), { "data-key": duel.id }, ".line");
   };
   return {

@@ -39,7 +39,12 @@ function drawSheet(desk) {
   if (!sheet) return dialog.close();
   patch(
     dialog,
-    el("header", {}, el("h2", { id: "sheet" }, sheet.title), button("×", () => desk.close(), { "aria-label": "Close" })),
+    el(
+      "header",
+      {},
+      el("h2", { id: "sheet" }, sheet.title),
+      button("×", () => desk.close(), { "aria-label": "Close" }),
+    ),
     el("div.stack", { "data-key": sheet.title, tabindex: 0 }, sheet.draw()),
     complaintView(),
   );
@@ -68,6 +73,6 @@ drawWith(() => patch($("main"), el("div.stack", {}, el("h1", {}, "The Keeper's c
 const kit = await act(() => ask("GET", "kit"));
 if (kit) {
   const desk = new Desk(kit);
-  $("dialog").oncancel = () => desk.close();
+  $("dialog").oncancel = ({ target }) => void (target.nodeName === "DIALOG" && desk.close()); // Not a file picker's.
   drawWith(() => draw(desk));
 }

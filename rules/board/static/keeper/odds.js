@@ -22,12 +22,21 @@ async function reckon(setup) {
 }
 
 function rowView({ label, sides, nobody, undecided }) {
-  const shares = [...sides.map(({ names, wins }) => [listed(names), wins]), ["Nobody left", nobody], ["Undecided", undecided]];
+  const shares = [
+    ...sides.map(({ names, wins }) => [listed(names), wins]),
+    ["Nobody left", nobody],
+    ["Undecided", undecided],
+  ];
   const share = ([who, percent]) => [
     el("dt", {}, who),
     el("dd", { style: { "--share": `${percent}%` } }, `${Math.round(percent)}%`),
   ];
-  return el("div.odds", {}, el("h3", {}, label), el("dl", {}, shares.filter(([, percent], place) => place < sides.length || percent >= 0.5).map(share)));
+  return el(
+    "div.odds",
+    {},
+    el("h3", {}, label),
+    el("dl", {}, shares.filter(([, percent], place) => place < sides.length || percent >= 0.5).map(share)),
+  );
 }
 
 export function oddsView(setup) {
@@ -36,7 +45,9 @@ export function oddsView(setup) {
   const waiting = odds.rows.length < odds.options;
   return [
     el("h2", {}, "The odds"),
-    note("Who is left standing after one round. Each figure comes from playing it thousands of times, and is good to two points."),
+    note(
+      "Who is left standing after one round. Each figure comes from playing it thousands of times, and is good to two points.",
+    ),
     odds.rows.map(rowView),
     el("p.note", { role: "status" }, waiting && "Playing it out…"),
   ];

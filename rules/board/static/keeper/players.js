@@ -30,7 +30,9 @@ export function cast(desk, names, game) {
   return names.map((name, place) => {
     if (stays[place]) return kept[place];
     const [player, seat] = [kept[place] ?? newcomer(name, game), spare.shift()];
-    return seat ? seatedAt(desk, player, seat.id) : { ...player, seat: null, dice: newcomer(name, game).dice };
+    return seat
+      ? seatedAt(desk, player, seat.id)
+      : { ...player, seat: null, dice: newcomer(name, game).dice };
   });
 }
 
@@ -47,27 +49,50 @@ function seatLabel(desk, id) {
   return desk.seats.some((seat) => seat.id === id && seat.online) ? seatName(id) : `${seatName(id)}, offline`;
 }
 
-export const playerSummary = (desk, { seat, dice }) => `${seat ? seatLabel(desk, seat) : "No seat"} · ${DICE[dice]}`;
+export const playerSummary = (desk, { seat, dice }) =>
+  `${seat ? seatLabel(desk, seat) : "No seat"} · ${DICE[dice]}`;
 
 export function playerForm(desk, player, set) {
   const change = (part) => set({ ...player, ...part });
   const ids = new Set([...desk.seats.map((seat) => seat.id), player.seat].filter(Boolean));
   const seats = [[null, "No seat"], ...[...ids].map((id) => [id, seatLabel(desk, id)])];
-  const ways = [["camera", "Read by the camera"], ["typed", "Typed"], ["rolled", "Rolled by the referee"]];
+  const ways = [
+    ["camera", "Read by the camera"],
+    ["typed", "Typed"],
+    ["rolled", "Rolled by the referee"],
+  ];
   const { owns } = player;
-  const own = (sides) => change({ owns: owns.includes(sides) ? owns.filter((it) => it !== sides) : [...owns, sides] });
+  const own = (sides) =>
+    change({ owns: owns.includes(sides) ? owns.filter((it) => it !== sides) : [...owns, sides] });
   return [
-    labelled("Seat", menu(seats, player.seat, (id) => set(seatedAt(desk, player, id))), !player.seat && "The referee slams for him."),
-    labelled("His dice are", menu(ways, player.dice, (dice) => change({ dice }))),
+    labelled(
+      "Seat",
+      menu(seats, player.seat, (id) => set(seatedAt(desk, player, id))),
+      !player.seat && "The referee slams for him.",
+    ),
+    labelled(
+      "His dice are",
+      menu(ways, player.dice, (dice) => change({ dice })),
+    ),
     player.dice !== "rolled" && [
       note("The dice that he owns. The referee rolls any others."),
-      keys("The dice that he owns", SIDES.map((sides) => [sides, `d${sides}`]), owns, own),
+      keys(
+        "The dice that he owns",
+        SIDES.map((sides) => [sides, `d${sides}`]),
+        owns,
+        own,
+      ),
     ],
-    tick("The referee rolls his follow-ups", player.follow_ups === "rolled", (on) => change({ follow_ups: on ? "rolled" : "thrown" })),
+    tick("The referee rolls his follow-ups", player.follow_ups === "rolled", (on) =>
+      change({ follow_ups: on ? "rolled" : "thrown" }),
+    ),
     player.dice === "camera" &&
       labelled(
         "Set of dice",
-        textBox(player.dice_set, (name) => change({ dice_set: name || null }), { placeholder: player.name, maxlength: 80 }),
+        textBox(player.dice_set, (name) => change({ dice_set: name || null }), {
+          placeholder: player.name,
+          maxlength: 80,
+        }),
         "Whose taught dice he throws.",
       ),
   ];

@@ -15,7 +15,9 @@ function revise(desk, answer) {
   const correct = (changed) => desk.send({ do: "correct", key, value: changed });
   const editor = () => {
     if (answer.throw) return dicePad(answer.throw.dice, draft, correct, { given: value, verb: "Correct to" });
-    return answer.choice ? choiceForm(answer.choice, draft, correct, value) : rulingForm(answer.race, draft, correct, value);
+    return answer.choice
+      ? choiceForm(answer.choice, draft, correct, value)
+      : rulingForm(answer.race, draft, correct, value);
   };
   desk.open(answerTitle(answer), () => [
     el("p", {}, el("b", {}, answerWords(answer)), `, ${SOURCES[answer.source]}.`),
@@ -28,15 +30,21 @@ function revise(desk, answer) {
 
 export function answersView(desk, answers) {
   const item = (answer) => {
-    const words = [el("span", {}, answerTitle(answer), el("small", {}, SOURCES[answer.source])), el("b", {}, answerWords(answer))];
+    const words = [
+      el("span", {}, answerTitle(answer), el("small", {}, SOURCES[answer.source])),
+      el("b", {}, answerWords(answer)),
+    ];
     return button(words, () => revise(desk, answer), { "data-key": answer.key }, ".line");
   };
   const newest = answers.toReversed();
+  const draw = newest.find((answer) => answer.race); // The likeliest to be disputed.
+  const shown = newest.filter((answer, place) => place < LATEST || answer === draw);
+  const earlier = newest.filter((answer) => !shown.includes(answer));
   return (
     answers.length > 0 && [
       el("h2", {}, "Tap to check or correct"),
-      el("div.stack.tight", {}, newest.slice(0, LATEST).map(item)),
-      answers.length > LATEST && fold("Earlier answers", el("div.stack.tight", {}, newest.slice(LATEST).map(item))),
+      el("div.stack.tight", {}, shown.map(item)),
+      earlier.length > 0 && fold("Earlier answers", el("div.stack.tight", {}, earlier.map(item))),
     ]
   );
 }

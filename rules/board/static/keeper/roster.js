@@ -2,30 +2,59 @@
 
 import { act, api } from "../controls/api.js";
 import { el } from "../controls/view.js";
-import { button, fold, form, labelled, menu, note, primary, submitButton, textBox } from "../controls/widgets.js";
+import {
+  button,
+  fold,
+  form,
+  labelled,
+  menu,
+  note,
+  primary,
+  submitButton,
+  textBox,
+} from "../controls/widgets.js";
 import { importSheets } from "./importing.js";
 import { blank, fields } from "./schema-form.js";
 import { forgetPick, sheetLine } from "./sheets.js";
 
 const SHEET = {
-  name: "Name", dex: "DEX", siz: "SIZ", hp: "Hit points", max_hp: "Most hit points", handgun: "Handgun", rifle: "Rifle",
-  con: "CON", luck: "Luck", side: "Side",
+  name: "Name",
+  dex: "DEX",
+  siz: "SIZ",
+  hp: "Hit points",
+  max_hp: "Most hit points",
+  handgun: "Handgun",
+  rifle: "Rifle",
+  con: "CON",
+  luck: "Luck",
+  side: "Side",
 };
 const NEW_SHEET = { name: "", dex: 12, siz: 13, hp: 12, handgun: 20, rifle: 25 };
 const GUN = {
-  name: "Name", action: "Action", size: "Size", damage: "Damage", range_yards: "Base range in yards",
-  shots: "Shots a round", holds: "Cartridges", malfunction: "Malfunction number", cold_rated: "Rated for cold",
-  shotgun: "A shotgun", further_bands: "Further range bands",
+  name: "Name",
+  action: "Action",
+  size: "Size",
+  damage: "Damage",
+  range_yards: "Base range in yards",
+  shots: "Shots a round",
+  holds: "Cartridges",
+  malfunction: "Malfunction number",
+  cold_rated: "Rated for cold",
+  shotgun: "A shotgun",
+  further_bands: "Further range bands",
 };
 
 /** A first tap only asks. */
 function removal(label, remove) {
   let asked = false;
-  return () => (asked ? button("Tap again to remove it for good", () => act(remove)) : button(label, () => (asked = true)));
+  return () =>
+    asked
+      ? button("Tap again to remove it for good", () => act(remove))
+      : button(label, () => (asked = true));
 }
 
 async function editSheet(desk, old) {
-  const sayings = new Map(Object.entries(await api("GET", "sound/say-as")));
+  const sayings = new Map(Object.entries(await api("GET", "/sound/say-as")));
   let say = sayings.get(old?.name) ?? "";
   const { sheet_schema: schema, guns, roster } = desk.kit;
   const sheet = { ...(old ?? { ...NEW_SHEET, gun: guns[0].name }) };
@@ -36,7 +65,8 @@ async function editSheet(desk, old) {
   };
   const save = async () => {
     await change([{ ...sheet, defaulted: [] }]);
-    if (say !== (sayings.get(sheet.name) ?? "")) await api("POST", "sound/say-as", { name: sheet.name.trim(), say });
+    if (say !== (sayings.get(sheet.name) ?? ""))
+      await api("POST", "/sound/say-as", { name: sheet.name.trim(), say });
   };
   const remove = removal("Remove from the roster", () => change([]));
   desk.open(old?.name ?? "A new fighter", () => [
@@ -44,8 +74,19 @@ async function editSheet(desk, old) {
     form(
       () => act(save),
       fields(schema, schema, sheet, (key, value) => (sheet[key] = value), SHEET),
-      labelled("Gun", menu(guns.map(({ name }) => [name, name]), sheet.gun, (name) => (sheet.gun = name))),
-      labelled("Say it as", textBox(say, (words) => (say = words), { maxlength: 80 }), "For the announcer."),
+      labelled(
+        "Gun",
+        menu(
+          guns.map(({ name }) => [name, name]),
+          sheet.gun,
+          (name) => (sheet.gun = name),
+        ),
+      ),
+      labelled(
+        "Say it as",
+        textBox(say, (words) => (say = words), { maxlength: 80 }),
+        "For the announcer.",
+      ),
       submitButton(replacing.length ? "Save" : "Add to the roster"),
     ),
     replacing.length > 0 && remove(),
@@ -70,7 +111,8 @@ function editGun(desk, old) {
 export function rosterTab(desk) {
   const { roster, ready_made: readyMade, guns } = desk.kit;
   const list = (items) => el("div.list", {}, items);
-  const sheets = (some) => list(some.map((sheet) => button(sheetLine(sheet), () => act(() => editSheet(desk, sheet)), {}, ".line")));
+  const sheets = (some) =>
+    list(some.map((sheet) => button(sheetLine(sheet), () => act(() => editSheet(desk, sheet)), {}, ".line")));
   const gunLine = (gun) => {
     const words = `${gun.damage}, ${gun.range_yards} yards, holds ${gun.holds}, malfunction ${gun.malfunction}`;
     return button(el("span", {}, gun.name, el("small", {}, words)), () => editGun(desk, gun), {}, ".line");
@@ -78,11 +120,20 @@ export function rosterTab(desk) {
   return {
     body: [
       el("header.top", {}, el("h1", {}, "Roster")),
-      roster.length ? sheets(roster) : note("Nobody of your own yet. Import a character, make one, or change a ready-made fighter."),
+      roster.length
+        ? sheets(roster)
+        : note("Nobody of your own yet. Import a character, make one, or change a ready-made fighter."),
       el("h2", {}, "Ready-made"),
       sheets(readyMade),
-      fold("Guns", list(guns.map(gunLine)), button("A new gun", () => editGun(desk))),
+      fold(
+        "Guns",
+        list(guns.map(gunLine)),
+        button("A new gun", () => editGun(desk)),
+      ),
     ],
-    actions: [button("New fighter", () => act(() => editSheet(desk))), primary("Import", () => importSheets(desk))],
+    actions: [
+      button("New fighter", () => act(() => editSheet(desk))),
+      primary("Import", () => importSheets(desk)),
+    ],
   };
 }

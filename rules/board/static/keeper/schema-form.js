@@ -1,12 +1,28 @@
 // A form from a JSON Schema as pydantic writes it, so that a new game needs no page of its own.
 
 import { el } from "../controls/view.js";
-import { button, capital, fold, labelled, menu, note, numberBox, textBox, tick } from "../controls/widgets.js";
+import {
+  button,
+  capital,
+  fold,
+  labelled,
+  menu,
+  note,
+  numberBox,
+  textBox,
+  tick,
+} from "../controls/widgets.js";
 
 /** Follows a reference, and takes "or null" off an optional. */
 function resolve(root, schema) {
   const { $ref, anyOf, ...own } = schema;
-  if ($ref) return resolve(root, { ...root.$defs[$ref.split("/").pop()], title: undefined, description: undefined, ...own });
+  if ($ref)
+    return resolve(root, {
+      ...root.$defs[$ref.split("/").pop()],
+      title: undefined,
+      description: undefined,
+      ...own,
+    });
   const kinds = anyOf?.filter((kind) => kind.type !== "null");
   if (kinds?.length === 1) return resolve(root, { ...kinds[0], ...own, optional: true });
   return "const" in own ? { ...own, enum: [own.const] } : own;
@@ -18,10 +34,17 @@ export function blank(root, unresolved) {
   if ("default" in schema) return structuredClone(schema.default);
   if (schema.enum) return schema.enum[0];
   if (schema.properties) {
-    return Object.fromEntries(Object.entries(schema.properties).map(([name, part]) => [name, blank(root, part)]));
+    return Object.fromEntries(
+      Object.entries(schema.properties).map(([name, part]) => [name, blank(root, part)]),
+    );
   }
-  if (schema.type === "array") return Array.from({ length: schema.minItems ?? 0 }, (_, n) => blank(root, itemOf(schema, n)));
-  return { string: "", boolean: false, object: {}, integer: schema.minimum ?? 0, number: schema.minimum ?? 0 }[schema.type] ?? null;
+  if (schema.type === "array")
+    return Array.from({ length: schema.minItems ?? 0 }, (_, n) => blank(root, itemOf(schema, n)));
+  return (
+    { string: "", boolean: false, object: {}, integer: schema.minimum ?? 0, number: schema.minimum ?? 0 }[
+      schema.type
+    ] ?? null
+  );
 }
 
 const itemOf = (schema, place) => schema.prefixItems?.[place] ?? schema.items ?? {};
@@ -35,12 +58,17 @@ function titleOf(name, { title }) {
 function listForm(root, schema, items, set, label) {
   const item = (value, place) => {
     const part = resolve(root, itemOf(schema, place));
-    const name = (typeof value?.name === "string" && value.name) || `${label} ${place + 1}`;
+    const name = (typeof value?.name === "string" && value.name) || `No. ${place + 1}`;
     const setItem = (changed) => set(items.with(place, changed));
     const removable = items.length > (schema.minItems ?? 0);
-    const remove = removable && button("Remove", () => set(items.toSpliced(place, 1)), { "aria-label": `Remove ${name}` });
+    const remove =
+      removable && button("Remove", () => set(items.toSpliced(place, 1)), { "aria-label": `Remove ${name}` });
     if (!part.properties) return el("div.item", {}, control(root, part, value, setItem, name), remove);
-    return fold(name, fields(root, part, value, (key, changed) => setItem({ ...value, [key]: changed })), remove);
+    return fold(
+      name,
+      fields(root, part, value, (key, changed) => setItem({ ...value, [key]: changed })),
+      remove,
+    );
   };
   const add = () => set([...items, blank(root, itemOf(schema, items.length))]);
   const roomy = items.length < (schema.maxItems ?? Infinity);
@@ -56,19 +84,28 @@ function tableForm(root, schema, table, set, label) {
       el(
         "div.item",
         {},
-        labelled(`Name ${place + 1}`, textBox(key, (name) => put(place, [name, value]))),
+        labelled(
+          `Name ${place + 1}`,
+          textBox(key, (name) => put(place, [name, value])),
+        ),
         button("Remove", () => put(place), { "aria-label": `Remove ${key}` }),
       ),
       control(root, resolve(root, part), value, (changed) => put(place, [key, changed]), key || "Its value"),
     ]),
-    button("Add another", () => set({ ...table, "": blank(root, part) }), { "aria-label": `Add another to ${label}` }),
+    button("Add another", () => set({ ...table, "": blank(root, part) }), {
+      "aria-label": `Add another to ${label}`,
+    }),
   ];
 }
 
 function group(root, schema, value, set, label) {
-  if (value === null) return button(`Add: ${label}`, () => set(blank(root, { type: schema.type, properties: schema.properties })));
+  if (value === null)
+    return button(`Add: ${label}`, () =>
+      set(blank(root, { type: schema.type, properties: schema.properties })),
+    );
   const inside = [schema.description && note(schema.description)];
-  if (schema.properties) inside.push(fields(root, schema, value, (key, changed) => set({ ...value, [key]: changed })));
+  if (schema.properties)
+    inside.push(fields(root, schema, value, (key, changed) => set({ ...value, [key]: changed })));
   else inside.push((schema.type === "array" ? listForm : tableForm)(root, schema, value, set, label));
   if (schema.optional) inside.push(button(`Remove: ${label}`, () => set(null)));
   const asFold = schema.properties || (schema.maxItems && schema.minItems === schema.maxItems);
@@ -93,7 +130,9 @@ function input(schema, value, set) {
     return menu(schema.optional ? [[null, "None"], ...options] : options, value, set);
   }
   if (schema.type === "string") {
-    return textBox(value, (text) => set(text || !schema.optional ? text : null), { maxlength: schema.maxLength });
+    return textBox(value, (text) => set(text || !schema.optional ? text : null), {
+      maxlength: schema.maxLength,
+    });
   }
   if (schema.type !== "integer" && schema.type !== "number") return anyBox(value, set);
   const [min, max] = [schema.minimum, schema.maximum];
@@ -112,6 +151,12 @@ export function fields(root, unresolved, value, setField, only) {
   return Object.keys(only ?? properties).map((name) => {
     const schema = resolve(root, properties[name]);
     const held = name in value ? value[name] : blank(root, properties[name]);
-    return control(root, schema, held, (changed) => setField(name, changed), only?.[name] ?? titleOf(name, schema));
+    return control(
+      root,
+      schema,
+      held,
+      (changed) => setField(name, changed),
+      only?.[name] ?? titleOf(name, schema),
+    );
   });
 }

@@ -6,14 +6,14 @@ import { fold, menu, primary } from "../controls/widgets.js";
 import { Derived, ask, putNamed } from "./desk.js";
 import { cast, playerForm, playerSummary, recast } from "./players.js";
 import { fields } from "./schema-form.js";
-import { showdownForm } from "./showdown.js";
+import { showdownForm, without } from "./showdown.js";
 
 const preview = new Derived((draft) => ask("POST", "preview", draft));
 
 /** Any game at all, from its schema and its example. */
 function genericForm(desk, game, setup) {
   const question = { game: game.name, setup };
-  const { value, error } = preview.of(question);
+  const { value, error } = preview.of(question, desk.feed.online);
   const players = cast(desk, value?.players ?? [], game);
   const seating = (player) =>
     fold(
@@ -28,7 +28,12 @@ function genericForm(desk, game, setup) {
       "div.columns",
       {},
       el("section.stack", {}, el("h2", {}, "Players"), players.map(seating)),
-      el("section.stack", {}, el("h2", {}, "The game"), fields(game.schema, game.schema, setup, (key, it) => (setup[key] = it))),
+      el(
+        "section.stack",
+        {},
+        el("h2", {}, "The game"),
+        fields(game.schema, game.schema, setup, (key, it) => (setup[key] = it)),
+      ),
     ),
   };
 }
@@ -36,7 +41,13 @@ function genericForm(desk, game, setup) {
 async function arm(desk, game, form) {
   const { setup, players: names } = await form.prepare();
   const players = cast(desk, names, game);
-  await ask("POST", "command", { do: "start", game: game.name, setup, players, window_s: desk.choices.window_s });
+  await ask("POST", "command", {
+    do: "start",
+    game: game.name,
+    setup,
+    players,
+    window_s: desk.choices.window_s,
+  });
   for (const player of players.filter(({ seat }) => seat)) putNamed(desk.choices.players, player);
   if (game.from_roster) [desk.choices.last, desk.picked] = [names, []];
   desk.go("duel");
@@ -45,13 +56,20 @@ async function arm(desk, game, form) {
 export function setupTab(desk) {
   const { choices, kit } = desk;
   const game = kit.games.find(({ name }) => name === choices.game) ?? kit.games[0];
-  const setup = (choices.setups[game.name] ??= structuredClone(game.example));
+  // A showdown's fighters come from the roster, and its Keeper calls each round.
+  const example = game.from_roster ? without(game.example, ["fighters", "after_round"]) : game.example;
+  const setup = (choices.setups[game.name] ??= structuredClone(example));
   const form = (game.from_roster ? showdownForm : genericForm)(desk, game, setup);
   const games = kit.games.map(({ name, title }) => [name, title]);
   const running = desk.duel && !desk.duel.outcome;
   return {
     body: [
-      el("header.top", {}, el("h1", {}, "Set up"), menu(games, game.name, (name) => (choices.game = name), { "aria-label": "Game" })),
+      el(
+        "header.top",
+        {},
+        el("h1", {}, "Set up"),
+        menu(games, game.name, (name) => (choices.game = name), { "aria-label": "Game" }),
+      ),
       el("div.stack", { "data-key": game.name }, form.body),
     ],
     actions: [

@@ -3,7 +3,7 @@
 import { portrait } from "../shared/portrait.js";
 import { el } from "../controls/view.js";
 import { button, capital, fold, keys, labelled, menu, note, numberBox } from "../controls/widgets.js";
-import { cardView, reasons, statsView } from "./cards.js";
+import { cardView, reasons } from "./cards.js";
 import { Derived, ask, putNamed } from "./desk.js";
 import { oddsView } from "./odds.js";
 import { cast, playerForm, playerSummary, recast } from "./players.js";
@@ -23,18 +23,32 @@ const COLD = {
   warps: "Warps in the barrel",
 };
 const OF_THE_GUN = ["loaded", "condition", "warmed", "eased", "damp", "warps"];
-const AFTER_ROUND = [["ask", "Ask me"], ["auto", "Fight on"], ["stop", "Stop"]];
+const AFTER_ROUND = [
+  ["ask", "Ask me"],
+  ["auto", "Fight on"],
+  ["stop", "Stop"],
+];
 
 export const pickOf = (desk, name) =>
-  desk.choices.picks.find((pick) => pick.name === name) ?? { name, gun: null, plan: null, targets: [], state: {} };
+  desk.choices.picks.find((pick) => pick.name === name) ?? {
+    name,
+    gun: null,
+    plan: null,
+    targets: [],
+    state: {},
+  };
 
-export const without = (state, names) => Object.fromEntries(Object.entries(state).filter(([name]) => !names.includes(name)));
+export const without = (state, names) =>
+  Object.fromEntries(Object.entries(state).filter(([name]) => !names.includes(name)));
 
 function pickers(desk, sheets) {
   const picker = ({ name }) => {
     const place = desk.picked.indexOf(name);
     const toggle = () => (desk.picked = place < 0 ? [...desk.picked, name] : desk.picked.toSpliced(place, 1));
-    return button([portrait(name), el("span", {}, name)], toggle, { "aria-pressed": String(place >= 0), "data-key": name });
+    return button([portrait(name), el("span", {}, name)], toggle, {
+      "aria-pressed": String(place >= 0),
+      "data-key": name,
+    });
   };
   return el("div.pickers", { role: "group", "aria-label": "Fighters" }, sheets.map(picker));
 }
@@ -43,8 +57,12 @@ function rosterView(desk) {
   const { roster, ready_made: readyMade } = desk.kit;
   const last = desk.choices.last.filter((name) => desk.everyone.some((sheet) => sheet.name === name));
   return [
-    roster.length > 1 ? [pickers(desk, roster), fold("Ready-made fighters", pickers(desk, readyMade))] : pickers(desk, desk.everyone),
-    !desk.picked.length && last.length > 2 && button(`The same ${last.length} as last time`, () => (desk.picked = last)),
+    roster.length > 1
+      ? [pickers(desk, roster), fold("Ready-made fighters", pickers(desk, readyMade))]
+      : pickers(desk, desk.everyone),
+    !desk.picked.length &&
+      last.length > 2 &&
+      button(`The same ${last.length} as last time`, () => (desk.picked = last)),
   ];
 }
 
@@ -53,10 +71,21 @@ function declarationView(form, change) {
   const target = (name, shot) =>
     labelled(
       targets.length > 1 ? `Shot ${shot + 1} at` : "At",
-      menu(enemies.map((enemy) => [enemy, enemy]), name, (enemy) => change({ targets: targets.with(shot, enemy) })),
+      menu(
+        enemies.map((enemy) => [enemy, enemy]),
+        name,
+        (enemy) => change({ targets: targets.with(shot, enemy) }),
+      ),
     );
   return [
-    labelled("Declares", menu(plans.map(([name, words]) => [name, capital(words)]), plan, (name) => change({ plan: name }))),
+    labelled(
+      "Declares",
+      menu(
+        plans.map(([name, words]) => [name, capital(words)]),
+        plan,
+        (name) => change({ plan: name }),
+      ),
+    ),
     enemies.length > 1 && targets.map(target),
   ];
 }
@@ -68,21 +97,40 @@ function fighterView(desk, game, sheet, players, lined) {
   const place = lined?.players.indexOf(name) ?? -1;
   const card = lined?.scene.cards[place] ?? { name, subtitle: sheet.blurb, stats: [] };
   const standing = { ...sheet, ...lined?.setup.fighters[place], ...pick.state };
-  const form = (only) => fields(game.schema, FIGHTER, standing, (key, it) => change({ state: { ...pick.state, [key]: it } }), only);
+  const form = (only) =>
+    fields(
+      game.schema,
+      FIGHTER,
+      standing,
+      (key, it) => change({ state: { ...pick.state, [key]: it } }),
+      only,
+    );
   const guns = desk.kit.guns.map((gun) => [gun.name, gun.name]);
   const rearm = (gun) => change({ gun, state: without(pick.state, OF_THE_GUN) });
   const chilly = standing.bundled || lined?.scene.stats.length > 1;
   return cardView(
     desk,
     { ...card, state: "", stats: card.stats.filter(({ label }) => label !== "Declared") },
-    chilly && reasons(card.stats.filter(({ label }) => /^(Chance|Malfunction)/.test(label)).flatMap(({ why }) => why)),
+    chilly &&
+      reasons(
+        card.stats.filter(({ label }) => /^(Chance|Malfunction)/.test(label)).flatMap(({ why }) => why),
+      ),
     labelled("Gun", menu(guns, pick.gun ?? sheet.gun, rearm)),
     place >= 0 && declarationView(lined.forms[place], change),
     el(
       "div.folds",
       {},
-      fold(playerSummary(desk, player), playerForm(desk, player, (changed) => recast(desk, players, changed))),
-      fold("Side, wounds and cartridges", form(SHAPE), button("Heal and reload", () => change({ state: without(pick.state, ["hp", "max_hp", ...OF_THE_GUN]) }))),
+      fold(
+        playerSummary(desk, player),
+        playerForm(desk, player, (changed) => recast(desk, players, changed)),
+      ),
+      fold(
+        "Side, wounds and cartridges",
+        form(SHAPE),
+        button("Heal and reload", () =>
+          change({ state: without(pick.state, ["hp", "max_hp", ...OF_THE_GUN]) }),
+        ),
+      ),
       fold("Clothing and cold", form(COLD)),
     ),
   );
@@ -95,50 +143,97 @@ function temperatureView(ground) {
     delete ground[scale];
     ground[wanted] = degrees;
   };
-  const box = numberBox(ground[scale], (degrees) => (ground[scale] = degrees), { whole: false, placeholder: "mild" });
-  return el("div.item", {}, labelled("Temperature", box), keys("Scale", [["temperature_c", "°C"], ["temperature_f", "°F"]], [scale], rescale));
+  const box = numberBox(ground[scale], (degrees) => (ground[scale] = degrees), {
+    whole: false,
+    placeholder: "mild",
+  });
+  return el(
+    "div.item",
+    {},
+    labelled("Temperature", box),
+    keys(
+      "Scale",
+      [
+        ["temperature_c", "°C"],
+        ["temperature_f", "°F"],
+      ],
+      [scale],
+      rescale,
+    ),
+  );
 }
 
-function groundView(desk, game, ground, lined) {
-  const set = (key, value) => (ground[key] = value);
-  const window = numberBox(desk.choices.window_s, (seconds) => (desk.choices.window_s = seconds), { whole: false, min: 0.05, max: 30, placeholder: "usual" });
-  const settings = ground.settings ?? {};
+function streetView(game, ground, lined) {
   return [
-    el("h2", {}, "The street"),
-    fields(game.schema, game.schema, ground, set, { distance_yards: "Distance in yards" }),
-    temperatureView(ground),
-    statsView(desk, lined?.scene.stats.filter(({ why }) => why.length) ?? []),
-    fold(
-      "Settings",
-      labelled("If more than one side stands", menu(AFTER_ROUND, ground.after_round ?? "ask", (it) => set("after_round", it))),
-      ground.after_round === "auto" && fields(game.schema, game.schema, ground, set, { max_rounds: "Rounds before a tiebreak" }),
-      labelled("Seconds to outdraw", window),
-      fields(game.schema, game.schema.properties.settings, settings, (key, it) => set("settings", { ...settings, [key]: it })),
+    el(
+      "div.street",
+      {},
+      fields(game.schema, game.schema, ground, (key, it) => (ground[key] = it), {
+        distance_yards: "Distance in yards",
+      }),
+      temperatureView(ground),
     ),
+    lined?.scene.stats.flatMap(({ why }) => why).map((remark) => note(remark)),
   ];
 }
 
+function settingsView(desk, game, ground) {
+  const { schema } = game;
+  const set = (key, value) => (ground[key] = value);
+  const seconds = numberBox(desk.choices.window_s, (it) => (desk.choices.window_s = it), {
+    whole: false,
+    min: 0.05,
+    max: 30,
+    placeholder: "usual",
+  });
+  const settings = ground.settings ?? {};
+  return fold(
+    "Settings",
+    labelled(
+      "If more than one side stands",
+      menu(AFTER_ROUND, ground.after_round ?? "ask", (it) => set("after_round", it)),
+    ),
+    ground.after_round === "auto" &&
+      fields(schema, schema, ground, set, { max_rounds: "Rounds before a tiebreak" }),
+    labelled("Seconds to outdraw", seconds),
+    fields(schema, schema.properties.settings, settings, (key, it) =>
+      set("settings", { ...settings, [key]: it }),
+    ),
+  );
+}
+
 export function showdownForm(desk, game, ground) {
-  delete ground.fighters; // The example's own: ours come from the roster.
   const sheets = desk.picked.flatMap((name) => desk.everyone.filter((sheet) => sheet.name === name));
   const names = sheets.map(({ name }) => name);
-  const question = { ground, picks: sheets.map((sheet) => ({ sheet, ...without(pickOf(desk, sheet.name), ["name"]) })) };
+  const question = {
+    ground,
+    picks: sheets.map((sheet) => ({ sheet, ...without(pickOf(desk, sheet.name), ["name"]) })),
+  };
   const enough = sheets.length > 1;
-  const { value: lined, error } = enough ? lineUp.of(question) : {};
+  const { value: lined, error } = enough ? lineUp.of(question, desk.kit.guns, desk.feed.online) : {};
   const players = cast(desk, names, game);
   return {
     error,
-    label: enough ? `Arm ${names.length > 2 ? `all ${names.length}` : "the duel"}` : `Tap ${names.length ? "another fighter" : "two fighters"}`,
+    label: enough
+      ? `Arm ${names.length > 2 ? `all ${names.length}` : "the duel"}`
+      : `Tap ${names.length ? "another fighter" : "two fighters"}`,
     prepare: enough && (() => lineUp.fetch(question)),
     body: [
       rosterView(desk),
-      names.length > 0 && !desk.seats.length && note("No cup is connected, so the referee will play everyone. Add phones under Seats."),
-      el("div.cards", {}, sheets.map((sheet) => fighterView(desk, game, sheet, players, lined))),
+      names.length > 0 &&
+        !desk.seats.length &&
+        note("No cup is connected, so the referee will play everyone. Add phones under Seats."),
+      streetView(game, ground, lined),
+      el(
+        "div.cards",
+        {},
+        sheets.map((sheet) => fighterView(desk, game, sheet, players, lined)),
+      ),
       el(
         "div.columns",
         {},
-        el("section.stack", {}, groundView(desk, game, ground, lined)),
         lined && !error && el("section.stack", {}, oddsView(lined.setup)),
+        settingsView(desk, game, ground),
       ),
     ],
   };

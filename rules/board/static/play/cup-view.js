@@ -16,7 +16,13 @@ const art = () =>
     { viewBox: "0 0 100 100", "aria-hidden": "true" },
     svg("path", { d: "M17 16H83L74 88Q50 96 26 88Z", fill: "#8a4b24", stroke: "#1c0f0c", "stroke-width": 3 }),
     svg("path", { d: "M66 22H80L72 86 62 89Z", fill: "#1c0f0c", opacity: 0.22 }),
-    svg("path", { d: "M21 31Q50 40 79 31M27 80Q50 87 73 80", fill: "none", stroke: "#f3e2bb", "stroke-width": 1.6, "stroke-dasharray": "3 3" }),
+    svg("path", {
+      d: "M21 31Q50 40 79 31M27 80Q50 87 73 80",
+      fill: "none",
+      stroke: "#f3e2bb",
+      "stroke-width": 1.6,
+      "stroke-dasharray": "3 3",
+    }),
     svg("path", { d: "M50 46 54 56H64L56 62 59 72 50 66 41 72 44 62 36 56H46Z", fill: "#ffc655" }),
     svg("ellipse", { cx: 50, cy: 16, rx: 33, ry: 9, fill: "#2a160d", stroke: "#c98a4b", "stroke-width": 4 }),
   );
@@ -36,7 +42,10 @@ function words(cup, duel, player, key) {
   const slam = cup.rattling ? "Let go" : tap;
   const due = duel?.asks.find((asking) => asking.throw?.who === player?.name);
   if (!player) return ["No fight yet", "This cup is free."];
-  if (duel.outcome) return [duel.outcome.winners.includes(player.name) ? "You win" : "It's over", duel.outcome.text];
+  // The stage above a keyboard's cups is still telling the tale, so they must not give away its end.
+  if (duel.outcome && key) return ["Holster up", "Watch the street. Then R for a rematch."];
+  if (duel.outcome)
+    return [duel.outcome.winners.includes(player.name) ? "You win" : "It's over", duel.outcome.text];
   if (due && due.by !== "cup") return ["Enter your dice", `For ${due.throw.label}.`];
   switch (cup.stance) {
     case "rattle":
@@ -45,7 +54,9 @@ function words(cup, duel, player, key) {
       return ["Ready", duel.waiting_on.length ? `Waiting for ${listed(duel.waiting_on)}.` : "Steady now."];
     case "live":
       if (cup.order.race) return facedownWords(cup, duel, player, slam);
-      return due ? [`${slam} to throw`, `For ${due.throw.label}.`] : ["You're waiting", "Your shot comes last."];
+      return due
+        ? [`${slam} to throw`, `For ${due.throw.label}.`]
+        : ["You're waiting", "Your shot comes last."];
     case "down":
       return [`${tap} to lift`, "Your dice are under the cup."];
     default:
@@ -80,7 +91,8 @@ export function cupView(seat, cup, key) {
       onkeyup: onKey(release),
       oncontextmenu: (event) => event.preventDefault(),
       // A screen reader or a switch sends a bare click.
-      onclick: (event) => event.detail === 0 && !event.pointerType && [press, release].map((it) => it(hub, cup, event)),
+      onclick: (event) =>
+        event.detail === 0 && !event.pointerType && [press, release].map((it) => it(hub, cup, event)),
     },
     art(),
     el(

@@ -14,16 +14,18 @@ const send = (command) => act(() => api("POST", "keeper/command", command));
 const rematch = () => act(() => api("POST", "keeper/rematch"));
 
 /** By its letter or by its place on the keyboard, so that any layout has the key. */
-const isKey = (event, letter) => event.key.toLowerCase() === letter || event.code === `Key${letter.toUpperCase()}`;
+const isKey = (event, letter) =>
+  event.key.toLowerCase() === letter || event.code === `Key${letter.toUpperCase()}`;
 
-function listenToKeys(seat) {
+function listenToKeys(seat, lobby) {
   const { hub } = seat;
   const cupFor = (event) => hub.cups.find((cup) => isKey(event, cup.seat));
   addEventListener("keydown", (event) => {
-    const typing = event.target.closest("input, select, dialog");
-    if (typing || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
-    if (isKey(event, "r") && seat.duel?.outcome) rematch();
-    else press(hub, cupFor(event), event);
+    if (lobby.open || event.ctrlKey || event.metaKey || event.altKey) return;
+    const cup = cupFor(event);
+    // A key that was already down when the lobby closed reaches us only as a repeat.
+    if (cup && (!event.repeat || cup.stance === "rattle")) press(hub, cup, event);
+    else if (isKey(event, "r") && !event.repeat && seat.duel?.outcome) rematch();
   });
   addEventListener("keyup", (event) => release(hub, cupFor(event), event));
   addEventListener("blur", () => hub.cups.forEach((cup) => cancel(hub, cup)));
@@ -47,7 +49,12 @@ function draw(seat, lobby) {
       "div.between",
       {},
       seat.duel?.outcome && primary(["Rematch ", el("kbd", {}, "R")], rematch),
-      el("div.row", {}, button("New game", () => lobby.show()), el("a.button", { href: "keeper", target: "_blank" }, "Console")),
+      el(
+        "div.row",
+        {},
+        button("New game", () => lobby.show()),
+        el("a.button", { href: "keeper", target: "_blank" }, "Console"),
+      ),
     ),
     right,
   );
@@ -55,11 +62,13 @@ function draw(seat, lobby) {
 }
 
 drawWith(() => patch($("#prompts"), complaintView()));
-const loaded = await act(() => Promise.all(["kit", "invitation"].map((part) => api("GET", `keeper/${part}`))));
+const loaded = await act(() =>
+  Promise.all(["kit", "invitation"].map((part) => api("GET", `keeper/${part}`))),
+);
 if (loaded) {
   $("iframe").src = `${TABLE}?embed`;
   const seat = new Seat("play/socket", "keyboard", ["a", "l"]);
   const lobby = new Lobby($("dialog"), ...loaded, seat.feed);
-  listenToKeys(seat);
+  listenToKeys(seat, lobby);
   drawWith(() => draw(seat, lobby));
 }

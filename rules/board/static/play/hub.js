@@ -32,7 +32,10 @@ export class Hub {
       this.#need = body.need;
       this.#pulse({ probe: body.sent, referee: body.referee });
     } else if (channel === "order") {
-      this.handle(this.cups.find((cup) => cup.seat === body.seat), (cup) => cup.obey(body));
+      this.handle(
+        this.cups.find((cup) => cup.seat === body.seat),
+        (cup) => cup.obey(body),
+      );
     } else if (channel === "ack" && body.boot === this.#boot) {
       const event = this.#unacknowledged.get(body.seq);
       if (event?.channel === "slam") sessionStorage.setItem(this.#memo(event.body.seat), event.body.ask);

@@ -70,20 +70,33 @@ export class Lobby {
     };
     const options = this.roster.map(({ name }) => [name, name]);
     const label = place ? "Second fighter" : "First fighter";
-    return el("div.corner", {}, el("div.paper", {}, portrait(names[place])), menu(options, names[place], pick, { "aria-label": label }));
+    return el(
+      "div.corner",
+      {},
+      el("div.paper", {}, portrait(names[place])),
+      menu(options, names[place], pick, { "aria-label": label }),
+    );
   }
 
   #phones() {
     const seats = this.feed.seats?.seats ?? [];
-    const [one, two] = seats.filter((seat) => seat.online && seat.id.startsWith("phone-")).map((seat) => seat.id);
-    const against = (other, words) => this.#way(`${seatName(one)} against ${words}`, null, [one, other], Boolean(two));
+    const [one, two] = seats
+      .filter((seat) => seat.online && seat.id.startsWith("phone-"))
+      .map((seat) => seat.id);
+    const against = (other, words) =>
+      this.#way(`${seatName(one)} against ${words}`, null, [one, other], Boolean(two));
     if (two) return against(two, seatName(two));
     return one && [against(null, "the referee"), against(RIGHT, "this keyboard")];
   }
 
   #way(label, hint, seats, first) {
     const words = [el("strong", {}, label), hint && el("span", {}, hint)];
-    return button(words, () => this.#start(seats), { autofocus: first, "data-key": label }, first ? ".way.primary" : ".way");
+    return button(
+      words,
+      () => this.#start(seats),
+      { autofocus: first, "data-key": label },
+      first ? ".way.primary" : ".way",
+    );
   }
 
   #fill() {
@@ -103,10 +116,21 @@ export class Lobby {
         el("div.corners", {}, this.#corner(0), el("b", {}, "v"), this.#corner(1)),
         this.#way("Me against the referee", "Hold A to rattle, and let go to slam.", [LEFT, null], true),
         this.#way("Two on this keyboard", "One holds A, and the other L.", [LEFT, RIGHT]),
-        tick("Draw on the bell", choices.bell, (on) => (choices.bell = on), "The faster hand gains 5. Too early is a false start."),
+        tick(
+          "Draw on the bell",
+          choices.bell,
+          (on) => (choices.bell = on),
+          "The faster hand gains 5. Too early is a false start.",
+        ),
         tick("We have dice, and will type them", choices.typed, (on) => (choices.typed = on)),
       ),
-      el("div.stack.phones", {}, el("h3", {}, "Or use your phones"), invitationView(this.invitation), this.#phones()),
+      el(
+        "div.stack.phones",
+        {},
+        el("h3", {}, "Or use your phones"),
+        invitationView(this.invitation),
+        this.#phones(),
+      ),
     );
   }
 }

@@ -14,7 +14,12 @@ import { Seat } from "./seat.js";
 const send = (command) => act(() => api("POST", "cup/command", command));
 
 function fighterView(id, card) {
-  if (!card) return el("header.me", {}, el("div", {}, el("h1", {}, seatName(id)), note("You have a seat. Wait to be called.")));
+  if (!card)
+    return el(
+      "header.me",
+      {},
+      el("div", {}, el("h1", {}, seatName(id)), note("You have a seat. Wait to be called.")),
+    );
   const health = card.health && `${card.health[0]} of ${card.health[1]} hit points`;
   return el(
     "header.me.paper",
@@ -43,7 +48,10 @@ function draw(seat, id) {
   const mine = seat.prompts.filter((asking) => asking.seat === id);
   patch(
     $("main"),
-    fighterView(id, seat.duel?.scene.cards.find((card) => card.name === name)),
+    fighterView(
+      id,
+      seat.duel?.scene.cards.find((card) => card.name === name),
+    ),
     linkWarning(seat),
     complaintView(),
     el("p.caption", { role: "status" }, seat.caption),
@@ -58,7 +66,10 @@ const mine = await act(() => api("GET", "cup/seat"));
 if (mine) {
   const [hub, name] = mine.seat.split("/");
   const seat = new Seat(mine.touch ? "cup/socket" : "feed", hub, mine.touch ? [name] : []);
-  seat.feed.on("announce", ({ kind }) => ["facedown", "bell", "first"].includes(kind) && navigator.vibrate?.(40));
+  seat.feed.on(
+    "announce",
+    ({ kind }) => ["armed", "bell", "first"].includes(kind) && navigator.vibrate?.(40),
+  );
   addEventListener("blur", () => seat.hub.cups.forEach((cup) => cancel(seat.hub, cup)));
   drawWith(() => draw(seat, mine.seat));
 }

@@ -1,0 +1,122 @@
+"""Times `slamcup play` and the console as people meet them: a whole process, and pages in Chromium.
+
+Usage: python tests/benchmarks/console.py
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from statistics import median, quantiles
+
+import httpx
+
+sys.path.insert(0, str(Path(__file__).parents[1]))
+
+from support.browser import PHONE, visiting
+from support.console import tap
+from support.table import fighter, showdown
+
+RUNS = 5
+
+
+@contextmanager
+def playing():
+    command = [sys.executable, "-m", "hub", "play", "--no-browser", "--host", "127.0.0.1", "--port", "0"]
+    with tempfile.TemporaryDirectory() as data:
+        settings = os.environ | {"SLAMCUP_DATA": data}
+        with subprocess.Popen(command, env=settings, stdout=subprocess.PIPE, text=True) as table:
+            try:
+                yield table.stdout.readline().split()[1]
+            finally:
+                table.terminate()
+
+
+def seconds(work):
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def to_a_duel(visit):
+    start = time.perf_counter()
+    with playing() as link:
+        served = time.perf_counter() - start
+        page = visit(link)
+        tap(page, "Me against the referee")
+        page.locator(".cup[data-stance=rattle]").wait_for()
+        asked = time.perf_counter() - start
+        page.close()
+    return served, asked
+
+
+def tap_to_chances(visit, link, crowd):
+    """From the tap on the last fighter to his chance to hit, by the page's own clock."""
+    page = visit(link.replace("/play/key/", "/key/") + "#setup", PHONE)
+    page.locator(".pickers").wait_for()
+    return page.evaluate(
+        """async (crowd) => {
+          const until = (met) => new Promise((done) => {
+            const look = () => (met() ? done() : requestAnimationFrame(look));
+            requestAnimationFrame(look);
+          });
+          const pick = (place) => document.querySelectorAll(".pickers button")[place].click();
+          for (let place = 0; place < crowd - 1; place++) pick(place);
+          const times = [];
+          for (let run = 0; run < 9; run++) {
+            await new Promise((done) => setTimeout(done, 200));
+            const start = performance.now();
+            pick(crowd - 1);
+            await until(() => document.querySelectorAll(".card .stats").length === crowd);
+            times.push(performance.now() - start);
+            pick(crowd - 1);
+          }
+          return times;
+        }""",
+        crowd,
+    )
+
+
+def odds(link, crowd):
+    """Seconds for each option, and how long the referee's loop took to answer meanwhile."""
+    setup = showdown(*(fighter(f"Fighter {n}") for n in range(crowd)))
+    table = link.partition("play/key/")[0]
+    with httpx.Client(base_url=table, trust_env=False, timeout=60) as keeper:
+        keeper.get(link)
+        times, waits = [], []
+
+        def ask():
+            for option in range(5):
+                body = {"setup": setup, "option": option}
+                times.append(
+                    seconds(lambda body=body: keeper.post("keeper/odds", json=body).raise_for_status())
+                )
+
+        asking = threading.Thread(target=ask)
+        asking.start()
+        while asking.is_alive():
+            waits.append(seconds(lambda: keeper.get("/".join(table.split("/")[:3]) + "/tables")))
+            time.sleep(0.005)
+    return times, waits
+
+
+def main():
+    with visiting(shutil.which("chromium")) as visit:
+        served, asked = zip(*(to_a_duel(visit) for _ in range(RUNS)), strict=True)
+        print(f"command to its links: {median(served):.2f} s; to 'Hold A': {median(asked):.2f} s")
+        with playing() as link:
+            for crowd in (2, 6):
+                print(f"{crowd} fighters: tap to chances {median(tap_to_chances(visit, link, crowd)):.0f} ms")
+                times, waits = odds(link, crowd)
+                p99 = quantiles(waits, n=100)[-1]
+                print(f"  odds: first {times[0]:.2f} s, then {median(times[1:]):.2f} s an option")
+                print(f"  the loop answers meanwhile in {1000 * p99:.1f} ms at p99")
+
+
+if __name__ == "__main__":
+    main()
