@@ -46,15 +46,14 @@ def _join(views: list[Die], frames: int) -> Die:
     same = all((view.kind, view.face) == (best.kind, best.face) for view in views)
     poses = [view.pose for view in views]
     pose = max(poses, key=poses.count)
-    embedding = np.mean([view.embedding for view in views], axis=0)
     lightness, a, b = np.mean([view.colour for view in views], axis=0).tolist()
     return replace(
         best,
         sure=same and set(poses) == {"flat"} and 2 * sum(view.sure for view in views) > frames,
+        level=set(poses) == {"flat"} and 2 * sum(view.level for view in views) > frames,
         pose=pose,
         confidence=support(best) / len(views),
         colour=(lightness, a, b),
-        embedding=embedding / (np.linalg.norm(embedding) or 1),
     )
 
 

@@ -1,8 +1,11 @@
 """Watches one deck: says whether a cup is on it, and reads the dice once they are still."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
 
 from vision import motion
 from vision.agreement import agree, unanimous
@@ -22,6 +25,8 @@ class DeckReader(Protocol):
     def survey(self, frame: Frame, /) -> Deck: ...
 
     def read(self, frame: Frame, /) -> list[Die]: ...
+
+    def embed(self, frame: Frame, deck: Deck, die: Die, /) -> NDArray[np.float32]: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +64,7 @@ class Watcher:
         self._deck = Deck("bare", 0.0)
         self._mask: Frame | None = None
         self._anchor: Frame | None = None  # The first thumbnail of the present stillness.
-        self._still_from = Look(-math.inf, -math.inf, "bare")
+        self._still_from = Exposure(np.zeros(0, np.uint8), -math.inf, -math.inf)
         self._fed_at = self._surveyed_at = self._restless_from = -math.inf
         self._reads: list[list[Die]] = []
         self._glimpses: list[tuple[Exposure, list[Die]]] = []
@@ -83,7 +88,7 @@ class Watcher:
             self._restless_from, self._glimpses = exposure.latest, []
         if moved or stale or self._deck.cover != cover:
             self._anchor, self._reads, self._settled = thumbnail, [], None
-            self._still_from = Look(exposure.earliest, exposure.latest, self._deck.cover)
+            self._still_from = exposure
             if self._deck.cover == "cup":
                 self._settled = self._read_restless(exposure)
         elif self._deck.cover == "cup" and not self._settled:
@@ -109,15 +114,15 @@ class Watcher:
         self._mask = motion.cup_mask(exposure.frame, self._deck) if self._deck.cover == "cup" else None
 
     def _read_still(self, exposure: Exposure) -> Settled | None:
-        """Two frames that agree are enough. If they differ, a third decides."""
+        """Two frames that agree are enough. If they differ, the one that began the stillness decides."""
         still_for = exposure.latest - self._still_from.latest
         if 2 * still_for < _STILL_FOR:
             return None
-        self._reads = [*self._reads[-2:], self._read(exposure.frame)]
-        enough = len(self._reads) == 3 or (len(self._reads) == 2 and unanimous(self._reads))
-        if not enough or still_for < _STILL_FOR:
+        self._reads = [*self._reads[-1:], self._read(exposure.frame)]
+        if len(self._reads) < 2 or still_for < _STILL_FOR:
             return None
-        return Settled(agree(self._reads), self._deck, exposure.frame, self._still_from.earliest)
+        reads = self._reads if unanimous(self._reads) else [self._read(self._still_from.frame), *self._reads]
+        return self._settle(reads, exposure.frame, self._still_from.earliest)
 
     def _read_restless(self, exposure: Exposure) -> Settled | None:
         """Flicker or a see-through cup keeps the picture from ever being still. Then the reader decides."""
@@ -130,7 +135,18 @@ class Watcher:
         resting = reads[-1] and all(die.pose != "moving" for die in reads[-1])
         if len(reads) < 3 or not resting or not unanimous(reads, slack=0.1):
             return None
-        return Settled(agree(reads), self._deck, exposure.frame, self._glimpses[0][0].earliest)
+        return self._settle(reads, exposure.frame, self._glimpses[0][0].earliest)
+
+    def _settle(self, reads: list[list[Die]], frame: Frame, since: float) -> Settled:
+        dice = agree(reads)
+        # A steady embedding is dear, so only a doubted die gets one, or a lone die, which may be in a lesson.
+        steadied = (
+            replace(die, embedding=self._reader.embed(frame, self._deck, die))
+            if len(dice) == 1 or not die.sure
+            else die
+            for die in dice
+        )
+        return Settled(tuple(steadied), self._deck, frame, since)
 
     def _read(self, frame: Frame) -> list[Die]:
         return dice_under(self._deck, self._reader.read(frame))

@@ -43,6 +43,9 @@ class CountingReader:
         self.reads += 1
         return shared_reader().read(frame)
 
+    def embed(self, *view):
+        return shared_reader().embed(*view)
+
 
 class FilmedDeck:
     """Every look goes to `audience`, and whatever that returns is kept in `news`."""

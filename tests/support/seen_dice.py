@@ -11,7 +11,8 @@ RED, WHITE, BLUE = (45.0, 62.0, 40.0), (90.0, 0.0, 4.0), (32.0, 30.0, -62.0)
 
 
 def die(kind, face, colour=WHITE, sure=True, **more):
-    more.setdefault("embedding", np.random.default_rng([face, int(kind[1:])]).normal(size=128) / 128**0.5)
+    looks = np.random.default_rng([face, int(kind[1:])]).normal(size=128)
+    more.setdefault("embedding", looks / np.linalg.norm(looks))
     return Die(kind, face, top_value(kind, face), 0, 240, 25, sure, colour=colour, **more)
 
 

@@ -66,6 +66,20 @@ class Scene:
         """From the middle of the deck to the nearest mirrored light."""
         return float(self._out_mm[self._glare].min(initial=math.inf))
 
+    def led_ring_mm(self) -> float:
+        """The radius of the innermost ring of small lights. Beyond the cup, a lone one may be a lamp."""
+        _, _, boxes, centres = cv2.connectedComponentsWithStats(self._glare.astype(np.uint8))
+        width, height, area = (boxes[:, i] for i in (cv2.CC_STAT_WIDTH, cv2.CC_STAT_HEIGHT, cv2.CC_STAT_AREA))
+        side = np.maximum(width, height)
+        spots = centres[(side < 18 * self.px_per_mm) & (area > 0.45 * side**2)] - (self.cup.x, self.cup.y)
+        radii = np.hypot(*spots.T) / self.px_per_mm
+        for radius in np.sort(radii):
+            ring = spots[(radii >= radius) & (radii < radius + 6)]
+            # A row of ceiling lamps lies to one side, and a ring all round.
+            if len(ring) >= 4 and np.hypot(*ring.mean(axis=0)) < 0.4 * radius * self.px_per_mm:
+                return float(radius)
+        return math.inf
+
     def marks_mm(self) -> float:
         """The total length of specks and scratches where a cup can land, allowing for what is hidden."""
         soft = cv2.GaussianBlur(self._grey, (0, 0), max(0.8, 0.25 * self.px_per_mm))

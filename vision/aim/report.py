@@ -17,6 +17,7 @@ _MOST_BLUR_MM = 0.55
 _LEAST_HIGHLIGHT = 100
 _MOST_WASHED_OUT = 0.7
 _MOST_MARKS_MM = 55
+_LEDS_CLEAR_BY_MM = 15
 _MORE_LIGHT = "Turn the LEDs up, or raise exposure_ms or gain."
 _LESS_LIGHT = "Turn the LEDs down, or set a lower exposure_ms or gain."
 
@@ -65,11 +66,10 @@ def inspect_rig(frames: Sequence[Frame], reader: DeckReader, cup_mm: float = 80)
             f"{scene.px_per_mm:.1f} pixels a millimetre",
             f"Numerals need {_LEAST_PX_PER_MM}. Raise width and height, or bring the camera nearer.",
         ),
-        *([_focus(scene), _exposure(scene)] if scene.dice else []),
-        _glare(scene),
-        _dirt(scene),
-        _dice(scene),
     ]
+    if checks[-1].passed:  # Dice too small to be found would be taken for glare and dirt.
+        checks += [_focus(scene), _exposure(scene)] if scene.dice else []
+        checks += [_glare(scene), _dirt(scene), _dice(scene)]
     if len(frames) > 1:
         advice = "Keep the cup still. If it was, run the LEDs with no dimmer, and tighten the camera's mount."
         checks.append(
@@ -131,12 +131,16 @@ def _exposure(scene: Scene) -> Check:
 
 
 def _glare(scene: Scene) -> Check:
-    nearest = scene.glare_mm()
-    # The rim is often pale, and lies under no die.
-    inside = nearest < scene.cup_mm / 2 - RIM_MM
-    measured = f"a light is mirrored {nearest:.0f} mm from the middle" if inside else "none inside the cup"
-    advice = "Move the LEDs farther out, or nearer to the plate, until their reflections leave the cup."
-    return _check("glare", not inside, measured, advice)
+    nearest, wanted = scene.glare_mm(), scene.cup_mm / 2 + _LEDS_CLEAR_BY_MM
+    if nearest > scene.cup_mm / 2 - RIM_MM:  # From the rim outwards, much else is pale.
+        nearest = scene.led_ring_mm()
+    measured = (
+        f"a light is mirrored {nearest:.0f} mm from the middle" if nearest < math.inf else "none near the cup"
+    )
+    advice = (
+        f"Move the LEDs farther out, or nearer to the plate, until they are mirrored beyond {wanted:.0f} mm."
+    )
+    return _check("glare", nearest >= wanted, measured, advice)
 
 
 def _dirt(scene: Scene) -> Check:

@@ -10,7 +10,7 @@ from vision.errors import VisionError
 from vision.reader import EMBEDDING_VERSION
 from vision.sets import colours
 from vision.sets.checking import name
-from vision.sets.lookup import ALIKE, gap_to
+from vision.sets.lookup import TWINS, gap_to
 from vision.sets.model import MOST_COLOURS, Check, DiceSet, Taught, pack
 from vision.watcher import Look
 
@@ -201,7 +201,7 @@ class _DieLesson(Lesson):
 def _same_view(one: Die, other: Die) -> bool:
     if one.sure and other.sure:
         return (one.kind, one.face) == (other.kind, other.face)
-    return float(one.embedding @ other.embedding) >= ALIKE
+    return float(one.embedding @ other.embedding) >= TWINS
 
 
 def start_lesson(dice_set: DiceSet, lesson: str) -> Lesson:

@@ -9,9 +9,12 @@ from vision.reader import EMBEDDING_VERSION
 from vision.sets import colours
 from vision.sets.model import DiceSet, Taught, unpack
 
-ALIKE = 0.9
+_ALIKE = 0.85
 """Two views of one face have embeddings at least this alike."""
-_LEAD = 0.1
+_LEAD = 3
+"""How many times farther off every other example must be than the best."""
+TWINS = 0.96
+"""Two faces of one die are seldom this alike."""
 
 
 @dataclass(frozen=True)
@@ -24,23 +27,19 @@ class Known:
 
 
 def look_up(dice_set: DiceSet, die: Die, expected: Collection[Kind]) -> Known:
-    """`expected` limits which taught dice an odd-looking face may be taken for."""
-    for kind in sorted(expected, key=lambda kind: (kind != die.kind, kind)):
-        taught, certain = taught_die(dice_set, kind, die.colour)
-        if taught and certain and (known := _by_example(taught, die)):
-            return known
+    """An odd face may pass for another kind's, so each `expected` kind's taught die is tried."""
+    kinds = [die.kind] if die.sure and die.kind in expected else sorted(expected)
+    found = [_by_example(dice_set, kind, die) for kind in kinds]
+    if best := max(filter(None, found), key=lambda each: each[0], default=None):
+        return best[1]
     taught, certain = taught_die(dice_set, die.kind, die.colour)
     if taught:
-        top = taught.opposite.get(die.face)
-        if top is None:
-            return Known(die, die.kind, die.face, guess_top(die.kind, die.face), "face")
-        return Known(
-            die, die.kind, die.face, top, "face" if not die.sure else None if certain else "unchecked"
-        )
-    top = guess_top(die.kind, die.face)
-    if not die.sure:
-        return Known(die, die.kind, die.face, top, "face")
-    return Known(die, die.kind, die.face, top, None if _trusted(dice_set, die) else "unchecked")
+        top, trusted = taught.opposite.get(die.face), certain
+    else:
+        top, trusted = guess_top(die.kind, die.face), _trusted(dice_set, die)
+    if top is None or not die.sure:
+        return Known(die, die.kind, die.face, guess_top(die.kind, die.face) if top is None else top, "face")
+    return Known(die, die.kind, die.face, top, None if trusted else "unchecked")
 
 
 def taught_die(dice_set: DiceSet, kind: Kind, colour: colours.Colour) -> tuple[Taught | None, bool]:
@@ -73,22 +72,24 @@ def _trusted(dice_set: DiceSet, die: Die) -> bool:
     return die.kind == "d4" or check.state == "checked" or min(die.face, top) in check.pairs
 
 
-def _by_example(taught: Taught, die: Die) -> Known | None:
-    if taught.embedding_version != EMBEDDING_VERSION or die.pose != "flat":
+def _by_example(dice_set: DiceSet, kind: Kind, die: Die) -> tuple[float, Known] | None:
+    """The likest example, and how alike it is, unless the table has a better claim."""
+    taught, certain = taught_die(dice_set, kind, die.colour)
+    if not taught or not certain or taught.embedding_version != EMBEDDING_VERSION:
         return None
-    examples = {top: unpack(example) for top, example in taught.examples.items()}
-    likeness = sorted(
-        (
-            (float(example @ die.embedding), top)
-            for top, example in examples.items()
-            if example.shape == die.embedding.shape
-        ),
-        reverse=True,
-    )
-    if len(likeness) < 2 or likeness[0][0] < ALIKE:
+    examples = [(unpack(example), top) for top, example in taught.examples.items()]
+    likeness = [
+        (float(seen @ die.embedding), top) for seen, top in examples if len(seen) == len(die.embedding)
+    ]
+    if len(likeness) < 2:
         return None
-    (best, top), (runner_up, _), *_ = likeness
+    *_, (runner_up, _), (best, top) = sorted(likeness)
+    if best < (TWINS if die.sure and die.kind != kind else _ALIKE):
+        return None
+    firm = 1 - runner_up > _LEAD * (1 - best)
+    by_table = taught.opposite.get(die.face) if die.sure and die.kind == kind else None
+    if by_table is not None and (by_table == top or not firm):
+        return None
     underside = next((face for face, over in taught.opposite.items() if over == top), die.face)
-    # Where the reader is sure and the table has that face, the two must say the same.
-    disputed = die.sure and die.kind == taught.kind and taught.opposite.get(die.face, top) != top
-    return Known(die, taught.kind, underside, top, "face" if disputed or best - runner_up < _LEAD else None)
+    sure = firm and die.level and by_table is None
+    return best, Known(die, kind, underside, top, None if sure else "face")

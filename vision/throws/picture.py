@@ -1,6 +1,7 @@
 """The one picture that may leave the hub."""
 
 from dataclasses import replace
+from functools import cache
 from typing import cast
 
 import cv2
@@ -10,20 +11,20 @@ from vision.annotate import annotate
 from vision.dice import Die, Frame
 from vision.throws.results import Reading, Result
 
-_SIZE = 480
-_WITHIN_RIM = 0.94  # Allows for error in where the rim was found.
+_WIDTH, _HEIGHT = 600, 480
+_RADIUS = 200  # Leaves room round the cup for the labels.
+_WITHIN_RIM = 0.92  # Allows for error in where the rim was found.
 _SURROUND = (16, 20, 28)
 
 
 def picture(reading: Reading) -> bytes:
     """A labelled JPEG of the inside of the cup alone, since beyond its rim the deck looks up at faces."""
-    cup, centre = reading.settled.cup, _SIZE / 2
-    scale = centre / (_WITHIN_RIM * cup.radius)
-    left, top = centre - scale * cup.x, centre - scale * cup.y
+    cup = reading.settled.cup
+    scale = _RADIUS / (_WITHIN_RIM * cup.radius)
+    left, top = _WIDTH / 2 - scale * cup.x, _HEIGHT / 2 - scale * cup.y
     move = np.array([[scale, 0, left], [0, scale, top]])
-    canvas = cv2.warpAffine(reading.settled.frame, move, (_SIZE, _SIZE), borderValue=_SURROUND)
-    rows, columns = np.ogrid[:_SIZE, :_SIZE]
-    canvas[(rows - centre) ** 2 + (columns - centre) ** 2 > centre**2] = _SURROUND
+    canvas = cv2.warpAffine(reading.settled.frame, move, (_WIDTH, _HEIGHT), borderValue=_SURROUND)
+    cv2.copyTo(*_surround(), canvas)
     dice = [
         replace(die, x=left + scale * die.x, y=top + scale * die.y, radius=scale * die.radius)
         for die in map(_as_counted, reading.dice)
@@ -31,6 +32,14 @@ def picture(reading: Reading) -> bytes:
     return cv2.imencode(".jpg", annotate(cast(Frame, canvas), dice), [cv2.IMWRITE_JPEG_QUALITY, 70])[
         1
     ].tobytes()
+
+
+@cache
+def _surround() -> tuple[Frame, Frame]:
+    """A plain sheet, and the mask of all that it covers."""
+    rows, columns = np.ogrid[:_HEIGHT, :_WIDTH]
+    outside = np.hypot(rows - _HEIGHT / 2, columns - _WIDTH / 2) > _RADIUS
+    return np.full((_HEIGHT, _WIDTH, 3), _SURROUND, np.uint8), outside.astype(np.uint8)
 
 
 def _as_counted(result: Result) -> Die:
