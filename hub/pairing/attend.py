@@ -44,6 +44,7 @@ async def attend(settings: Settings, serve: Callable[[Settings], Coroutine[Any, 
             if serving.done():
                 return
         _, pairing = await _wait_for_table([file], interface)
+        log.warning("Joining the table afresh, at %s.", pairing.broker.url)
 
 
 def _joined(settings: Settings, pairing: Pairing) -> Settings:
@@ -78,7 +79,6 @@ async def _wait_for_move(file: Path, pairing: Pairing, interface: str | None) ->
             async with _idle(pairing) as line:
                 while line.connected:
                     await asyncio.sleep(PAUSE_S)
-    log.warning("The table has moved. Following it.")
 
 
 async def _wait_for_table(files: list[Path], interface: str | None) -> tuple[Path, Pairing]:

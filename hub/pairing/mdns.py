@@ -14,6 +14,7 @@ from zeroconf import Error, IPVersion, ServiceInfo
 from zeroconf.asyncio import AsyncServiceBrowser, AsyncServiceInfo, AsyncZeroconf
 
 from rules.board.pairing import Venue
+from rules.board.settings import EVERY_NETWORK
 
 SERVICE = "_slamcup._tcp.local."
 CHECK_ADDRESSES_EVERY_S = 2
@@ -45,7 +46,7 @@ def _own_addresses(host: str | None) -> list[str]:
     """Those of this machine that `host` stands for. mDNS is spoken on these alone."""
     if host == "localhost":
         return ["127.0.0.1"]
-    if host not in (None, "0.0.0.0"):
+    if host not in (None, EVERY_NETWORK):
         return [] if ":" in host else [host]
     found = {str(ip.ip) for nic in ifaddr.get_adapters() for ip in nic.ips if ip.is_IPv4}
     return sorted(address for address in found if not ip_address(address).is_loopback)
@@ -58,6 +59,8 @@ async def announce(venue: Venue, host: str, pages_port: int) -> None:
         async with _announced(venue, addresses, pages_port):
             while addresses == await asyncio.to_thread(_own_addresses, host):
                 await asyncio.sleep(CHECK_ADDRESSES_EVERY_S)
+        now = ", ".join(_own_addresses(host)) or "nothing"
+        log.warning("This machine's address is now %s. Hubs will follow; restart for new links.", now)
 
 
 @asynccontextmanager

@@ -8,7 +8,7 @@ import signal
 import socket
 import subprocess
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,7 +18,7 @@ from hub.private import write_private
 from rules.board.settings import EVERY_NETWORK
 from rules.wire.rights import Right
 
-MAX_PACKET_BYTES = 2_000_000  # Well above a hub's limit, since a long duel's state grows.
+MAX_PACKET_BYTES = 2_000_000  # Well above a hub's limit, since a referee's state can be larger.
 START_TIMEOUT_S = 10
 # Where Debian, Homebrew, MacPorts and the Windows installer put it.
 OFF_THE_PATH = (
@@ -103,8 +103,7 @@ class Mosquitto:
     async def serve(self, accounts: Sequence[Account]) -> None:
         """Sees that it runs, for these accounts alone. It hangs up on whoever has lost his."""
         if accounts != self._accounts:
-            self._write("passwords", (f"{it.username}:{it.hashed}" for it in accounts))
-            self._write("rights", (line for account in accounts for line in _access_list(account)))
+            await asyncio.to_thread(self._configure, accounts)
             self._accounts = accounts
             if sys.platform == "win32":  # It has no signal to reload there.
                 self.close()
@@ -122,8 +121,6 @@ class Mosquitto:
     async def _start(self) -> None:
         self.close()
         usable_port(self._host, self._port)
-        keys = {"host": self._host, "port": self._port, "packet": MAX_PACKET_BYTES}
-        self._write("mosquitto.conf", [CONFIGURATION.format(**keys, queued=10 * MAX_PACKET_BYTES)])
         command, group = [self._program, "-c", "mosquitto.conf"], None
         if sys.platform == "linux":
             tether = str(Path(__file__).with_name("tether.py"))
@@ -155,8 +152,15 @@ class Mosquitto:
                     await asyncio.sleep(0.01)
         return False
 
-    def _write(self, name: str, lines: Iterable[str]) -> None:
-        write_private(self._folder / name, "".join(f"{line}\n" for line in lines))
+    def _configure(self, accounts: Sequence[Account]) -> None:
+        limits = {"packet": MAX_PACKET_BYTES, "queued": 10 * MAX_PACKET_BYTES}
+        files = {
+            "mosquitto.conf": [CONFIGURATION.format(host=self._host, port=self._port, **limits)],
+            "passwords": [f"{account.username}:{account.hashed}" for account in accounts],
+            "rights": [line for account in accounts for line in _access_list(account)],
+        }
+        for name, lines in files.items():
+            write_private(self._folder / name, "\n".join(lines) + "\n")
 
 
 def _access_list(account: Account) -> list[str]:

@@ -1,8 +1,10 @@
 """The settings of the table's own broker, and of how it is found."""
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from rules.validation import Strict
+
+DISCOVERY_PREFIX = "homeassistant"
 
 
 class NetworkSettings(Strict):
@@ -13,5 +15,12 @@ class NetworkSettings(Strict):
         description="A hub's address on the one network where it should look for its table.",
     )
     home_assistant: str = Field(
-        "homeassistant", pattern=r"^([\w-]+(/[\w-]+)*)?$", description="Its discovery prefix; empty for none."
+        DISCOVERY_PREFIX,
+        pattern=r"^([\w-]+(/[\w-]+)*)?$",
+        description="Its discovery prefix; false for none.",
     )
+
+    @field_validator("home_assistant", mode="before")
+    @classmethod
+    def _on_or_off(cls, prefix: object) -> object:
+        return DISCOVERY_PREFIX * prefix if isinstance(prefix, bool) else prefix

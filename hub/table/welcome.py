@@ -12,14 +12,14 @@ from rules.wire.client import Broker
 
 def welcome(site: Site, broker: Broker, code: str | None) -> None:
     first, *others = site.tables
-    if sys.stdout.isatty():
-        segno.make_qr(site.keeper_url(first), error="L").terminal(compact=True, border=2)
     print(f"Stage:  {site.url + '/' if others else site.stage_url(first)}")
     print(f"Keeper: {site.keeper_url(first)}")
     if others:
         print(f"        Once opened, it lets that browser keep all {len(site.tables)} tables.")
+    if sys.stdout.encoding.lower().startswith("utf"):
+        segno.make_qr(site.keeper_url(first), error="L").terminal(compact=True, border=2)
     if code is None:
-        print(f"Hubs:   point them at {broker.url}")
+        print(f"Hubs:   they join {broker.url}, and get their logins from whoever runs it.")
     else:
         print(f"Hubs:   slamcup pair {code}")
         print(f"        That seats one hub at {first}, within {LIFE_MINUTES} minutes.", end=" ")

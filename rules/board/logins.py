@@ -20,6 +20,7 @@ from rules.wire.topics import Slug
 SHELF = "logins"
 FORMAT_VERSION = 1
 MOST_LOGINS = 1000
+PATIENCE_S = 30
 HASH_ROUNDS = 101  # Few will do: every password is 144 random bits.
 
 
@@ -70,7 +71,10 @@ def try_to_hold(stack: ExitStack, journal: Journal, lock: str) -> bool:
 async def one_at_a_time(journal: Journal) -> AsyncIterator[None]:
     """For reading logins or codes and then changing them."""
     with ExitStack() as stack:
+        deadline = time.monotonic() + PATIENCE_S
         while not try_to_hold(stack, journal, SHELF):
+            if time.monotonic() > deadline:
+                raise RulesError("Another Slamcup is stuck changing the logins. Stop it, and try again.")
             await asyncio.sleep(0.01)
         yield
 

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import re
+import socket
 import time
 from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass
@@ -77,6 +78,9 @@ class Client(mqtt.Client):
         self.on_message = lambda _client, _data, it: self.heard.append((it.topic, it.payload.decode()))
         self.on_subscribe = lambda *_: setattr(self, "admitted", True)
         self.on_connect = self._connected
+        self.on_socket_open = lambda _client, _data, it: it.setsockopt(
+            socket.IPPROTO_TCP, socket.TCP_NODELAY, 1
+        )
 
     def _connected(self, _client, _data, _flags, reason, _properties):
         if reason.is_failure:

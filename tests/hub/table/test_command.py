@@ -3,8 +3,11 @@
 import os
 import signal
 import sys
+from itertools import takewhile
 
+import cv2
 import httpx
+import numpy as np
 import psutil
 import pytest
 
@@ -21,6 +24,13 @@ def said(folder, *args):
         output, complaints = process.communicate(timeout=60)
     assert process.returncode == 0, complaints
     return output
+
+
+def scanned(lines):
+    """As a phone sees them on a dark terminal."""
+    rows = [[letter in lit for letter in line.rstrip("\n")] for line in lines for lit in ("█▀", "█▄")]
+    picture = np.kron(np.uint8(rows[:-1]) * 255, np.ones((6, 6), np.uint8))
+    return cv2.QRCodeDetectorAruco().detectAndDecode(np.pad(picture, 24, constant_values=255))[0]
 
 
 def test_a_new_pi_is_paired_and_seated_at_one_of_two_tables(program, tmp_path):
@@ -52,10 +62,11 @@ def test_a_new_pi_is_paired_and_seated_at_one_of_two_tables(program, tmp_path):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux ties a child's life to its parent's")
-def test_the_broker_dies_with_a_table_that_is_killed(program, tmp_path):
+def test_a_table_shows_the_keepers_qr_code_and_its_broker_dies_when_it_is_killed(program, tmp_path):
     program("mosquitto")
     with running("table", *ON_LOOPBACK, **at(tmp_path)) as table:
-        read_until(table, "Keeper:")
+        link = read_until(table, "Keeper:").split()[1]
+        assert scanned(takewhile(lambda line: "Hubs:" not in line, table.stdout)) == link
         (broker,) = psutil.Process(table.pid).children()
         table.kill()
 

@@ -24,6 +24,7 @@ from support.programs import running
 from support.table import ScriptedHub, showdown
 
 DOCS = Path(__file__).parents[3] / "docs"
+STATE = "slamcup/v1/saloon/state"
 CONFIG = "homeassistant/device/slamcup/saloon/config"
 # Runs the example as it stands, on pins that say what is done to them.
 ON_MOCK_PINS = """
@@ -90,9 +91,13 @@ def evening(program, tmp_path_factory):
                 with client(own.port, "lights", password) as reader:
                     with client(own.port, own.username, own.password) as everything:
                         outcome = await duel(table)
+                        for it in (reader, everything):
+                            await until(
+                                lambda it=it: (
+                                    table.site.tables["saloon"].referee.state.duel.id in dict(it.heard)[STATE]
+                                )
+                            )
                     lit = await asyncio.to_thread(light.stdout.readline)
-                    await until(lambda: sum('"kind":"start"' in body for _, body in reader.heard) == 2)
-                    await asyncio.sleep(0.05)
         return SimpleNamespace(public=reader.heard, all=everything.heard, lit=lit, outcome=outcome)
 
     return asyncio.run(play())
