@@ -20,6 +20,8 @@ def open_camera(settings: CameraSettings) -> Camera:
     except CameraError as fault:
         present = ", ".join(f"{found.device} ({found.name})" for found in list_cameras())
         raise CameraError(f"{fault} Cameras found: {present or 'none'}.") from None
+    except OSError as fault:
+        raise CameraError(f"Cannot open {settings.device}: {fault.strerror}. Check that path.") from None
 
 
 def _open(settings: CameraSettings) -> Camera:

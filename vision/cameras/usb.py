@@ -5,7 +5,7 @@ import os
 import sys
 import time
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
 import cv2
 
@@ -18,6 +18,7 @@ _NAMES = Path("/sys/class/video4linux")
 _BUFFERS = 2  # One filling while one is read. More only make a late frame later.
 _MOST_BUFFERS = 10
 _MANUAL_EXPOSURE, _AUTO_EXPOSURE = 1, 3  # V4L2's menu values, which OpenCV passes on unscaled.
+_ERRORS_ONLY = 2
 _LONGEST_EXPOSURE = 0.25
 
 
@@ -46,7 +47,8 @@ class UsbCamera:
             _check_node(source)
         # OpenCV would wait ten seconds on a camera that has fallen silent, and log each retry.
         os.environ.setdefault("OPENCV_VIDEOIO_V4L_SELECT_TIMEOUT", "3")
-        cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_ERROR)
+        logs: Any = getattr(cv2.utils, "logging", cv2)  # It moved after 4.11.
+        logs.setLogLevel(_ERRORS_ONLY)
         started = time.monotonic()
         self._capture = cv2.VideoCapture(source, cv2.CAP_V4L2 if sys.platform == "linux" else cv2.CAP_ANY)
         try:

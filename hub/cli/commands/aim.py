@@ -1,6 +1,5 @@
 """`slamcup aim`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -31,6 +30,7 @@ def command(
     from rules.validation import validate
     from vision.aim import inspect_rig
     from vision.cameras import CameraSettings, list_cameras, open_camera
+    from vision.cameras.files import FileCamera
     from vision.reader import Reader
 
     if list_only:
@@ -42,8 +42,8 @@ def command(
         name.strip(): value.strip() for name, _, value in (each.partition("=") for each in setting or [])
     }
     settings = validate(CameraSettings, chosen | {"device": camera or _only_camera()}, "--set")
-    count = 1 if Path(settings.device).is_file() else _WARM_UP_FRAMES
     with contextlib.closing(open_camera(settings)) as opened:
+        count = 1 if isinstance(opened, FileCamera) else _WARM_UP_FRAMES
         frames = [opened.read().frame for _ in range(count)][-3:]
     report = inspect_rig(frames, Reader(), cup_mm)
     if as_json:
