@@ -77,7 +77,7 @@ async def _wait_for_move(file: Path, pairing: Pairing, interface: str | None) ->
     while pairing == (await _wait_for_table([file], interface))[1]:
         with suppress(BrokerError):
             async with _idle(pairing) as line:
-                while line.connected:
+                while line.connected and Pairing.kept_at(file) == pairing:
                     await asyncio.sleep(PAUSE_S)
 
 

@@ -7,6 +7,7 @@ import time
 
 import pytest
 
+from hub.archive.backup import back_up, restore
 from hub.errors import HubError
 from hub.pairing import attend as attending
 from hub.pairing.attend import attend
@@ -80,7 +81,9 @@ def test_a_code_works_once_for_ten_minutes_and_five_guesses(pi, tmp_path, monkey
     assert (pi / PAIRED_FILE).stat().st_mode & 0o777 == 0o600
 
 
-def test_a_hub_finds_its_table_follows_it_when_it_moves_and_is_told_when_revoked(pi, tmp_path, caplog):
+def test_a_hub_finds_its_table_follows_it_to_a_spare_laptop_and_can_be_revoked_and_paired_again(
+    pi, tmp_path, caplog
+):
     async def move():
         served = []
         async with hosted(tmp_path, "corral") as table:
@@ -89,7 +92,11 @@ def test_a_hub_finds_its_table_follows_it_when_it_moves_and_is_told_when_revoked
             await hub.__aenter__()
             await until(lambda: served)
             before = table.own.port
-        async with hosted(tmp_path, "corral") as table:
+        with machine(tmp_path):
+            await back_up(tmp_path / "backup.zip")
+        with machine(tmp_path / "spare"):
+            await restore(tmp_path / "backup.zip")
+        async with hosted(tmp_path / "spare", "corral") as table:
             await until(lambda: len(served) == 2)
             assert [(it.table, it.hub, it.broker.address[1]) for it in served] == [
                 ("corral", "north", before),
@@ -98,6 +105,10 @@ def test_a_hub_finds_its_table_follows_it_when_it_moves_and_is_told_when_revoked
             assert Pairing.kept_at(pi / PAIRED_FILE).port == table.own.port
             await logins.revoke(table.site.journal, "north")
             await until(lambda: "If it was revoked" in caplog.text)
+            for count, name in enumerate(("south", "west"), 3):
+                await pair(await pairing.issue(table.site.journal), name, table.site.url, LOOPBACK)
+                await until(lambda count=count: len(served) == count)
+                assert served[-1].hub == name
             await hub.__aexit__(None, None, None)
 
     asyncio.run(move())
