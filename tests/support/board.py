@@ -70,7 +70,7 @@ class Venue:
         def deliver(message):
             hub.receive(message)
             if need := getattr(message, "need", None):  # As a real hub does, it reports once that has passed.
-                self._loop.call_later(need - hub.clock(), hub.pulse)
+                self._loop.call_later(need + 0.001 - hub.clock(), hub.pulse)
 
         receive = stack.enter_context(self.referee.attach(name, lambda message: soon(deliver, message)))
         hub.send = lambda message: soon(lambda: receive(message, self.referee.now()))

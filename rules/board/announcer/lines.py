@@ -4,9 +4,9 @@ import re
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import Field, StringConstraints
 
 from rules.board.announcer.sounds import Sound
 from rules.errors import RulesError
@@ -19,11 +19,12 @@ BLANK = re.compile(r"\{(\w+)\}")
 
 # now: cuts in. main: waits its turn. aside: spoken only if nothing is waiting. quiet: a caption alone.
 Pace = Literal["now", "main", "aside", "quiet"]
+Word = Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True, pattern=r"^[A-Za-z0-9_-]+$")]
 
 
 class Line(Strict):
-    on: str
-    game: str | None = None
+    on: Word
+    game: Word | None = None
     when: dict[str, str | int | bool] = Field(default_factory=dict)
     say: tuple[str, ...] = ()
     pace: Pace | None = None

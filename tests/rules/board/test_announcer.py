@@ -68,7 +68,7 @@ def test_the_winner_is_not_spoken_twice():
 def test_the_keepers_own_lines_win_and_keep_the_shipped_sound(tmp_path):
     own = tmp_path / "lines.toml"
     own.write_text(
-        '[[line]]\r\non = "first"\r\ngame = "cold"\r\nsay = ["¡Olé, {who}!"]\r\n', "utf-8-sig", newline=""
+        '[[line]]\r\non = "First"\r\ngame = "cold"\r\nsay = ["¡Olé, {who}!"]\r\n', "utf-8-sig", newline=""
     )
     cue = announcer(own).cue(told("first", game="cold", who="Ed"))
     assert (cue.caption, cue.pace, cue.sound) == ("¡Olé, Ed!", "now", "slam")

@@ -82,7 +82,7 @@ def test_a_newcomer_can_follow_a_duel_without_colour_sound_or_motion(venue, visi
     assert serious_faults(page) == []
 
     venue.slam(ed)
-    expect(page.locator("#slam .gap")).to_have_text(re.compile(r"[\d.]+ m?s ± [\d.]+"))
+    expect(page.locator("#slam .gap")).to_have_text(re.compile(r"[\d.]+ m?s ± [\d.]+ apart"))
     venue.lift(gary, 30, 1, picture=picture())
     expect(poster(page, "Gary").get_by_alt_text("The dice")).to_have_js_property("naturalWidth", 36)
     expect(poster(page, "Ed").locator(".die")).to_have_count(0)
@@ -121,6 +121,8 @@ def test_a_burst_is_told_in_order_and_a_new_call_cuts_it_short(venue, visit):
     expect(poster(page, "Ed").locator(".roll")).to_have_text("21")
     told = []
     while "Gary wins" not in told:
+        # The page's clock outruns the heartbeat, so stand in for that.
+        venue.call(venue.site.tables["saloon"].feed.publish, venue.referee.seats)
         page.clock.run_for(250)
         told.append(page.locator("#banner h2").inner_text())
         assert ("3/3" in poster(page, "Ed").inner_text()) == ("Ed is dead" not in told)

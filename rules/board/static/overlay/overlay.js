@@ -37,7 +37,11 @@ function draw(view) {
   ["#left", "#right"].forEach((id, side) => {
     const cards = view?.sides[side].slice(0, MOST_A_SIDE) ?? [];
     const thrown = (name) => view.throws.findLast((answer) => answer.throw.who === name) ?? null;
-    redraw($(id), cards.map((card) => [card, thrown(card.name)]), (plates) => plates.map(plate));
+    redraw(
+      $(id),
+      cards.map((card) => [card, thrown(card.name)]),
+      (plates) => plates.map(plate),
+    );
   });
   if (!view) fill($("#caption"));
 }

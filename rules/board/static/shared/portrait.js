@@ -31,7 +31,7 @@ const both = (draw) => [draw(), mirror(draw())];
 function eye([white, brow], glance) {
   return [
     solid(white, "#fbf0d5", { "stroke-width": 1.2 }),
-    svg("circle", { cx: 16 + glance, cy: 94, r: 3.1, fill: INK, stroke: "none" }),
+    svg("circle", { cx: 16 + glance, cy: 94, r: 2.8, fill: INK, stroke: "none" }),
     svg("circle", { cx: 15.2 + glance, cy: 93.4, r: 0.8, fill: "#fff", stroke: "none" }),
     line(white.split(/(?=Q)/).slice(0, 2).join(""), 2.6),
     solid(brow, INK, { "stroke-width": 1 }),

@@ -38,7 +38,9 @@ const RACE = {
     big: "Rattle your cups",
     small: duel.waiting_on.length ? `Waiting for ${listed(duel.waiting_on)}` : "",
   }),
-  facedown({ duel, race }) {
+  facedown({ duel, race, jumped }) {
+    if (jumped)
+      return { big: "False start!", small: `${jumped} jumped the bell, and fires last`, mood: "call" };
     if (duel.bell_rung) return { big: "Draw!", small: "", mood: "call" };
     if (race?.bell) return { big: "Wait for the bell", small: "Slam too soon, and you fire last" };
     return { big: "Facedown", small: "The first to slam makes the others choose" };
@@ -70,7 +72,9 @@ function telling(view) {
   }
   if (!view.draw) return { big: view.duel.scene.heading, small: "", mood: "plain" };
   if (last.kind === "totals") return { big: `${verb(last.data.leaders, "fire")} first`, small: upset(view) };
-  if (last.kind === "wound") return { big: `${last.data.name} is ${last.data.state}`, small: last.why.at(-1) };
+  if (last.kind === "wound")
+    return { big: `${last.data.name} is ${last.data.state}`, small: last.why.at(-1) };
+  if (last.kind === "held") return { big: "Shot held", small: last.text };
   if (last.kind === "result") return { big: "The smoke clears", small: reckoning(view) };
   return { big: bare(last.text), small: last.why[0] ?? "" };
 }
@@ -79,12 +83,16 @@ function telling(view) {
 function upset({ round, draw }) {
   const totals = round.find(({ kind }) => kind === "totals")?.data;
   if (!totals) return "";
-  const { leaders, totals: [best, next] } = totals;
+  const {
+    leaders,
+    totals: [best, next],
+  } = totals;
   if (!next) return `${best.name} drew alone, and so shoots before anyone who held.`;
   if (leaders.length > 1) return `${listed(leaders)} tie on ${best.total}, and fire together.`;
   const first = totals.totals.find(({ name }) => name === draw.first);
   if (!first) return `A dead heat, but ${best.name} has the higher total: ${best.total} to ${next.total}.`;
-  if (first === best) return `${best.name} has the first slam and the higher total: ${best.total} to ${next.total}.`;
+  if (first === best)
+    return `${best.name} has the first slam and the higher total: ${best.total} to ${next.total}.`;
   return `${first.name} slammed first, but ${best.name} has the higher total: ${best.total} to ${first.total}.`;
 }
 

@@ -2,7 +2,16 @@
 
 // These are shown at once, and drop whatever was waiting.
 const CUTS = ["start", "bell", "false_start", "first", "dead_heat", "undo", "correction", "abandoned"];
-const HOLD_MS = { totals: 2200, shot: 1700, damage: 700, result: 2200, dice: 0, rolled: 250, drawn: 0, ask: 0 };
+const HOLD_MS = {
+  totals: 2200,
+  shot: 1700,
+  damage: 700,
+  result: 2200,
+  dice: 0,
+  rolled: 250,
+  drawn: 0,
+  ask: 0,
+};
 const USUAL_HOLD_MS = 1200;
 // The longest that a beat may wait: when the table is at rest, waits on a player, or has moved on.
 const LAG_MS = { resting: 8000, asking: 3000, moved: 1200 };

@@ -15,24 +15,35 @@ export function viewOf(feed, pacer, before) {
   const events = duel.events.slice(0, duel.events.length - untold.length);
   const unrolled = waiting.filter((beat) => beat.kind === "rolled").map((beat) => beat.data.key);
   const answers = duel.answers.filter((answer) => !unrolled.includes(answer.key));
-  const racing = RACING.includes(duel.phase) && ![current, ...waiting].some((beat) => beat?.kind === "result");
+  const racing =
+    RACING.includes(duel.phase) && ![current, ...waiting].some((beat) => beat?.kind === "result");
   const raced = answers.findLastIndex((answer) => answer.race);
   const seats = new Map(feed.seats?.seats.map((seat) => [seat.id, seat]));
   const verdict = racing ? duel.verdict : (answers[raced]?.verdict ?? null);
-  const cards = duel.scene.cards.map((card) => toldCard(card, untold, events, before?.duel.id === duel.id && before));
+  const cards = duel.scene.cards.map((card) =>
+    toldCard(card, untold, events, before?.duel.id === duel.id && before),
+  );
   return {
     duel,
     cards,
     sides: sidesOf(cards, duel.setup),
     phase: racing ? duel.phase : "telling",
     events,
-    round: racing ? [] : events.slice(Math.max(0, events.findLastIndex((event) => event.kind === "lineup"))),
+    round: racing
+      ? []
+      : events.slice(
+          Math.max(
+            0,
+            events.findLastIndex((event) => event.kind === "lineup"),
+          ),
+        ),
     race: racing ? duel.asks.find((ask) => ask.race)?.race : answers[raced]?.race,
     verdict,
     draw: racing ? drawSoFar(verdict) : answers[raced]?.value,
     throws: racing ? [] : answers.slice(raced + 1).filter((answer) => answer.throw),
     asks: untold.length ? [] : duel.asks.filter((ask) => !ask.race),
     outcome: untold.length ? null : duel.outcome,
+    jumped: current?.kind === "false_start" && current.data.who,
     seatOf: (name) => seats.get(duel.players.find((player) => player.name === name)?.seat),
   };
 }
@@ -49,14 +60,19 @@ function toldCard(card, untold, events, before) {
 function drawSoFar(verdict) {
   if (!verdict) return undefined;
   const { first, false_starts, slams } = verdict;
-  return { first, false_starts, slammed: slams.map(({ who }) => who).filter((who) => !false_starts.includes(who)) };
+  return {
+    first,
+    false_starts,
+    slammed: slams.map(({ who }) => who).filter((who) => !false_starts.includes(who)),
+  };
 }
 
 /** Left and right: by side where the set-up lists two, and otherwise half each. */
 function sidesOf(cards, setup) {
   const side = new Map();
   for (const [key, list] of Object.entries(setup)) {
-    for (const item of Array.isArray(list) ? list : []) side.set(item?.name ?? item, item?.name ? item.side : key);
+    for (const item of Array.isArray(list) ? list : [])
+      side.set(item?.name ?? item, item?.name ? item.side : key);
   }
   // A game may reorder its cards, but nobody should cross the street.
   const place = ({ name }) => (side.has(name) ? [...side.keys()].indexOf(name) : side.size);

@@ -12,7 +12,9 @@ export function drawAsks(view) {
     wanted.set(words, [...(wanted.get(words) ?? []), (ask.throw ?? ask.choice).who ?? "Keeper"]);
   }
   redraw($("#asks"), [...wanted].slice(0, MOST_LINES), (lines) =>
-    lines.map(([words, who]) => el("li", null, el("b", null, listed([...new Set(who)])), " ", el("span", null, words))),
+    lines.map(([words, who]) =>
+      el("li", null, el("b", null, listed([...new Set(who)])), " ", el("span", null, words)),
+    ),
   );
 }
 
@@ -21,6 +23,7 @@ function wording({ throw: thrown, choice, by }, view) {
   if (by === "confirming") return "One die wants a second look";
   const seat = view.seatOf(thrown.who);
   if (by === "cup" && seat?.cup_down && seat.dice !== "spoilt") return "Lift your cup";
-  if (by === "cup" && view.race?.throws.some(({ key }) => key === thrown.key)) return "Slam your cup, and lift it";
+  if (by === "cup" && view.race?.throws.some(({ key }) => key === thrown.key))
+    return "Slam your cup, and lift it";
   return `${capital(thrown.label)}: ${by === "typing" ? "call out" : "throw"} ${thrown.words}`;
 }

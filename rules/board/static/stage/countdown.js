@@ -22,7 +22,13 @@ export function drawCountdown(view) {
       return { ...data, place, damage };
     });
   $("#shots").className = shots.length > 3 ? "crowded" : shots.length < 3 ? "roomy" : "";
-  redrawEach($("#shots"), shots.slice(-MOST_SHOTS), ({ place }) => String(place), () => el("li"), ticket);
+  redrawEach(
+    $("#shots"),
+    shots.slice(-MOST_SHOTS),
+    ({ place }) => String(place),
+    () => el("li"),
+    ticket,
+  );
 }
 
 function panel({ totals, leaders }) {
@@ -32,7 +38,9 @@ function panel({ totals, leaders }) {
       `tr${leaders.includes(name) ? ".leads" : ""}`,
       null,
       el("th.who", { scope: "row" }, name),
-      [quick_draw, `+ ${die}`, bell && (bonus ? `+ ${bonus}` : "")].map((n) => n !== false && el("td", null, n)),
+      [quick_draw, `+ ${die}`, bell && (bonus ? `+ ${bonus}` : "")].map(
+        (n) => n !== false && el("td", null, n),
+      ),
       el("td.total", null, el("b", null, total)),
     );
   const heads = ["Who", "Quick Draw", "Die", bell && "Bell", "Total"].filter(Boolean);
@@ -44,7 +52,11 @@ function panel({ totals, leaders }) {
       ? el(
           "table",
           { style: { "--rows": Math.min(totals.length, MOST_TOTALS) } },
-          el("tr", null, heads.map((head) => el("th", { scope: "col" }, head))),
+          el(
+            "tr",
+            null,
+            heads.map((head) => el("th", { scope: "col" }, head)),
+          ),
           totals.slice(0, MOST_TOTALS).map(row),
         )
       : el("p.covered", null, "Quick Draw, plus a die that is still under the cup"),
@@ -61,7 +73,8 @@ function ticket({ by, at, count, phase, aimed, roll, needs, result, damage }) {
     el("b.count", { style: { "--fit": fit(String(when), 2.2) } }, when),
     el("p.who", null, el("b", null, by), at && el("span", null, ` at ${at}`)),
     el("strong", { style: { "--fit": fit(word, 9) } }, word),
-    typeof roll === "number" && el("p.odds", null, "Rolled ", el("b", null, roll), ", needed ", el("b", null, `≤ ${needs}`)),
+    typeof roll === "number" &&
+      el("p.odds", null, "Rolled ", el("b", null, roll), ", needed ", el("b", null, `≤ ${needs}`)),
     damage !== undefined && el("b.damage", null, `−${damage}`, el("span.unseen", null, " hit points")),
   );
 }

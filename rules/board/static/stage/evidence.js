@@ -6,12 +6,19 @@ import { gapOf } from "../show/words.js";
 
 const MOST_EVENTS = 30;
 const MOST_THROWS = 12;
-const TIMED_BY = { switch: "the switch", frames: "the camera", touch: "a key or touch", referee: "the referee" };
+const TIMED_BY = {
+  switch: "the switch",
+  frames: "the camera",
+  touch: "a key or touch",
+  referee: "the referee",
+};
 
 export function drawEvidence(view) {
   if (!$("#evidence").open) return;
   const held = view && [view.verdict, view.throws.slice(-MOST_THROWS), view.round.slice(-MOST_EVENTS)];
-  redraw($("#exhibits"), held, (data) => (data ? exhibits(data) : el("p", null, "No duel has been fought yet.")));
+  redraw($("#exhibits"), held, (data) =>
+    data ? exhibits(data) : el("p", null, "No duel has been fought yet."),
+  );
 }
 
 function exhibits([verdict, throws, events]) {
@@ -21,7 +28,11 @@ function exhibits([verdict, throws, events]) {
     throws.length > 0 && [el("h3", null, "The dice"), el(".throws", null, throws.map(thrown))],
     explained.length > 0 && [
       el("h3", null, "The working"),
-      el("dl", null, explained.map(({ text, why }) => [el("dt", null, text), why.map((line) => el("dd", null, line))])),
+      el(
+        "dl",
+        null,
+        explained.map(({ text, why }) => [el("dt", null, text), why.map((line) => el("dd", null, line))]),
+      ),
     ],
   ];
 }
@@ -35,7 +46,9 @@ function slams(verdict) {
       null,
       el("th", { scope: "row" }, slam.who),
       el("td", null, TIMED_BY[slam.timed_by] ?? slam.timed_by),
-      [slam.earliest_ms, slam.latest_ms, slam.link_ms, slam.arrived_ms].map((value) => el("td", null, ms(value))),
+      [slam.earliest_ms, slam.latest_ms, slam.link_ms, slam.arrived_ms].map((value) =>
+        el("td", null, ms(value)),
+      ),
     );
   const notes = [
     "Times are milliseconds into the facedown.",
@@ -47,17 +60,33 @@ function slams(verdict) {
   ];
   return [
     el("h3", null, "The slams"),
-    el("table", null, el("tr", null, heads.map((head) => el("th", { scope: "col" }, head))), verdict.slams.map(row)),
+    el(
+      "table",
+      null,
+      el(
+        "tr",
+        null,
+        heads.map((head) => el("th", { scope: "col" }, head)),
+      ),
+      verdict.slams.map(row),
+    ),
     el("p", null, notes.filter(Boolean).join(" ")),
   ];
 }
 
 function thrown({ throw: { who, label }, value, undersides, source, picture }) {
-  const below = undersides.some((face) => face !== null) ? ` Underside: ${undersides.map((face) => face ?? "unread").join(", ")}.` : "";
+  const below = undersides.some((face) => face !== null)
+    ? ` Underside: ${undersides.map((face) => face ?? "unread").join(", ")}.`
+    : "";
   return el(
     "figure",
     null,
     picture && el("img", { src: pictureUrl(picture), alt: "The dice, seen from below" }),
-    el("figcaption", null, el("b", null, who ?? "Keeper"), `, ${label}: ${value.join(", ")} (${source}).${below}`),
+    el(
+      "figcaption",
+      null,
+      el("b", null, who ?? "Keeper"),
+      `, ${label}: ${value.join(", ")} (${source}).${below}`,
+    ),
   );
 }

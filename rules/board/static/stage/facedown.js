@@ -8,8 +8,10 @@ let burning;
 
 export function drawFacedown(view, feed) {
   const staring = ["readying", "facedown"].includes(view?.phase) ? (view.race?.throws ?? []) : [];
-  redraw($("#eyes"), staring.slice(0, MOST_EYES).map(({ who }) => who), (names) =>
-    names.map((name) => el(".stare", null, portrait(name, "-39 81 78 22"), el("b", null, name))),
+  redraw(
+    $("#eyes"),
+    staring.slice(0, MOST_EYES).map(({ who }) => who),
+    (names) => names.map((name) => el(".stare", null, portrait(name, "-39 81 78 22"), el("b", null, name))),
   );
 
   const ends = view?.phase === "window" ? view.duel.window_ends : null;

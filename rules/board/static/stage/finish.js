@@ -6,7 +6,12 @@ import { holders } from "../show/view.js";
 import { gapOf, listed, verb } from "../show/words.js";
 
 export function drawFinish(view) {
-  const shown = view?.draw && { draw: view.draw, verdict: view.verdict, held: holders(view), open: view.phase !== "telling" };
+  const shown = view?.draw && {
+    draw: view.draw,
+    verdict: view.verdict,
+    held: holders(view),
+    open: view.phase !== "telling",
+  };
   redraw($("#slam"), shown, (data) => data && panel(data));
 }
 
@@ -25,7 +30,7 @@ function panel({ draw, verdict, held, open }) {
     "section.panel.paper",
     null,
     el("h3", null, "The slam ", el("small", null, "decides who must choose")),
-    timed && el("p.gap", null, el("b", null, gapOf(verdict).gap), ` ${gapOf(verdict).error}`),
+    timed && el("p.gap", null, el("b", null, gapOf(verdict).gap), ` ${gapOf(verdict).error} apart`),
     el(".lanes", null, lanes),
     notes.length > 0 && el("p.note", null, notes.join(" ")),
   );
@@ -34,13 +39,16 @@ function panel({ draw, verdict, held, open }) {
 const lane = (name, style, ...marks) => [el("b.who", null, name), el(".track", { style }, marks)];
 
 /** The first slam is the finish line, so all the doubt lies on the second. */
-function close({ slammed }, { gap_ms: gap, uncertainty_ms: error, tolerance_ms: tolerance }) {
+function close({ first, slammed }, { gap_ms: gap, uncertainty_ms: error, tolerance_ms: tolerance }) {
   const from = Math.min(-tolerance, gap - error);
   const span = Math.max(tolerance, gap + error, 0.1) - from;
   const at = (ms) => `${8 + (84 * (ms - from)) / span}%`;
   const line = { "--line": at(0), "--heat-from": at(-tolerance), "--heat-to": at(tolerance) };
   const bar = el("i.error", { style: { "--from": at(gap - error), "--to": at(gap + error) } });
-  return [lane(slammed[0], { ...line, "--at": at(0) }, cup()), lane(slammed[1], { ...line, "--at": at(gap) }, cup(), bar)];
+  return [
+    lane(slammed[0], { ...line, "--at": at(0) }, cup(), first && el("em", null, "first")),
+    lane(slammed[1], { ...line, "--at": at(gap) }, cup(), bar),
+  ];
 }
 
 function alone({ first, slammed }, held, open) {

@@ -60,10 +60,19 @@ function words([card, size]) {
   const state = !hurt(card.health, card.out) && card.state !== "standing" && card.state;
   return [
     el("h3", { style: { "--fit": fit(card.name, letters, floor) } }, card.name),
-    el("p.subtitle", null, state && [el("b", null, capital(state)), card.subtitle && " · "], capital(card.subtitle)),
+    el(
+      "p.subtitle",
+      null,
+      state && [el("b", null, capital(state)), card.subtitle && " · "],
+      capital(card.subtitle),
+    ),
     health(card),
     brief.length > 0 &&
-      el("dl", null, brief.map(({ label, value }) => el("div", null, el("dt", null, label), el("dd", null, value)))),
+      el(
+        "dl",
+        null,
+        brief.map(({ label, value }) => el("div", null, el("dt", null, label), el("dd", null, value))),
+      ),
     long && el("p.intent", null, capital(long.value)),
   ];
 }
@@ -72,7 +81,9 @@ function harm([name, left, state, out, won]) {
   const pick = picker(name);
   const lost = left ? Math.min(1, 1 - left[0] / left[1]) : Number(out);
   const hole = (_, n) =>
-    el("i.hole", { style: { left: `${[20, 78, 68, 12][n] + pick([0, 4, 8])}%`, top: `${[84, 44, 88, 46][n]}%` } });
+    el("i.hole", {
+      style: { left: `${[20, 78, 68, 12][n] + pick([0, 4, 8])}%`, top: `${[84, 44, 88, 46][n]}%` },
+    });
   const word = won ? "Winner" : hurt(left, out) && (state === "standing" ? "wounded" : state);
   return [
     Array.from({ length: Math.ceil(lost * 4) }, hole),

@@ -29,7 +29,8 @@ function story({ events, loose }) {
     el("p.latest", { style: { "--fit": Math.max(0.7, fit(text, 70)) } }, text),
     why.length > 0 && el("p.note", null, why.slice(0, 3).join(" ")),
     symbols(events.findLast(({ kind }) => ["shot", "turn", "attack"].includes(kind))?.data),
-    loose && el(".loose", null, dice(loose.throw, loose.value), el("small", null, capital(loose.throw.label))),
+    loose &&
+      el(".loose", null, dice(loose.throw, loose.value), el("small", null, capital(loose.throw.label))),
   );
 }
 

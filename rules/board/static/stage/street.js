@@ -27,7 +27,7 @@ const BODY = [
 ];
 const ARM = "M-7-3Q0-9 7-2L7 28 4 51 6 60 3 65-4 63-4 51-5 28Z";
 const GUN = "M-6 55 4 54 9 52 8 58H10V70H8V88H10V91H5V70H2V65L-5 62Z";
-const FLASH = "M6 92-4 102 2 104-6 120 4 113 7 140 11 113 20 119 12 104 18 101Z";
+const FLASH = "M7 92-11 104-1 108-13 131 2 121 7 162 13 121 28 130 15 108 25 103Z";
 
 function figure({ name }) {
   const pick = picker(name);
@@ -77,7 +77,7 @@ export function act({ kind, data }) {
   if (kind !== "shot" || ["dud", "jam", "iced"].includes(data.result)) return;
   const [by, at] = [figureOf(data.by), figureOf(data.at)];
   if (by) {
-    $(".flash", by).animate({ opacity: [1, 1, 0] }, 380);
+    $(".flash", by).animate({ opacity: [1, 1, 1, 0] }, 420);
     $(".arm", by).animate({ rotate: ["-88deg", "-112deg", "-88deg"], offset: [0, 0.3, 1] }, 420);
   }
   if (!["hit", "impale", "critical"].includes(data.result)) return;

@@ -10,13 +10,14 @@ const SOURCES = { referee: "referee’s roll", timeout: "referee’s roll", corr
 
 export function trayOf(view, name, size) {
   const doubted = view.asks.find((ask) => ask.by === "confirming" && ask.throw.who === name);
-  if (doubted) return { throws: [{ throw: doubted.throw, picture: doubted.picture, note: "A second look…" }] };
+  if (doubted)
+    return { throws: [{ throw: doubted.throw, picture: doubted.picture, note: "A second look…" }] };
   const thrown = view.throws.filter((answer) => answer.throw.who === name);
   if (!thrown.length) return cupOf(view, name);
   // The camera's picture stays up through any follow-ups that the referee rolls.
   const [last, seen] = [thrown.at(-1), thrown.findLast((answer) => answer.picture)];
-  if (size !== "large") return { throws: [seen ?? last] };
-  return { throws: seen && seen !== last ? [seen, last] : thrown.slice(-2) };
+  if (size !== "large" || seen === last) return { throws: [seen ?? last] };
+  return { throws: seen ? [seen, last] : thrown.slice(-2) };
 }
 
 function cupOf(view, name) {
@@ -37,7 +38,8 @@ function cupOf(view, name) {
   if (phase === "window" && holders(view).includes(name)) return { cup: rattle, says: "Slam or hold?" };
   if (phase === "telling") return { cup: seat?.cup_down ? "down" : rattle, says: "Holds" };
   const note = seated ? null : "Played by the referee";
-  return { cup: seat?.cup_down ? "down" : rattle, says: seat?.rattling ? "Rattling" : "Ready", note };
+  if (seat?.cup_down) return { cup: "down", says: "Cup down" };
+  return { cup: rattle, says: seat?.rattling ? "Rattling" : "Ready", note };
 }
 
 export function tray(shown) {

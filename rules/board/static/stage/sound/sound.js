@@ -32,7 +32,8 @@ export class Sound {
       this.#refresh();
     };
     for (const tap of embedded ? ["pointerup", "keydown"] : []) {
-      for (const page of [window, parent]) page.addEventListener(tap, () => this.#wanted || this.#want(true), true);
+      for (const page of [window, parent])
+        page.addEventListener(tap, () => this.#wanted || this.#want(true), true);
     }
   }
 

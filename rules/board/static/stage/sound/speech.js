@@ -37,7 +37,9 @@ export class Speech {
     if (!this.#waiting.length) return;
     if (!globalThis.speechSynthesis) return this.#onFault();
     const utterance = new SpeechSynthesisUtterance(this.#waiting.shift());
-    const english = speechSynthesis.getVoices().filter((voice) => voice.localService && /^en/.test(voice.lang));
+    const english = speechSynthesis
+      .getVoices()
+      .filter((voice) => voice.localService && /^en/.test(voice.lang));
     // A voice on the device itself works with no internet, and sends no names away.
     const voice = english.find(({ lang }) => /US/.test(lang)) ?? english[0] ?? null;
     Object.assign(utterance, { voice, lang: "en-US", pitch: 0.75, rate: 1.08 });

@@ -42,6 +42,7 @@ export class Tracks {
   }
 
   #cue() {
-    if (this.#playlist.length) this.#music.src = this.#playlist[Math.floor(Math.random() * this.#playlist.length)];
+    if (this.#playlist.length)
+      this.#music.src = this.#playlist[Math.floor(Math.random() * this.#playlist.length)];
   }
 }
