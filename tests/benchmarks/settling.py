@@ -132,7 +132,7 @@ async def share_of_a_core(hub, seconds):
     return hub.cpu_percent()
 
 
-async def measure(broker, hub, moves, options):
+async def measure(broker, hub, moves, film_bytes, options):
     from support.live import Subscriber
 
     subscriber = Subscriber()
@@ -149,7 +149,8 @@ async def measure(broker, hub, moves, options):
         for scene, name in (("bare", "bare decks"), ("busy", "hands waving over both")):
             await keeper.arm(scene)
             print(f"CPU, {name}: {await share_of_a_core(hub, options.seconds):.1f}% of a core")
-        print(f"memory, with the film: {hub.memory_info().rss / 1e6:.0f} MB")
+        held = hub.memory_info().rss - film_bytes
+        print(f"memory: {held / 1e6:.0f} MB, besides {film_bytes / 1e6:.0f} MB of rendered frames")
         probing.cancel()
 
 
@@ -170,9 +171,11 @@ def main():
         hub = spawn.Process(
             target=run_hub, args=(mosquitto.broker, scenes, options.mjpeg, moves), daemon=True
         )
+        takes = [take for takes in scenes.values() for take in takes]
+        film_bytes = sum(take.size if options.mjpeg else 3 * np.prod(options.size) for take in takes)
         hub.start()
         try:
-            asyncio.run(measure(mosquitto.broker, psutil.Process(hub.pid), moves, options))
+            asyncio.run(measure(mosquitto.broker, psutil.Process(hub.pid), moves, film_bytes, options))
         finally:
             hub.terminate()
 
