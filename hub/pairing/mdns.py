@@ -49,7 +49,7 @@ def _own_addresses(host: str | None) -> list[str]:
     if host not in (None, EVERY_NETWORK):
         return [] if ":" in host else [host]
     found = {str(ip.ip) for nic in ifaddr.get_adapters() for ip in nic.ips if ip.is_IPv4}
-    return sorted(address for address in found if not ip_address(address).is_loopback)
+    return sorted(address for address in found if not ip_address(address).is_loopback) or ["127.0.0.1"]
 
 
 async def announce(venue: Venue, host: str, pages_port: int) -> None:

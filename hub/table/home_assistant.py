@@ -25,8 +25,8 @@ LAST_RESULT = (
 # An event of a type that is not listed would be logged as an error; an empty one is passed over.
 CALL = (
     "{% if value_json.kind in " + repr(CALLS) + " %}"
-    "{{ {'event_type': value_json.kind, 'text': value_json.text, 'who': value_json.data.get('who')}"
-    " | tojson }}{% endif %}"
+    "{% set who = value_json.data.get('who') or value_json.data.get('by') or value_json.data.get('name') %}"
+    "{{ {'event_type': value_json.kind, 'text': value_json.text, 'who': who} | tojson }}{% endif %}"
 )
 
 

@@ -61,7 +61,7 @@ async def _all_at_once(referees: Sequence[Referee]) -> AsyncIterator[None]:
 
 
 def _allow_more_files() -> None:
-    """A table takes four and a page one, and macOS starts a process with 256."""
+    """A table takes two and a page one, and macOS starts a process with 256."""
     if sys.platform != "win32":
         import resource
 

@@ -81,7 +81,8 @@ def usable_port(host: str, port: int) -> int:
             raise HubError(
                 f"Port {port} is in use. Stop what uses it, or give the broker another with --broker-port."
             ) from None
-        problem = f"Cannot start the broker on {host}, port {port}: {os.strerror(fault.errno or 0)}"
+        reason = str(fault.strerror).partition(" (while")[0]
+        problem = f"Cannot start the broker on {host}, port {port}: {reason}"
         raise HubError(f"{problem}. Choose another --host or --broker-port.") from None
 
 

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import AsyncIterator, Sequence
-from contextlib import ExitStack, asynccontextmanager
+from contextlib import ExitStack, asynccontextmanager, suppress
 
 from hub.errors import HubError
 from hub.pairing.kept import OWN_FILE, Pairing
@@ -42,16 +42,27 @@ async def own_broker(
                 own = Pairing(
                     host=from_here(host), port=port, username=OWN_USERNAME, password=password, table=tables[0]
                 )
-            else:
-                tables = tuple(dict.fromkeys((*venue.tables, *tables)))
             keeper = _Keeper(journal, Mosquitto(file.parent, host, own.port), own, network.home_assistant)
             child.callback(keeper.mosquitto.close)
             if held:
                 await keeper.tend()
                 own.keep(file)
-            await venue.model_copy(update={"port": own.port, "tables": tuple(tables)}).keep(journal)
-        async with in_background(keeper.watch(lock, held)):
-            yield own
+            others = () if held else venue.tables
+            ours = [table for table in tables if table not in others]
+            await venue.model_copy(update={"port": own.port, "tables": (*others, *ours)}).keep(journal)
+        try:
+            async with in_background(keeper.watch(lock, held)):
+                yield own
+        finally:
+            await _withdraw(journal, ours)
+
+
+async def _withdraw(journal: Journal, tables: Sequence[str]) -> None:
+    with suppress(RulesError):  # The list only saves typing --table, so a full disk need not spoil our exit.
+        async with one_at_a_time(journal):
+            venue = await Venue.kept_in(journal)
+            left = tuple(table for table in venue.tables if table not in tables)
+            await venue.model_copy(update={"tables": left}).keep(journal)
 
 
 class _Keeper:

@@ -1,6 +1,5 @@
 """The Keeper pairs and revokes a hub from his phone, and nobody else can."""
 
-
 import httpx
 from playwright.sync_api import expect
 

@@ -147,6 +147,11 @@ def test_home_assistants_templates_follow_a_real_duel(evening):
     assert phases[-1] != "over"
     events = [json.loads(it) for it in calls if it]
     assert {"event_type": "first", "text": "Gary draws first!", "who": "Gary"} in events
+    assert {event["who"] for event in events if event["event_type"] == "shot"} in (
+        {"Gary"},
+        {"Ed"},
+        {"Gary", "Ed"},
+    )
     assert {event["event_type"] for event in events} <= set(call["event_types"])
     ((topic, template),) = (it.values() for it in device["availability"])
     assert set(states(topic, template)) == {"online"}

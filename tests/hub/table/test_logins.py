@@ -13,6 +13,7 @@ from hub.table import access, mosquitto
 from hub.table.own_broker import own_broker
 from hub.table.settings import NetworkSettings
 from rules.board import logins
+from rules.board.pairing import Venue, running_venue
 from rules.errors import RulesError
 from rules.referee.journal import FILE_NAME, Journal
 from support.hosting import LOOPBACK, client, machine, until, wait
@@ -44,15 +45,20 @@ def journal(program, tmp_path):
         yield journal
 
 
-def broker(journal, port=0):
-    return own_broker(journal, LOOPBACK, NetworkSettings(broker_port=port), ["saloon"])
+def broker(journal, port=0, table="saloon"):
+    return own_broker(journal, LOOPBACK, NetworkSettings(broker_port=port), [table])
+
+
+async def welcomed(own, **login):
+    async with asyncio.timeout(30):
+        while await knock(own.model_copy(update=login)) != "welcome":
+            await asyncio.sleep(0.02)
 
 
 @asynccontextmanager
 async def admitted(journal, own, name, role, *tables):
     login, password = await logins.add(journal, name, role, tables)
-    while await knock(own.model_copy(update={"username": login.username, "password": password})) != "welcome":
-        await asyncio.sleep(0.02)
+    await welcomed(own, username=login.username, password=password)
     with client(own.port, login.username, password) as it:
         yield it
 
@@ -131,10 +137,7 @@ def test_a_password_is_shown_once_and_stored_nowhere(journal, tmp_path, capsys):
         async with broker(journal) as own:
             await access.add("Lights", "reader", ["saloon"])
             username, password = (line.partition("=")[2] for line in capsys.readouterr().out.split()[:2])
-            while (
-                await knock(own.model_copy(update={"username": username, "password": password})) != "welcome"
-            ):
-                await asyncio.sleep(0.02)
+            await welcomed(own, username=username, password=password)
         with pytest.raises(RulesError, match="has a login already"):
             await access.add("lights", "referee", [])
         with pytest.raises(HubError, match="will not do"):
@@ -168,11 +171,6 @@ def brokers():
 
 
 def test_a_dead_broker_is_restarted_and_a_second_host_takes_over_from_the_first(journal):
-    async def welcomed(own):
-        async with asyncio.timeout(30):
-            while await knock(own) != "welcome":
-                await asyncio.sleep(0.02)
-
     async def outlive():
         first = broker(journal)
         own = await first.__aenter__()
@@ -180,10 +178,12 @@ def test_a_dead_broker_is_restarted_and_a_second_host_takes_over_from_the_first(
         dead.kill()
         await until(lambda: not dead.is_running())
         await welcomed(own)
-        async with broker(journal) as shared:
+        async with broker(journal, table="corral") as shared:
+            assert (await Venue.kept_in(journal)).tables == ("saloon", "corral")
             assert (shared, len(brokers())) == (own, 1)
             await first.__aexit__(None, None, None)
             await welcomed(own)
+            assert (await running_venue(journal)).tables == ("corral",)
 
     asyncio.run(outlive())
     assert not brokers()
