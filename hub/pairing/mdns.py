@@ -6,6 +6,7 @@ import logging
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from functools import cache
 from ipaddress import ip_address
 from typing import Any
 
@@ -21,6 +22,7 @@ CHECK_ADDRESSES_EVERY_S = 2
 MOST_ADDRESSES = 8
 
 log = logging.getLogger(__name__)
+_warn_once = cache(log.warning)  # A waiting hub searches over and over.
 
 
 @dataclass(frozen=True)
@@ -88,7 +90,7 @@ async def _speaking(addresses: list[str]) -> AsyncIterator[AsyncZeroconf | None]
     try:
         speaker = AsyncZeroconf(addresses, ip_version=IPVersion.V4Only) if addresses else None
     except (OSError, ValueError, RuntimeError, Error) as fault:
-        log.warning("mDNS does not work here (%s). Pair by address, with --at.", fault)
+        _warn_once(f"mDNS does not work here ({fault}). Pair by address, with --at.")
     try:
         yield speaker
     finally:
