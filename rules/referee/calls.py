@@ -131,6 +131,10 @@ def changed(throw: Throw) -> Event:
     return Event("changed", text, {"who": throw.who, "key": throw.key})
 
 
+def mismatch(dice_set: str, advice: str) -> Event:
+    return Event("mismatch", f"{dice_set}'s dice: {advice}", {"dice_set": dice_set})
+
+
 def revision(kind: str, request: Ask, kept: int, events: Sequence[Event]) -> Event:
     """An undo or a correction: the game's first `kept` events stand, and `events` replace the rest."""
     data = {"key": request.key, "kept": kept, "events": [asdict(event) for event in events]}

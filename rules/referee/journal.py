@@ -243,6 +243,15 @@ class Journal:
         for writing in writings:
             writing.done = True
 
+    async def transact(self, work: Callable[[sqlite3.Connection], Result]) -> Result:
+        """One transaction, for those who keep tables of their own in the file."""
+
+        def begun() -> Result:
+            self._db.execute("BEGIN IMMEDIATE")
+            return work(self._db)
+
+        return await self._run(begun)
+
     async def _sql(self, statement: str, *values: object) -> list[Any]:
         return await self._run(lambda: self._db.execute(statement, values).fetchall())
 

@@ -10,6 +10,7 @@ from random import Random, SystemRandom
 from typing import Any, Self
 
 from rules.errors import RulesError
+from rules.referee import calls
 from rules.referee.commands import Command, Recast, Start
 from rules.referee.desk import Effects, Lesson, fresh_id
 from rules.referee.journal import Journal
@@ -22,7 +23,7 @@ from rules.validation import validate
 from rules.wire.client import Broker, now
 from rules.wire.message import Status
 from rules.wire.public import Announcement, Player, Seats, State
-from rules.wire.seats import FromHub, Pulse, Request, Reveal, Slam, ToHub
+from rules.wire.seats import MAX_WORDS, FromHub, Pulse, Request, Reveal, Slam, ToHub
 
 DICE_SHELF = "dice"
 
@@ -189,12 +190,16 @@ class Referee:
             learning.add_done_callback(self._lessons.discard)
 
     async def _learn(self, lesson: Lesson) -> None:
+        args = {"seen": lesson.seen, "values": lesson.values}
         try:
-            await self.request(
-                lesson.seat, "learn", {"seen": lesson.seen, "values": lesson.values}, lesson.dice_set
-            )
+            learnt = await self.request(lesson.seat, "learn", args, lesson.dice_set)
         except RulesError as fault:
             log.warning("The dice of %s: %s", lesson.dice_set, fault)
+            return
+        if advice := learnt.get("mismatch"):
+            self._step(
+                partial(self._machine.remark, calls.mismatch(lesson.dice_set, str(advice)[:MAX_WORDS]))
+            )
 
     def _publish(self, message: State | Seats | Announcement) -> None:
         if isinstance(message, State):

@@ -19,6 +19,7 @@ from rules.wire.topics import Topics, is_slug
 HUB_MESSAGES_PER_S = 200
 BYTES_PER_MESSAGE = 16_000  # A longer one counts as several.
 REQUEST_TIMEOUT_S = 10.0
+CLAIM_TIMEOUT_S = 5.0
 TOO_FAST = f"Its hub sends over {HUB_MESSAGES_PER_S} messages a second, and the rest are dropped. Restart it."
 
 
@@ -56,12 +57,22 @@ class Switchboard:
         )
         async with self._connection:
             try:
-                await self._tenure.decided.wait()
-                if self._tenure.lost:
-                    raise RulesError(self._rival)
+                await self._claim()
                 yield
             finally:
                 self._tenure.close()
+
+    async def _claim(self) -> None:
+        try:
+            async with asyncio.timeout(CLAIM_TIMEOUT_S):
+                await self._tenure.decided.wait()
+        except TimeoutError:  # A broker drops a forbidden message in silence.
+            raise RulesError(
+                f"The broker does not let this login rule the table {self._topics.table}. "
+                "Check the table's name, and the login's rights."
+            ) from None
+        if self._tenure.lost:
+            raise RulesError(self._rival)
 
     @contextmanager
     def attach(self, hub: str, send: Callable[[ToHub], None]) -> Iterator[Callable[[FromHub, float], None]]:

@@ -9,6 +9,7 @@ from pydantic import JsonValue
 from rules.errors import RulesError
 from rules.games import catalogue
 from rules.games.asks import Race
+from rules.games.game import Event
 from rules.referee import calls
 from rules.referee.audit import discrepancy
 from rules.referee.bout import Bout
@@ -97,6 +98,10 @@ class Table:
             self.call_off()
         else:
             self._bout.obey(command, now)
+
+    def remark(self, call: Event) -> None:
+        if self._bout:
+            self._bout.desk.tell(call)
 
     def call_off(self, reason: str = "Put 'em away.") -> None:
         if self._bout:

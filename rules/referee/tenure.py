@@ -24,14 +24,12 @@ class Tenure:
         self._claim = Status(online=True, boot=boot)
         self._rule = Status(online=True, boot=boot, ruling=True)
         self._say, self._on_rule, self._on_loss = say, on_rule, on_loss
-        self._echoed = self._contested = False
-        self._timer: asyncio.TimerHandle | None = None
+        self._claiming = self._contested = False
+        self._challenge: asyncio.TimerHandle | None = None  # Runs from the echo of a contested claim.
 
     def claim(self) -> None:
         self.close()
-        self._echoed = self._contested = False
-        if not self.lost:
-            self._timer = asyncio.get_running_loop().call_later(CHALLENGE_S, self._take)
+        self._claiming, self._contested = not self.lost, False
 
     def hear(self, status: Status) -> None:
         rival = status.online and status.boot != self._claim.boot
@@ -40,22 +38,22 @@ class Tenure:
                 self._yield()
             elif status not in (self._rule, self._claim):
                 self._say(self._rule)
-        elif self._timer is None:
-            return
-        elif status == self._claim:
-            self._echoed = True
-            if not self._contested:
+        elif self._challenge:
+            if rival:
+                self._yield()
+        elif self._claiming and status == self._claim:
+            if self._contested:
+                self._challenge = asyncio.get_running_loop().call_later(CHALLENGE_S, self._take)
+            else:
                 self._take()
-        elif rival and self._echoed:
-            self._yield()
         elif rival:
             self._contested = True  # Perhaps only a dead referee's retained word.
 
     def close(self) -> None:
-        self.ruling = False
-        if self._timer:
-            self._timer.cancel()
-        self._timer = None
+        self.ruling = self._claiming = False
+        if self._challenge:
+            self._challenge.cancel()
+        self._challenge = None
 
     def _take(self) -> None:
         self.close()

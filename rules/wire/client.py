@@ -5,11 +5,11 @@ import secrets
 import ssl
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 from urllib.parse import urlsplit
 
-import paho.mqtt.client as mqtt
 from pydantic import Field, field_validator
 
 from rules.errors import RulesError
@@ -74,7 +74,7 @@ class Connection:
         self._tls = _trust(broker.ca_file) if broker.url.startswith("mqtts") else None
         self._loop = asyncio.get_running_loop()
         self._first: asyncio.Future[str | None] = self._loop.create_future()
-        self._client: mqtt.Client | None = None  # Once subscribed.
+        self._session: Session | None = None  # Once subscribed.
         self._retry_s = RETRY_S[0]
 
     async def __aenter__(self) -> Self:
@@ -90,17 +90,19 @@ class Connection:
 
     async def __aexit__(self, *_: object) -> None:
         self._say_status(online=False)
-        self._client = None
+        self._session = None
         self._keeper.cancel()
         await asyncio.wait([self._keeper])
 
     @property
     def connected(self) -> bool:
-        return self._client is not None
+        return self._session is not None
 
     def publish(self, topic: str, message: Message) -> None:
-        if self._client:
-            self._client.publish(topic, message.model_dump_json(), message.qos, message.retained)
+        if self._session:
+            self._session.client.publish(topic, message.model_dump_json(), message.qos, message.retained)
+            if message.qos == 0:  # A probe or its echo, whose every moment of waiting widens a bound.
+                self._session.flush()
 
     async def _stay_connected(self) -> None:
         while True:
@@ -109,21 +111,22 @@ class Connection:
                     _, session = await self._loop.create_connection(
                         lambda: Session(self._name, self._deliver), *self._broker.address, ssl=self._tls
                     )
-                self._log_in(session.client)
+                self._log_in(session)
                 await session.run()
-            self._client = None
+            self._session = None
             self._settle(self._unreachable())
             await asyncio.sleep(self._retry_s)
             self._retry_s = min(2 * self._retry_s, RETRY_S[1])
 
-    def _log_in(self, client: mqtt.Client) -> None:
+    def _log_in(self, session: Session) -> None:
+        client = session.client
         if self._broker.username is not None:
             client.username_pw_set(self._broker.username, self._broker.password)
         if self._status:
             topic, boot = self._status
             client.will_set(topic, Status(online=False, boot=boot).model_dump_json(), qos=1, retain=True)
-        client.on_connect = self._logged_in
-        client.on_subscribe = self._subscribed
+        client.on_connect = partial(self._logged_in, session)
+        client.on_subscribe = partial(self._subscribed, session)
         client.connect(*self._broker.address, keepalive=KEEPALIVE_S)
 
     def _unreachable(self) -> str:
@@ -132,23 +135,25 @@ class Connection:
             advice += " and that its certificate is trusted (ca_file)"
         return f"No MQTT broker answers at {self._broker.url}. {advice}."
 
-    def _logged_in(self, client: mqtt.Client, _data: Any, _flags: Any, reason: Any, _props: Any) -> None:
+    def _logged_in(
+        self, session: Session, _client: Any, _data: Any, _flags: Any, reason: Any, _props: Any
+    ) -> None:
         if reason.is_failure:
             self._settle(
                 f"The broker at {self._broker.url} refused us ({reason}). Check the username and password."
             )
         elif topics := {*self._subscriptions, *(self._status or ())[:1]}:
-            client.subscribe([(topic, 1) for topic in topics])
+            session.client.subscribe([(topic, 1) for topic in topics])
         else:
-            self._subscribed(client)
+            self._subscribed(session)
 
-    def _subscribed(self, client: mqtt.Client, *_: object) -> None:
-        self._loop.call_soon(self._ready, client)
+    def _subscribed(self, session: Session, *_: object) -> None:
+        self._loop.call_soon(self._ready, session)
 
-    def _ready(self, client: mqtt.Client) -> None:
-        if not client.is_connected():
+    def _ready(self, session: Session) -> None:
+        if not session.client.is_connected():
             return
-        self._client, self._retry_s = client, RETRY_S[0]
+        self._session, self._retry_s = session, RETRY_S[0]
         self._say_status(online=True)
         self._settle(None)
         self._on_connect()

@@ -131,8 +131,8 @@ class Announcement(Message):
     """Said once, as it happens: a game's event, or one of the referee's own.
 
     The referee's kinds are start, ready, armed, bell, false_start, first, dead_heat, drawn (the window has
-    closed), stalled, refacedown, ask, dice, rethrow, doubt, changed, rolled, undo, correction, abandoned
-    and over. A correction stands for all the events that it changed.
+    closed), stalled, refacedown, ask, dice, rethrow, doubt, changed, mismatch (a die has to be taught),
+    rolled, undo, correction, abandoned and over. A correction stands for all the events that it changed.
     """
 
     channel = "announce"

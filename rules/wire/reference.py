@@ -4,6 +4,7 @@ import inspect
 import json
 from collections.abc import Iterator
 
+from rules.wire.hall import HALL, IN_HALL
 from rules.wire.message import Message
 from rules.wire.public import PUBLIC
 from rules.wire.seats import FROM_HUB, TO_HUB
@@ -17,6 +18,7 @@ def _routes() -> Iterator[tuple[str, str, type[Message]]]:
     yield from ((topics.public(kind.channel), "Referee", kind) for kind in PUBLIC)
     yield from ((topics.to_hub("<hub>", kind.channel), "Referee", kind) for kind in TO_HUB)
     yield from ((topics.from_hub("<hub>", kind.channel), "Hub", kind) for kind in FROM_HUB)
+    yield from ((HALL.public(kind.channel), "Referee", kind) for kind in IN_HALL)
 
 
 def schemas() -> dict[str, str]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
+from rules.wire.hall import HALL, IN_HALL
 from rules.wire.message import Status
 from rules.wire.public import PUBLIC
 from rules.wire.seats import FROM_HUB, TO_HUB, Pulse
@@ -14,6 +15,8 @@ Right = tuple[Literal["read", "write", "readwrite"], str]
 
 def rights(role: Role, tables: Sequence[str], hub: str) -> Iterator[Right]:
     """No tables means every table. `hub` is the name of the client, if it is a hub."""
+    for news_of_hall in IN_HALL if role == "referee" else ():
+        yield "readwrite", HALL.public(news_of_hall.channel)
     for topics in map(Topics, tables or ("+",)):
         for public in PUBLIC:
             yield "readwrite" if role == "referee" else "read", topics.public(public.channel)

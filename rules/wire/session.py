@@ -42,8 +42,9 @@ class Session(asyncio.BufferedProtocol):
     def __init__(self, name: str, receive: Receiver) -> None:
         self._loop = asyncio.get_running_loop()
         self._receive = receive
-        self._inbox = bytearray(READ_BYTES)
+        self._inbox = memoryview(bytearray(READ_BYTES))  # TLS fills slices of it, which must not be copies.
         self._unread = memoryview(b"")
+        self._unsent: list[bytes] = []
         self._received = 0.0
         self._silent_beats = 0
         self._ended: asyncio.Future[None] = self._loop.create_future()
@@ -79,12 +80,12 @@ class Session(asyncio.BufferedProtocol):
         """asyncio has set TCP_NODELAY, without which a slam can be held back for 40 ms."""
         self._transport = cast(asyncio.Transport, transport)
 
-    def get_buffer(self, _wanted: int) -> bytearray:
+    def get_buffer(self, _wanted: int) -> memoryview:
         return self._inbox
 
     def buffer_updated(self, count: int) -> None:
         self._received, self._silent_beats = now(), 0
-        self._unread = memoryview(self._inbox)[:count]
+        self._unread = self._inbox[:count]
         while self._unread and self.client.loop_read() == mqtt.MQTT_ERR_SUCCESS:
             pass
         if self.client.want_write():
@@ -100,13 +101,21 @@ class Session(asyncio.BufferedProtocol):
         return bytes(taken)
 
     def send(self, packet: bytes) -> int:
-        if not self._transport.is_closing():
-            self._transport.write(packet)
+        """Packets of one turn of the loop leave together, since each write costs more than a message."""
+        if not self._unsent:
+            self._loop.call_soon(self.flush)
+        self._unsent.append(packet)
         return len(packet)
+
+    def flush(self) -> None:
+        if self._unsent and not self._transport.is_closing():
+            self._transport.write(b"".join(self._unsent))
+        self._unsent.clear()
 
     def setblocking(self, _blocking: bool) -> None:
         """It never blocks."""
 
     def close(self) -> None:
+        self.flush()
         if not self._transport.is_closing():
             self._transport.close()

@@ -1,5 +1,6 @@
 """A real Mosquitto on loopback, open to anyone."""
 
+import shutil
 import socket
 import subprocess
 import time
@@ -39,6 +40,11 @@ class Mosquitto:
 
     def __exit__(self, *_):
         self.kill()
+
+
+def installed_mosquitto(folder):
+    """For benchmarks, which have no fixtures."""
+    return Mosquitto(shutil.which("mosquitto") or shutil.which("mosquitto", path="/usr/sbin"), folder)
 
 
 @pytest.fixture

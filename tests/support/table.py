@@ -1,17 +1,21 @@
 """A referee with scripted hubs on a simulated clock, driven in the table's own words."""
 
+import asyncio
 import heapq
 import itertools
 import math
+from contextlib import asynccontextmanager
 from random import Random
 
 from rules.referee.commands import Start
 from rules.referee.desk import fresh_id
 from rules.referee.settings import RefereeSettings
 from rules.referee.table import Table
-from rules.wire.message import Status
+from rules.wire.client import Connection, now
+from rules.wire.message import Status, decode
 from rules.wire.public import Announcement, Player, State
-from rules.wire.seats import Order, Probe, Pulse, ReadDie, Reveal, SeatReport, Slam
+from rules.wire.seats import TO_HUB, Order, Probe, Pulse, ReadDie, Reveal, SeatReport, Slam
+from rules.wire.topics import Topics
 
 PEACEMAKER = {"action": "single", "size": "pistol", "damage": "1d10+2", "range_yards": 15, "malfunction": 100}
 
@@ -23,6 +27,12 @@ def fighter(name, **changes):
 def showdown(*fighters, **changes):
     fighters = fighters or (fighter("Gary", dex=14, skill=65), fighter("Ed"))
     return {"fighters": list(fighters), "after_round": "stop"} | changes
+
+
+async def until(condition):
+    async with asyncio.timeout(20):
+        while not condition():
+            await asyncio.sleep(0.005)
 
 
 class ScriptedSeat:
@@ -87,11 +97,29 @@ class ScriptedHub:
     def receive(self, message):
         if isinstance(message, Probe):
             self.pulse(probe=message.sent, referee=message.referee)
-        elif isinstance(message, Order):
+        elif isinstance(message, Order) and message.seat in self.seats:
             self.seats[message.seat].take(message)
             self.pulse()
         elif message.channel == "ack":
             self.acked.append(message.seq)
+
+
+@asynccontextmanager
+async def connected_hub(broker, table, name, seats, obey=ScriptedHub.receive):
+    """A scripted hub on a real broker. `obey(hub, message)` gets whatever the referee sends."""
+    topics = Topics(table)
+
+    def send(message):
+        connection.publish(topics.from_hub(name, message.channel), message)
+
+    def receive(topic, payload, _):
+        obey(hub, decode(TO_HUB, topic.rpartition("/")[2], payload))
+
+    hub = ScriptedHub(name, seats, now, send)
+    status = topics.from_hub(name, Status.channel), hub.boot
+    connection = Connection(broker, [topics.to_hub(name, "+")], receive, status=status)
+    async with connection:
+        yield hub
 
 
 class Saloon:

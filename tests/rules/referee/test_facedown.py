@@ -229,3 +229,24 @@ def test_with_no_keeper_a_facedown_that_everyone_has_left_is_called_off(saloon):
     saloon.wait(61)
     assert saloon.duel is None
     assert saloon.heard("abandoned")
+
+
+def test_a_clock_that_jumps_between_a_slam_and_its_arrival_is_never_believed(saloon):
+    gary, ed = saloon.start()
+    saloon.wait(1)
+    saloon.delay["west"] = 0.6
+    gary.slam()
+    saloon.delay["west"] = 0.002
+    saloon.wait(0.03)
+    ed.slam()
+    clock = gary.hub.clock
+    gary.hub.clock = lambda: clock() - 0.1  # By the new bound, his stamp would come after Ed's.
+    saloon.wait(1)
+    assert (saloon.heard("first"), "clock" in saloon.heard("refacedown")[0].text) == ([], True)
+
+
+def test_a_seat_that_has_dropped_its_asking_is_not_waited_for(saloon):
+    _, ed = saloon.start()
+    ed.order = None
+    saloon.wait(0.6)
+    assert "lost its place" in saloon.heard("refacedown")[0].text

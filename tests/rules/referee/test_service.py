@@ -2,49 +2,34 @@
 
 import asyncio
 import base64
+import getpass
 import sqlite3
-import time
 from contextlib import AsyncExitStack, closing
 
 import pytest
 
 from rules.errors import RulesError
-from rules.referee.commands import Roll, Start
+from rules.referee import switchboard
+from rules.referee.commands import Answer, Roll, Start
 from rules.referee.entries import Told
 from rules.referee.journal import Journal
 from rules.referee.service import Referee
 from rules.wire.client import Connection
-from rules.wire.message import decode
 from rules.wire.public import Announcement, Player
-from rules.wire.seats import TO_HUB, Request, Response
+from rules.wire.seats import Request, Response
 from rules.wire.topics import Topics
-from support.table import ScriptedHub, showdown
+from support.broker import Mosquitto
+from support.table import connected_hub, showdown, until
 
 TOPICS = Topics("saloon")
 PLAYERS = [Player(name="Gary", seat="pi/red"), Player(name="Ed", seat="pi/blue")]
 
 
-async def until(condition):
-    async with asyncio.timeout(20):
-        while not condition():
-            await asyncio.sleep(0.005)
-
-
-async def join(stack, broker):
-    def receive(topic, payload, _):
-        message = decode(TO_HUB, topic.rpartition("/")[2], payload)
-        if isinstance(message, Request):
-            hub.send(Response(id=message.id, result={"dice_set": {"after": message.args["dice_set"]}}))
-        hub.receive(message)
-
-    def send(message):
-        connection.publish(TOPICS.from_hub("pi", message.channel), message)
-
-    hub = ScriptedHub("pi", ["red", "blue"], time.monotonic, send)
-    status = TOPICS.from_hub("pi", "status"), hub.boot
-    connection = Connection(broker, [TOPICS.to_hub("pi", "+")], receive, status=status)
-    await stack.enter_async_context(connection)
-    return hub.seats.values()
+def obey(hub, message):
+    if isinstance(message, Request):
+        result = {"dice_set": {"after": message.args["dice_set"]}, "mismatch": "Teach the d10."}
+        hub.send(Response(id=message.id, result=result))
+    hub.receive(message)
 
 
 @pytest.fixture
@@ -53,8 +38,12 @@ def at_the_table(mosquitto, tmp_path):
         async def run():
             async with AsyncExitStack() as stack:
                 journal = stack.enter_context(Journal(tmp_path / "journal.db"))
+                # The hub comes first, so the referee has only its retained status to find it by.
+                hub = await stack.enter_async_context(
+                    connected_hub(mosquitto.broker, "saloon", "pi", ["red", "blue"], obey)
+                )
                 referee = await stack.enter_async_context(Referee("saloon", mosquitto.broker, journal))
-                await script(referee, journal, *await join(stack, mosquitto.broker))
+                await script(referee, journal, *hub.seats.values())
 
         asyncio.run(run())
 
@@ -123,6 +112,33 @@ def test_a_set_of_dice_goes_to_the_seat_unopened_and_a_new_one_is_kept(at_the_ta
             await referee.request("nowhere/red", "aim", {})
 
     at_the_table(script)
+
+
+def test_a_confirmed_die_that_breaks_its_table_is_announced(at_the_table):
+    async def script(referee, _, gary, ed):
+        await draw(referee, gary, ed)
+        gary.lift(90, 7, doubted=[1], seen="throw")
+        await until(lambda: referee.state.duel.asks[0].guess)
+        said = []
+        referee.listen(lambda it: isinstance(it, Announcement) and said.append((it.kind, it.text)))
+        await referee.command(Answer(ask=gary.ask, value=[90, 3]))
+        await until(lambda: ("mismatch", "Gary's dice: Teach the d10.") in said)
+
+    at_the_table(script)
+
+
+def test_a_login_that_may_not_write_the_table_is_told_so(program, tmp_path, monkeypatch):
+    async def run():
+        with Journal(tmp_path / "journal.db") as journal:
+            await Referee("saloon", mosquitto.broker, journal).__aenter__()
+
+    monkeypatch.setattr(switchboard, "CLAIM_TIMEOUT_S", 0.2)
+    mosquitto = Mosquitto(program("mosquitto"), tmp_path)
+    (tmp_path / "rights").write_text("topic read #\n")
+    with (tmp_path / "mosquitto.conf").open("a") as config:
+        config.write(f"user {getpass.getuser()}\nacl_file {tmp_path / 'rights'}\n")
+    with mosquitto, pytest.raises(RulesError, match="does not let this login rule the table saloon"):
+        asyncio.run(run())
 
 
 def test_a_second_referee_for_one_table_is_turned_away(at_the_table, mosquitto, tmp_path):

@@ -8,6 +8,7 @@ from rules.errors import RulesError
 from rules.referee.commands import Abandon, Answer, Correct, Roll, Start, Undo
 from rules.referee.entries import Told
 from rules.wire.public import Player
+from rules.wire.seats import Pulse
 from support.table import PEACEMAKER, Saloon, fighter, showdown
 
 JPEG = b"\xff\xd8\xff picture"
@@ -182,6 +183,7 @@ def test_undoing_the_draw_calls_a_new_facedown(saloon):
     gary_kills_ed(saloon)
     saloon.command(Undo(key=saloon.duel.answers[0].key))
     assert (saloon.duel.phase, saloon.duel.answers) == ("facedown", ())
+    assert [call.kind for call in saloon.said[-3:]] == ["undo", "ready", "armed"]
 
 
 def test_a_restarted_referee_takes_up_covered_dice_and_repeats_nothing(saloon):
@@ -203,6 +205,38 @@ def test_a_restart_in_the_window_runs_the_draw_again(saloon):
     saloon.wait()
     saloon.restart()
     assert (saloon.duel.phase, saloon.duel.verdict) == ("facedown", None)
+    assert saloon.heard("refacedown")
+
+
+def test_a_duel_that_other_rules_played_is_not_taken_up(saloon):
+    gary_kills_ed(saloon)
+    saloon.heard("wound")[0].data["hp"] = 5
+    with pytest.raises(RulesError, match="other rules"):
+        saloon.restart()
+
+
+def test_a_repeat_of_an_old_pulse_does_not_spoil_dice_that_have_settled(saloon):
+    gary, ed = saloon.start()
+    gary.slam()
+    gary.condition["dice"] = "spoilt"
+    old = Pulse(boot=gary.hub.boot, clock=gary.hub.clock(), seats=[gary.report()])
+    gary.set(dice="settled")
+    saloon.outdraw(gary, ed)
+    gary.hub.send(old)
+    saloon.wait()
+    assert not saloon.heard("rethrow")
+
+
+def test_a_lift_that_is_not_due_is_left_with_the_hub_to_send_again(saloon):
+    gary, ed = saloon.start()
+    saloon.outdraw(gary, ed, gap=3.5)
+    early = ed.lift(90, 1)
+    gary.lift(90, 7)
+    saloon.wait()
+    assert early.seq not in ed.hub.acked
+    ed.hub.send(early)
+    saloon.wait()
+    assert saloon.duel.phase == "over"
 
 
 def test_a_refused_command_changes_nothing(saloon):

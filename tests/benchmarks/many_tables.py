@@ -1,0 +1,110 @@
+"""Many tables in one referee process, each duelling every 10 s through Mosquitto, with its journal on disk.
+
+The hubs run in this process, and send readings that real hubs have just made of rendered dice. The time is
+from a hub's sending of the last lift to a subscriber's hearing of the result.
+"""
+
+import argparse
+import asyncio
+import base64
+import gc
+import multiprocessing
+import sys
+from contextlib import AsyncExitStack
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import psutil
+
+sys.path.insert(0, str(Path(__file__).parents[1]))
+
+from rules.board.server import serve
+from rules.board.settings import BoardSettings
+from rules.referee.commands import Start
+from rules.referee.journal import Journal
+from rules.referee.service import Referee
+from support.broker import installed_mosquitto
+from support.crowd import PLAYERS, Crowd, Pace
+from support.table import showdown
+
+EVERY_S = 10
+
+
+async def record_readings(broker, folder):
+    from support.live import live_table  # The referee's process has no use for OpenCV.
+
+    seats, reveals = ("pi/red", "pi/blue"), []
+    async with live_table(broker, folder, {"pi": ["red", "blue"]}) as table:
+        for _ in range(4):
+            await table.face_down()
+            table.draw(dict(zip(seats, (0, 0.02), strict=True)))
+            for seat in seats:
+                await table.subscriber.seat(seat, cup_down=True, dice="settled")
+                table.hand(seat).lift()
+            await table.subscriber.call("result", "doubt")
+            reveals += [heard.body for heard in table.subscriber.heard if heard.topic.endswith("/reveal")]
+    return [([die["value"] for die in it["dice"]], base64.b64decode(it["picture"])) for it in reveals]
+
+
+async def keep_duelling(referee, rng):
+    await asyncio.sleep(rng.uniform(0, EVERY_S))
+    while True:
+        start = Start(game="draw", setup=showdown(), players=PLAYERS)
+        await asyncio.gather(referee.command(start), asyncio.sleep(EVERY_S))
+
+
+async def rule(broker, folder, tables, ready):
+    async with AsyncExitStack() as stack:
+        journal = stack.enter_context(Journal(folder / f"{len(tables)}.db"))
+        referees = [await stack.enter_async_context(Referee(table, broker, journal)) for table in tables]
+        await stack.enter_async_context(serve(referees, journal, BoardSettings(port=0)))
+        gc.freeze()  # As `slamcup table` does.
+        ready.set()
+        rng = Random(1)
+        await asyncio.gather(*(keep_duelling(referee, rng) for referee in referees))
+
+
+def run_referee(*args):
+    asyncio.run(rule(*args))
+
+
+async def measure(broker, folder, count, readings, seconds):
+    tables, spawning = (
+        [f"of-{count}-{number}" for number in range(count)],
+        multiprocessing.get_context("spawn"),
+    )
+    crowd, ready = Crowd(readings, Pace()), spawning.Event()
+    referee = spawning.Process(target=run_referee, args=(broker, folder, tables, ready))
+    async with crowd.gather(broker, tables):
+        referee.start()
+        try:
+            assert await asyncio.to_thread(ready.wait, 60)
+            process = psutil.Process(referee.pid)
+            process.cpu_percent()
+            gc.disable()  # A pause of ours would be counted against the referee.
+            await asyncio.sleep(seconds)
+            memory, load = process.memory_info().rss / 1e6, process.cpu_percent()
+        finally:
+            referee.kill()
+    times = " | ".join(f"{1000 * it:.1f}" for it in np.percentile(crowd.lift_to_result, (50, 99, 100)))
+    print(f"| {count} | {len(crowd.lift_to_result)} | {times} | {memory:.0f} | {load:.0f}% |", flush=True)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("tables", type=int, nargs="*", default=[1, 10, 100])
+    parser.add_argument("--seconds", type=float, default=120)
+    options = parser.parse_args()
+    with TemporaryDirectory() as name, installed_mosquitto(folder := Path(name)) as mosquitto:
+        readings = asyncio.run(record_readings(mosquitto.broker, folder))
+        print(f"Pictures average {np.mean([len(jpeg) for _, jpeg in readings]) / 1000:.0f} kB.\n")
+        print("| Tables | Results | p50 ms | p99 ms | Worst ms | Referee's MB | Of one core |")
+        print("|---|---|---|---|---|---|---|")
+        for count in options.tables:
+            asyncio.run(measure(mosquitto.broker, folder, count, readings, options.seconds))
+
+
+if __name__ == "__main__":
+    main()

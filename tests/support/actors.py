@@ -1,0 +1,84 @@
+"""The processes of a fault run: `actors.py referee URL FOLDER` or `actors.py hub URL NAME SEED`."""
+
+import asyncio
+import json
+import math
+import sys
+from pathlib import Path
+from random import Random
+
+from rules.wire.client import Broker, now
+
+TABLE = "saloon"
+HUBS = {"Gary": "west", "Ed": "east"}
+
+
+async def rule(url, folder):
+    """Stands in for a Keeper who starts each duel, and has the referee roll any die in doubt."""
+    from rules.games import catalogue
+    from rules.referee.commands import Roll, Start
+    from rules.referee.journal import FILE_NAME, Journal
+    from rules.referee.service import Referee
+    from rules.wire.public import Player
+
+    setup = {**catalogue.find("draw").example(), "after_round": "stop"}
+    players = [Player(name=name, seat=f"{hub}/cup") for name, hub in HUBS.items()]
+    news = asyncio.Event()
+    with Journal(Path(folder, FILE_NAME)) as journal:
+        async with Referee(TABLE, Broker(url=url), journal) as referee:
+            referee.listen(lambda _: news.set())
+            while True:
+                news.clear()
+                duel = referee.state.duel
+                if duel is None or duel.outcome:
+                    await referee.command(
+                        Start(game="draw", setup=setup, players=players, window_s=0.3, keeper=False)
+                    )
+                elif doubted := [ask for ask in duel.asks if ask.by != "cup"]:
+                    await referee.command(Roll(ask=doubted[0].id))
+                else:
+                    await news.wait()
+
+
+async def serve(url, name, seed):
+    """The real daemon, with a simulated cup, camera and player. It prints the truth as it happens."""
+    from hub.daemon import Daemon
+    from hub.seat.station import Light
+    from hub.settings import Settings
+    from hub.sim.player import BRISK, Player
+    from hub.sim.rig import SimRig
+    from rules.wire.seats import Pulse
+
+    rng, readied = Random(seed), set()
+    rig = SimRig(["cup"], rng)
+    player = Player(rig.hands["cup"], BRISK, rng)
+
+    def tell(**truth):
+        print(json.dumps(truth), flush=True)
+
+    def choose():
+        """Both players go by one beat, so that most draws are close. Now and then one holds his cup."""
+        beat = math.ceil((now() + 0.3) / 0.1) * 0.1
+        player.cue(beat + rng.uniform(0, 0.03) + 0.7 * (rng.random() < 0.1))
+
+    class Watched(Daemon):
+        """The player sees his seat itself, so that no fault of the network blinds him."""
+
+        def _carry_out(self, output):
+            super()._carry_out(output)
+            if isinstance(output, Light):
+                player.hear(self._station._seats["cup"].order)
+            for report in output.seats if isinstance(output, Pulse) else ():
+                if report.ready and report.ask not in readied:
+                    readied.add(report.ask)
+                    tell(at=now(), ready=report.ask)
+                player.hear(report)
+
+    player.on_armed = choose
+    player.on_thrown = lambda _, thrown: tell(at=thrown.at, values=thrown.values)
+    async with Watched(Settings(table=TABLE, hub=name, broker=Broker(url=url), seat=rig.seats), rig.hardware):
+        await player.play()
+
+
+if __name__ == "__main__":
+    asyncio.run({"referee": rule, "hub": serve}[sys.argv[1]](*sys.argv[2:]))
