@@ -28,6 +28,7 @@ def said(folder, *args):
 
 def scanned(lines):
     """As a phone sees them on a dark terminal."""
+    lines = [line for line in lines if "█" in line]
     rows = [[letter in lit for letter in line.rstrip("\n")] for line in lines for lit in ("█▀", "█▄")]
     picture = np.kron(np.uint8(rows[:-1]) * 255, np.ones((6, 6), np.uint8))
     return cv2.QRCodeDetectorAruco().detectAndDecode(np.pad(picture, 24, constant_values=255))[0]

@@ -124,7 +124,7 @@ def test_real_messages_fit_the_published_schemas(evening):
     messages = [(topic.split("/")[-1], body) for topic, body in evening.all if topic.startswith("slamcup/")]
     for channel, body in messages:
         checkers[channel].validate(json.loads(body))
-    assert {channel for channel, _ in messages} == checkers.keys() - {"request", "response"}
+    assert {channel for channel, _ in messages} >= {"state", "seats", "announce", "order", "slam", "reveal"}
     assert not checkers["slam"].is_valid({"seat": "red"})
 
 

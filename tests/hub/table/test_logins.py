@@ -16,7 +16,7 @@ from rules.board import logins
 from rules.board.pairing import Venue, running_venue
 from rules.errors import RulesError
 from rules.referee.journal import FILE_NAME, Journal
-from support.hosting import LOOPBACK, client, machine, until, wait
+from support.hosting import LOOPBACK, client, hosted, machine, until, wait
 
 PUBLIC = {"status", "state", "seats", "announce"}
 UP = {"status", "pulse", "slam", "reveal", "response"}
@@ -95,6 +95,19 @@ def test_a_login_says_and_hears_only_what_is_its_own(journal, login, says, hears
     at_table, by_guest = asyncio.run(talk())
     assert {topic for topic, who in at_table if who == "guest"} == says
     assert {topic for topic, who in by_guest if who == "table"} == hears
+
+
+def test_a_second_machine_rules_only_the_tables_of_its_login(journal, tmp_path):
+    async def annex():
+        async with broker(journal) as own, admitted(journal, own, "annex", "referee", "corral") as login:
+            there = own.broker.model_copy(update={"username": login.username, "password": login.password})
+            async with hosted(tmp_path / "annex", "corral", broker=there):
+                await until(lambda: "slamcup/v1/corral/state" in dict(login.heard))
+            with pytest.raises(RulesError, match="does not let this login rule the table saloon"):
+                async with hosted(tmp_path / "annex", "saloon", broker=there):
+                    pass
+
+    asyncio.run(annex())
 
 
 def test_nobody_gets_in_without_the_password(journal):
