@@ -6,11 +6,9 @@ from a hub's sending of the last lift to a subscriber's hearing of the result.
 
 import argparse
 import asyncio
-import base64
 import gc
 import multiprocessing
 import sys
-from contextlib import AsyncExitStack
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
@@ -20,50 +18,23 @@ import psutil
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from rules.board.server import serve
-from rules.board.settings import BoardSettings
-from rules.referee.commands import Start
-from rules.referee.journal import Journal
-from rules.referee.service import Referee
 from support.broker import installed_mosquitto
-from support.crowd import PLAYERS, Crowd, Pace
-from support.table import showdown
+from support.crowd import START, Crowd, Pace, hosted, record_readings
 
 EVERY_S = 10
-
-
-async def record_readings(broker, folder):
-    from support.live import live_table  # The referee's process has no use for OpenCV.
-
-    seats, reveals = ("pi/red", "pi/blue"), []
-    async with live_table(broker, folder, {"pi": ["red", "blue"]}) as table:
-        for _ in range(4):
-            await table.face_down()
-            table.draw(dict(zip(seats, (0, 0.02), strict=True)))
-            for seat in seats:
-                await table.subscriber.seat(seat, cup_down=True, dice="settled")
-                table.hand(seat).lift()
-            await table.subscriber.call("result", "doubt")
-            reveals += [heard.body for heard in table.subscriber.heard if heard.topic.endswith("/reveal")]
-    return [([die["value"] for die in it["dice"]], base64.b64decode(it["picture"])) for it in reveals]
 
 
 async def keep_duelling(referee, rng):
     await asyncio.sleep(rng.uniform(0, EVERY_S))
     while True:
-        start = Start(game="draw", setup=showdown(), players=PLAYERS)
-        await asyncio.gather(referee.command(start), asyncio.sleep(EVERY_S))
+        await asyncio.gather(referee.command(START), asyncio.sleep(EVERY_S))
 
 
 async def rule(broker, folder, tables, ready):
-    async with AsyncExitStack() as stack:
-        journal = stack.enter_context(Journal(folder / f"{len(tables)}.db"))
-        referees = [await stack.enter_async_context(Referee(table, broker, journal)) for table in tables]
-        await stack.enter_async_context(serve(referees, journal, BoardSettings(port=0)))
-        gc.freeze()  # As `slamcup table` does.
+    async with hosted(broker, folder / f"{len(tables)}.db", tables) as site:
         ready.set()
         rng = Random(1)
-        await asyncio.gather(*(keep_duelling(referee, rng) for referee in referees))
+        await asyncio.gather(*(keep_duelling(table.referee, rng) for table in site.tables.values()))
 
 
 def run_referee(*args):

@@ -74,6 +74,7 @@ async def serve(url, name, seed):
                     tell(at=now(), ready=report.ask)
                 player.hear(report)
 
+    tell(at=now(), seed=seed)
     player.on_armed = choose
     player.on_thrown = lambda _, thrown: tell(at=thrown.at, values=thrown.values)
     async with Watched(Settings(table=TABLE, hub=name, broker=Broker(url=url), seat=rig.seats), rig.hardware):

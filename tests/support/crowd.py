@@ -2,20 +2,27 @@
 
 import asyncio
 import base64
+import gc
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from functools import partial
 from itertools import product
 from random import Random
 
+from rules.board.server import serve
+from rules.board.settings import BoardSettings
 from rules.games.asks import PERCENTILE
+from rules.referee.commands import Start
+from rules.referee.journal import Journal
+from rules.referee.service import Referee
 from rules.wire.client import Connection, now
 from rules.wire.public import Announcement, Player
 from rules.wire.seats import Order
 from rules.wire.topics import Topics
-from support.table import connected_hub
+from support.table import connected_hub, showdown
 
 PLAYERS = (Player(name="Gary", seat="west/cup"), Player(name="Ed", seat="east/cup"))
+START = Start(game="draw", setup=showdown(), players=PLAYERS)
 
 
 @dataclass(frozen=True)
@@ -93,3 +100,31 @@ class Crowd:
 
     async def _linger(self, most):
         await asyncio.sleep(self._rng.uniform(most / 2, most))
+
+
+async def record_readings(broker, folder):
+    """What a real hub sends for some rendered throws: their values and pictures."""
+    from support.live import live_table  # The referee's process has no use for OpenCV.
+
+    seats, reveals = ("pi/red", "pi/blue"), []
+    async with live_table(broker, folder, {"pi": ["red", "blue"]}) as table:
+        for _ in range(4):
+            await table.face_down()
+            table.draw(dict(zip(seats, (0, 0.02), strict=True)))
+            for seat in seats:
+                await table.subscriber.seat(seat, cup_down=True, dice="settled")
+                table.hand(seat).lift()
+            await table.subscriber.call("result", "doubt")
+            reveals += [heard.body for heard in table.subscriber.heard if heard.topic.endswith("/reveal")]
+    return [([die["value"] for die in it["dice"]], base64.b64decode(it["picture"])) for it in reveals]
+
+
+@asynccontextmanager
+async def hosted(broker, path, tables):
+    """The referees, their pages and the hall, as `slamcup table` runs them."""
+    async with AsyncExitStack() as stack:
+        journal = stack.enter_context(Journal(path))
+        referees = [await stack.enter_async_context(Referee(table, broker, journal)) for table in tables]
+        site = await stack.enter_async_context(serve(referees, journal, BoardSettings(port=0), broker))
+        gc.freeze()
+        yield site

@@ -137,7 +137,7 @@ class Saloon:
         self.delay = dict.fromkeys(hubs, 0.002)  # Each way. Infinite for a cut link.
         self.hubs = {name: self._hub(name, seats, n) for n, (name, seats) in enumerate(hubs.items())}
         self.seats = [seat for hub in self.hubs.values() for seat in hub.seats.values()]
-        self._greet()
+        self.greet()
 
     def _hub(self, name, seats, number):
         def send(message):
@@ -145,7 +145,7 @@ class Saloon:
 
         return ScriptedHub(name, seats, lambda: self.now * (1 + 40e-6 * (-1) ** number) + 777 * number, send)
 
-    def _greet(self):
+    def greet(self):
         for hub in self.hubs.values():
             hub.send(Status(online=True, boot=hub.boot))
         self.wait(0.3)
@@ -202,7 +202,7 @@ class Saloon:
         self.table = Table("saloon", self.settings, Random(2))
         last = self.journal[-1][0]
         self.table.resume(last, [entry for duel, _, entry in self.journal if duel == last])
-        self._greet()
+        self.greet()
 
     @property
     def duel(self):

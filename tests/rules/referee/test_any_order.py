@@ -193,7 +193,8 @@ class Evening(RuleBasedStateMachine):
         """Once the links are sound, a race that is open can be run."""
         if saloon := getattr(self, "saloon", None):
             saloon.delay = dict.fromkeys(saloon.delay, 0.002)
-            saloon.wait(0.8)
+            saloon.greet()
+            saloon.wait(0.5)
             if saloon.duel and saloon.duel.asks and saloon.duel.asks[0].race:
                 saloon.command(Again(ask=saloon.duel.asks[0].id))
                 saloon.wait(0.6)

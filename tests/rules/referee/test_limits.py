@@ -20,10 +20,8 @@ from rules.wire.client import Connection
 from rules.wire.message import MAX_NESTING, BadMessageError, decode
 from rules.wire.seats import FROM_HUB
 from rules.wire.topics import Topics
-from support.crowd import HASTY, PLAYERS, Crowd
+from support.crowd import HASTY, START, Crowd
 from support.table import Saloon, fighter, showdown, until
-
-START = Start(game="draw", setup=showdown(), players=PLAYERS)
 
 
 class Raw:
