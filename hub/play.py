@@ -30,7 +30,7 @@ async def host_play(rules: RefereeSettings, pages: BoardSettings, *, seed: int |
             # Loopback works whatever the firewall says, and when the Wi-Fi changes.
             here = here.replace(site.url, f"http://127.0.0.1:{urlsplit(site.url).port}")
         print(f"Play:   {here}\nPhones: {Passes(site, TABLE).link()}\nStage:  {site.stage_url(TABLE)}")
-        print("Ctrl-C stops the table.", flush=True)
+        print(f"Keeper: {site.keeper_url(TABLE)}\nCtrl-C stops the table.", flush=True)
         if browser:
             open_page(here)
         print_calls(referee)

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 
 from rules.games import catalogue
-from rules.games.game import Event
 from rules.referee import calls
-from rules.referee.entries import Entry, Told
+from rules.referee.audit import announced
+from rules.referee.entries import Entry
 from rules.referee.journal import PastDuel
 from rules.referee.record import Record
 from rules.wire.public import Answered
@@ -35,7 +35,7 @@ def campaign_log(duel: PastDuel, entries: Sequence[Entry]) -> str:
     """The fight as it was announced and then corrected, with the working under each line."""
     lines = [f"{title(duel)} at the {duel.table} table, {_when(duel)}"]
     lines += [calls.names([player.name for player in duel.players]), ""]
-    events = _standing_events(entries)
+    events = announced(entries)
     for event in events:
         lines += [event.text, *(f"    {reason}" for reason in event.why)]
     if not events or events[-1].text != result(duel):
@@ -60,19 +60,6 @@ def results_csv(duels: Iterable[PastDuel], *, header: bool = True) -> str:
 
 def _when(duel: PastDuel) -> str:
     return f"{datetime.fromtimestamp(duel.started):%Y-%m-%d %H:%M:%S}"
-
-
-def _standing_events(entries: Sequence[Entry]) -> list[Event]:
-    events: list[Event] = []
-    for entry in entries:
-        if not isinstance(entry, Told):
-            continue
-        said = entry.announcement
-        if entry.event:
-            events.append(Event(said.kind, said.text, said.data, said.why))
-        elif said.kind in ("undo", "correction"):
-            events[said.data["kept"] :] = [Event(**event) for event in said.data["events"]]
-    return events
 
 
 def _draw(answer: Answered) -> str:

@@ -110,11 +110,11 @@ def main():
         served, asked = zip(*(to_a_duel(visit) for _ in range(RUNS)), strict=True)
         print(f"command to its links: {median(served):.2f} s; to 'Hold A': {median(asked):.2f} s")
         with playing() as link:
+            print(f"a sixth fighter's tap to his chances: {median(tap_to_chances(visit, link, 6)):.0f} ms")
             for crowd in (2, 6):
-                print(f"{crowd} fighters: tap to chances {median(tap_to_chances(visit, link, crowd)):.0f} ms")
                 times, waits = odds(link, crowd)
                 p99 = quantiles(waits, n=100)[-1]
-                print(f"  odds: first {times[0]:.2f} s, then {median(times[1:]):.2f} s an option")
+                print(f"{crowd} fighters: first {times[0]:.2f} s, then {median(times[1:]):.2f} s an option")
                 print(f"  the loop answers meanwhile in {1000 * p99:.1f} ms at p99")
 
 

@@ -16,7 +16,12 @@ export function draftOf(asking) {
 }
 
 export const pictureView = (id) =>
-  id && el("img.picture", { src: pictureUrl(id), alt: "The dice from underneath, as the camera saw them" });
+  id &&
+  el(
+    "a.picture",
+    { href: pictureUrl(id), target: "_blank" },
+    el("img", { src: pictureUrl(id), alt: "The dice from underneath, as the camera saw them" }),
+  );
 
 export const askTitle = ({ who, label }) =>
   who && !label.includes(who) ? `${who}: ${label}` : capital(label);
@@ -42,9 +47,9 @@ function throwView(asking, send, keeper) {
     ];
   }
   const doubts = [...new Set(guess.map((one) => one.doubt).filter(Boolean))];
-  const words = doubts.length
-    ? doubts.map((doubt) => note(capital(doubt)))
-    : note(`${capital(thrown.words)}.`);
+  const words = [...doubts, doubts.length ? "give the number on top" : thrown.words].map((line) =>
+    note(`${capital(line)}.`),
+  );
   return [el("div.doubt", {}, pictureView(asking.picture), el("div", {}, words)), pad, others];
 }
 

@@ -2,6 +2,7 @@
 // focus, their caret and the finger that is on them.
 
 import { el as plainElement } from "../shared/dom.js";
+import { portrait } from "../shared/portrait.js";
 
 const HANDLERS = [
   "onclick",
@@ -27,8 +28,12 @@ export function el(selector, attributes, ...children) {
   return node;
 }
 
+/** A name's portrait. It is costly and never changes, so it is drawn only when it first reaches the page. */
+export const face = (name) => plainElement("span.face", { "data-key": name });
+
 export function patch(parent, ...children) {
   patchChildren(parent, plainElement("div", {}, ...children));
+  for (const frame of parent.querySelectorAll(".face:empty")) frame.append(portrait(frame.dataset.key));
 }
 
 const identity = (node) => `${node.nodeName} ${node.dataset?.key ?? node.classList?.[0] ?? ""}`;
@@ -52,6 +57,7 @@ function patchNode(node, model) {
     if (node.data !== model.data) node.data = model.data;
     return node;
   }
+  if (node.classList.contains("face")) return node;
   const { value, checked } = model;
   const own = (name) => name === "style" || (name === "open" && node.nodeName === "DETAILS");
   for (const name of node.getAttributeNames()) {

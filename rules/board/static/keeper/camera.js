@@ -51,7 +51,7 @@ export function aim(desk, seat) {
     );
   desk.open(`Aim ${seatName(seat)}`, () => [
     note(
-      "Stand the cup upside down on the deck, over a few dice. These checks follow as you adjust the camera.",
+      "Stand the cup upside down on the deck, over two dice. These checks follow as you adjust the camera.",
     ),
     refusal && el("p.warning", { role: "alert" }, refusal),
     report && el("p.headline", { role: "status" }, report.passed ? "All is well" : "Not yet"),

@@ -1,7 +1,6 @@
 // Fighters and their numbers. Any number with working behind it is a button that asks "why?".
 
-import { portrait } from "../shared/portrait.js";
-import { el } from "../controls/view.js";
+import { el, face } from "../controls/view.js";
 import { button } from "../controls/widgets.js";
 
 export const reasons = (lines) =>
@@ -30,7 +29,7 @@ export function cardView(desk, card, ...more) {
     el(
       "header.paper",
       {},
-      portrait(name),
+      face(name),
       el("div", {}, el("h3", {}, name), el("p", {}, subtitle)),
       el("p.health", {}, health && el("b", {}, `${health[0]}/${health[1]}`), state),
     ),

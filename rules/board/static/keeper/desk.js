@@ -5,6 +5,9 @@ import { act, api, attempt, clearComplaint } from "../controls/api.js";
 import { refresh } from "../controls/view.js";
 
 const KEEP_AFTER_MS = 400;
+// The referee's calls that no game event repeats. Some matter only until the next throw or facedown.
+const PASSING = ["rethrow", "refacedown"];
+const STANDING = ["changed", "mismatch"];
 
 export const ask = (method, path, body) => api(method, `keeper/${path}`, body);
 
@@ -17,19 +20,21 @@ export function putNamed(list, record) {
 export class Desk {
   feed = new Feed();
   caption = "";
+  notices = [];
   picked = []; // Names from the roster, in the order tapped.
   sheet = null; // The dialog: { title, draw, closed }.
   #kept;
   #keeping;
+  #unkept = false;
 
   constructor(kit) {
     this.kit = kit;
     this.choices = kit.choices;
     this.#kept = JSON.stringify(this.choices);
     this.feed
-      .on("announce", ({ text }) => (this.caption = text))
+      .on("announce", (said) => this.#hear(said))
       .on("batch", refresh)
-      .on("online", refresh);
+      .on("online", (online) => this.#relink(online));
     addEventListener("hashchange", refresh);
   }
 
@@ -79,20 +84,33 @@ export class Desk {
     this.close();
   }
 
+  #hear(said) {
+    this.caption = said.text;
+    if (said.kind === "start") this.notices = [];
+    if (["armed", "dice", "over", ...PASSING].includes(said.kind)) {
+      this.notices = this.notices.filter(({ kind }) => !PASSING.includes(kind));
+    }
+    if ([...PASSING, ...STANDING].includes(said.kind)) this.notices.push(said);
+  }
+
   /** Stores the choices soon after they change. */
   keep() {
     const choices = JSON.stringify(this.choices);
     if (choices === this.#kept) return;
     this.#kept = choices;
     clearTimeout(this.#keeping);
-    this.#keeping = setTimeout(
-      () =>
-        attempt(
-          () => ask("PUT", "choices", this.choices),
-          () => {},
-        ),
-      KEEP_AFTER_MS,
-    );
+    const store = () =>
+      attempt(
+        () => ask("PUT", "choices", this.choices),
+        () => (this.#unkept = true),
+      );
+    this.#keeping = setTimeout(store, KEEP_AFTER_MS);
+  }
+
+  /** Choices that were made while the table was out of reach are stored once it is back. */
+  #relink(online) {
+    if (online && this.#unkept) [this.#kept, this.#unkept] = [null, false];
+    refresh();
   }
 }
 

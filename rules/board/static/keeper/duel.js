@@ -125,6 +125,7 @@ export function duelTab(desk) {
           "div.stack",
           {},
           el("p.headline", { role: "status" }, headline(duel)),
+          desk.notices.map(({ text }) => el("p.fault", {}, text)),
           // A choice is made in the light of what has just happened. Dice only need to be in reach.
           asks[0]?.choice ? [told, now] : [now, told],
           answersView(desk, answers),

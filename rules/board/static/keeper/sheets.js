@@ -1,12 +1,11 @@
 // A fighter's sheet in a list, and what the console remembers beside it.
 
-import { portrait } from "../shared/portrait.js";
-import { el } from "../controls/view.js";
+import { el, face } from "../controls/view.js";
 
 export function sheetLine({ name, dex, siz, hp, handgun, rifle, gun }) {
   const numbers = `DEX ${dex} · SIZ ${siz} · ${hp} hit points`;
   const skills = `Handgun ${handgun} · Rifle ${rifle} · ${gun}`;
-  return [portrait(name), el("span", {}, name, el("small", {}, numbers), el("small", {}, skills))];
+  return [face(name), el("span", {}, name, el("small", {}, numbers), el("small", {}, skills))];
 }
 
 /** A changed sheet must not be hidden by the gun and the wounds that were remembered for the old one. */

@@ -1,7 +1,6 @@
 // Setting up a showdown from the roster: tap the fighters, and last time's choices do the rest.
 
-import { portrait } from "../shared/portrait.js";
-import { el } from "../controls/view.js";
+import { el, face } from "../controls/view.js";
 import { button, capital, fold, keys, labelled, menu, note, numberBox } from "../controls/widgets.js";
 import { cardView, reasons } from "./cards.js";
 import { Derived, ask, putNamed } from "./desk.js";
@@ -45,7 +44,7 @@ function pickers(desk, sheets) {
   const picker = ({ name }) => {
     const place = desk.picked.indexOf(name);
     const toggle = () => (desk.picked = place < 0 ? [...desk.picked, name] : desk.picked.toSpliced(place, 1));
-    return button([portrait(name), el("span", {}, name)], toggle, {
+    return button([face(name), el("span", {}, name)], toggle, {
       "aria-pressed": String(place >= 0),
       "data-key": name,
     });

@@ -29,7 +29,7 @@ const art = () =>
 
 function facedownWords(cup, duel, player, slam) {
   if (duel.phase === "window") {
-    return [`${slam} to outdraw!`, `${duel.verdict.first ?? "Somebody"} drew. Hold still to wait and aim.`];
+    return [`${slam} to outdraw!`, "Or keep still, to wait and aim."];
   }
   if (duel.phase === "stalled") return ["Hold on", "The Keeper is ruling on this draw."];
   if (!duel.asks.some((asking) => asking.race?.bell)) return [`${slam} to draw`, "Whenever you dare."];

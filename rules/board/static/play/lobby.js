@@ -1,9 +1,8 @@
 // Chooses who plays. One tap starts a duel.
 
-import { portrait } from "../shared/portrait.js";
 import { act, api, complaintView } from "../controls/api.js";
 import { invitationView } from "../controls/invitation.js";
-import { el, patch } from "../controls/view.js";
+import { el, face, patch } from "../controls/view.js";
 import { button, menu, seatName, tick } from "../controls/widgets.js";
 
 const KEPT = "slamcup play 1";
@@ -73,7 +72,7 @@ export class Lobby {
     return el(
       "div.corner",
       {},
-      el("div.paper", {}, portrait(names[place])),
+      el("div.paper", {}, face(names[place])),
       menu(options, names[place], pick, { "aria-label": label }),
     );
   }

@@ -2,11 +2,10 @@
 
 import { die } from "../shared/dice.js";
 import { $ } from "../shared/dom.js";
-import { portrait } from "../shared/portrait.js";
 import { act, api, complaintView } from "../controls/api.js";
 import { askView } from "../controls/asks.js";
 import { spoken } from "../controls/dice-pad.js";
-import { drawWith, el, patch } from "../controls/view.js";
+import { drawWith, el, face, patch } from "../controls/view.js";
 import { note, seatName } from "../controls/widgets.js";
 import { cancel, cupView, linkWarning } from "./cup-view.js";
 import { Seat } from "./seat.js";
@@ -24,7 +23,7 @@ function fighterView(id, card) {
   return el(
     "header.me.paper",
     {},
-    portrait(card.name),
+    face(card.name),
     el(
       "div",
       {},

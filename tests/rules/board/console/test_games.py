@@ -10,7 +10,7 @@ from rules.games import catalogue
 from support.board import Venue
 from support.console import assert_usable, button, go, open_console, tap
 
-SHORT = {"Most turns": "2", "Most rounds": "2"}
+SHORT = {"Most turns": "1", "Most rounds": "2"}
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from rules.board.routes.play.keyboard import play_url
-from rules.referee.commands import Start
+from rules.referee.commands import Correct, Start
 from rules.wire.public import Player
 from support.board import Venue
 from support.browser import LAPTOP, PHONE
@@ -24,7 +24,9 @@ def venue(tmp_path):
 
 
 def phones(visit, venue, count=2):
-    pages = [visit(passes(venue).link(), PHONE, script=BAD_WIFI, **STILL) for _ in range(count)]
+    pages = [
+        visit(passes(venue).link(), PHONE, script=BAD_WIFI, has_touch=True, **STILL) for _ in range(count)
+    ]
     venue.until(lambda: len(venue.referee.seats.seats) == count)
     return pages
 
@@ -123,7 +125,7 @@ def test_a_lost_slam_is_sent_again_and_a_reloaded_cup_stays_down_until_it_is_lif
     ed.keyboard.down("Space")
 
     gary.evaluate("wifi.lose = 'slam'")
-    tap(gary, "Tap to draw")
+    button(gary, "Tap to draw").tap()
     gary.wait_for_timeout(300)
     assert gary.evaluate("wifi.lost") > 0
     assert venue.duel.verdict is None
@@ -134,9 +136,14 @@ def test_a_lost_slam_is_sent_again_and_a_reloaded_cup_stays_down_until_it_is_lif
     gary.reload()
     expect(button(gary, "Tap to lift")).to_be_visible()
     assert len(venue.duel.answers) == 1
-    tap(gary, "Tap to lift")
+    button(gary, "Tap to lift").tap()
     expect(gary.get_by_text("for the first shot")).to_be_visible()
     assert venue.duel.answers[1].throw.who == "Gary"
+
+    venue.command(Correct(key=venue.duel.answers[1].key, value=[90, 0]))  # Whatever he rolled, he misses.
+    expect(button(ed, "Let go to throw")).to_be_visible()
+    ed.keyboard.up("Space")
+    venue.until(lambda: any(it.throw and it.throw.who == "Ed" for it in venue.duel.answers))
 
 
 def test_a_phone_that_freezes_at_the_slam_still_beats_a_later_real_cup(tmp_path, visit):
