@@ -13,7 +13,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import TypeAdapter
 
 from rules.errors import RulesError
 from rules.referee.entries import Ended, Entry, Started
@@ -41,6 +41,14 @@ PRAGMA application_id = {APPLICATION_ID};
 PRAGMA user_version = {FORMAT_VERSION};
 COMMIT;
 """
+
+DISK_FAULTS = (
+    sqlite3.SQLITE_BUSY,
+    sqlite3.SQLITE_CANTOPEN,
+    sqlite3.SQLITE_FULL,
+    sqlite3.SQLITE_IOERR,
+    sqlite3.SQLITE_READONLY,
+)
 
 Result = TypeVar("Result")
 
@@ -87,11 +95,16 @@ def _entry_type() -> TypeAdapter[Entry]:
     return TypeAdapter(Entry)
 
 
+def _players(stored: str) -> tuple[Player, ...]:
+    return tuple(Player(**it) for it in json.loads(stored))
+
+
 class Journal:
     """Its one worker does all the waiting on the disk, in the order asked."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self._malformed: str | None = None
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             if not path.exists():
@@ -120,8 +133,12 @@ class Journal:
     def hold(self, table: str) -> Iterator[None]:
         """Keeps other processes from writing that table's duels. The lock goes with the process."""
         locks = self.path.with_name("locks")
-        locks.mkdir(exist_ok=True)
-        with closing(sqlite3.connect(locks / f"{self.path.stem}.{table}", timeout=0)) as lock:
+        try:
+            locks.mkdir(exist_ok=True)
+            lock = sqlite3.connect(locks / f"{self.path.stem}.{table}", timeout=0)
+        except (OSError, sqlite3.Error) as fault:
+            raise JournalError(f"Cannot write in {locks}: {fault}. Check the folder and its disk.") from None
+        with closing(lock):
             try:
                 lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
             except sqlite3.OperationalError:
@@ -138,11 +155,11 @@ class Journal:
         await asyncio.get_running_loop().run_in_executor(self._worker, self._commit, writing)
 
     async def entries(self, duel: str) -> list[Entry]:
-        rows = await self._sql("SELECT entry FROM entries WHERE duel = ? ORDER BY place", duel)
-        try:
-            return [_entry_type().validate_json(entry) for (entry,) in rows]
-        except ValidationError:
-            raise JournalError(f"Duel {duel} in {self.path} is damaged. Restore a backup.") from None
+        rows = await self._sql("SELECT place, entry FROM entries WHERE duel = ? ORDER BY place", duel)
+        with self._reading(f"duel {duel}"):
+            if [place for place, _ in rows] != list(range(len(rows))):
+                raise ValueError("an entry is missing")
+            return [_entry_type().validate_json(entry) for _, entry in rows]
 
     async def duels(
         self, table: str | None = None, limit: int = 50, before: str | None = None
@@ -159,17 +176,11 @@ class Journal:
     async def _duels(self, clauses: str, *values: object) -> list[PastDuel]:
         columns = "id, table_name, game, started, players, outcome"
         rows = await self._sql(f"SELECT {columns} FROM duels {clauses}", *values)
-        return [
-            PastDuel(
-                duel,
-                at,
-                game,
-                started,
-                tuple(Player(**it) for it in json.loads(players)),
-                json.loads(outcome),
-            )
-            for duel, at, game, started, players, outcome in rows
-        ]
+        with self._reading("the list of duels"):
+            return [
+                PastDuel(duel, at, game, started, _players(players), json.loads(outcome))
+                for duel, at, game, started, players, outcome in rows
+            ]
 
     async def picture(self, name: str) -> bytes | None:
         rows = await self._sql("SELECT jpeg FROM pictures WHERE id = ?", name)
@@ -185,11 +196,13 @@ class Journal:
 
     async def get(self, shelf: str, name: str) -> Any:
         rows = await self._sql("SELECT document FROM shelves WHERE shelf = ? AND name = ?", shelf, name)
-        return json.loads(rows[0][0]) if rows else None
+        with self._reading(f"the {shelf} shelf"):
+            return json.loads(rows[0][0]) if rows else None
 
     async def all(self, shelf: str) -> dict[str, Any]:
         rows = await self._sql("SELECT name, document FROM shelves WHERE shelf = ? ORDER BY rowid", shelf)
-        return {name: json.loads(document) for name, document in rows}
+        with self._reading(f"the {shelf} shelf"):
+            return {name: json.loads(document) for name, document in rows}
 
     async def copy_to(self, path: Path) -> None:
         """A whole and consistent copy, even while referees write. It fails on any damaged page."""
@@ -217,6 +230,7 @@ class Journal:
             )
         self._db.execute("PRAGMA journal_mode = WAL")
         self._db.execute("PRAGMA synchronous = FULL")  # A pulled plug must not lose an announced result.
+        self._db.execute("PRAGMA fullfsync = ON")  # Without it, macOS leaves a commit in the drive's cache.
         if not tables:
             self._db.executescript(SCHEMA)
 
@@ -259,14 +273,31 @@ class Journal:
         return await asyncio.get_running_loop().run_in_executor(self._worker, self._guarded, work)
 
     def _guarded(self, work: Callable[[], Result]) -> Result:
+        """Once SQLite finds the file malformed, nothing more is written to it."""
+        if self._malformed:
+            raise self._damage(self._malformed)
         try:
             with self._db:
                 return work()
-        except sqlite3.OperationalError as fault:
-            advice = "Check that its disk has room and can be written to"
-            raise JournalError(f"Cannot write the journal {self.path}: {fault}. {advice}.") from None
         except UnicodeEncodeError:
             raise RulesError("That name holds half of a character. Type it again.") from None
         except sqlite3.DatabaseError as fault:
-            advice = "It is left as it is: restore a backup, or move it aside"
-            raise JournalError(f"The journal {self.path} is damaged ({fault}). {advice}.") from None
+            code = getattr(fault, "sqlite_errorcode", 0) & 0xFF
+            if code in DISK_FAULTS:
+                advice = "Check that its disk has room and can be written to"
+                raise JournalError(f"Cannot write the journal {self.path}: {fault}. {advice}.") from None
+            if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+                self._malformed = str(fault)
+            raise self._damage(str(fault)[:80]) from None
+
+    def _damage(self, sign: str) -> JournalError:
+        advice = "It is left as it is: restore a backup, or move it aside"
+        return JournalError(f"The journal {self.path} is damaged ({sign}). {advice}.")
+
+    @contextmanager
+    def _reading(self, what: str) -> Iterator[None]:
+        """SQLite keeps no checksums, so a spoilt row may show only when it is parsed."""
+        try:
+            yield
+        except (ValueError, TypeError):
+            raise self._damage(f"{what} cannot be read") from None

@@ -124,9 +124,10 @@ class Referee:
 
     async def _resume(self) -> None:
         for last in await self._journal.duels(self.table, limit=1):
+            entries = await self._journal.entries(last.id)
             try:
-                self._machine.resume(last.id, await self._journal.entries(last.id))
-            except Exception as fault:  # noqa: BLE001  One bad duel must not keep the table shut.
+                self._machine.resume(last.id, entries)
+            except Exception as fault:  # noqa: BLE001  A duel that no longer replays must not keep the table shut.
                 log.error("The last duel at %s stays in the journal, but cannot go on. %s", self.table, fault)
         await self._fetch_dice(self._machine.players)
 

@@ -5,6 +5,7 @@ Twenty tables play flat out through Mosquitto, and each duel puts two newcomers 
 
 import argparse
 import asyncio
+import gc
 import multiprocessing
 import os
 import statistics
@@ -51,6 +52,7 @@ async def play(referee, book, duels):
 
 async def rule(broker, folder, step):
     async with hosted(broker, folder / FILE_NAME, TABLES) as site:
+        gc.freeze()  # As `slamcup table` does.
         for played in range(step, 10 * step + 1, step):
             duels = iter(range(step))
             await asyncio.gather(*(play(it.referee, site.hall.book, duels) for it in site.tables.values()))

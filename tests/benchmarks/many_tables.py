@@ -32,6 +32,7 @@ async def keep_duelling(referee, rng):
 
 async def rule(broker, folder, tables, ready):
     async with hosted(broker, folder / f"{len(tables)}.db", tables) as site:
+        gc.freeze()  # As `slamcup table` does.
         ready.set()
         rng = Random(1)
         await asyncio.gather(*(keep_duelling(table.referee, rng) for table in site.tables.values()))

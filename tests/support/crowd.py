@@ -2,7 +2,6 @@
 
 import asyncio
 import base64
-import gc
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -126,5 +125,4 @@ async def hosted(broker, path, tables):
         journal = stack.enter_context(Journal(path))
         referees = [await stack.enter_async_context(Referee(table, broker, journal)) for table in tables]
         site = await stack.enter_async_context(serve(referees, journal, BoardSettings(port=0), broker))
-        gc.freeze()
         yield site

@@ -161,10 +161,13 @@ class Saloon:
         for name, message in effects.probes + effects.to_hubs:
             self._later(name, lambda name=name, message=message: self.hubs[name].receive(message))
         for message in effects.public:
-            if isinstance(message, Announcement):
-                self.said.append(message)
-            elif isinstance(message, State):
-                self.state = message
+            self.hear(message)
+
+    def hear(self, message):
+        if isinstance(message, Announcement):
+            self.said.append(message)
+        elif isinstance(message, State):
+            self.state = message
 
     def wait(self, seconds=0.3):
         end = self.now + seconds
