@@ -1,6 +1,7 @@
 """Starts a table's parts in order, and stops them in reverse."""
 
 import asyncio
+import gc
 import sys
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
@@ -34,7 +35,7 @@ async def host_tables(
         broker = settings.broker or (await enter(own_broker(journal, pages.host, network, tables))).broker
         referees = [Referee(table, broker, journal, settings.referee) for table in tables]
         await enter(_all_at_once(referees))
-        site = await enter(serve(referees, journal, pages))
+        site = await enter(serve(referees, journal, pages, broker))
         if network.home_assistant:
             await enter(discoverable(broker, network.home_assistant, tables))
         code = None
@@ -42,6 +43,7 @@ async def host_tables(
             venue = await pairing.Venue.kept_in(journal)
             await enter(in_background(announce(venue, pages.host, urlsplit(site.url).port or 80)))
             code = await pairing.issue(journal, tables[0])
+        gc.freeze()  # A full collection would walk all that start-up made, and stall every table.
         on_ready(site, broker, code)
         await asyncio.Event().wait()
 

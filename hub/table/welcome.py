@@ -6,6 +6,7 @@ import segno
 
 from hub.terminal import print_calls
 from rules.board.pairing import LIFE_MINUTES
+from rules.board.routes.hall import organiser_url
 from rules.board.site import Site
 from rules.wire.client import Broker
 
@@ -18,6 +19,8 @@ def welcome(site: Site, broker: Broker, code: str | None) -> None:
         print(f"        Once opened, it lets that browser keep all {len(site.tables)} tables.")
     if sys.stdout.encoding.lower().startswith("utf"):
         segno.make_qr(site.keeper_url(first), error="L").terminal(compact=True, border=2)
+    print(f"Hall:   {organiser_url(site)}")
+    print("        That is the organiser's page, for walk-up duels, scores and a bracket.")
     if code is None:
         print(f"Hubs:   they join {broker.url}, and get their logins from whoever runs it.")
     else:

@@ -15,11 +15,13 @@ from rules.board.access import KeeperKey
 from rules.board.announcer.booth import Microphone, open_booth
 from rules.board.app import build
 from rules.board.feed import Feed
+from rules.board.hall.service import open_hall
 from rules.board.settings import EVERY_NETWORK, BoardSettings
 from rules.board.site import Site, Table
 from rules.errors import RulesError
 from rules.referee.journal import Journal
 from rules.referee.service import Referee
+from rules.wire.client import Broker
 
 
 class _Server(uvicorn.Server):
@@ -31,8 +33,9 @@ class _Server(uvicorn.Server):
 
 @asynccontextmanager
 async def serve(
-    referees: Sequence[Referee], journal: Journal, settings: BoardSettings
+    referees: Sequence[Referee], journal: Journal, settings: BoardSettings, broker: Broker | None = None
 ) -> AsyncIterator[Site]:
+    """With a broker the tables join its hall, and can take walk-up duels."""
     async with AsyncExitStack() as stack:
         listener = stack.enter_context(_listen(settings))
         key = await KeeperKey.kept_in(journal)
@@ -46,7 +49,11 @@ async def serve(
             stack.callback(referee.listen(microphone.hear))
             tables[referee.table] = Table(referee, feed, microphone)
         url = f"http://{link_host(settings)}:{listener.getsockname()[1]}"
-        site = Site(url, tables, journal, settings, key, booth)
+        hall = None
+        if broker:
+            fed = [(table.referee, table.feed) for table in tables.values()]
+            hall = await stack.enter_async_context(open_hall(fed, journal, broker, url, settings.walk_up))
+        site = Site(url, tables, journal, settings, key, booth, hall)
         await stack.enter_async_context(_running(site, listener))
         yield site
 

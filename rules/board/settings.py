@@ -20,6 +20,7 @@ class BoardSettings(Strict):
     say_as: dict[str, str] = Field(default_factory=dict, description="How to pronounce names.")
     music: Path | None = Field(None, description="A folder of music for the facedown.")
     voice: Path | None = Field(None, description="A Piper voice (.onnx), to speak on this machine.")
+    walk_up: bool = Field(False, description="Switch every table to walk-up duels on starting.")
 
     def shared(self) -> Self:
         """Open to phones and televisions on the network, unless the user has chosen a host."""

@@ -11,6 +11,7 @@ from fastapi.responses import FileResponse
 from rules.board.access import KeeperKey
 from rules.board.announcer.booth import Booth, Microphone
 from rules.board.feed import Feed
+from rules.board.hall.service import Hall
 from rules.board.settings import BoardSettings
 from rules.referee.journal import Journal
 from rules.referee.service import Referee
@@ -33,6 +34,7 @@ class Site:
     settings: BoardSettings
     key: KeeperKey
     booth: Booth
+    hall: Hall | None
 
     def stage_url(self, table: str) -> str:
         return f"{self.url}/t/{table}/"
@@ -61,6 +63,15 @@ async def _table(table: str, site: ThisSite) -> Table:
 
 
 ThisTable = Annotated[Table, Depends(_table)]
+
+
+async def _hall(site: ThisSite) -> Hall:
+    if site.hall is None:
+        raise HTTPException(404, "There is no queue or hall here. `slamcup table` has them.")
+    return site.hall
+
+
+ThisHall = Annotated[Hall, Depends(_hall)]
 
 
 async def _keeper_only(connection: HTTPConnection, site: ThisSite) -> None:

@@ -58,7 +58,8 @@ class Venue:
             for table in self._tables
         ]
         self.referee = referees[0]
-        self.site = await stack.enter_async_context(serve(referees, journal, self._board))
+        hall = broker if self._board.walk_up else None
+        self.site = await stack.enter_async_context(serve(referees, journal, self._board, hall))
         self.stage_url = self.site.stage_url(self.referee.table)
         self.keeper_url = self.site.keeper_url(self.referee.table)
         self.seats = [self._seat(stack, f"hub{n}") for n in range(self._seat_count)]

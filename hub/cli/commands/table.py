@@ -15,6 +15,9 @@ def command(
     ] = None,
     port: Annotated[int | None, typer.Option(help="The pages' port.", min=0, max=65535)] = None,
     broker_port: Annotated[int | None, typer.Option(help="Our own broker's port.", min=0, max=65535)] = None,
+    walk_up: Annotated[
+        bool, typer.Option("--walk-up", help="Let the tables run themselves, for a queue of visitors.")
+    ] = False,
 ) -> None:
     """Run the broker, the referee and the pages for real hubs."""
     from hub.folders import data_folder
@@ -27,7 +30,7 @@ def command(
         return {key: value for key, value in options.items() if value is not None}
 
     chosen = load(settings, tables=table or None, broker=broker)
-    board = chosen.board.model_copy(update=given(host=host, port=port))
+    board = chosen.board.model_copy(update=given(host=host, port=port, walk_up=walk_up or None))
     network = chosen.network.model_copy(update=given(broker_port=broker_port))
     chosen = chosen.model_copy(update={"board": board, "network": network})
     run_until_stopped(host_tables(chosen, data_folder(), welcome))

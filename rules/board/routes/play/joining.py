@@ -1,15 +1,14 @@
 """The links and QR codes by which a phone takes a seat."""
 
 import asyncio
-import io
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from urllib.parse import urlsplit
 
-import segno
 from fastapi import APIRouter, FastAPI, Request
 from fastapi.responses import RedirectResponse, Response
 
+from rules.board.qr import qr_code
 from rules.board.routes.play.passes import ANY_PHONE, Passes, ThesePasses, is_phone, phone_seat
 from rules.board.site import KEEPER_ONLY
 from rules.wire.topics import SeatId
@@ -33,10 +32,8 @@ async def invitation(passes: ThesePasses, seat: SeatId | None = None) -> dict[st
 
 
 @router.get("/keeper/invitation.svg", dependencies=[KEEPER_ONLY])
-def qr_code(passes: ThesePasses, seat: SeatId | None = None) -> Response:
-    picture = io.BytesIO()
-    segno.make_qr(passes.link(seat)).save(picture, kind="svg", dark="#1c0f0c", light="#fbf0d5", omitsize=True)
-    return Response(picture.getvalue(), media_type="image/svg+xml")
+def invitation_code(passes: ThesePasses, seat: SeatId | None = None) -> Response:
+    return qr_code(passes.link(seat))
 
 
 @router.get(f"/{ANY_PHONE}/{{secret}}")

@@ -12,6 +12,7 @@ from fastapi.responses import Response
 
 from rules.board.access import YEAR_S
 from rules.board.site import Site, ThisSite, ThisTable
+from rules.board.walkup import tickets
 
 ANY_PHONE = "join"
 
@@ -32,14 +33,14 @@ class Passes:
     def link(self, seat: str | None = None) -> str:
         """Gives a phone this seat's asks or, with no seat, makes it a new cup."""
         path = f"seat/{seat}" if seat else ANY_PHONE
-        return f"{self.site.stage_url(self.table)}{path}/{self._sign(seat or ANY_PHONE)}"
+        return f"{self.site.stage_url(self.table)}{path}/{self.sign(seat or ANY_PHONE)}"
 
     def check(self, subject: str, secret: str) -> None:
         if not self._matches(subject, secret):
             raise HTTPException(403, "That link is not for this table. Scan the table's QR code.")
 
     def hand_over(self, response: Response, seat: str) -> None:
-        value = f"{seat.replace('/', '.')}.{self._sign(seat)}"
+        value = f"{seat.replace('/', '.')}.{self.sign(seat)}"
         response.set_cookie(self._cookie, value, max_age=YEAR_S, httponly=True, samesite="lax")
 
     def held_by(self, connection: HTTPConnection) -> str | None:
@@ -50,14 +51,14 @@ class Passes:
     @property
     def _cookie(self) -> str:
         # Cookies ignore ports, so each table of each server needs a name of its own.
-        return f"seat-{self._sign('cookie')[:8]}"
+        return f"seat-{self.sign('cookie')[:8]}"
 
-    def _sign(self, subject: str) -> str:
+    def sign(self, subject: str) -> str:
         message = f"{self.table} {subject}".encode()
         return hmac.new(self.site.key.secret.encode(), message, hashlib.sha256).hexdigest()[:24]
 
     def _matches(self, subject: str, secret: str) -> bool:
-        return hmac.compare_digest(secret.encode(), self._sign(subject).encode())
+        return hmac.compare_digest(secret.encode(), self.sign(subject).encode())
 
 
 async def _passes(site: ThisSite, at: ThisTable) -> Passes:
@@ -68,7 +69,11 @@ ThesePasses = Annotated[Passes, Depends(_passes)]
 
 
 async def _my_seat(connection: HTTPConnection, passes: ThesePasses) -> str:
-    seat = passes.held_by(connection)
+    """A visitor's seat is his only while he is on."""
+    hall, ticket = passes.site.hall, tickets.held_by(connection)
+    seat = (hall and ticket and hall.attendants[passes.table].sheet.seat_of(ticket)) or passes.held_by(
+        connection
+    )
     if seat is None:
         raise HTTPException(403, "You have no seat here. Scan the table's QR code to take one.")
     return seat

@@ -1,5 +1,6 @@
 """A player's own page. He works his own cup and answers his own asks, and nobody else's."""
 
+from collections.abc import Collection
 from typing import Annotated
 
 from fastapi import APIRouter, Body, HTTPException, WebSocket
@@ -7,7 +8,7 @@ from fastapi.responses import Response
 
 from rules.board.routes.play.passes import MySeat, is_phone
 from rules.board.routes.play.touch import serve_seats
-from rules.board.site import ThisTable, page
+from rules.board.site import Table, ThisTable, page
 from rules.errors import RulesError
 from rules.referee.commands import Again, Answer, Command, Roll
 from rules.wire.public import Asking
@@ -35,19 +36,23 @@ async def cup(socket: WebSocket, at: ThisTable, seat: MySeat) -> None:
 
 @router.post("/command")
 async def answer(command: Annotated[Command, Body()], at: ThisTable, seat: MySeat) -> None:
+    await answer_for([seat], command, at)
+
+
+async def answer_for(seats: Collection[str], command: Command, at: Table) -> None:
     if not isinstance(command, Answer | Roll | Again):
         raise HTTPException(403, "Only the Keeper may do that.")
     duel = at.referee.state.duel
     asking = next((it for it in duel.asks if it.id == command.ask), None) if duel else None
     if asking is None:
         raise RulesError("That has been answered already, or is no longer asked.")
-    if refusal := _objection(command, asking, seat):
+    if refusal := _objection(command, asking, seats):
         raise HTTPException(403, refusal)
     await at.referee.command(command)
 
 
-def _objection(command: Answer | Roll | Again, asking: Asking, seat: str) -> str | None:
-    if asking.seat != seat:
+def _objection(command: Answer | Roll | Again, asking: Asking, seats: Collection[str]) -> str | None:
+    if asking.seat not in seats:
         return "That is not yours to answer."
     if asking.by == "cup":
         return "Throw that with your cup."

@@ -58,6 +58,8 @@ feed.on("online", (online) => {
   if (!online) redraw($("#trouble"), "The wire is down. Trying again…", String);
 });
 
+feed.on("lobby", async (lobby) => (await import("../walkup/lobby.js")).drawLobby(feed, lobby));
+
 document.body.classList.toggle("embedded", embedded);
 NARROW.addEventListener("change", drawAgain);
 $("#show-evidence").onclick = () => {

@@ -1,0 +1,1 @@
+"""The convention as a whole: every table on the broker, the scores and the bracket."""

@@ -1,0 +1,136 @@
+"""The big screen, which anyone may watch, and the organiser's page, which takes the Keeper's key."""
+
+from collections import Counter
+from random import Random
+from typing import Any, Literal
+
+from fastapi import APIRouter, HTTPException
+from fastapi.responses import JSONResponse, RedirectResponse, Response
+from pydantic import Field
+
+from rules.board.hall import names, view
+from rules.board.hall.notices import ONLY
+from rules.board.routes.console.posted import Posted
+from rules.board.routes.play.passes import Passes
+from rules.board.routes.walk_up import kiosk_url
+from rules.board.site import KEEPER_ONLY, Site, ThisHall, ThisSite, page
+from rules.board.walkup.attendant import today
+from rules.errors import RulesError
+from rules.referee.desk import fresh_id
+from rules.wire.hall import MOST_ENTRANTS, Alias, Bracket, Event, Mode, Name
+from rules.wire.seats import Id
+from rules.wire.topics import Slug
+
+router = APIRouter(prefix="/hall")
+organiser = APIRouter(prefix="/organiser", dependencies=[KEEPER_ONLY])
+
+
+class Switch(Posted):
+    tables: list[Slug] = Field(max_length=1000)
+    mode: Literal["keeper", "walk-up", "gone"]
+
+
+class Renaming(Posted):
+    who: Id
+    shown: Name
+    do: Literal["hide", "change", "restore"]
+    name: str = Field("", max_length=200)
+
+
+class Draw(Posted):
+    entrants: list[str] = Field(max_length=4 * MOST_ENTRANTS)  # One a line. None clears the bracket.
+
+
+class Word(Posted):
+    key: Id
+    pair: tuple[Id, Id]  # As the organiser saw it.
+    do: Literal["rule", "replay"]
+    winner: Id | None = None  # None takes a ruling back.
+
+
+def organiser_url(site: Site) -> str:
+    """Like the Keeper's link, it is a secret."""
+    return f"{site.url}/hall/key/{site.key.secret}"
+
+
+@router.get("/")
+async def big_screen(_hall: ThisHall) -> Response:
+    return page("hall/screen.html")
+
+
+@router.get("/view")
+async def public_view(hall: ThisHall) -> Response:
+    return JSONResponse(await view.overview(hall, organiser=False))
+
+
+@router.get("/today")
+async def todays_records(hall: ThisHall) -> Response:
+    return JSONResponse(await view.records(hall.book, today()))
+
+
+@router.get("/key/{secret}")
+async def become_organiser(secret: str, site: ThisSite) -> Response:
+    if not site.key.matches(secret):
+        raise HTTPException(403, "That is not this hall's link. Use the one that Slamcup printed.")
+    response = RedirectResponse("/hall/organiser", headers={"cache-control": "no-store"})
+    site.key.hand_over(response)
+    return response
+
+
+@organiser.get("")
+async def desk(_hall: ThisHall) -> Response:
+    return page("hall/organiser.html")
+
+
+@organiser.get("/view")
+async def full_view(site: ThisSite, hall: ThisHall) -> Response:
+    kiosks: dict[str, Any] = {table: kiosk_url(Passes(site, table)) for table in site.tables}
+    return JSONResponse(await view.overview(hall, organiser=True) | {"kiosks": kiosks})
+
+
+@organiser.post("/mode")
+async def switch(given: Switch, hall: ThisHall) -> None:
+    if strangers := set(given.tables) - hall.book.notices.modes.keys() - hall.tables.keys():
+        raise RulesError(f"There is no table called {min(strangers)}.")
+    await hall.book.write(*((table, Mode(mode=given.mode)) for table in set(given.tables)))
+
+
+@organiser.post("/name")
+async def rename(given: Renaming, hall: ThisHall) -> None:
+    old = hall.book.notices.aliases.get(given.who)
+    name = None
+    if given.do != "restore":
+        name = names.person(given.name).name if given.do == "change" else names.made_up(Random())
+    await hall.book.write((given.who, Alias(was=old.was if old else given.shown, name=name)))
+
+
+@organiser.post("/bracket")
+async def draw_bracket(given: Draw, site: ThisSite, hall: ThisHall) -> None:
+    entrants = names.entrants(given.entrants, hall.book.notices.aliases)
+    if len(entrants) == 1 or len(entrants) > MOST_ENTRANTS:
+        raise RulesError(f"A bracket takes from 2 to {MOST_ENTRANTS} names, one on each line.")
+    times = Counter(entrant.who for entrant in entrants)
+    if twice := [entrant.name for entrant in entrants if times[entrant.who] > 1]:
+        raise RulesError(f"{twice[0]} is entered twice. Take one out, or tell them apart.")
+    await hall.book.write((ONLY, Bracket(id=fresh_id(), steward=min(site.tables), entrants=entrants)))
+
+
+@organiser.post("/match")
+async def overrule(given: Word, hall: ThisHall) -> None:
+    match = hall.book.notices.matches.get(given.key)
+    if match is None or match.pair != given.pair or given.winner not in (None, *match.pair):
+        raise RulesError("That match has changed. Look at the bracket again.")
+    if given.do == "rule":
+        await hall.book.write((match.key, match.ruling(given.winner)))
+    else:
+        await hall.book.write((match.key, match.ruling(None)), (match.key, match.call(None)))
+
+
+@organiser.post("/event")
+async def begin_event(site: ThisSite, hall: ThisHall) -> None:
+    """The old scores stay in the journal, and are no longer shown."""
+    no_bracket = Bracket(id=fresh_id(), steward=min(site.tables), entrants=())
+    await hall.book.write((ONLY, Event(id=fresh_id())), (ONLY, no_bracket))
+
+
+router.include_router(organiser)

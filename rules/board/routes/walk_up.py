@@ -1,0 +1,117 @@
+"""A visitor's way into the queue: his own phone, or the table's kiosk."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Body, Depends, HTTPException, Request
+from fastapi.responses import RedirectResponse, Response
+from pydantic import Field
+
+from rules.board.hall.names import LONGEST_NAME
+from rules.board.qr import qr_code
+from rules.board.routes.console.posted import Posted
+from rules.board.routes.play.passes import Passes, ThesePasses
+from rules.board.routes.play.phone import answer_for
+from rules.board.site import ThisHall, ThisSite, ThisTable, page
+from rules.board.walkup import casting, tickets
+from rules.board.walkup.attendant import Attendant
+from rules.board.walkup.sheet import KIOSK
+from rules.referee.commands import Command
+
+KIOSK_SEAT = "_kiosk/screen"  # No hub can have this name.
+
+router = APIRouter(prefix="/t/{table}")
+
+
+class Joining(Posted):
+    name: str = Field("", max_length=200)  # Empty for a made-up one.
+    fighter: str | None = Field(None, max_length=40)
+
+
+def kiosk_url(passes: Passes) -> str:
+    return f"{passes.site.stage_url(passes.table)}kiosk/key/{passes.sign(KIOSK_SEAT)}"
+
+
+async def _attendant(at: ThisTable, hall: ThisHall) -> Attendant:
+    return hall.attendants[at.referee.table]
+
+
+async def _ticket(request: Request) -> str:
+    if (ticket := tickets.held_by(request)) is None:
+        raise HTTPException(403, "Allow cookies, then scan the table's QR code again.")
+    return ticket
+
+
+async def _kiosk_only(request: Request, passes: ThesePasses) -> None:
+    if passes.held_by(request) != KIOSK_SEAT:
+        raise HTTPException(403, "This is not the table's kiosk. Its link is on the organiser's page.")
+
+
+ThisAttendant = Annotated[Attendant, Depends(_attendant)]
+MyTicket = Annotated[str, Depends(_ticket)]
+KIOSK_ONLY = Depends(_kiosk_only)
+
+
+@router.get("/queue")
+async def queue(request: Request, _attendant: ThisAttendant) -> Response:
+    response = page("walkup/queue.html")
+    if tickets.held_by(request) is None:
+        tickets.issue(response)
+    return response
+
+
+@router.get("/queue/code.svg")
+def code(site: ThisSite, at: ThisTable) -> Response:
+    return qr_code(f"{site.stage_url(at.referee.table)}queue")
+
+
+@router.get("/queue/terms")
+async def terms(site: ThisSite, at: ThisTable) -> dict[str, Any]:
+    shown = {"name", "blurb", "gun", "dex", "hp"}
+    return {
+        "url": f"{site.stage_url(at.referee.table)}queue",
+        "longest_name": LONGEST_NAME,
+        "fighters": [sheet.model_dump(include=shown) for sheet in casting.fighters().values()],
+    }
+
+
+@router.get("/queue/place")
+async def place(attendant: ThisAttendant, ticket: MyTicket) -> dict[str, str | None]:
+    return {"who": next((it.who for it in attendant.sheet.everyone if it.ticket == ticket), None)}
+
+
+@router.post("/queue/place")
+async def join(
+    joining: Joining, request: Request, attendant: ThisAttendant, ticket: MyTicket
+) -> dict[str, str]:
+    address = request.client.host if request.client else ""
+    return {"who": await attendant.join(joining.name, joining.fighter, ticket, address)}
+
+
+@router.delete("/queue/place")
+async def leave(attendant: ThisAttendant, ticket: MyTicket) -> None:
+    await attendant.leave(ticket)
+
+
+@router.get("/kiosk/key/{secret}")
+async def become_kiosk(secret: str, passes: ThesePasses) -> Response:
+    passes.check(KIOSK_SEAT, secret)
+    response = RedirectResponse(f"/t/{passes.table}/kiosk", headers={"cache-control": "no-store"})
+    passes.hand_over(response, KIOSK_SEAT)
+    return response
+
+
+@router.get("/kiosk", dependencies=[KIOSK_ONLY])
+async def kiosk(_attendant: ThisAttendant) -> Response:
+    return page("walkup/kiosk.html")
+
+
+@router.post("/kiosk/place", dependencies=[KIOSK_ONLY])
+async def sign_up(joining: Joining, attendant: ThisAttendant) -> dict[str, str]:
+    return {"who": await attendant.join(joining.name, joining.fighter, None, KIOSK)}
+
+
+@router.post("/kiosk/command", dependencies=[KIOSK_ONLY])
+async def answer(command: Annotated[Command, Body()], at: ThisTable, attendant: ThisAttendant) -> None:
+    """The kiosk stands in for the phone of whoever has none."""
+    places = attendant.sheet.on.places if attendant.sheet.on else ()
+    await answer_for([it.seat for it in places if it.seat and it.phoneless], command, at)

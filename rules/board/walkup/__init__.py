@@ -1,0 +1,1 @@
+"""A table that runs itself, for a queue of strangers."""

@@ -1,0 +1,21 @@
+"""How a table knows a visitor's phone again. A ticket grants nothing but its own place."""
+
+import hashlib
+import secrets
+
+from starlette.requests import HTTPConnection
+from starlette.responses import Response
+
+from rules.board.access import YEAR_S
+
+COOKIE = "visitor"
+
+
+def held_by(connection: HTTPConnection) -> str | None:
+    """A digest, so that the journal holds nothing to sit down with."""
+    secret = connection.cookies.get(COOKIE)
+    return hashlib.sha256(secret.encode()).hexdigest()[:32] if secret else None
+
+
+def issue(response: Response) -> None:
+    response.set_cookie(COOKIE, secrets.token_urlsafe(18), max_age=YEAR_S, httponly=True, samesite="lax")

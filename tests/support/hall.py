@@ -1,0 +1,126 @@
+"""Walk-up tables and halls for tests: one on a simulated clock, and visitors for a real one."""
+
+from contextlib import contextmanager
+from random import Random
+
+import pytest
+
+from rules.board.hall import names
+from rules.board.hall.notices import Notices
+from rules.board.walkup import usher
+from rules.board.walkup.sheet import Sheet, Visitor
+from rules.board.walkup.usher import Sight, Usher
+from rules.referee import facedown
+from rules.referee.commands import Start
+from rules.wire.hall import Fact, Mark, Mode, Result
+from rules.wire.public import Seats
+from support.console import client
+from support.table import Saloon
+
+DAY = "1881-10-26"
+
+
+def result(winner, loser, draw_ms=None, day=DAY, event="first"):
+    won = Mark(**dict(names.person(winner)), won=True, draw_ms=draw_ms)
+    return Result(event=event, day=day, marks=(won, Mark(**dict(names.person(loser)), won=False)))
+
+
+class Midway(Saloon):
+    """A referee, two real cups and an usher. The people at the cups do as they are told, at a human pace."""
+
+    def __init__(self, hubs=None, seed=1):
+        self.shown = Seats(seats=())
+        self.absent = set()  # Names of those who have wandered off.
+        self.frozen = set()  # And of those who rattle, but never slam.
+        self.doubted = ()
+        self._random = Random(seed)
+        self._plans, self._facts = {}, {}
+        super().__init__(hubs)
+        self.usher = Usher("saloon", Sheet(), Random(seed))
+        self.sheet = self.usher.sheet
+        self.decide("saloon", Mode(mode="walk-up"))
+        for seat in self.seats:
+            seat.set(sensors=("switch", "tilt", "camera"), ready=False)
+        self.wait()
+
+    def hear(self, message):
+        super().hear(message)
+        if isinstance(message, Seats):
+            self.shown = message
+
+    def decide(self, key, body):
+        self._facts[body.kind, key] = Fact(key=key, seq=1, stamp=1, body=body)
+        self.notices = Notices(self._facts.values())
+
+    def join(self, *people, phones=True):
+        for name in people:
+            self.sheet.join(Visitor(**dict(names.person(name)), ticket=name if phones else None, source=name))
+
+    @property
+    def queue(self):
+        return [visitor.name for visitor in self.sheet.queue]
+
+    @property
+    def fighting(self):
+        return self.duel and (self.duel.game, *(player.name for player in self.duel.players))
+
+    def run(self, until, most_s=600):
+        """Returns how long it took."""
+        began = self.now
+        while not until():
+            assert self.now - began < most_s, f"It never happened. {self.sheet}"
+            action = self.usher.step(Sight(self.now, DAY, self.duel, self.shown, self.notices))
+            if isinstance(action, tuple):
+                self.decide(*action)
+            elif action:
+                self.command(action)
+                if isinstance(action, Start):
+                    self.sheet.bill.duel = self.duel.id
+            self._play()
+            self.wait(0.25)
+        return self.now - began
+
+    def _play(self):
+        names_at = {player.seat: player.name for player in self.duel.players} if self.duel else {}
+        for seat in self.seats:
+            name, order = names_at.get(seat.id), seat.order
+            if self._first_time(seat, "asked", 0):
+                seat.set(ready=False, cup_down=False)
+            if name is None or name in self.absent or not seat.ask:
+                continue
+            newcomer = self.duel.game == "practice"
+            if self._first_time(seat, "rattle", *((6, 14) if newcomer else (3, 7))):
+                seat.set(ready=True)
+            told = self.duel.bell_rung if order.race else order.due and seat.condition["ready"]
+            if told and name not in self.frozen and self._first_time(seat, "slam", 0.2, 0.9):
+                seat.slam()
+                seat.set(cup_down=True)
+            if seat.slammed and order.due and self._first_time(seat, "lift", 1.5, 4):
+                seat.lift(
+                    self._random.randrange(0, 100, 10), self._random.randrange(10), doubted=self.doubted
+                )
+
+    def _first_time(self, seat, deed, least, most=0):
+        """True once for each ask, between so many seconds after it is first wanted."""
+        key = seat.id, seat.ask, deed
+        if self._plans.setdefault(key, self.now + self._random.uniform(least, most)) > self.now:
+            return False
+        self._plans[key] = float("inf")
+        return True
+
+
+@pytest.fixture
+def brisk(monkeypatch):
+    """Takes the waiting out of a real table."""
+    monkeypatch.setattr(facedown, "BELL_S", (0.3, 0.3))
+    monkeypatch.setattr(usher, "REST_S", {"practice": 0, "duel": 0.4})
+    monkeypatch.setattr(usher, "BREATHER_S", 0)
+
+
+@contextmanager
+def visitor(venue, name=None):
+    """A phone that has scanned the code and, given a name, joined."""
+    with client(venue, f"{venue.stage_url}queue") as phone:
+        if name is not None:
+            phone.post("queue/place", json={"name": name}).raise_for_status()
+        yield phone
