@@ -110,6 +110,13 @@ class GpioSettings(_CupSettings):
         return self._with_different("contact_pin", "tilt_pin", "lamp_pin")
 
 
+SEAT_PINS = {
+    "red": GpioSettings(contact_pin=17, tilt_pin=27, lamp_pin=22),
+    "blue": GpioSettings(contact_pin=23, tilt_pin=24, lamp_pin=25),
+}
+"""Where the wiring diagrams put each seat on a Pi's header."""
+
+
 class UsbSettings(_CupSettings):
     """A Pico on a USB lead. With no `port`, it is found by its greeting."""
 
