@@ -49,6 +49,8 @@ class Look:
     cover: Cover
     settled: Settled | None = None
     """The same object for as long as nothing under the cup moves."""
+    clear: bool = True
+    """The cover is beyond doubt. If it is not, a cup may be down although none was seen."""
 
     @property
     def cup(self) -> bool:
@@ -93,7 +95,8 @@ class Watcher:
                 self._settled = self._read_restless(exposure)
         elif self._deck.cover == "cup" and not self._settled:
             self._settled = self._read_still(exposure)
-        return Look(exposure.earliest, exposure.latest, self._deck.cover, self._settled)
+        clear = self._deck.confidence >= _CLEAR_SURVEY
+        return Look(exposure.earliest, exposure.latest, self._deck.cover, self._settled, clear)
 
     def _oldest_in_use(self) -> float:
         if self._settled:

@@ -63,6 +63,19 @@ def test_a_still_noisy_deck_is_hardly_looked_at(noise):
     assert vars(deck.reader) == before
 
 
+def test_a_doubtful_cover_is_marked_and_judged_again_in_every_frame(deck):
+    assert all(look.clear for look in deck.lift())
+    cup, bare = deck.frame(PAIR), deck.frame(PAIR, cover="bare")
+    fading = (cv2.addWeighted(cup, share, bare, 1 - share, 0) for share in np.linspace(0, 1, 200))
+    doubtful = next(frame for frame in fading if deck.reader.survey(frame).confidence < 0.8)
+    deck.noise = 0
+    deck.hold(doubtful, 0.3)
+    before = deck.reader.surveys
+    looks = deck.hold(doubtful, 0.3)
+    assert not any(look.clear or look.cup for look in looks)
+    assert deck.reader.surveys - before == len(looks)
+
+
 def test_people_moving_round_the_cup_and_flickering_light_do_not_delay_a_reading(deck):
     ask(deck)
     frames = [cv2.convertScaleAbs(deck.frame(PAIR), alpha=gain) for gain in (1, 0.94, 1)]
