@@ -14,7 +14,7 @@ from vision.watcher import Look
 
 # A tilted cup rocks flat within this time of its first touch, and until then the deck can look bare.
 SEATING_S = 0.015
-# A cup on its way down looks landed for its last 15 mm, which take this long at half a metre a second.
+# A cup on its way down looks landed for its last 20 mm, which take this long in a gentle slam.
 APPROACH_S = 0.03
 # A cup that has landed can be in the air again for this long.
 BOUNCE_S = 0.06
@@ -78,6 +78,8 @@ class Landing:
     def _see_no_cup(self, look: Look) -> None:
         self._standing, self._stranger = None, False
         self._absent_at = look.earliest - SEATING_S
+        if not look.clear and self._rim and self._rim.works and self._rim.touching:
+            return  # A doubtful frame is not believed against a shut rim. Better a stall than a wrong call.
         # What looks like a hand may be a hand around the cup, so it takes longer to rule a closure out.
         grace = BOUNCE_S if look.cover == "bare" else self._vouch_s
         self._cleared = max(self._cleared, look.earliest - grace)

@@ -58,6 +58,7 @@ class Bench:
         self.sent = []
         self.filming = self.settings.camera is not None
         self.linked = self.settings.cup is not None
+        self.clear = True  # Whether the camera is sure of what covers the deck.
         self.dead = set()  # Switches whose edges never come.
         self._tilt = sensors.get("tilt", True)
         self._ahead = CUP_AHEAD_S if sensors.get("usb") else 0.0
@@ -150,9 +151,8 @@ class Bench:
     def _film(self, latest):
         _, cover, settled = next(it for it in reversed(self._scenes) if it[0] <= latest - EXPOSURE_S / 2)
         if self.filming:
-            look = Look(
-                latest - EXPOSURE_S, latest, cover, settled if settled and settled.since < latest else None
-            )
+            settled = settled if settled and settled.since < latest else None
+            look = Look(latest - EXPOSURE_S, latest, cover, settled, self.clear)
             self._keep(self.station.see("red", look, self.now))
 
     def _keep(self, outputs):

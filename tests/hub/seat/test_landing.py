@@ -124,6 +124,17 @@ def test_a_closure_holds_completeness_until_the_frames_rule_it_out():
     assert bench.slams == []
 
 
+def test_a_doubtful_frame_is_not_believed_against_a_shut_rim():
+    bench = Bench().arm()
+    bench.clear = False
+    landed = bench.do(motions.slam)
+    bench.run(1)
+    assert bench.slams == []
+    assert bench.report.complete <= landed
+    bench.lift()
+    assert bench.report.complete > bench.now - 0.1
+
+
 def test_a_cup_that_lands_before_the_seat_is_ready_is_ignored():
     bench = Bench()
     bench.ask()
