@@ -15,6 +15,7 @@ from vision.dice import Cover, Deck, Die, Frame
 _STILL_FOR = 0.055  # Three frames at 30 a second, with room for jitter.
 _SURVEY_AFTER_MOTION = 0.15
 _SURVEY_EVERY = 0.5
+_SURVEY_IN_DOUBT_EVERY = 0.12
 _CLEAR_SURVEY = 0.9
 _RESTLESS_AFTER = 0.6
 _RESTLESS_READ_EVERY = 0.09
@@ -107,9 +108,8 @@ class Watcher:
         if now - self._still_from.latest < _SURVEY_AFTER_MOTION:
             return True
         # A cup cannot leave without changing what is under it, but a hovering one can land very gently.
-        return self._deck.cover != "cup" and (
-            self._deck.confidence < _CLEAR_SURVEY or now - self._surveyed_at > _SURVEY_EVERY
-        )
+        every = _SURVEY_EVERY if self._deck.confidence >= _CLEAR_SURVEY else _SURVEY_IN_DOUBT_EVERY
+        return self._deck.cover != "cup" and now - self._surveyed_at > every
 
     def _survey(self, exposure: Exposure) -> None:
         self._deck = self._reader.survey(exposure.frame)

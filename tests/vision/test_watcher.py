@@ -63,7 +63,7 @@ def test_a_still_noisy_deck_is_hardly_looked_at(noise):
     assert vars(deck.reader) == before
 
 
-def test_a_doubtful_cover_is_marked_and_judged_again_in_every_frame(deck):
+def test_a_doubtful_cover_is_marked_and_judged_again_sooner(deck):
     assert all(look.clear for look in deck.lift())
     cup, bare = deck.frame(PAIR), deck.frame(PAIR, cover="bare")
     fading = (cv2.addWeighted(cup, share, bare, 1 - share, 0) for share in np.linspace(0, 1, 200))
@@ -73,7 +73,7 @@ def test_a_doubtful_cover_is_marked_and_judged_again_in_every_frame(deck):
     before = deck.reader.surveys
     looks = deck.hold(doubtful, 0.3)
     assert not any(look.clear or look.cup for look in looks)
-    assert deck.reader.surveys - before == len(looks)
+    assert deck.reader.surveys - before in (2, 3)
 
 
 def test_people_moving_round_the_cup_and_flickering_light_do_not_delay_a_reading(deck):
