@@ -13,10 +13,11 @@ SCHEMA = (
         duels INTEGER NOT NULL, earliest_ms REAL, latest_ms REAL, PRIMARY KEY (period, who))""",
     "CREATE INDEX hall_leaders ON hall_scores (period, wins DESC, duels, coalesce(latest_ms, 1e9), who)",
     "CREATE INDEX hall_fastest ON hall_scores (period, latest_ms, who)",
-    # Every timed draw is kept, since an undo can take away somebody's best.
+    # Every timed draw is kept, since an undo can take away somebody's best. The key's columns come first,
+    # or SQLite 3.40's integrity check finds a fault that is not there.
     """CREATE TABLE hall_draws (
-        period TEXT NOT NULL, who TEXT NOT NULL, latest_ms REAL NOT NULL, earliest_ms REAL NOT NULL,
-        duel TEXT NOT NULL, PRIMARY KEY (period, who, latest_ms, duel)) WITHOUT ROWID""",
+        period TEXT NOT NULL, who TEXT NOT NULL, latest_ms REAL NOT NULL, duel TEXT NOT NULL,
+        earliest_ms REAL NOT NULL, PRIMARY KEY (period, who, latest_ms, duel)) WITHOUT ROWID""",
 )
 
 
@@ -45,7 +46,7 @@ def count(db: Connection, duel: str, result: Result, times: int) -> None:
                 (*his, mark.name, times * mark.won, times),
             )
             if mark.draw_ms and times > 0:
-                draw = (*his, mark.draw_ms[1], mark.draw_ms[0], duel)
+                draw = (*his, mark.draw_ms[1], duel, mark.draw_ms[0])
                 db.execute("INSERT OR IGNORE INTO hall_draws VALUES (?, ?, ?, ?, ?)", draw)
             elif mark.draw_ms:
                 db.execute("DELETE FROM hall_draws WHERE period = ? AND who = ? AND duel = ?", (*his, duel))

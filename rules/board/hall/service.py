@@ -81,11 +81,11 @@ async def open_hall(
             stack.callback(referee.listen(attendants[referee.table].hear))
         work = (hall.gossip.listen(), hall.keep_time(), *(it.run() for it in attendants.values()))
         tasks = [asyncio.create_task(each) for each in work]
+        for task in tasks:
+            task.add_done_callback(lambda ended: ended.cancelled() or ended.result())  # The loop logs a crash.
         try:
             yield hall
         finally:
             for task in tasks:
                 task.cancel()
-            for ended in await asyncio.gather(*tasks, return_exceptions=True):
-                if isinstance(ended, Exception):
-                    raise ended
+            await asyncio.wait(tasks)

@@ -59,6 +59,8 @@ function begin(feed) {
   const showing = () => lobby.open && lobby.between;
   const today = new Poll("/hall/today", 2000, showing);
   setInterval(() => showing() && lobby.until && refresh(), 250);
+  // The last caption may hold a name that has just been hidden.
+  feed.on("state", ({ duel }) => duel || $("#caption").replaceChildren());
   let shown = showing();
   drawWith(() => {
     if (showing() && !shown) {
