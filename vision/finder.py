@@ -13,6 +13,8 @@ from vision.views import COVERS, Floats, Shrunk, shrink
 _LEAST_LOGIT = -1.0
 """Generous, because the face models throw out what is not a die."""
 _MOST_SPOTS = 24
+_COSTS = np.array([3 if cover == "cup" else 1 for cover in COVERS])
+"""Missing a cup that has landed denies a real slam, whereas seeing one too soon only makes a seat wait."""
 
 
 class Spot(NamedTuple):
@@ -47,6 +49,7 @@ class Finder:
     def find(self, frame: Frame) -> tuple[Deck, list[Spot]]:
         shrunk = shrink(frame)
         votes, covers, cup = (output[0] for output in self._network(pictures=shrunk.canvas[None]))
-        cover, (x, y, log_radius) = COVERS[covers.argmax()], cup.tolist()
+        best, (x, y, log_radius) = (covers * _COSTS).argmax(), cup.tolist()
+        cover = COVERS[best]
         circle = shrunk.to_frame(x, y, math.exp(log_radius)) if cover == "cup" else (0, 0, 0)
-        return Deck(cover, float(covers.max()), *circle), _spots(votes, shrunk)
+        return Deck(cover, float(covers[best]), *circle), _spots(votes, shrunk)

@@ -10,7 +10,7 @@ from vision.finder import Finder, Spot
 from vision.network import MODELS
 from vision.views import CLASSES, Floats
 
-EMBEDDING_VERSION = "1"
+EMBEDDING_VERSION = "2"
 """Embeddings can be compared only within one version. Change it with `quick.onnx`."""
 
 _SMALLEST_RADIUS_PX = 14
@@ -61,7 +61,7 @@ class Reader:
         return [self._die(frame, spot, opinion) for spot, opinion in opinions if is_die(spot, opinion)]
 
     def embed(self, frame: Frame, deck: Deck, die: Die) -> Floats:
-        """A steadier embedding than the die's own, averaged over eight turns. It takes eight times as long."""
+        """A steadier embedding than the die's own, averaged over eight turns."""
         return self._faces.embed(frame, deck, Spot(die.x, die.y, die.radius, 1))
 
     def _opinion(self, frame: Frame, deck: Deck, spot: Spot) -> Opinion:

@@ -121,7 +121,7 @@ def cup(picture: Array, rig: Rig, centre: Array, hover_mm: float, rng: Generator
     layer = shaded(layer, 1 + finish * rng.uniform(0.01, 0.12))
     mask = np.zeros(picture.shape[:2], np.uint8)
     fill(mask, outside, [255])
-    defocus = min(hover_mm, 60) * rig.px_per_mm * rng.uniform(0.04, 0.08)
+    defocus = min(hover_mm, 60) * rig.px_per_mm * rng.uniform(0.05, 0.09)
     return mixed(picture, blur(layer, defocus), blur(mask, defocus).astype(np.float32) / 255)
 
 

@@ -44,13 +44,14 @@ def _normals(kind: Kind, slope_degrees: int) -> Array:
         slope, around = np.radians(slope_degrees), np.arange(5) * 2 * np.pi / 5
         cap = np.stack([np.cos(around), np.sin(around), np.full(5, 1 / np.tan(slope))], 1)
         return np.concatenate([cap, -cap])
-    return {
+    regular: dict[Kind, Array] = {
         "d4": cube_corners[cube_corners.prod(1) > 0],
         "d6": np.concatenate([np.eye(3), -np.eye(3)]),
         "d8": cube_corners,
         "d12": np.array(_cycled(1, _GOLDEN)),
         "d20": np.concatenate([cube_corners, _cycled(1 / _GOLDEN, _GOLDEN)]),
-    }[kind]
+    }
+    return regular[kind]
 
 
 def _unit(vectors: Array) -> Array:

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from vision.training.calibrate import calibrate
 from vision.training.workers import workers
 
 
@@ -14,7 +15,7 @@ def main(
         Path, typer.Argument(help="Holds the checkpoint and the models. A run resumes from it.")
     ],
     minutes: Annotated[float, typer.Option(min=0, help="Training time in all, earlier runs included.")] = 600,
-    scenes: Annotated[int, typer.Option(min=0, help="Held-out scenes that set the thresholds.")] = 8000,
+    scenes: Annotated[int, typer.Option(min=10, help="Held-out scenes that set the thresholds.")] = 8000,
 ) -> None:
     """Renders dice, trains the reader's models, exports them and sets their thresholds."""
     # The workers import this module too, and have no use for PyTorch.
@@ -25,7 +26,10 @@ def main(
     count = max((os.cpu_count() or 1) - 1, 1)
     with workers(count) as executor:
         export(fit(folder, minutes, executor, 2 * count), folder)
+        calibrate(folder, scenes, executor)
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+    app.command()(main)
+    app()

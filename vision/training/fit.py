@@ -15,7 +15,7 @@ from vision.training.nets import build
 from vision.training.optimiser import Optimiser
 from vision.training.samples import Batch, render_batch
 
-_PEAK_RATE = 2.5e-3
+_PEAK_RATE = 2e-3
 _WARM_UP_STEPS = 150
 _VIEWS_PER_CROP = 6
 """Rendering pauses when it is this far ahead, which leaves a small machine's cores to the learning."""
@@ -120,7 +120,7 @@ def fit(folder: Path, minutes: float, executor: Executor, orders: int) -> nn.Mod
     optimiser = Optimiser(nets, device)
 
     def learn() -> Tensors:
-        frames, crops = augment.frames(supply.frames.draw(size // 8)), augment.crops(supply.crops.draw(size))
+        frames, crops = augment.frames(supply.frames.draw(size // 6)), augment.crops(supply.crops.draw(size))
         nets.zero_grad()
         with torch.autocast(device.type, torch.bfloat16, enabled=on_gpu, cache_enabled=False):
             losses, shares = faces_loss(nets["quick"], nets["careful"], crops)

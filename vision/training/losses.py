@@ -31,8 +31,8 @@ def finder_loss(finder: nn.Module, batch: Tensors) -> Tensors:
     return {
         "found": found,
         "centre": 2 * _mean_where(astray, (1 - off) / wanted[:, 2].clamp(min=12) ** 2 * 144),
-        "cover": 0.5 * functional.cross_entropy(covers, batch["cover"]),
-        "cup": _mean_where(cup_astray, (batch["cover"] == COVERS.index("cup")).float()),
+        "cover": functional.cross_entropy(covers, batch["cover"]),
+        "cup": 2 * _mean_where(cup_astray, (batch["cover"] == COVERS.index("cup")).float()),
     }
 
 

@@ -26,7 +26,7 @@ class Optimiser:
         self.rate = torch.zeros((), device=device)
         """The learning rate: a tensor, so that a recorded step sees it change."""
         self._alike: dict[tuple[int, ...], list[Tensor]] = defaultdict(list)
-        others = []
+        others: list[Tensor] = []
         for weight in nets.parameters():
             hidden = weight.ndim > 1 and weight.shape[1] >= 16 and len(weight) % 16 == 0
             (self._alike[tuple(weight.shape)] if hidden else others).append(weight)

@@ -2,6 +2,7 @@
 
 import math
 
+import cv2
 import numpy as np
 from numpy.random import Generator
 
@@ -58,18 +59,36 @@ def _die(rig: Rig, shot: Shot, die: Die, body: Body) -> Batch:
     }
 
 
-def _decoy(rig: Rig, shot: Shot, rng: Generator) -> list[Batch]:
-    """A crop with no die at its centre: a lamp, a gap between dice, the cup's wall, or anywhere."""
-    radius = rig.px_per_mm * rng.uniform(5, 14)
-    spot, way = rng.random(2) * rig.size, heading(rng.uniform(0, 2 * np.pi))
+def _white(rig: Rig, picture: Array) -> Array:
+    """The pixels that a lamp has burnt out."""
+    return np.asarray(np.minimum.reduce(cv2.split(picture)) > 238 * min(rig.exposure, 1), np.uint8)
+
+
+def _lure(rig: Rig, shot: Shot, rng: Generator) -> tuple[Array, float]:
+    """A place and a radius that a finder might take for a die: a lamp, a reflection or a gap."""
+    radius, way = rig.px_per_mm * rng.uniform(5, 14), heading(rng.uniform(0, 2 * np.pi))
+    cup = np.array([shot.deck.x, shot.deck.y])
     if rng.random() < 0.4:
-        xs, ys = rng.integers(rig.size, size=(60, 2)).T
-        brightest = shot.frame[ys, xs].sum(1).argmax()
-        spot = np.array([xs[brightest], ys[brightest]])
-    elif shot.dice and rng.random() < 0.4:
-        spot = way * radius * rng.uniform(0.9, 1.8) + (shot.dice[0].x, shot.dice[0].y)
-    elif shot.deck.cover == "cup" and rng.random() < 0.6:
-        spot = way * shot.deck.radius * rng.uniform(0.6, 1.05) + (shot.deck.x, shot.deck.y)
+        lamps = _white(rig, np.ascontiguousarray(shot.frame[::3, ::3]))
+        depths = np.minimum(cv2.distanceTransform(lamps, cv2.DIST_L2, 3), len(lamps)) * 3
+        ys, xs = np.nonzero(depths > max(0.8 * depths.max(), 2 * rig.px_per_mm))
+        if len(xs):
+            at = rng.integers(len(xs))
+            return np.array([xs[at], ys[at]]) * 3, min(depths[ys[at], xs[at]], radius * 2) * rng.uniform(
+                1, 1.9
+            )
+    if shot.dice and rng.random() < 0.75:
+        die = np.array([shot.dice[0].x, shot.dice[0].y])
+        if shot.deck.cover == "cup" and rng.random() < 0.65:
+            outwards = heading(np.arctan2(*(die - cup)[::-1]) + rng.normal(0, 0.3))
+            return cup + outwards * (shot.deck.radius - radius * rng.uniform(0.4, 0.9)), radius
+        return die + way * radius * rng.uniform(0.9, 1.8), radius
+    return rng.random(2) * rig.size, radius
+
+
+def _decoy(rig: Rig, shot: Shot, rng: Generator) -> list[Batch]:
+    """A crop with no die at its centre."""
+    spot, radius = _lure(rig, shot, rng)
     if any(math.dist(spot, (die.x, die.y)) < 0.8 * die.radius for die in shot.dice):
         return []
     answer, unknown = np.eye(NO_DIE + 1, dtype=np.float32)[NO_DIE], np.zeros(4, np.float32)
@@ -77,14 +96,16 @@ def _decoy(rig: Rig, shot: Shot, rng: Generator) -> list[Batch]:
     return [_crop(shot, spot[0], spot[1], radius) | truth]
 
 
-def in_view(rig: Rig, die: Die) -> bool:
-    return 0 <= die.x < rig.size[0] and 0 <= die.y < rig.size[1]
+def _in_view(rig: Rig, shot: Shot, die: Die) -> bool:
+    """Not beyond the frame's edge, nor lost in an LED's reflection."""
+    inside = 0 <= die.x < rig.size[0] and 0 <= die.y < rig.size[1]
+    return inside and _white(rig, crop(shot.frame, die.x, die.y, die.radius * 0.5, 24)).mean() < 0.95
 
 
 def _frame(rig: Rig, shot: Shot) -> Batch:
     shrunk = shrink(shot.frame)
     dice = np.tile(np.array([-999, -999, 1], np.float32), (MOST_DICE, 1))
-    for row, die in enumerate(die for die in shot.dice if in_view(rig, die)):
+    for row, die in enumerate(die for die in shot.dice if _in_view(rig, shot, die)):
         dice[row] = shrunk.from_frame(die.x, die.y, die.radius)
     return {
         "picture": shrunk.canvas,
@@ -108,8 +129,8 @@ def render_batch(seed: tuple[int, ...], scenes: int = 24) -> tuple[Batch, Batch]
         crops += [
             _die(rig, shot, *pair)
             for pair in zip(shot.dice, shot.bodies, strict=True)
-            if in_view(rig, pair[0])
+            if _in_view(rig, shot, pair[0])
         ]
-        if rng.random() < 0.45:
+        if rng.random() < 0.6:
             crops += _decoy(rig, shot, rng)
     return _stacked(frames), _stacked(crops)

@@ -105,7 +105,7 @@ def random_shot(rng: Generator, *, held_out: bool = False) -> tuple[Rig, Shot]:
     cover = "bare" if rig.table else pick(rng, COVERS, (80, 11, 9))
     hover = 0.0
     if cover == "cup" and rng.random() < 0.12:
-        hover = log_uniform(rng, 15, 160)
+        hover = log_uniform(rng, 20, 160)
     elif cover == "hand":
         hover = pick(rng, (0, rng.uniform(0, 50)))
     slack = max(rig.view_mm / 2 - rig.cup_radius_mm, rig.view_mm / 16)
