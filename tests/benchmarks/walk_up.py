@@ -1,31 +1,29 @@
 """How long a pair of newcomers holds a walk-up table, on a simulated clock.
 
-python tests/benchmarks/walk_up.py [PAIRS]
+Brisk people take 6 to 14 s to step up, 3 to 7 s to rattle again and 1.5 to 4 s to lift. Slow ones take double.
 """
 
 import statistics
 import sys
-from collections import Counter
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from support.hall import Midway
 
+PAIRS = 300
 
-def main(pairs):
-    table, seconds, rounds = Midway(), [], Counter()
-    for number in range(pairs + 1):
+
+def turns(table):
+    """Seconds from each call to the next."""
+    for number in range(PAIRS + 1):
         table.join(f"Left {number}", f"Right {number}")
-        waited = table.run(until=lambda: not table.sheet.queue)
-        if number:
-            seconds.append(waited)
-            rounds[table.heard("result")[-1].data["round"]] += 1
-    cuts = statistics.quantiles(seconds, n=20)
-    print(f"{pairs} pairs, from one call to the next: mean {statistics.mean(seconds):.0f} s", end=", ")
-    print(f"5% {cuts[0]:.0f} s, median {cuts[9]:.0f} s, 95% {cuts[-1]:.0f} s, longest {max(seconds):.0f} s")
-    print("Rounds fought:", dict(sorted(rounds.items())))
+        yield table.run(until=lambda: not table.sheet.queue)
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if len(sys.argv) > 1 else 200)
+    for crowd, dawdle in (("Brisk", 1), ("Slow", 2)):
+        _, *seconds = turns(Midway(dawdle=dawdle))
+        cuts = statistics.quantiles(seconds, n=20)
+        print(f"{crowd}: mean {statistics.mean(seconds):.0f} s, 95% within {cuts[-1]:.0f} s", end=", ")
+        print(f"longest {max(seconds):.0f} s")

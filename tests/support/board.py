@@ -20,11 +20,11 @@ from support.table import ScriptedHub, showdown
 class Venue:
     """`with Venue(tmp_path, seats=2) as venue:` Each scripted seat has a hub of its own."""
 
-    def __init__(self, folder, seats=2, tables=("saloon",), silence_s=10, **board):
+    def __init__(self, folder, seats=2, tables=("saloon",), silence_s=10, window_s=3, **board):
         self._journal = folder / "journal.db"
         self._tables, self._seat_count = tables, seats
         # The scripted hubs are attached as pages are, but stand for real switches.
-        self._settings = RefereeSettings(touch_delay_ms=0, silence_s=silence_s)
+        self._settings = RefereeSettings(touch_delay_ms=0, silence_s=silence_s, window_s=window_s)
         self._board = BoardSettings(**{"port": 0} | board)
 
     def __enter__(self):

@@ -28,19 +28,21 @@ def result(winner, loser, draw_ms=None, day=DAY, event="first"):
 class Midway(Saloon):
     """A referee, two real cups and an usher. The people at the cups do as they are told, at a human pace."""
 
-    def __init__(self, hubs=None, seed=1):
+    def __init__(self, hubs=None, seed=1, dawdle=1):
         self.shown = Seats(seats=())
         self.absent = set()  # Names of those who have wandered off.
         self.frozen = set()  # And of those who rattle, but never slam.
         self.doubted = ()
-        self._random = Random(seed)
+        self._dawdle = dawdle  # Multiplies the time that each deed takes.
+        self.random = Random(seed)
         self._plans, self._facts = {}, {}
-        super().__init__(hubs)
+        super().__init__(hubs or {"pi": ["left", "right"]})
         self.usher = Usher("saloon", Sheet(), Random(seed))
         self.sheet = self.usher.sheet
         self.decide("saloon", Mode(mode="walk-up"))
         for seat in self.seats:
             seat.set(sensors=("switch", "tilt", "camera"), ready=False)
+            seat.afresh |= {"ready": False, "cup_down": False}
         self.wait()
 
     def hear(self, message):
@@ -84,8 +86,6 @@ class Midway(Saloon):
         names_at = {player.seat: player.name for player in self.duel.players} if self.duel else {}
         for seat in self.seats:
             name, order = names_at.get(seat.id), seat.order
-            if self._first_time(seat, "asked", 0):
-                seat.set(ready=False, cup_down=False)
             if name is None or name in self.absent or not seat.ask:
                 continue
             newcomer = self.duel.game == "practice"
@@ -96,14 +96,12 @@ class Midway(Saloon):
                 seat.slam()
                 seat.set(cup_down=True)
             if seat.slammed and order.due and self._first_time(seat, "lift", 1.5, 4):
-                seat.lift(
-                    self._random.randrange(0, 100, 10), self._random.randrange(10), doubted=self.doubted
-                )
+                seat.lift(self.random.randrange(0, 100, 10), self.random.randrange(10), doubted=self.doubted)
 
     def _first_time(self, seat, deed, least, most=0):
         """True once for each ask, between so many seconds after it is first wanted."""
         key = seat.id, seat.ask, deed
-        if self._plans.setdefault(key, self.now + self._random.uniform(least, most)) > self.now:
+        if self._plans.setdefault(key, self.now + self._dawdle * self.random.uniform(least, most)) > self.now:
             return False
         self._plans[key] = float("inf")
         return True

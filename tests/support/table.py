@@ -42,6 +42,7 @@ class ScriptedSeat:
         self.order = None
         self.slammed = None
         self.condition = {"link": "gpio", "sensors": ("switch", "camera"), "ready": True}
+        self.afresh = {"dice": "none", "spoilt_by": None}  # What each new ask puts back.
 
     @property
     def ask(self):
@@ -50,7 +51,7 @@ class ScriptedSeat:
     def take(self, order):
         if order.ask != self.ask:
             self.slammed = None
-            self.condition |= {"dice": "none", "spoilt_by": None}
+            self.condition |= self.afresh
         self.order = order
 
     def report(self):

@@ -82,7 +82,9 @@ async def open_hall(
         work = (hall.gossip.listen(), hall.keep_time(), *(it.run() for it in attendants.values()))
         tasks = [asyncio.create_task(each) for each in work]
         for task in tasks:
-            task.add_done_callback(lambda ended: ended.cancelled() or ended.result())  # The loop logs a crash.
+            task.add_done_callback(
+                lambda ended: ended.cancelled() or ended.result()
+            )  # The loop logs a crash.
         try:
             yield hall
         finally:

@@ -14,6 +14,7 @@ from rules.wire.public import Player, Seats, SeatState
 
 HOUSE_DICE = "House dice"  # One set for every visitor, so that it is checked once.
 DISTANCE_YARDS = 10
+ROUNDS = 3  # Then the tiebreak.
 
 
 @cache
@@ -70,6 +71,7 @@ def start(bill: Bill) -> Start:
         "fighters": [_entry(place.fighter) | {"name": place.name} for place in bill.places],
         "distance_yards": DISTANCE_YARDS,
         "after_round": "auto",
+        "max_rounds": ROUNDS,
         "settings": {"bell": True},
     }
     return Start(game="draw", setup=setup, players=players, keeper=False)
