@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 
 from rules.referee.desk import Effects
-from rules.referee.journal import Journal, JournalError
+from rules.referee.journal import Journal
 
 RETRY_S = 1.0
 
@@ -50,7 +50,7 @@ class Scribe:
         while steps := self._unwritten[:]:
             try:
                 await self._store(steps)
-            except JournalError as fault:
+            except Exception as fault:  # noqa: BLE001  Whatever stops the writing, the table must show it.
                 self._report(str(fault))
                 self._rested.set()
                 await asyncio.sleep(RETRY_S)

@@ -83,10 +83,6 @@ class Judge:
     def holding(self) -> list[str]:
         return list(self._holding)
 
-    @property
-    def slams(self) -> int:
-        return len(self._slams)
-
     def slam(self, slam: Slammed) -> None:
         if slam.who not in self._holding:
             return

@@ -32,6 +32,10 @@ class _Client(mqtt.Client):
     def _create_socket(self) -> Any:
         return self._session
 
+    def _handle_on_message(self, message: mqtt.MQTTMessage) -> None:
+        """paho's own matches it against filters that we do not use, and leaves the collector a cycle."""
+        self._session.deliver(message)
+
     def ping(self) -> None:
         self._send_pingreq()
 
@@ -50,7 +54,6 @@ class Session(asyncio.BufferedProtocol):
         self._ended: asyncio.Future[None] = self._loop.create_future()
         self.client = _Client(name, self)
         self.client.max_inflight_messages_set(0)
-        self.client.on_message = self._on_message
 
     async def run(self) -> None:
         """Returns once the link has closed or fallen silent. Cancelled, it takes its leave first."""
@@ -73,7 +76,7 @@ class Session(asyncio.BufferedProtocol):
     async def _wait_a_beat(self) -> None:
         await asyncio.wait([self._ended], timeout=BEAT_S)
 
-    def _on_message(self, _client: mqtt.Client, _data: Any, message: mqtt.MQTTMessage) -> None:
+    def deliver(self, message: mqtt.MQTTMessage) -> None:
         self._loop.call_soon(self._receive, message.topic, bytes(message.payload), self._received)
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:

@@ -22,8 +22,8 @@ def test_through_jitter_and_stalls_20_ms_is_called_and_1_ms_is_never_called_wron
             await table.subscriber.find(tight)  # On a busy machine the first probes can all be slow.
             return [await close_draw(table, gap) for gap in (0.02, 0.001, 0.02)]
 
-    wide, (first, verdict), again = asyncio.run(run())
-    assert [verdict.first for _, verdict in (wide, again)] == [wide[0], again[0]]
+    wide, (first, _, verdict), again = asyncio.run(run())
+    assert [verdict.first for *_, verdict in (wide, again)] == [wide[0], again[0]]
     assert first in verdict.leaders
 
 

@@ -104,7 +104,7 @@ class Proxy:
         while parcel := await queue.get():
             due, packet = parcel
             while (wait := max(due, self._stalled_until) - now()) > 0:
-                await asyncio.sleep(wait)
+                await asyncio.sleep(min(wait, 0.05))  # A stall can be called off.
             if writer not in self._deaf and not writer.is_closing():
                 writer.write(packet)
         if writer not in self._deaf:

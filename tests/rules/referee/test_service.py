@@ -9,7 +9,7 @@ from contextlib import AsyncExitStack, closing
 import pytest
 
 from rules.errors import RulesError
-from rules.referee import switchboard
+from rules.referee import switchboard, tenure
 from rules.referee.commands import Answer, Roll, Start
 from rules.referee.entries import Told
 from rules.referee.journal import Journal
@@ -19,6 +19,7 @@ from rules.wire.public import Announcement, Player
 from rules.wire.seats import Request, Response
 from rules.wire.topics import Topics
 from support.broker import Mosquitto
+from support.proxy import Proxy
 from support.table import connected_hub, showdown, until
 
 TOPICS = Topics("saloon")
@@ -153,6 +154,26 @@ def test_a_second_referee_for_one_table_is_turned_away(at_the_table, mosquitto, 
             await until(lambda: heard and b'"ruling":true' in heard[-1])
 
     at_the_table(script)
+
+
+def test_a_referee_that_was_cut_off_finds_its_table_taken_and_stands_down(mosquitto, tmp_path, monkeypatch):
+    monkeypatch.setattr(tenure, "CHALLENGE_S", 0.3)
+
+    async def run():
+        async with AsyncExitStack() as stack:
+            old, new = (stack.enter_context(Journal(tmp_path / f"{n}.db")) for n in range(2))
+            proxy = await stack.enter_async_context(Proxy(mosquitto.broker))
+            first = await stack.enter_async_context(Referee("saloon", proxy.broker, old))
+            proxy.stall(60)
+            second = await stack.enter_async_context(Referee("saloon", mosquitto.broker, new))
+            proxy.stall(0)
+            proxy.cut()
+            await until(lambda: first.state.fault)
+            with pytest.raises(RulesError, match="Another referee"):
+                await first.command(Start(game="draw", setup=showdown()))
+            await second.command(Start(game="draw", setup=showdown()))
+
+    asyncio.run(run())
 
 
 def test_of_referees_that_start_together_exactly_one_rules(mosquitto, tmp_path):
