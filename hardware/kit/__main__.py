@@ -1,0 +1,106 @@
+"""`python -m hardware.kit`: every model, drawing and diagram, and the checks on them."""
+
+import os
+import shutil
+import sys
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from hardware.kit import checks, pictures, preview
+from hardware.kit.cad import HARDWARE, RIGS, Design, KitError, triangles
+from hardware.kit.checks import Verdict
+from vision.errors import VisionError
+from vision.reader import Reader
+
+_BED_MM = 220
+_THROWS = 50
+
+
+def _change(typed: str) -> tuple[str, str | float]:
+    name, _, value = (part.strip() for part in typed.lower().partition("="))
+    try:
+        return name, float(value)
+    except ValueError:
+        return name, value
+
+
+def _make(design: Design, folder: Path) -> list[Verdict]:
+    folder.mkdir(parents=True, exist_ok=True)
+    figures, awkward = design.figures, []
+    for part in figures.cut:
+        for ending in ("dxf", "svg"):
+            design.export(part, folder / f"{part}.{ending}")
+    for part in figures.printed:
+        design.export(part, folder / f"{part}.stl")
+        corners = triangles(folder / f"{part}.stl").reshape(-1, 3)
+        least, most = corners.min(axis=0), corners.max(axis=0)
+        if abs(least[2]) > 0.01 or (most - least).max() > _BED_MM:
+            awkward.append(part)
+    clashes = design.clashes()
+    bed = f"{', '.join(awkward)} will not" if awkward else f"all {len(figures.printed)} parts"
+    return [
+        *(check(figures) for check in checks.MECHANICS),
+        Verdict("fit", not clashes, "; ".join(clashes) or "no two pieces overlap"),
+        Verdict("print", not awkward, f"{bed} lie on a {_BED_MM} mm bed"),
+    ]
+
+
+def _look(design: Design) -> list[Verdict]:
+    figures, reader = design.figures, Reader()
+    verdicts = [check(figures) for check in checks.OPTICS]
+    return [*verdicts, preview.aim(figures, reader), preview.reading(figures, reader, _THROWS)]
+
+
+def _draw(design: Design, folder: Path) -> list[Verdict]:
+    """One at a time, because two runs of xvfb-run can pick the same display."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for name in pictures.VIEWS:
+        pictures.draw_view(name, design, folder)
+    for source in pictures.DIAGRAMS:
+        pictures.draw_diagram(source, folder)
+    return []
+
+
+def _start(
+    pool: ThreadPoolExecutor, design: Design, out: Path
+) -> Iterator[tuple[str, Future[list[Verdict]]]]:
+    """A rig or camera that is named is the only one made or checked."""
+    figures = design.figures
+    rigs = [figures.rig] if "rig" in design.changes else RIGS
+    for rig in rigs:
+        yield rig, pool.submit(_make, design.but(rig=rig), out / rig)
+    yield "pictures", pool.submit(_draw, design, out / "pictures")
+    for camera in [figures.camera] if design.changes.keys() & {"rig", "camera"} else figures.cameras:
+        yield camera, pool.submit(_look, design.but(camera=camera))
+
+
+def build(
+    changes: Annotated[
+        list[str] | None, typer.Option("--set", help="NAME=VALUE, from cad/parameters.scad.")
+    ] = None,
+    out: Annotated[Path, typer.Option(help="Where to put the files.")] = HARDWARE / "build",
+    guides: Annotated[bool, typer.Option(help="Also replace the pictures in the guides.")] = False,
+) -> None:
+    """Build every model and diagram, and check the design. Exits 1 if a check fails."""
+    passed = True
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        for subject, job in list(_start(pool, Design(dict(map(_change, changes or []))), out)):
+            for verdict in job.result():
+                print(f"{'ok' if verdict.passed else 'FAIL':5}{subject:15}{verdict.name:9}{verdict.finding}")
+                passed &= verdict.passed
+    if guides:
+        shutil.copytree(out / "pictures", HARDWARE / "pictures", dirs_exist_ok=True)
+    print(f"The files are in {out}.")
+    raise typer.Exit(0 if passed else 1)
+
+
+if __name__ == "__main__":
+    try:
+        typer.run(build)
+    except (KitError, VisionError, OSError) as fault:
+        print(fault, file=sys.stderr)
+        sys.exit(2)

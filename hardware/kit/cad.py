@@ -1,0 +1,137 @@
+"""Runs OpenSCAD on cad/kit.scad."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import BaseModel
+
+HARDWARE = Path(__file__).resolve().parents[1]
+RIGS = ("starter", "two-seat", "convention")
+_TOUCHING_MM3 = 0.5
+"""Faces that only touch leave slivers, whose volume is rounding error."""
+
+
+class KitError(Exception):
+    """A tool is missing, or a parameter is wrong."""
+
+
+class Figures(BaseModel):
+    """What the CAD says of itself, in millimetres, degrees, grams and newtons."""
+
+    rig: str
+    printed: list[str]
+    cut: list[str]
+    pairs: list[tuple[str, list[str]]]
+    clash_pitch: float
+    camera: str
+    cameras: list[str]
+    short_view: float
+    nearest_focus: float
+    lens_depth: float
+    plate_thick: float
+    plate_side: float
+    plate_index: float
+    mouth: float
+    rim: float
+    fence_radius: float
+    pod_bearings: list[float]
+    pod_outside: float
+    pod_wide: float
+    strip_edges: list[tuple[float, float]]
+    shield_tip: tuple[float, float]
+    cup_grams: float
+    switch_force: float
+    overtravel: float
+    switch_overtravel: float
+    switch_differential: float
+    switch_tolerance: float
+    switch_slot: float
+    plate_lift: float
+    spring_rate: float
+    spring_y: float
+    trigger_y: float
+
+    @property
+    def play(self) -> float:
+        """How far off centre the fence lets the cup land."""
+        return self.fence_radius - self.mouth / 2 - self.rim
+
+
+def triangles(stl: Path) -> NDArray[np.float64]:
+    corners = re.findall(r"vertex (\S+) (\S+) (\S+)", stl.read_text(encoding="ascii"))
+    return np.array(corners, float).reshape(-1, 3, 3)
+
+
+def volume(mesh: NDArray[np.float64]) -> float:
+    return abs(float(np.linalg.det(mesh - mesh[:1, :1]).sum())) / 6
+
+
+@dataclass(frozen=True)
+class Design:
+    """The CAD, with some of its parameters changed."""
+
+    changes: Mapping[str, str | float]
+
+    def __post_init__(self) -> None:
+        source = (HARDWARE / "cad/parameters.scad").read_text(encoding="utf-8")
+        known = re.findall(r"^(\w+) =", source, re.MULTILINE)
+        if unknown := sorted(set(self.changes) - set(known)):
+            raise KitError(f"There is no parameter {unknown[0]}. Choose from {', '.join(known)}.")
+
+    def but(self, **changes: str | float) -> "Design":
+        return Design({**self.changes, **changes})
+
+    @cached_property
+    def figures(self) -> Figures:
+        said = self._run("figures", ["--export-format", "echo", "-o", "-"])
+        return Figures(**dict(json.loads(said.removeprefix("ECHO: "))))
+
+    def export(self, part: str, file: Path) -> None:
+        """The file's ending chooses its format."""
+        self._run(part, ["-o", str(file)])
+
+    def draw(self, view: str, file: Path, turn: Sequence[float]) -> None:
+        camera = ",".join(map(str, [0, 0, 0, *turn, 1]))
+        options = ["--viewall", "--autocenter", f"--camera={camera}", "--colorscheme=Tomorrow"]
+        headless = sys.platform == "linux" and "DISPLAY" not in os.environ
+        self._run(view, [*options, "--imgsize=1800,1800", "-o", str(file)], ["xvfb-run", "-a"] * headless)
+
+    def clashes(self, *among: str) -> list[str]:
+        """Intersects the pieces where they are fitted, or just those named, and says which overlap."""
+        pairs = [(among[0], list(among[1:]))] if among else self.figures.pairs
+        with tempfile.TemporaryDirectory() as folder:
+            self._run("clashes", ["-D", f"pairs={json.dumps(pairs)}", "-o", f"{folder}/clashes.stl"])
+            mesh = triangles(Path(folder, "clashes.stl"))
+        place = np.round(mesh[:, 0, 0] / self.figures.clash_pitch)
+        return [
+            f"{piece} shares {shared:.0f} mm³ with {' or '.join(others)}"
+            for index, (piece, others) in enumerate(pairs)
+            if (shared := volume(mesh[place == index])) > _TOUCHING_MM3
+        ]
+
+    def _run(self, show: str, options: Sequence[str], wrapper: Sequence[str] = ()) -> str:
+        values = [f"-D{name}={json.dumps(value)}" for name, value in {**self.changes, "show": show}.items()]
+        command = [*wrapper, "openscad", *values, *options, str(HARDWARE / "cad/kit.scad")]
+        try:
+            done = subprocess.run(command, capture_output=True, text=True, check=False)
+        except FileNotFoundError:
+            raise KitError(f"{command[0]} is missing: see hardware/README.md.") from None
+        # OpenSCAD carries on past most mistakes. Only pieces that touch may leave a shape that is no solid.
+        faults = [
+            line
+            for line in (done.stdout + done.stderr).splitlines()
+            if line.startswith(("ERROR", "WARNING")) and not (show == "clashes" and "manifold" in line)
+        ]
+        if faults or done.returncode:
+            raise KitError(f"OpenSCAD could not make {show}: {faults[0] if faults else done.stderr.strip()}")
+        return done.stdout

@@ -1,0 +1,96 @@
+"""Whether a design should work, from the CAD's own figures."""
+
+import math
+from typing import NamedTuple
+
+from hardware.kit.cad import Figures
+from vision.aim.measures import OFF_CENTRE_MM, RIM_MM
+
+NEWTONS_A_GRAM = 0.00981
+_FORCE_AT_THE_STOP = 1.5
+"""A lever's force at the end of its travel, against that at its click. An estimate."""
+_CABLE_GRAMS = 15
+_DICE_GRAMS = 8 * 4
+_LEAST_OVERTRAVEL = 0.7
+"""Omron asks for a stroke of 70% to 100% of the rated overtravel."""
+
+
+class Verdict(NamedTuple):
+    name: str
+    passed: bool
+    finding: str
+
+
+def view_mm(rig: Figures) -> float:
+    """How much of the plate's top the picture's short side shows. The plate bends the rays inwards."""
+    angle = math.radians(rig.short_view / 2)
+    bent = math.asin(math.sin(angle) / rig.plate_index)
+    return 2 * ((rig.lens_depth - rig.plate_thick) * math.tan(angle) + rig.plate_thick * math.tan(bent))
+
+
+def apparent_depth(rig: Figures) -> float:
+    return rig.lens_depth - rig.plate_thick * (1 - 1 / rig.plate_index)
+
+
+def focus(rig: Figures) -> Verdict:
+    away = apparent_depth(rig)
+    finding = f"the dice seem {away:.0f} mm away, and the lens focuses from {rig.nearest_focus:g}"
+    return Verdict("focus", away >= rig.nearest_focus, finding)
+
+
+def view(rig: Figures) -> Verdict:
+    slack, needed = view_mm(rig) / 2 - rig.mouth / 2 - RIM_MM, max(OFF_CENTRE_MM, rig.play)
+    return Verdict("view", slack >= needed, f"a cup is seen {slack:.1f} mm off centre, and needs {needed:g}")
+
+
+def glare(rig: Figures) -> Verdict:
+    """The plate's top is the worse mirror: its underside, and refraction, put the image farther out."""
+    image = min(radius * rig.lens_depth / (rig.lens_depth - z) for radius, z in rig.strip_edges)
+    reach = rig.play + rig.mouth / 2
+    finding = f"the LEDs are mirrored from {image:.1f} mm out, and the cup's mouth reaches {reach:g}"
+    return Verdict("glare", image > reach, finding)
+
+
+def shield(rig: Figures) -> Verdict:
+    tip, tip_z = rig.shield_tip
+    crossing = min(r * (rig.lens_depth + tip_z) / (rig.lens_depth + z) for r, z in rig.strip_edges)
+    finding = f"light on its way to the lens meets the shelf {crossing - tip:.1f} mm from its edge"
+    return Verdict("shield", crossing > tip, finding)
+
+
+def travel(rig: Figures) -> Verdict:
+    least, most = _LEAST_OVERTRAVEL * rig.switch_overtravel, rig.switch_overtravel
+    settable = least <= rig.overtravel <= most and rig.switch_slot >= rig.switch_tolerance
+    finding = f"the hard stop comes {rig.overtravel:g} mm after the click, within {least:.2f} to {most:g}"
+    if rig.pod_bearings:
+        return Verdict("travel", settable, finding)
+    lift = rig.plate_lift * _from_pivot(rig, rig.trigger_y) / rig.plate_side
+    finding += f"; the plate lifts {lift:.1f} mm, and the switch opens at {_stroke(rig):g}"
+    return Verdict("travel", settable and lift > _stroke(rig), finding)
+
+
+def weight(rig: Figures) -> Verdict:
+    switch = _FORCE_AT_THE_STOP * rig.switch_force / NEWTONS_A_GRAM
+    if rig.pod_bearings:
+        needed = len(rig.pod_bearings) * switch + _CABLE_GRAMS
+    else:
+        # The spring must open the switch under a cupful of dice at the far side of the fence, and an
+        # empty cup at the near side must close it. These are moments about the plate's near edge.
+        spring = rig.spring_rate * _stroke(rig) / NEWTONS_A_GRAM
+        loads = ((_DICE_GRAMS, rig.play), (spring, rig.spring_y), (switch, rig.trigger_y))
+        needed = sum(grams * _from_pivot(rig, y) for grams, y in loads) / _from_pivot(rig, -rig.play)
+    finding = f"the cup weighs {rig.cup_grams:.0f} g, and {needed:.0f} g holds it on the hard stop"
+    return Verdict("weight", rig.cup_grams > needed, finding)
+
+
+def _from_pivot(rig: Figures, y: float) -> float:
+    return rig.plate_side / 2 + y
+
+
+def _stroke(rig: Figures) -> float:
+    """From the hard stop to where the switch opens again."""
+    return rig.overtravel + rig.switch_differential
+
+
+OPTICS = (focus, view, glare, shield)
+MECHANICS = (travel, weight)
