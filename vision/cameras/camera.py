@@ -51,7 +51,7 @@ class CameraSettings(BaseModel):
     """Left out, the camera chooses."""
     gain: float | None = Field(None, ge=0, le=255)
     """A factor on a Pi camera, and the maker's own steps on a USB one."""
-    focus_mm: float = Field(120, ge=50, le=500)
+    focus_mm: float = Field(130, ge=50, le=500)
     """From lens to plate, for a Pi camera with a focus motor."""
     usb_focus: int | None = Field(None, ge=0, le=1023)
     """Fixes a USB camera's focus, in the maker's own steps."""
