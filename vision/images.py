@@ -21,8 +21,10 @@ def _too_large(path: Path) -> VisionError:
 
 def _frame(image: Image.Image) -> Frame:
     ImageOps.exif_transpose(image, in_place=True)
-    if image.mode.startswith("I"):  # Pillow would clip 16-bit grey to white.
-        image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+    if image.mode.startswith(("I", "F")):
+        # Pillow would clip deep grey to white, and a camera's 10 or 12 bits fill little of the range.
+        levels = np.asarray(image, np.float32)
+        image = Image.fromarray(cv2.convertScaleAbs(levels, alpha=255 / (float(levels.max()) or 1)))
     if image.has_transparency_data:
         image = Image.alpha_composite(Image.new("RGBA", image.size, "grey"), image.convert("RGBA"))
     if image.mode != "RGB":

@@ -1,6 +1,7 @@
 """Frames in, dice out."""
 
 import json
+import math
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from vision.views import CLASSES, Floats
 EMBEDDING_VERSION = "2"
 """Embeddings can be compared only within one version. Change it with `quick.onnx`."""
 
+_ODDS_BY_THE_WALL, _ODDS_ELSEWHERE = 1e5, 20
 _SMALLEST_RADIUS_PX = 14
 """Below this a numeral is a few pixels tall, and smaller than any that the models have learnt from."""
 
@@ -27,9 +29,15 @@ class Thresholds:
     flat: float
 
 
-def is_die(spot: Spot, opinion: Opinion) -> bool:
-    """Weighs the finder's odds against the face model's."""
-    return opinion.absent < 0.5 and spot.likelihood * (1 - opinion.absent) > 0.5
+def is_die(deck: Deck, spot: Spot, opinion: Opinion) -> bool:
+    """Multiplies the finder's odds by the face model's.
+
+    A cup's wall mirrors the dice, and the plate round it mirrors LEDs, so there it takes far better odds.
+    """
+    by_wall = deck.cover == "cup" and math.dist(spot[:2], (deck.x, deck.y)) > deck.radius - 1.4 * spot.radius
+    least = _ODDS_BY_THE_WALL if by_wall else _ODDS_ELSEWHERE
+    against = (1 - spot.likelihood) * opinion.absent
+    return opinion.absent < 0.5 and spot.likelihood * (1 - opinion.absent) > least * against
 
 
 def _legible(frame: Frame, spot: Spot) -> bool:
@@ -58,7 +66,7 @@ class Reader:
         """Every die in the frame, from left to right."""
         deck, spots = self._finder.find(frame)
         opinions = [(spot, self._opinion(frame, deck, spot)) for spot in sorted(spots)]
-        return [self._die(frame, spot, opinion) for spot, opinion in opinions if is_die(spot, opinion)]
+        return [self._die(frame, spot, opinion) for spot, opinion in opinions if is_die(deck, spot, opinion)]
 
     def embed(self, frame: Frame, deck: Deck, die: Die) -> Floats:
         """A steadier embedding than the die's own, averaged over eight turns."""

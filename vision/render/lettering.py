@@ -156,8 +156,8 @@ def _pips(tile: Array, count: int, style: Lettering) -> None:
 
 def _outline(shape: Solid, side: int) -> Array:
     """A face's corners on its tile, in radii from the centre."""
-    spokes = shape.vertices[shape.corners[side]] - shape.centres[side]
-    return np.column_stack([spokes @ shape.rights[side], -spokes @ shape.ups[side]]) / shape.face_radius
+    spokes = (shape.vertices[shape.corners[side]] - shape.centres[side]) / shape.face_radius
+    return np.column_stack([spokes @ shape.rights[side], -spokes @ shape.ups[side]])
 
 
 def _d4_face(tile: Array, shape: Solid, side: int, texts: Sequence[str], style: Lettering) -> None:

@@ -64,7 +64,7 @@ def _read(folder: Path, rig: Rig, shot: Shot) -> Iterator[_Trial]:
         for spot in (spot for spot in spots if math.dist(spot[:2], (die.x, die.y)) < 0.5 * die.radius):
             glance = faces.glance(shot.frame, deck, spot)
             study, face = faces.study(shot.frame, deck, spot, glance), printed_face(body)
-            if is_die(spot, study) and _answerable(rig, body):
+            if is_die(deck, spot, study) and _answerable(rig, body):
                 yield _Trial(
                     die.pose == "flat",
                     die.pose == "cocked",

@@ -1,0 +1,74 @@
+"""The parts of training that need no PyTorch."""
+
+import json
+import math
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+from vision.dice import Deck
+from vision.errors import VisionError
+from vision.network import MODELS
+from vision.reader import Reader
+from vision.render import Rig, Toss, render
+from vision.render.glyphs import RUNTIME_FONTS
+from vision.training import scenes
+from vision.training.calibrate import calibrate, least_safe
+from vision.training.samples import STORED_REACH, render_batch
+from vision.views import CLASSES, NO_DIE, POSES, bearings, crop
+
+
+@pytest.fixture
+def _few_fonts(monkeypatch):
+    monkeypatch.setattr(scenes, "fonts", lambda held_out: RUNTIME_FONTS)
+
+
+@pytest.mark.usefixtures("_few_fonts")
+def test_the_answers_match_the_pictures():
+    frames, crops = render_batch((7, 7), scenes=16)
+    assert len(frames["picture"]) == 16
+    assert crops["answer"].sum(1) == pytest.approx(1)
+    assert ((crops["answer"][:, NO_DIE] == 1) == (crops["pose"] == -1)).all()
+    flat = (crops["pose"] == POSES.index("flat")) & (crops["answer"].max(1) == 1)
+    reader, agreed = Reader(), 0
+    for picture, answer in zip(crops["picture"][flat], crops["answer"][flat], strict=True):
+        dice = reader.read(np.pad(picture, ((60, 60), (90, 90), (0, 0)), "edge"))
+        middle = [die for die in dice if math.dist((die.x, die.y), (142, 112)) < 26 / STORED_REACH]
+        agreed += [(die.kind, die.face) for die in middle] == [CLASSES[answer.argmax()]]
+    assert agreed > 0.75 * flat.sum() > 20
+
+
+def test_held_out_fonts_are_never_trained_on(monkeypatch):
+    monkeypatch.setattr(scenes.fontpkg, "families", lambda: [f"family-{number}" for number in range(40)])
+    trained, held_out = ({font.family for font in scenes.fonts.__wrapped__(held)} for held in (False, True))
+    assert len(trained) + len(held_out) == len(trained | held_out) == 40
+    monkeypatch.setattr(scenes.fontpkg, "families", lambda: trained)
+    with pytest.raises(VisionError, match="requirements"):
+        scenes.fonts.__wrapped__(True)
+
+
+def test_bearings_turn_with_the_crop():
+    frame = np.zeros((200, 200, 3), np.uint8)
+    frame[96:104, 136:144] = 255  # A mark on the far side of the die from the cup's centre.
+    for turn in (0, 1, 4):
+        ys, xs = np.nonzero(crop(frame, 120, 100, 32, 64, turn)[..., 0])
+        outwards = bearings(frame, Deck("cup", 1, 100, 100, 20), 120, 100, 30, turn)[2:4]
+        assert (xs.mean() - 31.5, ys.mean() - 31.5) == pytest.approx(outwards * 20, abs=1.5)
+
+
+def test_a_threshold_is_the_lowest_that_keeps_mistakes_rare():
+    scores, bad = np.array([0.85] * 100 + [0.96] * 100), np.array([True] * 9 + [False] * 191)
+    assert least_safe(scores, bad, share=1 / 20) == 0.5
+    assert least_safe(scores, bad, share=1 / 50) == 0.9
+
+
+@pytest.mark.usefixtures("_few_fonts")
+def test_too_small_a_trial_trusts_nothing(tmp_path):
+    folder = shutil.copytree(MODELS, tmp_path / "models")
+    with ThreadPoolExecutor(1) as executor:
+        calibrate(folder, 12, executor)
+    assert json.loads((folder / "thresholds.json").read_text())["face"] == 1
+    [die] = Reader(folder).read(render(Rig(), [Toss("d10", 4)]).frame)
+    assert (die.face, die.sure) == (4, False)
