@@ -19,31 +19,34 @@ from support.broker import Mosquitto
 from support.live import FIGHTERS, live_table
 
 SEATS = ("north/red", "south/blue")
+SETTLE_S = 0.2
 
 
-async def duel(table, cameras, winner):
+async def duel(table, winner):
     hear = table.subscriber
     await table.face_down()
     contact, _ = table.draw({SEATS[winner]: table.rng.uniform(0, 1 / 30), SEATS[1 - winner]: 0.2})
     call = await hear.call("first", "dead_heat")
     assert call.body["data"]["who"] == FIGHTERS[winner]
-    for seat in SEATS:
-        await hear.seat(seat, cup_down=True, dice="settled" if cameras else "none")
-    hear.heard.clear()
+    await hear.call("drawn")
+    await asyncio.sleep(SETTLE_S)
     for seat in SEATS:
         table.hand(seat).lift()
-    result = await hear.call("result", "doubt")
+    result = await hear.call("result", "doubt", "rethrow")
+    if not result.announces("result"):
+        return call.at - contact, np.nan
     lifts = []
     for seat in SEATS:
         # This pulse is stamped by the step that recognises the lift, before the picture is made.
-        pulse, clock = await hear.seat(seat, cup_down=False), table.rigs[seat].clock
-        lifts.append(clock.at(result.at) - pulse.body["clock"])
-    return call.at - contact, min(lifts) if result.announces("result") else np.nan
+        down = await hear.seat(seat, cup_down=True)
+        up = await hear.seat(seat, start=hear.heard.index(down), cup_down=False)
+        lifts.append(table.rigs[seat].clock.at(result.at) - up.body["clock"])
+    return call.at - contact, min(lifts)
 
 
 async def measure(broker, folder, cameras, duels):
     async with live_table(broker, folder, {"north": ["red"], "south": ["blue"]}, cameras) as table:
-        return 1000 * np.array([await duel(table, cameras, number % 2) for number in range(duels)])
+        return 1000 * np.array([await duel(table, number % 2) for number in range(duels)])
 
 
 def main():

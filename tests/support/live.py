@@ -62,7 +62,7 @@ class Subscriber:
     async def call(self, *kinds):
         return await self.find(lambda heard: heard.announces(*kinds))
 
-    async def seat(self, seat, **condition):
+    async def seat(self, seat, start=0, **condition):
         """Waits for a pulse that shows the seat in this condition."""
         hub, name = seat.split("/")
 
@@ -70,7 +70,7 @@ class Subscriber:
             reports = heard.body["seats"] if heard.topic.endswith(f"/hub/{hub}/pulse") else ()
             return any(report.items() >= (condition | {"seat": name}).items() for report in reports)
 
-        return await self.find(shows)
+        return await self.find(shows, start)
 
 
 @dataclass
