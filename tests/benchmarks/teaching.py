@@ -68,7 +68,7 @@ def trial(seed):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--dice", type=int, default=60)
-    parser.add_argument("--seed", type=int, default=30_000)
+    parser.add_argument("--seed", type=int, default=40_000)
     options = parser.parse_args()
     total = Counter(misled=0)
     for seed in range(options.seed, options.seed + options.dice):

@@ -146,11 +146,12 @@ def test_a_doubted_d20_takes_twenty_placements_and_is_then_known_by_its_looks():
     assert not throw(dice_set, die("d20", 7, RED, sure=False, embedding=np.ones(128) / 128**0.5)).sure
 
 
-def test_an_example_never_vouches_for_a_die_that_may_be_cocked_or_overrules_a_sure_face():
+def test_an_example_never_vouches_for_a_die_that_may_be_cocked_or_overrules_the_reader():
     dice_set = pupil("d8", D8, doubted={4}).finish()
     assert throw(dice_set, die("d8", 4, RED, sure=False)).sure
     assert not throw(dice_set, die("d8", 4, RED, sure=False, level=False)).sure
-    assert not throw(dice_set, die("d8", 2, RED, embedding=die("d8", 4).embedding)).sure
+    for sure in (True, False):
+        assert not throw(dice_set, die("d8", 2, RED, sure, embedding=die("d8", 4).embedding)).sure
 
 
 def test_examples_made_by_other_models_are_passed_over_but_the_table_is_kept():

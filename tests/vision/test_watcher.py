@@ -66,8 +66,9 @@ def test_a_still_noisy_deck_is_hardly_looked_at(noise):
 def test_a_doubtful_cover_is_marked_and_judged_again_sooner(deck):
     assert all(look.clear for look in deck.lift())
     cup, bare = deck.frame(PAIR), deck.frame(PAIR, cover="bare")
-    fading = (cv2.addWeighted(cup, share, bare, 1 - share, 0) for share in np.linspace(0, 1, 200))
-    doubtful = next(frame for frame in fading if deck.reader.survey(frame).confidence < 0.8)
+    fading = (cv2.addWeighted(cup, share, bare, 1 - share, 0) for share in np.linspace(0, 1, 400))
+    surveys = ((frame, deck.reader.survey(frame)) for frame in fading)
+    doubtful = next(frame for frame, seen in surveys if seen.cover != "cup" and seen.confidence < 0.9)
     deck.noise = 0
     deck.hold(doubtful, 0.3)
     before = deck.reader.surveys

@@ -78,13 +78,18 @@ def inspect_rig(frames: Sequence[Frame], reader: DeckReader, cup_mm: float = 80)
     return Report(checks=checks, px_per_mm=round(scene.px_per_mm, 2))
 
 
-def _why_no_cup(frame: Frame) -> str:
+def light_fault(frame: Frame) -> str | None:
+    """What can be said of the light with no cup on the deck."""
     dark, light = np.percentile(motion.thumbnail(frame), (5, 99))
     if light < 40:
         return f"The picture is almost black. Uncover the lens. {_MORE_LIGHT}"
     if dark > 215:
         return f"The picture is almost white. {_LESS_LIGHT}"
-    return (
+    return None
+
+
+def _why_no_cup(frame: Frame) -> str:
+    return light_fault(frame) or (
         "Stand the cup mouth down over two dice, on the middle of the deck. "
         "If it is there, the camera is too near to see its rim, or points elsewhere."
     )

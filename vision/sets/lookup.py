@@ -87,9 +87,10 @@ def _by_example(dice_set: DiceSet, kind: Kind, die: Die) -> tuple[float, Known] 
     if best < (TWINS if die.sure and die.kind != kind else _ALIKE):
         return None
     firm = 1 - runner_up > _LEAD * (1 - best)
-    by_table = taught.opposite.get(die.face) if die.sure and die.kind == kind else None
-    if by_table is not None and (by_table == top or not firm):
+    by_table = taught.opposite.get(die.face) if die.kind == kind else None
+    if die.sure and by_table is not None and (by_table == top or not firm):
         return None
     underside = next((face for face, over in taught.opposite.items() if over == top), die.face)
-    sure = firm and die.level and by_table is None
+    # Even a doubtful reading of another face is a second opinion, and they must not differ.
+    sure = firm and die.level and by_table in (None, top)
     return best, Known(die, kind, underside, top, None if sure else "face")

@@ -13,14 +13,14 @@ from vision.throws.results import Reading, Result
 
 _WIDTH, _HEIGHT = 600, 480
 _RADIUS = 200  # Leaves room round the cup for the labels.
-_WITHIN_RIM = 0.92  # Allows for error in where the rim was found.
+WITHIN_RIM = 0.92  # Allows for error in where the rim was found.
 _SURROUND = (16, 20, 28)
 
 
 def picture(reading: Reading) -> bytes:
     """A labelled JPEG of the inside of the cup alone, since beyond its rim the deck looks up at faces."""
     cup = reading.settled.cup
-    scale = _RADIUS / (_WITHIN_RIM * cup.radius)
+    scale = _RADIUS / (WITHIN_RIM * cup.radius)
     left, top = _WIDTH / 2 - scale * cup.x, _HEIGHT / 2 - scale * cup.y
     move = np.array([[scale, 0, left], [0, scale, top]])
     canvas = cv2.warpAffine(reading.settled.frame, move, (_WIDTH, _HEIGHT), borderValue=_SURROUND)
