@@ -13,6 +13,7 @@ from firmware_bridge.pico import READ_S, SILENCE_S, PicoCup, answer
 
 SCAN_S = 0.25
 _STRANGER_S = 2.0  # Leaves another program's Pico free most of the time.
+_SILENT = "{port} does not greet us: run `slamcup flash` on it."
 _MICROPYTHON_PICO = (0x2E8A, 0x0005)
 _BAUD = 115_200  # USB ignores it, but closing a port at 1200 would start the Pico's bootloader.
 
@@ -37,6 +38,21 @@ class _SerialChannel:
     def close(self) -> None:
         with contextlib.suppress(OSError):
             self._port.close()
+
+
+def greet(port: str) -> str:
+    """The id of the cup on this port."""
+    with contextlib.closing(_open(port)) as channel:
+        if named := answer(channel, {}, lambda: True):
+            return named
+    raise BridgeError(_SILENT.format(port=port))
+
+
+def _open(port: str) -> _SerialChannel:
+    try:
+        return _SerialChannel(port)
+    except Exception as fault:  # A dying port can raise termios.error, which is no OSError.
+        raise BridgeError(_cannot_open(port, fault)) from fault
 
 
 class UsbFinder:
@@ -92,9 +108,9 @@ class UsbFinder:
 
     def _visit(self, port: str) -> None:
         try:
-            channel = _SerialChannel(port)
-        except Exception as fault:  # noqa: BLE001 (a dying port can raise termios.error, which is no OSError)
-            self._trouble[port] = _cannot_open(port, fault)
+            channel = _open(port)
+        except BridgeError as fault:
+            self._trouble[port] = str(fault)
             return
         began = time.monotonic()
         with contextlib.closing(channel):
@@ -107,7 +123,7 @@ class UsbFinder:
         elif named:
             self._trouble[port] = f"The cup on {port} is {named}: use that id, or run `slamcup flash` on it."
         else:
-            self._trouble[port] = f"{port} does not greet us: run `slamcup flash` on it."
+            self._trouble[port] = _SILENT.format(port=port)
         self._closing.wait(began + _STRANGER_S - time.monotonic())
 
 

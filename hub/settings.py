@@ -14,7 +14,7 @@ from pydantic import BaseModel, Field, ValidationError, field_validator, model_v
 
 from firmware_bridge.settings import CupSettings, GpioSettings
 from hub.errors import HubError
-from hub.folders import data_folder
+from hub.folders import default_path
 from hub.table.settings import NetworkSettings
 from rules.board.settings import BoardSettings
 from rules.referee.settings import RefereeSettings
@@ -24,13 +24,8 @@ from rules.wire.seats import MAX_SEATS_ON_HUB
 from rules.wire.topics import SLUG
 from vision.cameras.camera import CameraSettings
 
-FILE_NAME = "slamcup.toml"
 MAX_FILE_BYTES = 100_000
 MAX_TABLES = 200  # In one process.
-
-
-def default_path() -> Path:
-    return data_folder() / FILE_NAME
 
 
 def slug(name: str) -> str:
@@ -113,7 +108,7 @@ def load(path: Path | None = None, **given: Any) -> Settings:
     """Reads the file, or the default one if it exists. What is `given`, unless None, takes a key's place."""
     if path is None and default_path().exists():
         path = default_path()
-    keys = _read(path) if path else {}
+    keys = read_keys(path) if path else {}
     settings = _check(keys, str(path))
     options = {key: value for key, value in given.items() if value is not None}
     if isinstance(url := options.get("broker"), str):
@@ -141,7 +136,7 @@ def _anchored(model: Model, folder: Path) -> Model:
     return model.model_copy(update=changes)
 
 
-def _read(path: Path) -> dict[str, Any]:
+def read_keys(path: Path) -> dict[str, Any]:
     try:
         if path.stat().st_size > MAX_FILE_BYTES:
             raise HubError(f"{path} is too large for a settings file (over {MAX_FILE_BYTES // 1000} kB).")

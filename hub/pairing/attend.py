@@ -37,7 +37,7 @@ async def attend(settings: Settings, serve: Callable[[Settings], Coroutine[Any, 
     file, pairing = await _wait_for_table(files, interface)
     while True:
         async with (
-            in_background(serve(_joined(settings, pairing))) as serving,
+            in_background(serve(joined(settings, pairing))) as serving,
             in_background(_wait_for_move(file, pairing, interface)) as moving,
         ):
             await asyncio.wait([serving, moving], return_when=asyncio.FIRST_COMPLETED)
@@ -47,7 +47,7 @@ async def attend(settings: Settings, serve: Callable[[Settings], Coroutine[Any, 
         log.warning("Joining the table afresh, at %s.", pairing.broker.url)
 
 
-def _joined(settings: Settings, pairing: Pairing) -> Settings:
+def joined(settings: Settings, pairing: Pairing) -> Settings:
     names = {"table": pairing.table, "hub": pairing.hub or settings.hub}
     for key in settings.model_fields_set & names.keys():
         if pairing.hub is None:
@@ -98,14 +98,14 @@ async def _wait_for_table(files: list[Path], interface: str | None) -> tuple[Pat
                     else "Waiting for the table %s.",
                     pairing.table,
                 )
-            if moved := await _look_elsewhere(pairing, interface):
+            if moved := await look_elsewhere(pairing, interface):
                 if Pairing.kept_at(file) == pairing:
                     moved.keep(file)
                 return file, moved
         await asyncio.sleep(PAUSE_S)
 
 
-async def _look_elsewhere(pairing: Pairing, interface: str | None) -> Pairing | None:
+async def look_elsewhere(pairing: Pairing, interface: str | None) -> Pairing | None:
     if pairing.venue is None:
         return None
     async with aclosing(search(interface, pairing.venue, SEARCH_S)) as sightings:

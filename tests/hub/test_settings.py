@@ -4,7 +4,8 @@ from pathlib import Path
 import pytest
 
 from hub.errors import HubError
-from hub.settings import default_path, load
+from hub.folders import default_path
+from hub.settings import load
 
 SEAT = '[[seat]]\nname = "red"\ncup.contact_pin = 17\n'
 

@@ -15,11 +15,12 @@ def command(
     """Run the cups and cameras of a Raspberry Pi."""
     import asyncio
     import logging
-    from contextlib import AsyncExitStack
+    from contextlib import AsyncExitStack, nullcontext
 
     from hub.daemon import Daemon
     from hub.lifetime import run_until_stopped
     from hub.pairing.attend import attend
+    from hub.rig.holding import hub_holds_the_rig
     from hub.settings import Settings, load
 
     logging.basicConfig(format="%(message)s")
@@ -36,4 +37,5 @@ def command(
             print(f"Serving {', '.join(seats)} at the table {chosen.table}. Ctrl-C stops it.", flush=True)
             await asyncio.Event().wait()
 
-    run_until_stopped(attend(load(settings, table=table, hub=name, broker=broker), serve))
+    with nullcontext() if simulate else hub_holds_the_rig():
+        run_until_stopped(attend(load(settings, table=table, hub=name, broker=broker), serve))

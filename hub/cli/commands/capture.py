@@ -1,0 +1,35 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def command(
+    folder: Annotated[Path, typer.Argument(help="A new folder, or one to add to.")],
+    only_score: Annotated[bool, typer.Option("--score", help="Only score the reader on FOLDER.")] = False,
+    dice: Annotated[str, typer.Option(help="The dice in the cup, such as 3d6.")] = "d100 d10",
+    throws: Annotated[int | None, typer.Option(min=1, help="Stop after this many, not at Ctrl-C.")] = None,
+    seat: Annotated[str | None, typer.Option(help="The seat to use, if there are two.")] = None,
+    settings: Annotated[Path | None, typer.Option(help="The hub's settings file.")] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="With --score, print JSON.")] = False,
+) -> None:
+    """Collect labelled throws and switch traces from a real seat, and score the reader on them."""
+    import json
+    from dataclasses import asdict
+
+    from hub.errors import HubError
+    from hub.rig.capture.folder import Folder
+    from hub.rig.capture.labels import kinds_in
+    from hub.rig.capture.score import score
+
+    if not only_score:
+        from hub.rig.capture.sitting import capture, seat_to_capture
+        from hub.settings import load
+
+        if as_json:
+            raise HubError("--json goes with --score, since capturing asks questions.")
+        kinds = kinds_in(dice)
+        capture(Folder(folder), seat_to_capture(load(settings), seat), kinds, throws)
+        print()
+    total = score(Folder(folder))
+    print(json.dumps(asdict(total)) if as_json else "\n".join(total.lines()))

@@ -1,0 +1,41 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def command(
+    settings: Annotated[Path | None, typer.Option(help="The settings file to write or update.")] = None,
+    pin: Annotated[
+        list[int] | None, typer.Option(min=2, max=27, help="Listen to this pin too (BCM number).")
+    ] = None,
+    camera: Annotated[list[str] | None, typer.Option(help="Try this camera too, such as usb:0.")] = None,
+    wireless: Annotated[
+        list[str] | None, typer.Option(help="The id of a newly flashed wireless cup. Its key is asked for.")
+    ] = None,
+    listen: Annotated[
+        str | None, typer.Option(help="Where new wireless cups call, if not usual: ADDRESS, :PORT or both.")
+    ] = None,
+) -> None:
+    """Find this hub's cups and cameras, match them into seats, and write its settings."""
+    from firmware_bridge import BridgeError, WirelessSettings
+    from firmware_bridge.settings import KEY_BYTES
+    from hub.folders import default_path
+    from hub.rig.setup.finding import Hints
+    from hub.rig.setup.interview import set_up
+    from hub.rig.talk import ask
+
+    address, _, port = (listen or "").partition(":")
+    place = {key: value for key, value in {"listen": address, "port": port}.items() if value}
+
+    def ask_key(cup_id: str) -> WirelessSettings:
+        def with_key(key: str) -> WirelessSettings:
+            try:
+                return WirelessSettings.checked(id=cup_id, key=key.strip().strip('"'), **place)
+            except BridgeError as fault:
+                raise ValueError(str(fault).removeprefix("key: ")) from None
+
+        WirelessSettings.checked(id=cup_id, key="00" * KEY_BYTES, **place)  # No key could mend these.
+        return ask(f"The key of cup {cup_id} (not shown as you type)", with_key, hide=True)
+
+    set_up(settings or default_path(), Hints(pin or (), camera or (), list(map(ask_key, wireless or ()))))

@@ -1,0 +1,1 @@
+"""`slamcup doctor`: examines a rig, and says how to mend it."""

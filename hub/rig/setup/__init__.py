@@ -1,0 +1,1 @@
+"""`slamcup init`: finds the hardware, matches it into seats, and writes them down."""

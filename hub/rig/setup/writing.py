@@ -1,0 +1,81 @@
+"""Puts seats in the settings file, and leaves the rest of it as its owner wrote it."""
+
+import itertools
+import tomllib
+from collections.abc import MutableMapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+from tomlkit.items import AoT
+
+from hub.errors import HubError
+from hub.private import write_private
+from hub.settings import Settings
+from rules.validation import validate
+
+Keys = dict[str, Any]
+
+
+def seats_in(keys: Keys) -> list[Keys]:
+    seats = keys.get("seat", [])
+    return [seats] if isinstance(seats, dict) else seats
+
+
+def overlaid(old: Keys, new: Keys) -> Keys:
+    """A None in `new` takes that key out, as does a table left empty."""
+    keys = dict(old)
+    for key, value in new.items():
+        keys[key] = overlaid(old.get(key, {}), value) or None if isinstance(value, dict) else value
+    return {key: value for key, value in keys.items() if value is not None}
+
+
+def write_seats(path: Path, seats: Sequence[Keys]) -> Path | None:
+    """Returns where the file's former text is kept, if it had any and has changed."""
+    path = path.resolve()
+    before = path.read_text(encoding="utf-8-sig") if path.exists() else ""
+    after = _with_seats(before, seats)
+    if after == before:
+        return None
+    written, meant = tomllib.loads(after), tomllib.loads(before) | {"seat": list(seats)}
+    if written != meant:
+        raise HubError(
+            f"{path} is laid out in a way that cannot be edited safely. Rename it, and start again."
+        )
+    validate(Settings, written, str(path))
+    backup = None
+    if before:
+        names = (path.with_name(f"{path.name}.{number}.bak") for number in itertools.count(1))
+        backup = next(name for name in names if not name.exists())
+        write_private(backup, before)
+    write_private(path, after)
+    return backup
+
+
+def _with_seats(text: str, seats: Sequence[Keys]) -> str:
+    document = tomlkit.parse(text)
+    if not isinstance(document.get("seat"), AoT):
+        document.pop("seat", None)
+        document["seat"] = tomlkit.aot()
+    tables: Any = document["seat"]
+    wanted = {seat["name"]: seat for seat in seats}
+    for place in reversed(range(len(tables))):
+        if tables[place]["name"] not in wanted:
+            del tables[place]
+    for table in tables:
+        _edit(table, wanted.pop(table["name"]))
+    for seat in wanted.values():
+        table = tomlkit.item(seat)
+        table.trivia.indent = "\n" if len(tables) else ""
+        tables.append(table)
+    return tomlkit.dumps(document)
+
+
+def _edit(table: MutableMapping[str, Any], keys: Keys) -> None:
+    for key in table.keys() - keys.keys():
+        del table[key]
+    for key, value in keys.items():
+        if isinstance(value, dict) and key in table:
+            _edit(table[key], value)
+        elif table.get(key) != value:
+            table[key] = value
