@@ -14,7 +14,7 @@ from vision.views import CLASSES, Floats
 EMBEDDING_VERSION = "2"
 """Embeddings can be compared only within one version. Change it with `quick.onnx`."""
 
-_ODDS_BY_THE_WALL, _ODDS_ELSEWHERE = 1e5, 20
+_ODDS_BY_THE_WALL, _ODDS_ELSEWHERE = 20_000, 1000
 _SMALLEST_RADIUS_PX = 14
 """Below this a numeral is a few pixels tall, and smaller than any that the models have learnt from."""
 
@@ -36,8 +36,9 @@ def is_die(deck: Deck, spot: Spot, opinion: Opinion) -> bool:
     """
     by_wall = deck.cover == "cup" and math.dist(spot[:2], (deck.x, deck.y)) > deck.radius - 1.4 * spot.radius
     least = _ODDS_BY_THE_WALL if by_wall else _ODDS_ELSEWHERE
-    against = (1 - spot.likelihood) * opinion.absent
-    return opinion.absent < 0.5 and spot.likelihood * (1 - opinion.absent) > least * against
+    # The face model sees one crop, where a sharp reflection is a die, so its word counts only so far.
+    absent = max(opinion.absent, 0.001)
+    return absent < 0.5 and spot.likelihood * (1 - absent) > least * (1 - spot.likelihood) * absent
 
 
 def _legible(frame: Frame, spot: Spot) -> bool:
