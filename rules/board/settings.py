@@ -21,6 +21,7 @@ class BoardSettings(Strict):
     music: Path | None = Field(None, description="A folder of music for the facedown.")
     voice: Path | None = Field(None, description="A Piper voice (.onnx), to speak on this machine.")
     walk_up: bool = Field(False, description="Switch every table to walk-up duels on starting.")
+    queue_places: int = Field(3, ge=1, le=40, description="Places that one address may hold in a queue.")
 
     def shared(self) -> Self:
         """Open to phones and televisions on the network, unless the user has chosen a host."""

@@ -66,7 +66,7 @@ async def crowd(journal, broker):
         for hall in (None, broker):
             async with serve(referees, journal, BoardSettings(port=0, walk_up=True), hall) as site:
                 for attendant in site.hall.attendants.values() if hall else ():
-                    # With no phones and no cups they wait for ever, so that only the hall's own work is timed.
+                    # With no phones and no cups they wait for ever, so only the hall's work is timed.
                     attendant.sheet.queue += [Visitor(**dict(person(f"Guest {n}"))) for n in range(QUEUED)]
                     attendant.wake()
                 await asyncio.sleep(2)

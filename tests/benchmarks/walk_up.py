@@ -1,6 +1,6 @@
 """How long a pair of newcomers holds a walk-up table, on a simulated clock.
 
-Brisk people take 6 to 14 s to step up, 3 to 7 s to rattle again and 1.5 to 4 s to lift. Slow ones take double.
+Brisk people take 6 to 14 s to step up, 3 to 7 s to rattle again and 1.5 to 4 s to lift. Slow ones double it.
 """
 
 import statistics

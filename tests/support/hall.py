@@ -56,7 +56,9 @@ class Midway(Saloon):
 
     def join(self, *people, phones=True):
         for name in people:
-            self.sheet.join(Visitor(**dict(names.person(name)), ticket=name if phones else None, source=name))
+            self.sheet.join(
+                Visitor(**dict(names.person(name)), ticket=name if phones else None, source=name), 1
+            )
 
     @property
     def queue(self):

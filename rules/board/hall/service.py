@@ -55,10 +55,10 @@ class Hall:
         if not notices.bracket or notices.bracket.steward not in self.attendants:
             return
         due = [it for it in notices.matches.values() if it.due and not notices.walk_up(it.table or "")]
-        tables = self.tables.values() if due else ()
-        free = [it for it in tables if notices.walk_up(it.table) and it.doing != "busy"]
-        free = [it for it in free if it.table not in notices.called]
-        free.sort(key=lambda it: (bool(it.troubles), it.doing != "free", it.cups < 2, len(it.queue)))
+        tables = [it for it in self.tables.values() if notices.walk_up(it.table)] if due else []
+        tables = [it for it in tables if it.cups >= 2] or tables  # An entrant may have no phone.
+        free = [it for it in tables if it.doing != "busy" and it.table not in notices.called]
+        free.sort(key=lambda it: (bool(it.troubles), it.doing != "free", len(it.queue)))
         if calls := [(match.key, match.call(it.table)) for match, it in zip(due, free, strict=False)]:
             await self.book.write(*calls)
 

@@ -1,10 +1,11 @@
 """The big screen, which anyone may watch, and the organiser's page, which takes the Keeper's key."""
 
+import math
 from collections import Counter
 from random import Random
-from typing import Any, Literal
+from typing import Literal
 
-from fastapi import APIRouter, HTTPException
+from fastapi import APIRouter, HTTPException, Request
 from fastapi.responses import JSONResponse, RedirectResponse, Response
 from pydantic import Field
 
@@ -17,9 +18,12 @@ from rules.board.site import KEEPER_ONLY, Site, ThisHall, ThisSite, page
 from rules.board.walkup.attendant import today
 from rules.errors import RulesError
 from rules.referee.desk import fresh_id
+from rules.wire.client import now
 from rules.wire.hall import MOST_ENTRANTS, Alias, Bracket, Event, Mode, Name
 from rules.wire.seats import Id
 from rules.wire.topics import Slug
+
+FRESH_S = 0.2
 
 router = APIRouter(prefix="/hall")
 organiser = APIRouter(prefix="/organiser", dependencies=[KEEPER_ONLY])
@@ -59,8 +63,14 @@ async def big_screen(_hall: ThisHall) -> Response:
 
 
 @router.get("/view")
-async def public_view(hall: ThisHall) -> Response:
-    return JSONResponse(await view.overview(hall, organiser=False))
+async def public_view(request: Request, hall: ThisHall) -> Response:
+    """A crowd shares one answer, since gathering a hundred tables for each would hold up the duels."""
+    kept = request.app.state
+    made, body = getattr(kept, "hall_view", (-math.inf, b""))
+    if now() - made > FRESH_S:
+        body = JSONResponse(await view.overview(hall, organiser=False)).body
+        kept.hall_view = now(), body
+    return Response(body, media_type="application/json")
 
 
 @router.get("/today")
@@ -84,7 +94,7 @@ async def desk(_hall: ThisHall) -> Response:
 
 @organiser.get("/view")
 async def full_view(site: ThisSite, hall: ThisHall) -> Response:
-    kiosks: dict[str, Any] = {table: kiosk_url(Passes(site, table)) for table in site.tables}
+    kiosks = {table: kiosk_url(Passes(site, table)) for table in site.tables}
     return JSONResponse(await view.overview(hall, organiser=True) | {"kiosks": kiosks})
 
 

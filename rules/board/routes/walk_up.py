@@ -14,10 +14,10 @@ from rules.board.routes.play.phone import answer_for
 from rules.board.site import ThisHall, ThisSite, ThisTable, page
 from rules.board.walkup import casting, tickets
 from rules.board.walkup.attendant import Attendant
-from rules.board.walkup.sheet import KIOSK
 from rules.referee.commands import Command
 
 KIOSK_SEAT = "_kiosk/screen"  # No hub can have this name.
+KIOSK_PLACES = 20
 
 router = APIRouter(prefix="/t/{table}")
 
@@ -81,10 +81,11 @@ async def place(attendant: ThisAttendant, ticket: MyTicket) -> dict[str, str | N
 
 @router.post("/queue/place")
 async def join(
-    joining: Joining, request: Request, attendant: ThisAttendant, ticket: MyTicket
+    joining: Joining, request: Request, site: ThisSite, attendant: ThisAttendant, ticket: MyTicket
 ) -> dict[str, str]:
     address = request.client.host if request.client else ""
-    return {"who": await attendant.join(joining.name, joining.fighter, ticket, address)}
+    most = site.settings.queue_places
+    return {"who": await attendant.join(joining.name, joining.fighter, ticket, address, most)}
 
 
 @router.delete("/queue/place")
@@ -107,7 +108,7 @@ async def kiosk(_attendant: ThisAttendant) -> Response:
 
 @router.post("/kiosk/place", dependencies=[KIOSK_ONLY])
 async def sign_up(joining: Joining, attendant: ThisAttendant) -> dict[str, str]:
-    return {"who": await attendant.join(joining.name, joining.fighter, None, KIOSK)}
+    return {"who": await attendant.join(joining.name, joining.fighter, None, KIOSK_SEAT, KIOSK_PLACES)}
 
 
 @router.post("/kiosk/command", dependencies=[KIOSK_ONLY])

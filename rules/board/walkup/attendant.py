@@ -42,6 +42,7 @@ class Attendant:
         self._billed: Duel | None = None  # The bill's duel as last seen, even if another has replaced it.
         self._recorded: list[tuple[str, Body]] = []
         self._fault: str | None = None
+        self._odd_dice: str | None = None  # Why the dice want teaching, until the camera is sure of a throw.
         self._news = asyncio.Event()
         self.hear(referee.state)
 
@@ -49,8 +50,13 @@ class Attendant:
         bill = self.sheet.bill
         if isinstance(message, State) and bill and message.duel and message.duel.id == bill.duel:
             self._billed = message.duel
-        if not isinstance(message, Announcement) and (bill or self._open):
-            self.wake()
+        if not isinstance(message, Announcement):
+            if bill or self._open:
+                self.wake()
+        elif message.kind == "mismatch":
+            self._odd_dice = message.text
+        elif message.kind == "dice" and message.data["source"] == "camera":
+            self._odd_dice = None
 
     def wake(self) -> None:
         self._news.set()
@@ -59,7 +65,7 @@ class Attendant:
     def _open(self) -> bool:
         return self._book.notices.walk_up(self._referee.table)
 
-    async def join(self, typed: str, fighter: str | None, ticket: str | None, source: str) -> str:
+    async def join(self, typed: str, fighter: str | None, ticket: str | None, source: str, most: int) -> str:
         """Returns his `who`."""
         if not self._open:
             raise RulesError("This table takes no walk-up duels just now.")
@@ -73,7 +79,7 @@ class Attendant:
         if owner and owner["ticket"] not in (None, ticket):
             raise RulesError("That name has played from another phone. Choose another.")
         visitor = Visitor(**dict(named), fighter=fighter, ticket=ticket, source=source, practised=bool(owner))
-        self.sheet.join(visitor)
+        self.sheet.join(visitor, most)
         await self._keep()
         return visitor.who
 
@@ -95,7 +101,9 @@ class Attendant:
             url=url,
             doing=doing,
             cups=len(casting.working_cups(self._referee.seats)),
-            troubles=troubles(self._referee.state.fault or self._fault, self._referee.seats),
+            troubles=troubles(
+                self.sheet, self._sight(), self._referee.state.fault or self._fault, self._odd_dice
+            ),
             playing=tuple(map(notices.shown, self.sheet.on.visitors if self.sheet.on else ())),
             queue=tuple(map(notices.shown, self.sheet.queue)),
         )

@@ -2,10 +2,9 @@
 
 from rules.board.walkup.casting import free_cups, hand_out, seatable, working_cups
 from rules.board.walkup.sheet import Sheet
-from rules.board.walkup.usher import Sight
+from rules.board.walkup.usher import Sight, unconfirmed
 from rules.wire.hall import Person
 from rules.wire.message import Message, Part
-from rules.wire.public import Seats
 
 LOW_BATTERY = 0.15
 MOST_TROUBLES = 4
@@ -61,9 +60,11 @@ def lobby_of(table: str, sheet: Sheet, until: float | None, sight: Sight) -> Lob
     )
 
 
-def troubles(fault: str | None, seats: Seats) -> tuple[str, ...]:
-    found = [fault] if fault else []
-    for seat in seats.seats:
+def troubles(sheet: Sheet, sight: Sight, *faults: str | None) -> tuple[str, ...]:
+    found = [fault for fault in faults if fault]
+    if sheet.on and sight.duel and unconfirmed(sheet.on, sight.duel):
+        found.append("A player with no phone has a die to confirm. Use the kiosk or the console.")
+    for seat in sight.seats.seats:
         if seat.link == "touch":
             continue
         found += (

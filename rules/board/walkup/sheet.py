@@ -10,9 +10,6 @@ from rules.wire.hall import Call, Person
 
 FORMAT_VERSION = 1
 LONGEST_QUEUE = 40
-PLACES_AN_ADDRESS = 3  # More than one, for a family on one hotspot.
-PLACES_A_KIOSK = 20
-KIOSK = "kiosk"
 
 
 class Visitor(Person):
@@ -67,14 +64,14 @@ class Sheet(BaseModel):
         yield from self.on.visitors if self.on else ()
         yield from self.queue
 
-    def join(self, visitor: Visitor) -> None:
+    def join(self, visitor: Visitor, most: int) -> None:
+        """`most` is how many places his source may hold."""
         if visitor.ticket and any(it.ticket == visitor.ticket for it in self.everyone):
             raise RulesError("You have a place already.")
         if any(it.who == visitor.who for it in self.everyone):
             raise RulesError("Somebody here has that name. Choose another.")
         if len(self.queue) >= LONGEST_QUEUE:
             raise RulesError(f"The queue is full at {LONGEST_QUEUE}. Try another table, or come back soon.")
-        most = PLACES_A_KIOSK if visitor.source == KIOSK else PLACES_AN_ADDRESS
         if sum(it.source == visitor.source for it in self.queue) >= most:
             raise RulesError(
                 f"This device has {most} places in the queue already. Wait until one has played."

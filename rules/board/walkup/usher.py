@@ -168,19 +168,12 @@ class Usher:
 
     def _second_look(self, bill: Bill, duel: Duel, now: float) -> Again | None:
         """With no phone to confirm a die on, he throws again once. After that the referee's patience runs."""
-        phoneless = {place.name for place in bill.places if place.phoneless}
-        for ask in duel.asks:
-            throw = ask.throw
-            if (
-                throw
-                and ask.by == "confirming"
-                and throw.who in phoneless
-                and throw.key not in self._thrown_again
-            ):
-                if not self._waited(ask.id, SECOND_LOOK_S, now):
+        for key, ask in unconfirmed(bill, duel).items():
+            if key not in self._thrown_again:
+                if not self._waited(ask, SECOND_LOOK_S, now):
                     return None
-                self._thrown_again.add(throw.key)
-                return Again(ask=ask.id)
+                self._thrown_again.add(key)
+                return Again(ask=ask)
         return None
 
     def _dismiss(self, bill: Bill, stayed: Collection[str], sight: Sight) -> Action | None:
@@ -197,6 +190,14 @@ class Usher:
     def _close(self, bill: Bill, sight: Sight) -> None:
         bill.over, self.until, self._waiting_for = True, None, None
         self._not_before = sight.now + BREATHER_S
+
+
+def unconfirmed(bill: Bill, duel: Duel) -> dict[str, str]:
+    """The doubted throws of people with no phone: each one's asking, by its key."""
+    seats = {place.seat for place in bill.places if place.phoneless}
+    return {
+        it.throw.key: it.id for it in duel.asks if it.throw and it.by == "confirming" and it.seat in seats
+    }
 
 
 def _stayed(bill: Bill, duel: Duel, seats: Seats) -> list[str]:

@@ -35,7 +35,8 @@ def hubs(table):
     return topics(table, "hub/north/", UP) | topics(table, "hub/south/", UP)
 
 
-EVERY_TOPIC = referees("saloon") | hubs("saloon") | referees("corral") | hubs("corral")
+HALL = topics("_hall", "", {"roll", "facts"})
+EVERY_TOPIC = HALL | referees("saloon") | hubs("saloon") | referees("corral") | hubs("corral")
 
 
 @pytest.fixture
@@ -75,7 +76,11 @@ def north_at(table):
         (("north", "hub", "corral"), *north_at("corral")),
         (("lights", "reader"), set(), topics("saloon", "", PUBLIC) | topics("corral", "", PUBLIC)),
         (("lights", "reader", "corral"), set(), topics("corral", "", PUBLIC)),
-        (("annex", "referee", "corral"), referees("corral"), topics("corral", "", PUBLIC) | hubs("corral")),
+        (
+            ("annex", "referee", "corral"),
+            HALL | referees("corral"),
+            HALL | topics("corral", "", PUBLIC) | hubs("corral"),
+        ),
     ],
     ids=["hub", "another table's hub", "reader", "one table's reader", "another table's referee"],
 )

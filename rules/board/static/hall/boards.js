@@ -10,7 +10,8 @@ export const plainName = ({ name }) => el("span.handle", {}, name);
 export const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 
 function board(title, scores, empty, figure, { most, named = plainName }) {
-  const line = (score) => el("li", { "data-key": score.who }, face(score.name), named(score), el("span.tally", {}, figure(score)));
+  const line = (score) =>
+    el("li", { "data-key": score.who }, face(score.name), named(score), el("span.tally", {}, figure(score)));
   return el(
     "section.board.paper",
     { "aria-label": title, "data-key": title },
@@ -20,7 +21,13 @@ function board(title, scores, empty, figure, { most, named = plainName }) {
 }
 
 export const leadersView = (title, scores, options) =>
-  board(title, scores, "No duels yet.", ({ wins, duels }) => [el("b", {}, counted(wins, "win")), el("small", {}, `in ${counted(duels, "duel")}`)], options);
+  board(
+    title,
+    scores,
+    "No duels yet.",
+    ({ wins, duels }) => [el("b", {}, counted(wins, "win")), el("small", {}, `in ${counted(duels, "duel")}`)],
+    options,
+  );
 
 /** Rounded outwards, so that the truth stays between the two numbers. */
 const bounds = ({ earliest_ms, latest_ms }) => [
@@ -28,8 +35,16 @@ const bounds = ({ earliest_ms, latest_ms }) => [
   el("small", {}, `at best ${Math.floor(earliest_ms)}`),
 ];
 
-export const fastestView = (title, scores, options) => board(title, scores, "The record is yours for the taking.", bounds, options);
+export const fastestView = (title, scores, options) =>
+  board(title, scores, "The record is yours for the taking.", bounds, options);
 
-const DOING = { free: "Free", calling: "Calling a match", practice: "Practice", duel: "Duel", busy: "Keeper’s game", silent: "Silent" };
+const DOING = {
+  free: "Free",
+  calling: "Calling a match",
+  practice: "Practice",
+  duel: "Duel",
+  busy: "Keeper’s game",
+  silent: "Silent",
+};
 
 export const doing = (table) => (table.doing === "free" && !table.walk_up ? "Closed" : DOING[table.doing]);

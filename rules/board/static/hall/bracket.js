@@ -19,7 +19,12 @@ export function standing(match) {
 function sideView(match, side) {
   if (!side) return el("span.seed.open", {}, match.bye ? "Bye" : "To be decided");
   const fate = !match.winner ? "" : match.winner === side.who ? ".through" : ".beaten";
-  return el(`span.seed${fate}`, {}, plainName(side), fate === ".through" && el("span", { role: "img", "aria-label": "goes through" }, "★"));
+  return el(
+    `span.seed${fate}`,
+    {},
+    plainName(side),
+    fate === ".through" && el("span", { role: "img", "aria-label": "goes through" }, "★"),
+  );
 }
 
 /** `from` leaves out earlier rounds. With `pick`, each match that has both its players is a button. */
@@ -28,7 +33,10 @@ export function bracketView(rounds, { from = 0, pick } = {}) {
     const words = standing(match);
     const parts = [match.sides.map((side) => sideView(match, side)), words && el("span.standing", {}, words)];
     const kind = `.match${match.table && !match.winner && !match.missed ? ".called" : ""}`;
-    const card = pick && isReady(match) ? el(`button${kind}`, { type: "button", onclick: () => pick(match) }, parts) : el(`div${kind}`, {}, parts);
+    const card =
+      pick && isReady(match)
+        ? el(`button${kind}`, { type: "button", onclick: () => pick(match) }, parts)
+        : el(`div${kind}`, {}, parts);
     return el("li", {}, card);
   };
   const [final] = rounds.at(-1);
@@ -36,7 +44,17 @@ export function bracketView(rounds, { from = 0, pick } = {}) {
   return el(
     "div.bracket",
     {},
-    rounds.slice(from).map((matches, number) => el("div.round", {}, el("h3", {}, roundName(rounds, from + number)), el("ol", {}, matches.map(matchView)))),
-    champion && el("div.champion", {}, face(champion.name), el("h3", {}, "Champion"), el("b", {}, champion.name)),
+    rounds
+      .slice(from)
+      .map((matches, number) =>
+        el(
+          "div.round",
+          {},
+          el("h3", {}, roundName(rounds, from + number)),
+          el("ol", {}, matches.map(matchView)),
+        ),
+      ),
+    champion &&
+      el("div.champion", {}, face(champion.name), el("h3", {}, "Champion"), el("b", {}, champion.name)),
   );
 }

@@ -2,7 +2,17 @@
 
 import { act, api, clearComplaint, complaintView } from "../controls/api.js";
 import { el, patch } from "../controls/view.js";
-import { button, form, labelled, note, primary, row, submitButton, textBox, tick } from "../controls/widgets.js";
+import {
+  button,
+  form,
+  labelled,
+  note,
+  primary,
+  row,
+  submitButton,
+  textBox,
+  tick,
+} from "../controls/widgets.js";
 import { standing } from "./bracket.js";
 
 const TOP = 8;
@@ -41,7 +51,14 @@ export class Dialogs {
   #show(title, view) {
     clearComplaint();
     const close = button("×", () => this.#node.close(), { "aria-label": "Close" });
-    this.#view = () => el("div.stack", {}, el("div.title", {}, el("h2", { id: "asked" }, title), close), complaintView(), view());
+    this.#view = () =>
+      el(
+        "div.stack",
+        {},
+        el("div.title", {}, el("h2", { id: "asked" }, title), close),
+        complaintView(),
+        view(),
+      );
     this.#node.replaceChildren(this.#view());
     this.#node.showModal();
   }
@@ -53,25 +70,38 @@ export class Dialogs {
       primary("Hide it behind a made-up name", () => this.send("name", { who, shown, do: "hide" })),
       form(
         () => this.send("name", { who, shown, do: "change", name }),
-        labelled("New name", textBox(name, (typed) => (name = typed), { required: true })),
+        labelled(
+          "New name",
+          textBox(name, (typed) => (name = typed), { required: true }),
+        ),
         el("button", {}, "Change it"),
       ),
     ]);
   }
 
   aboutMatch(match) {
-    const word = (more) => this.send("match", { key: match.key, pair: match.sides.map(({ who }) => who), ...more });
+    const word = (more) =>
+      this.send("match", { key: match.key, pair: match.sides.map(({ who }) => who), ...more });
     this.#show(match.sides.map(({ name }) => name).join(" v "), () => [
       note(standing(match) && `${standing(match)}. `, "Later matches that this changes are played afresh."),
-      match.sides.map(({ who, name }) => primary(`${name} goes through`, () => word({ do: "rule", winner: who }))),
-      row(button("Play it again", () => word({ do: "replay" })), match.overruled && button("Take the ruling back", () => word({ do: "rule" }))),
+      match.sides.map(({ who, name }) =>
+        primary(`${name} goes through`, () => word({ do: "rule", winner: who })),
+      ),
+      row(
+        button("Play it again", () => word({ do: "replay" })),
+        match.overruled && button("Take the ruling back", () => word({ do: "rule" })),
+      ),
     ]);
   }
 
   forEntrants() {
     let shuffle = false;
     const box = () => this.#node.querySelector("textarea");
-    const takeLeaders = () => (box().value = this.#hall.latest.leaders.slice(0, TOP).map(({ name }) => name).join("\n"));
+    const takeLeaders = () =>
+      (box().value = this.#hall.latest.leaders
+        .slice(0, TOP)
+        .map(({ name }) => name)
+        .join("\n"));
     const submit = () => {
       const lines = box().value.split("\n");
       this.send("bracket", { entrants: shuffle ? shuffled(lines) : lines });
@@ -79,10 +109,16 @@ export class Dialogs {
     this.#show("Draw a bracket", () =>
       form(
         submit,
-        el("label.stack.tight", {}, "Entrants, one on each line, top seed first", el("textarea", { rows: 9 })),
+        el(
+          "label.stack.tight",
+          {},
+          "Entrants, one on each line, top seed first",
+          el("textarea", { rows: 9 }),
+        ),
         button(`Take the leaderboard’s top ${TOP}`, takeLeaders),
         tick("Seed them at random", shuffle, (on) => (shuffle = on)),
-        this.#hall.latest.rounds.length > 0 && note("This replaces the present bracket. With no names, it clears it."),
+        this.#hall.latest.rounds.length > 0 &&
+          note("This replaces the present bracket. With no names, it clears it."),
         submitButton("Draw it"),
       ),
     );
@@ -90,7 +126,9 @@ export class Dialogs {
 
   toBeginAfresh() {
     this.#show("Begin a new event?", () => [
-      note("The leaderboard, the fastest draws and the bracket start empty, at every table. This cannot be undone."),
+      note(
+        "The leaderboard, the fastest draws and the bracket start empty, at every table. This cannot be undone.",
+      ),
       primary("Begin a new event", () => this.send("event")),
     ]);
   }

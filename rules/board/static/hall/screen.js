@@ -23,14 +23,28 @@ function tableView(table, matches) {
   return el(
     "li",
     { "data-key": table.table, "data-doing": table.doing },
-    el("p.line", {}, el("b.handle", {}, table.table), el("span.doing", {}, match ? "Bracket match" : doing(table))),
-    el("p.handle", {}, versus(match?.sides ?? table.playing) || (table.walk_up && table.doing === "free" ? "Step right up" : "–")),
+    el(
+      "p.line",
+      {},
+      el("b.handle", {}, table.table),
+      el("span.doing", {}, match ? "Bracket match" : doing(table)),
+    ),
+    el(
+      "p.handle",
+      {},
+      versus(match?.sides ?? table.playing) ||
+        (table.walk_up && table.doing === "free" ? "Step right up" : "–"),
+    ),
     el("p.handle.waiting", {}, next ? `${table.queue.length} waiting, ${next.name} first` : "No queue"),
   );
 }
 
 function draw() {
-  patch($("header"), el("h1", {}, "Slamcup"), el("p", { role: "status" }, hall.fault ?? "Who is the fastest in the hall?"));
+  patch(
+    $("header"),
+    el("h1", {}, "Slamcup"),
+    el("p", { role: "status" }, hall.fault ?? "Who is the fastest in the hall?"),
+  );
   if (!hall.latest) return;
   const { tables, leaders, fastest, rounds } = hall.latest;
   const from = rounds.findIndex((matches) => matches.length <= MOST_MATCHES);
@@ -44,7 +58,11 @@ function draw() {
     leadersView("Leaderboard", leaders, { most }),
     fastestView("Fastest draws", fastest, { most }),
     knockout && el("section.tree", { "aria-label": "The bracket" }, bracketView(rounds, { from })),
-    el("ul.tables", { "aria-label": "Tables" }, thisTurn(open, knockout ? 5 : 6).map((table) => tableView(table, rounds.flat()))),
+    el(
+      "ul.tables",
+      { "aria-label": "Tables" },
+      thisTurn(open, knockout ? 5 : 6).map((table) => tableView(table, rounds.flat())),
+    ),
   );
 }
 

@@ -22,14 +22,24 @@ const join = () =>
 
 function draw() {
   const seats = lobby?.up.filter((it) => it.phoneless).map((it) => it.seat) ?? [];
-  const asks = feed.state?.duel?.asks.filter((asking) => asking.by !== "cup" && seats.includes(asking.seat)) ?? [];
-  patch($("#prompts"), complaintView(), asks.map((asking) => askView(asking, send, { keeper: false })));
+  const asks =
+    feed.state?.duel?.asks.filter((asking) => asking.by !== "cup" && seats.includes(asking.seat)) ?? [];
+  patch(
+    $("#prompts"),
+    complaintView(),
+    asks.map((asking) => askView(asking, send, { keeper: false })),
+  );
   const place = lobby?.queue.findIndex(({ who }) => who === joined) ?? -1;
   patch(
     $("#desk"),
     form(
       join,
-      el("label", {}, "No phone? Your name ", textBox(name, (typed) => (name = typed), { autocomplete: "off" })),
+      el(
+        "label",
+        {},
+        "No phone? Your name ",
+        textBox(name, (typed) => (name = typed), { autocomplete: "off" }),
+      ),
       submitButton("Join the queue", { disabled: !lobby?.open }),
       el("p", { role: "status" }, place >= 0 && `${lobby.queue[place].name} is number ${place + 1}.`),
     ),

@@ -8,8 +8,8 @@ import { Poll } from "../hall/poll.js";
 import { fit } from "../show/words.js";
 import { call, steps, theCup } from "./words.js";
 
-const MOST_QUEUED = 6;
-const MOST_RECORDS = 3;
+const MOST_QUEUED = 8;
+const MOST_RECORDS = 4;
 
 let lobby = null;
 
@@ -31,9 +31,25 @@ function betweenView(feed, today) {
   const [big, small] = call(lobby, feed);
   const step = ([title, words]) => el("li", {}, el("div", {}, el("b", {}, title), el("p", {}, words)));
   return [
-    el("div.banner.won", { "data-key": big }, el("h2", { style: { "--fit": fit(big, 26, 0.55) } }, big), el("p", { style: { "--fit": 1 } }, small)),
-    el("section.board.paper.how", { "aria-label": "How to play" }, el("h2", {}, "How to play"), el("ol", {}, steps(lobby).map(step))),
-    el("section.board.paper.join", { "aria-label": "Join" }, el("h2", {}, "Scan to play"), code(), el("p", {}, "One practice slam, then a duel.")),
+    el(
+      "div.banner.won",
+      { "data-key": big },
+      el("h2", { style: { "--fit": fit(big, 23, 0.5) } }, big),
+      el("p", { style: { "--fit": 1 } }, small),
+    ),
+    el(
+      "section.board.paper.how",
+      { "aria-label": "How to play" },
+      el("h2", {}, "How to play"),
+      el("ol", {}, steps(lobby).map(step)),
+    ),
+    el(
+      "section.board.paper.join",
+      { "aria-label": "Join" },
+      el("h2", {}, "Scan to play"),
+      el("a", { href: `${TABLE}queue` }, code()), // A phone cannot scan its own screen.
+      el("p", {}, "One practice slam, then a duel."),
+    ),
     queueView(lobby),
     el(
       "div.today",
@@ -45,9 +61,13 @@ function betweenView(feed, today) {
 }
 
 function duringView(feed) {
-  const cups = lobby.up.filter((it) => it.seat && !it.on_phone).map((it) => `${it.name}: ${theCup(it.seat, feed)}`);
+  const cups = lobby.up
+    .filter((it) => it.seat && !it.on_phone)
+    .map((it) => `${it.name}: ${theCup(it.seat, feed)}`);
   const [next] = lobby.queue;
-  const queue = next ? `Next: ${next.name}${lobby.queue.length > 1 ? ` and ${lobby.queue.length - 1} more` : ""}` : "Scan to play next";
+  const queue = next
+    ? `Next: ${next.name}${lobby.queue.length > 1 ? ` and ${lobby.queue.length - 1} more` : ""}`
+    : "Scan to play next";
   return [el("p.cups", {}, cups.join("  ·  ")), el("p", {}, queue), code()];
 }
 

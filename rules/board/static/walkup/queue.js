@@ -19,6 +19,7 @@ const draft = { name: localStorage.getItem("slamcup name") ?? "", fighter: null 
 let terms = null;
 let lobby = null;
 let me = null;
+let queued = false; // Since this page was opened, and he did not leave.
 
 const myTurn = () => lobby?.up.find(({ who }) => who && who === me);
 const today = new Poll("/hall/today", 4000, () => !myTurn());
@@ -28,22 +29,46 @@ function join(name) {
   act(async () => (me = (await api("POST", "queue/place", { ...draft, name })).who));
 }
 
+const leave = () =>
+  act(async () => {
+    await api("DELETE", "queue/place");
+    [me, queued] = [null, false];
+  });
+
 function fighterView({ name }) {
   const chosen = draft.fighter === name;
-  return button([portrait(name), el("b", {}, name)], () => (draft.fighter = chosen ? null : name), { "aria-pressed": String(chosen) });
+  return button([portrait(name), el("b", {}, name)], () => (draft.fighter = chosen ? null : name), {
+    "aria-pressed": String(chosen),
+  });
 }
 
 function joinView() {
   const chosen = terms.fighters.find(({ name }) => name === draft.fighter);
-  const box = { maxlength: terms.longest_name, placeholder: "Leave it empty for a made-up one", autocomplete: "nickname" };
+  const box = {
+    maxlength: terms.longest_name,
+    placeholder: "Leave it empty for a made-up one",
+    autocomplete: "nickname",
+  };
   return [
     el("h1", {}, "Step right up!"),
+    queued && el("p.blurb", { role: "status" }, "Your turn has come and gone. Join again for another."),
     lobby.match.map(({ name }) => primary(`I am ${name}, here for my match`, () => join(name))),
     form(
       () => join(draft.name),
-      el("label.stack.tight", {}, "Your name, for the big screen", textBox(draft.name, (typed) => (draft.name = typed), box)),
+      el(
+        "label.stack.tight",
+        {},
+        "Your name, for the big screen",
+        textBox(draft.name, (typed) => (draft.name = typed), box),
+      ),
       el("div.fighters", { role: "group", "aria-label": "Your fighter" }, terms.fighters.map(fighterView)),
-      el("p.note.blurb", { "aria-live": "polite" }, chosen ? [chosen.blurb, el("br"), `${chosen.gun} · DEX ${chosen.dex} · ${chosen.hp} hit points`] : "Pick a fighter, or leave it to luck."),
+      el(
+        "p.note.blurb",
+        { "aria-live": "polite" },
+        chosen
+          ? [chosen.blurb, el("br"), `${chosen.gun} · DEX ${chosen.dex} · ${chosen.hp} hit points`]
+          : "Pick a fighter, or leave it to luck.",
+      ),
       complaintView(),
       submitButton(lobby.queue.length ? `Join the queue, behind ${lobby.queue.length}` : "Join the queue"),
     ),
@@ -52,14 +77,20 @@ function joinView() {
 
 function prospects(place) {
   if (lobby.match.some(({ who }) => who === me)) return "Your match starts when you are both here.";
-  const pairs = Math.floor(place / 2) + (lobby.between ? 0 : 1) + (lobby.match.length && lobby.between ? 1 : 0);
+  const pairs =
+    Math.floor(place / 2) + (lobby.between ? 0 : 1) + (lobby.match.length && lobby.between ? 1 : 0);
   if (pairs) return `About ${counted(Math.ceil(pairs * PAIR_MINUTES), "minute")}. Keep this page open.`;
   const cup = lobby.kept[me] ? ` Yours is ${theCup(lobby.kept[me], feed)}.` : "";
   if (lobby.queue.length > 1 || !lobby.until) return `Go to the table.${cup}`;
   return `Waiting ${secondsLeft(lobby, feed)} s for a rival. Then the referee takes you on.${cup}`;
 }
 
-const stepsView = () => el("ol.drill", {}, steps(lobby).map(([title, words]) => el("li", {}, el("b", {}, `${title}. `), words)));
+const stepsView = () =>
+  el(
+    "ol.drill",
+    {},
+    steps(lobby).map(([title, words]) => el("li", {}, el("b", {}, `${title}. `), words)),
+  );
 
 function waitingView(place) {
   const { name } = lobby.queue[place];
@@ -74,7 +105,7 @@ function waitingView(place) {
     ),
     complaintView(),
     stepsView(),
-    button("Leave the queue", () => act(() => api("DELETE", "queue/place"))),
+    button("Leave the queue", leave),
   ];
 }
 
@@ -88,9 +119,11 @@ function onView({ seat, on_phone: onPhone }) {
 }
 
 function view() {
-  if (!lobby?.open && !myTurn()) return [el("h1", {}, "Slamcup"), feed.state && note("This table takes no walk-up duels just now.")];
-  if (myTurn()) return onView(myTurn());
+  if (!lobby?.open && !myTurn())
+    return [el("h1", {}, "Slamcup"), feed.state && note("This table takes no walk-up duels just now.")];
   const place = lobby.queue.findIndex(({ who }) => who === me);
+  queued ||= place >= 0 || Boolean(myTurn());
+  if (myTurn()) return onView(myTurn());
   const { fastest = [], leaders = [] } = today.latest ?? {};
   return [
     !feed.online && el("p.warning", { role: "alert" }, "Lost the table. Trying again…"),
@@ -110,7 +143,8 @@ feed.on("lobby", (latest) => {
 });
 feed.on("online", (online) => {
   if (!online) return refresh();
-  const load = async () => ([terms, { who: me }] = await Promise.all(["terms", "place"].map((part) => api("GET", `queue/${part}`))));
+  const load = async () =>
+    ([terms, { who: me }] = await Promise.all(["terms", "place"].map((part) => api("GET", `queue/${part}`))));
   act(load);
 });
 setInterval(() => lobby?.until && lobby.between && refresh(), 500);

@@ -9,13 +9,14 @@ from websockets.sync.client import connect
 from rules.board.hall.names import LONGEST_NAME, who_is
 from rules.board.routes.hall import organiser_url
 from rules.board.routes.walk_up import kiosk_url
-from rules.board.walkup import sheet
+from rules.board.walkup import sheet, usher
 from rules.referee.commands import Abandon, Undo
 from support.board import Venue
 from support.console import client, passes
 from support.hall import brisk, visitor  # noqa: F401
 from support.hosting import wait
 
+JSON = {"content-type": "application/json"}
 pytestmark = pytest.mark.usefixtures("brisk")
 
 
@@ -75,6 +76,8 @@ def test_names_and_places_are_limited(venue, monkeypatch):
         assert "at most 24" in refusal(join("x" * (LONGEST_NAME + 1)))
         assert "nothing invisible" in refusal(join("Cat\u202e"))
         assert "a letter or a digit" in refusal(join("..."))
+        half = phone.post("queue/place", content=rb'{"name": "a\ud800"}', headers=JSON)
+        assert "unicode" in refusal(half)
         assert "has that name" in refusal(join(" \uff21NN "))
         assert "no such fighter" in refusal(join("Cat", fighter="Godzilla"))
         assert "a place already" in refusal(ann.post("queue/place", json={"name": "Annie"}))
@@ -151,7 +154,8 @@ def test_a_phone_slams_only_for_its_owner_and_only_in_his_turn(tmp_path):
         assert ann.get("cup/seat").status_code == 403
 
 
-def test_dice_stay_covered_and_only_their_thrower_confirms_them(venue):
+def test_dice_stay_covered_and_only_their_thrower_confirms_them(venue, monkeypatch):
+    monkeypatch.setattr(usher, "SECOND_LOOK_S", 100)
     red, blue = venue.seats
     with visitor(venue, "Ann") as ann, client(venue, kiosk_url(passes(venue))) as kiosk:
         kiosk.post("kiosk/place", json={"name": "Bob"}).raise_for_status()
@@ -166,6 +170,8 @@ def test_dice_stay_covered_and_only_their_thrower_confirms_them(venue):
         assert [(ask["by"], ask["guess"]) for ask in duel["asks"]] == [("cup", [])] * 2
         venue.lift(anns, 70, 3, doubted=[1])
         venue.lift(bobs, 20, 8, doubted=[1])
+        wait(lambda: venue.call(lambda: venue.site.hall.tables["saloon"].troubles))
+        assert overview(ann)["tables"][0]["troubles"] == []
         hers, his = ({"do": "answer", "ask": ask.id} for ask in venue.duel.asks)
         assert "not yours" in refusal(ann.post("cup/command", json=his | {"value": [20, 9]}))
         assert "not yours" in refusal(kiosk.post("kiosk/command", json=hers | {"value": [70, 9]}))
