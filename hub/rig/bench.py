@@ -17,6 +17,7 @@ from vision.reader import Reader
 from vision.watcher import Look, Watcher
 
 ANSWER_S = GREETING_S + 0.5
+LOOK_S = 4.0
 _GLANCE_S = 0.01
 
 

@@ -47,7 +47,7 @@ class Webcam:
 
     def __init__(self, device):
         self.device, self.frame, self.streams, self.period, self.opened = device, view(), True, 1 / 30, 0
-        self._due = 0
+        self._due = self._sent = 0
 
     @property
     def keys(self):
@@ -69,7 +69,13 @@ class Webcam:
         return self.streams
 
     def retrieve(self):
+        self._sent += 1
         return True, self.frame
+
+    def linger(self):
+        """Until the program has looked at what is on the deck."""
+        sent = self._sent
+        until(lambda: self._sent > sent + 3)
 
     def release(self):
         pass
@@ -87,7 +93,7 @@ class Cup:
         self._play(
             replace(motion, edges=tuple(edge for edge in edges if edge.switch not in self.dead)).at(at)
         )
-        time.sleep(max(0, at + motion.end + 0.02 - time.monotonic()))
+        time.sleep(max(0, at + motion.end + 0.002 - time.monotonic()))
 
     def hold(self, inverted=False, down=False, frame=None):
         if self.camera:

@@ -74,7 +74,10 @@ def _from_afar(seats: Sequence[SeatState]) -> Iterator[Finding]:
     if online := [seat for seat in seats if seat.online]:
         yield bound("hub clock", online[0].bound_ms)
     else:
-        advice = "Mend any fault above, and read its log: `journalctl -u slamcup-hub`."
+        advice = (
+            "Mend any fault above, and read its log: `journalctl -u slamcup-hub`. If it was started with "
+            "--name, --table or --broker, put those in the settings, where the doctor can see them."
+        )
         yield Finding("hub", "mend", "no referee hears it", advice)
     for seat in online:
         yield from _of_seat(seat.id.partition("/")[2], _as_reported(seat))

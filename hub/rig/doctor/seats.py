@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from firmware_bridge import BridgeError, GpioSettings, Switch, UsbSettings
 from firmware_bridge.usb import greet, pico_ports
-from hub.rig.bench import ANSWER_S, Bench, LiveCup, LiveDeck, wait_for
+from hub.rig.bench import ANSWER_S, LOOK_S, Bench, LiveCup, LiveDeck, wait_for
 from hub.rig.doctor.findings import Finding, failure, guarded, judged, noting
 from hub.rig.doctor.network import bound
 from hub.settings import SeatSettings
@@ -61,6 +61,7 @@ def admit(bench: Bench, seats: Sequence[SeatSettings]) -> list[Patient]:
         with noting("camera", patient.unopened):
             patient.deck = bench.open_deck(patient.seat.camera) if patient.seat.camera else None
     wait_for(lambda: all(each.cup.rim.works for each in patients if each.cup), ANSWER_S)
+    wait_for(lambda: all(each.deck.look or each.deck.fault for each in patients if each.deck), LOOK_S)
     began = time.monotonic()
     frames = {each: each.deck.frames_seen for each in patients if each.deck}
     time.sleep(WATCH_S)

@@ -25,7 +25,7 @@ def try_slam(patient: Patient, everyone: Sequence[Patient], tell: Callable[[str]
         covered = {name for name, deck in decks.items() if deck.sees_cup}
         landed_on.update(covered & bare)
         bare.update(decks.keys() - covered)
-        return cup.count(Lift) > 0
+        return _lifted(cup)
 
     tell(f"Take {patient.seat.name}'s cup, rattle it, slam it on its deck, wait a second, and lift it.")
     wait_for(lifted, PATIENCE_S)
@@ -42,13 +42,19 @@ def try_slam(patient: Patient, everyone: Sequence[Patient], tell: Callable[[str]
         )
 
 
+def _lifted(cup: LiveCup) -> bool:
+    """Picking it up from wherever it was put down before is a lift too, but follows no slam of ours."""
+    kinds = [type(gesture) for gesture in cup.gestures]
+    return Slam in kinds and Lift in kinds[kinds.index(Slam) :]
+
+
 def _faults(cup: LiveCup) -> Iterator[tuple[str, str]]:
     if dead := [switch for switch in cup.closed if not cup.edges[switch]]:
         advice = "Check the wires from pin to switch to ground, and that the settings name the right pins."
         yield f"the {' and the '.join(dead)} never moved", advice
     elif not cup.count(Slam):
         yield "the switches moved, but made no slam", f"`slamcup init` learns their polarity. {_TUNE}"
-    elif not cup.count(Lift):
+    elif not _lifted(cup):
         yield "a slam, but no lift", "If you lifted it, the contact sticks."
     elif cup.rim.has_tilt and not cup.count(Rattle):
         yield "no rattle, so the seat would never be ready", f"Shake it harder, or lower swing_ms. {_TUNE}"

@@ -10,7 +10,7 @@ from pathlib import Path
 from firmware_bridge import BridgeError, GpioSettings, UsbSettings, WirelessSettings
 from firmware_bridge.usb import greet, pico_ports
 from hub.rig import machine
-from hub.rig.bench import ANSWER_S, Bench, LiveCup, LiveDeck, wait_for
+from hub.rig.bench import ANSWER_S, LOOK_S, Bench, LiveCup, LiveDeck, wait_for
 from hub.settings import SeatSettings
 from vision.cameras import CameraError, CameraSettings, list_cameras, usb
 from vision.errors import VisionError
@@ -45,7 +45,7 @@ def find(bench: Bench, seats: Sequence[SeatSettings], hints: Hints) -> Finds:
     named = [CameraSettings(device=device) for device in hints.cameras if device]
     _find_decks(bench, finds, [*(seat.camera for seat in seats if seat.camera), *named])
     wait_for(lambda: all(cup.rim.works for cup in finds.picos), ANSWER_S)
-    wait_for(lambda: all(deck.look or deck.fault for deck in finds.decks), ANSWER_S)
+    wait_for(lambda: all(deck.look or deck.fault for deck in finds.decks), LOOK_S)
     finds.troubles += [cup.rim.fault for cup in finds.picos if cup.rim.fault]
     return finds
 

@@ -12,19 +12,20 @@ from hub.rig.bench import Bench, wait_for
 from hub.rig.holding import refuse_beside_a_hub
 from hub.rig.setup.finding import Finds, Hints, find
 from hub.rig.setup.matching import Match, MuddleError, Pose, match
-from hub.rig.setup.writing import Keys, overlaid, seats_in, write_seats
-from hub.rig.talk import ask, have_done, say
+from hub.rig.setup.writing import Keys, overlaid, refuse_if_unwritable, seats_in, write_seats
+from hub.rig.talk import ask, have_done, say, wrap
 from hub.settings import SeatSettings, load, read_keys, slug
 from rules.wire.seats import MAX_SEATS_ON_HUB
 
 COLOURS = (*SEAT_PINS, "green", "yellow", "white", "black", "orange", "purple")
-STEADY_S = 0.25  # For a ball to stop rolling, and a Pico's news to come.
+STEADY_S = 0.25  # For a ball to stop rolling.
 SEEN_S = 1.5
 
 
 def set_up(path: Path, hints: Hints) -> None:
     """Nothing is written until every seat has been matched."""
     refuse_beside_a_hub()
+    refuse_if_unwritable(path)
     known = load(path).seats if path.exists() else ()
     old = {slug(seat["name"]): seat for seat in seats_in(read_keys(path))} if known else {}
     say("Looking for cups and cameras...")
@@ -48,7 +49,7 @@ def _tell(finds: Finds) -> None:
         "Cameras": [deck.settings.device for deck in finds.decks],
     }
     for heading, names in found.items():
-        say(f"{heading + ':':<9}{', '.join(names) or 'none'}", 2)
+        typer.echo(wrap(", ".join(names) or "none", 11, f"  {heading}:".ljust(11)))
     for trouble in finds.troubles:
         say(trouble, 2)
     if not (finds.pins or finds.picos or finds.decks):
@@ -81,7 +82,10 @@ def _match_seats(finds: Finds, old: dict[str, Keys]) -> dict[str, Keys]:
 def _watch_a_slam(finds: Finds) -> Match:
     def pose(order: str) -> Pose:
         have_done(order)
+        steady = time.monotonic() + STEADY_S
+        cups = [cup for cup in (*finds.pins.values(), *finds.picos) if cup.rim.works]
         time.sleep(STEADY_S)
+        wait_for(lambda: all(cup.rim.heard_until >= steady for cup in cups), SEEN_S)
         return Pose.of(finds)
 
     upright = pose("Hold an empty cup mouth up, away from its deck, with your fingers off its rim.")

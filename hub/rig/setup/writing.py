@@ -1,6 +1,8 @@
 """Puts seats in the settings file, and leaves the rest of it as its owner wrote it."""
 
 import itertools
+import os
+import sys
 import tomllib
 from collections.abc import MutableMapping, Sequence
 from pathlib import Path
@@ -30,6 +32,17 @@ def overlaid(old: Keys, new: Keys) -> Keys:
     return {key: value for key, value in keys.items() if value is not None}
 
 
+def _nearest_folder(path: Path) -> Path:
+    return next(folder for folder in path.resolve().parents if folder.exists())
+
+
+def refuse_if_unwritable(path: Path) -> None:
+    if not (folder := _nearest_folder(path)).is_dir() or not os.access(folder, os.W_OK):
+        raise HubError(
+            f"Cannot write in {folder}. Run this as its owner, or name another file with --settings."
+        )
+
+
 def write_seats(path: Path, seats: Sequence[Keys]) -> Path | None:
     """Returns where the file's former text is kept, if it had any and has changed."""
     path = path.resolve()
@@ -43,12 +56,15 @@ def write_seats(path: Path, seats: Sequence[Keys]) -> Path | None:
             f"{path} is laid out in a way that cannot be edited safely. Rename it, and start again."
         )
     validate(Settings, written, str(path))
+    owner = (path if path.exists() else _nearest_folder(path)).stat()
     backup = None
     if before:
         names = (path.with_name(f"{path.name}.{number}.bak") for number in itertools.count(1))
         backup = next(name for name in names if not name.exists())
         write_private(backup, before)
     write_private(path, after)
+    if sys.platform != "win32" and os.geteuid() == 0:  # Under sudo, the hub's user must still read it.
+        os.chown(path, owner.st_uid, owner.st_gid)
     return backup
 
 

@@ -2,6 +2,7 @@ import sys
 
 import pytest
 
+from firmware_bridge import usb
 from hub.rig.capture import sitting
 from hub.rig.doctor import network, seats
 from hub.rig.setup import interview
@@ -12,11 +13,13 @@ from support.workshop import Workshop
 def shop(tmp_path, monkeypatch):
     if sys.platform != "linux":
         pytest.skip("needs Linux, for its ptys and V4L2's device paths")
-    monkeypatch.setattr(interview, "STEADY_S", 0.08)
-    monkeypatch.setattr(seats, "WATCH_S", 0.15)
+    monkeypatch.setattr(interview, "STEADY_S", 0)
+    monkeypatch.setattr(seats, "WATCH_S", 0.1)
+    monkeypatch.setattr(usb, "SCAN_S", 0.02)
     monkeypatch.setattr(sitting, "RESTED_S", 0.05)
     monkeypatch.setattr(sitting, "LIFTED_S", 0.05)
     monkeypatch.setattr(network, "GAP_S", 0)
+    monkeypatch.setattr(network, "_TRIPS", 5)
     # So that a busy machine fails no test. Those about slowness put the limits back.
     monkeypatch.setattr(seats, "LEAST_OF_FPS", 0)
     monkeypatch.setattr(network, "SLOW_MS", 1000)

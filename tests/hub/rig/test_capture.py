@@ -10,7 +10,7 @@ from hub.rig.capture.folder import Folder, cup_alone
 from hub.rig.capture.labels import Label, kinds_in, labels_in
 from hub.rig.capture.score import Score, score
 from hub.rig.holding import hub_holds_the_rig
-from support.cups import until
+from rules.errors import RulesError
 from support.decks import shared_reader
 from support.workshop import at_the_terminal, slamcup, view
 from vision.dice import Die
@@ -32,16 +32,15 @@ def test_throws_are_confirmed_corrected_or_skipped_and_then_scored(shop):
     shop.write_seats(red={"cup": {"contact_pin": 17}} | cup.camera.keys)
     with at_the_terminal("capture", path) as terminal:
         throw(terminal, cup, (70, 3))
-        throw(terminal, cup, (20, 5), "skip")
         cup.dead = ["contact"]
+        throw(terminal, cup, (20, 5), "skip")
         throw(terminal, cup, (0, 8), "1 00")
         terminal.answer("a d100 has no 1; the order is d100 d10. On top (d100 d10) [00 8]:", "00, 1")
-        until(lambda: (path / "throws/0002.json").exists())
         throw(terminal, cup, (40, 4), "q")
         assert terminal.finish() == 0
     assert terminal.words.endswith(
         "Throws: 2 Dice: 4 Right: 3 (75.0%) Sure and right: 3 (75.0%) Sure and wrong: 1 (25.0%) "
-        "Slams felt: 1 of 2 throws, and 2 in the traces Misread: 0002.png"
+        "Slams felt: 1 of 2 throws, and 1 in the traces Misread: 0002.png"
     )
     assert [it.corrected for _, it in Folder(path).throws()] == [False, True]
     assert str(shop.folder) not in (path / "throws/0001.json").read_text()
@@ -111,7 +110,7 @@ def test_dice_and_tops_as_people_type_them():
 def test_a_damaged_folder_is_refused_by_name(tmp_path, name, text, says):
     shutil.copytree(FIRST_FORMAT, tmp_path, dirs_exist_ok=True)
     (tmp_path / name).write_text(text)
-    with pytest.raises(Exception, match=says):
+    with pytest.raises((HubError, RulesError), match=says):
         score(Folder(tmp_path))
 
 

@@ -6,7 +6,6 @@ import sys
 import time
 import zipfile
 from pathlib import Path
-from random import Random
 
 import numpy as np
 import pytest
@@ -15,7 +14,6 @@ from firmware_bridge import Switch
 from hub.pairing.kept import PAIRED_FILE, Pairing
 from hub.rig.doctor import seats, trial
 from hub.rig.holding import hub_is_running
-from hub.sim import motions
 from support import hosting, programs
 from support.cups import KEY, wireless
 from support.workshop import at_the_terminal, doctor, slamcup, view
@@ -62,10 +60,10 @@ def test_a_sound_rig_passes_beside_its_own_table(shop, program):
 
 
 def test_each_fault_of_a_broken_rig_is_found_and_hides_no_other(shop, monkeypatch):
-    monkeypatch.setattr(seats, "ANSWER_S", 0.1)
+    monkeypatch.setattr(seats, "ANSWER_S", 0.2)
     monkeypatch.setattr(seats, "LEAST_OF_FPS", 0.7)
     soft, dark, mute = shop.camera(), shop.camera(), shop.camera()
-    soft.frame, dark.frame, dark.period, mute.streams = view(70, 3, blur_px=2.6), view() // 20, 0.07, False
+    soft.frame, dark.frame, dark.period, mute.streams = view(70, 3, blur_px=2.6), view() // 20, 0.11, False
     shop.wired(23, 24).hold(down=True)
     shop.install("vcgencmd", "throttled=0x50000")
     shop.pico("stranger")
@@ -97,7 +95,9 @@ def test_a_loose_wire_is_noticed(shop, monkeypatch):
     cup = shop.wired(17, 27)
     shop.write_seats(red=RED)
     admitted = seats.wait_for
-    monkeypatch.setattr(seats, "wait_for", lambda *it: (admitted(*it), cup.move(motions.slam(Random(2)))))
+    monkeypatch.setattr(
+        seats, "wait_for", lambda *it: (admitted(*it), cup.hold(True), cup.hold(), cup.hold(True))
+    )
     assert re.search(r"the tilt moved \d+ times at rest.*loose wire", doctor()["red switches"])
 
 
@@ -112,14 +112,19 @@ def test_slamming_shows_up_crossed_cameras_and_a_dead_switch(shop, monkeypatch):
     )
     with at_the_terminal("doctor", "--slam") as terminal:
         terminal.see("Take red's cup")
+        blue.camera = None  # Meanwhile it is put down on the table.
+        blue.hold(down=True)
         red.slam()
-        time.sleep(0.2)
+        first.linger()
         red.lift()
         terminal.see("ok slam slammed and lifted")
         terminal.see("Take blue's cup")
-        monkeypatch.setattr(trial, "PATIENCE_S", 0.3)  # For green, which will never slam.
+        blue.hold()
+        time.sleep(0.15)
+        blue.camera = first
         blue.hold(down=True)
-        time.sleep(0.2)
+        first.linger()
+        monkeypatch.setattr(trial, "PATIENCE_S", 0.1)  # For green, which will never slam.
         blue.hold()
         terminal.see("MEND slam only red's camera saw it land")
         terminal.see("Take green's cup")
@@ -185,7 +190,8 @@ def test_a_running_hub_is_left_alone_and_is_asked_about_through_its_referee(shop
 
 def test_a_table_that_refuses_or_is_silent_gets_its_own_advice(shop, program):
     program("mosquitto")
-    shop.write_seats(red={"camera": {"device": "nowhere"}})
+    shop.write_seats(red={"cup": {"contact_pin": 17}})
+    shop.wired(17)
 
     async def visit():
         async with hosting.hosted(shop.folder / "laptop", "saloon") as table:

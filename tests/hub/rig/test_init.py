@@ -1,3 +1,4 @@
+import os
 import tomllib
 
 import pytest
@@ -167,6 +168,14 @@ def test_seats_go_into_a_file_however_it_is_laid_out(tmp_path, text):
     assert write_seats(link, seats_in(tomllib.loads(path.read_text()))) is None
 
 
+def test_the_file_keeps_its_owner_under_sudo(shop):
+    shop.settings.write_text('table = "corral"')
+    owner = os.geteuid() or 1234
+    os.chown(shop.settings, owner, -1)
+    write_seats(shop.settings, [{"name": "red", "cup": {"contact_pin": 17}}])
+    assert shop.settings.stat().st_uid == owner
+
+
 def test_giving_up_changes_nothing(shop, monkeypatch):
     monkeypatch.setattr(interview, "SEEN_S", 0)
     shop.settings.write_text('table = "corral"')
@@ -182,8 +191,8 @@ def test_giving_up_changes_nothing(shop, monkeypatch):
 
 
 def test_it_stops_at_once_where_it_cannot_work(shop, capsys):
-    def refusal():
-        assert slamcup("init") == 2
+    def refusal(*args):
+        assert slamcup("init", *args) == 2
         return " ".join("".join(capsys.readouterr()).split())
 
     assert "Found no pins, cups or cameras" in refusal()
@@ -195,6 +204,7 @@ def test_it_stops_at_once_where_it_cannot_work(shop, capsys):
     shop.settings.write_text("table = corral")
     assert "not valid TOML" in refusal()
     assert shop.settings.read_text() == "table = corral"
+    assert "Cannot write in" in refusal("--settings", shop.settings / "under-a-file.toml")
 
 
 def test_it_listens_to_every_switch_in_the_diagrams_and_to_no_lamp():

@@ -73,7 +73,7 @@ def test_a_jump_in_the_time_of_day_changes_no_call(mosquitto, tmp_path, monkeypa
         async with live_table(
             mosquitto.broker, tmp_path, {"a": ["red"], "b": ["blue"]}, cameras=False
         ) as table:
-            await table.face_down(window_s=0.5)
+            await table.face_down(window_s=0.3)
             years = iter(range(10**6))
             monkeypatch.setattr(time, "time", lambda: 1.8e9 + (-1) ** next(years) * 3e7)
             table.draw({"a/red": 0.1, "b/blue": 0})
