@@ -9,7 +9,10 @@ pytest_plugins = ["support.broker", "support.browser"]
 settings.register_profile("slamcup", deadline=None, suppress_health_check=[HealthCheck.too_slow])
 settings.load_profile("slamcup")
 
-INSTALL = {"micropython": "micromamba create -p ~/mpy -c conda-forge micropython, and put its bin on PATH"}
+INSTALL = {
+    "micropython": "micromamba create -p ~/mpy -c conda-forge micropython, and put its bin on PATH",
+    "systemd-analyze": "sudo apt-get install systemd",
+}
 
 
 @pytest.fixture(scope="session")

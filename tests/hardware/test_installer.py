@@ -1,0 +1,42 @@
+"""What can be checked without root. `.ci/debian-root` runs the installer itself."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+PI = ROOT / "hardware" / "pi"
+
+
+def run(*command):
+    return subprocess.run(command, capture_output=True, text=True, check=False)
+
+
+def test_the_scripts_pass_shellcheck(program):
+    scripts = [PI / "install.sh", *(path for path in (ROOT / ".ci").iterdir() if path.name != "packages")]
+    checked = run(program("shellcheck"), *scripts)
+    assert checked.returncode == 0, checked.stdout
+
+
+def test_systemd_accepts_the_units(program, tmp_path):
+    for unit in PI.glob("*.service"):
+        text = unit.read_text().replace("/usr/local/bin/slamcup", sys.executable)
+        (tmp_path / unit.name.replace("@", "@maker")).write_text(text)
+    checked = run(program("systemd-analyze"), "verify", *tmp_path.iterdir())
+    assert (checked.returncode, "slamcup" in checked.stderr) == (0, False), checked.stderr
+
+
+@pytest.mark.parametrize(
+    ("options", "complaint"),
+    [
+        (["--role", "sheriff"], "both, hub or table"),
+        (["--role"], "needs a value"),
+        (["--colour"], "no option --colour"),
+        (["--access-point", "x" * 33], "at most 32"),
+    ],
+)
+def test_a_bad_option_is_refused_before_anything_is_changed(program, options, complaint):
+    refused = run(program("bash"), PI / "install.sh", *options)
+    assert (refused.returncode, complaint in refused.stderr) == (2, True)
