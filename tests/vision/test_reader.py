@@ -3,6 +3,7 @@
 import math
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -10,6 +11,7 @@ import pytest
 
 from vision.dice import FACES, TEN
 from vision.errors import VisionError
+from vision.images import load_image
 from vision.network import MODELS
 from vision.reader import Reader
 from vision.render import Rig, Toss, render
@@ -164,3 +166,22 @@ def test_the_models_are_small():
 def test_a_missing_model_is_named(tmp_path):
     with pytest.raises(VisionError, match=r"finder\.onnx.*Install"):
         Reader(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("scene", "flat"),
+    [
+        ("pair", [("d10", 0), ("d10", 1)]),
+        ("touching", [("d10", 4), ("d10", 3)]),
+        ("fan", [("d10", 2), ("d10", 4), ("d10", 9), ("d10", 7)]),
+        ("poly", [("d20", 17), ("d8", 7)]),
+        ("cocked", [("d100", 80)]),
+        ("moving", [("d10", 1)]),
+        ("lifted", [("d10", 6), ("d100", 0)]),
+        ("empty", []),
+    ],
+)
+def test_frames_from_a_path_tracer_that_training_never_saw(reader, scene, flat):
+    frame = load_image(Path(__file__).parent / "fixtures" / "path-traced" / f"{scene}.jpg")
+    assert [(die.kind, die.face) for die in reader.read(frame) if die.sure] == flat
+    assert reader.survey(frame).cover == ("bare" if scene == "lifted" else "cup")

@@ -29,6 +29,10 @@ class Rig:
     glare: bool = False
     """The LEDs are mirrored inside the cup's circle."""
     dirt: float = 0.1
+    pods: bool = False
+    """The cup has three housings for switches outside its rim."""
+    window_mm: float | None = None
+    """The radius beyond which the plate is painted black."""
     table: bool = False
     """The dice are photographed from above on a table, with no plate, LEDs or ceiling."""
 

@@ -99,6 +99,20 @@ def hand(picture: Array, rig: Rig, centre: Array, height_mm: float, rng: Generat
     return mixed(picture, shaded(_blank(rig.size, skin), relief), blur(cover, 0.5 + height_mm * scale / 40))
 
 
+def _pods(layer: Array, mask: Array, rig: Rig, centre: Array, hover_mm: float, colour: Array) -> None:
+    rng = np.random.default_rng([rig.seed, 4])
+    near, half = rig.cup_radius_mm + 3, rng.uniform(6, 16)
+    far, shell = near + rng.uniform(6, 14), pick(rng, (colour, hsv(0, 0, rng.uniform(0.04, 0.15))))
+    lever = hsv(0, 0, rng.uniform(0.2, 0.9)) / (1 + hover_mm / rig.depth_mm) ** 2
+    for way in heading(rng.uniform(0, 2 * np.pi) + np.arange(3) * 2 * np.pi / 3).T:
+        for tone, inner, outer, side in ((shell, near, far, half), (lever, near + 2, near + 5.5, half * 0.6)):
+            corners = np.array([(inner, side), (outer, side), (outer, -side), (inner, -side)])
+            placed = corners @ np.array([way, way[::-1] * (-1, 1)]) + centre
+            outline = rig.project(np.column_stack([placed, np.full(4, hover_mm)]))
+            fill(layer, outline, paint(tone))
+            fill(mask, outline, [255])
+
+
 def cup(picture: Array, rig: Rig, centre: Array, hover_mm: float, rng: Generator) -> Array:
     """The cup from below its mouth. Above the plate it is dimmer and out of focus."""
     colour = from_rgb(rig.cup_colour) / (1 + hover_mm / rig.depth_mm) ** 2
@@ -121,6 +135,8 @@ def cup(picture: Array, rig: Rig, centre: Array, hover_mm: float, rng: Generator
     layer = shaded(layer, 1 + finish * rng.uniform(0.01, 0.12))
     mask = np.zeros(picture.shape[:2], np.uint8)
     fill(mask, outside, [255])
+    if rig.pods:
+        _pods(layer, mask, rig, centre, hover_mm, colour)
     defocus = min(hover_mm, 60) * rig.px_per_mm * rng.uniform(0.05, 0.09)
     return mixed(picture, blur(layer, defocus), blur(mask, defocus).astype(np.float32) / 255)
 
@@ -159,4 +175,11 @@ def plate(picture: Array, rig: Rig, rng: Generator) -> Array:
     if rng.random() < 0.12 and rig.view_mm > 120:
         ring = np.round(rig.circle(np.zeros(2), rig.cup_radius_mm + rng.uniform(25, 42))).astype(np.int32)
         cv2.polylines(picture, [ring], True, paint(any_colour(rng)), round(rig.px_per_mm) + 1, cv2.LINE_AA)
-    return cv2.add(cv2.add(picture, haze), light)
+    if rig.window_mm is None:
+        return cv2.add(cv2.add(picture, haze), light)
+    window = np.zeros(picture.shape[:2], np.float32)
+    fill(window, rig.circle(np.zeros(2), rig.window_mm), [1])
+    painted = _blank(rig.size, hsv(0, 0, rng.uniform(0.02, 0.15)))
+    if rng.random() < 0.5:  # Paint on the underside mirrors nothing.
+        return mixed(painted, cv2.add(cv2.add(picture, haze), light), window)
+    return cv2.add(cv2.add(mixed(painted, picture, window), haze), light)

@@ -34,7 +34,7 @@ def fonts(held_out: bool) -> tuple[Font, ...]:
 
 
 def _rig(rng: Generator, table: bool) -> Rig:
-    view = rng.uniform(95, 135) if rng.random() < 0.6 else rng.uniform(135, 190)
+    view = rng.uniform(95, 135) if rng.random() < 0.5 else rng.uniform(135, 200)
     if table:
         view = log_uniform(rng, 22, 100) if rng.random() < 0.2 else view
     # Enough pixels for a die to fill its crop, and no more: they cost time.
@@ -61,6 +61,8 @@ def _rig(rng: Generator, table: bool) -> Rig:
         noise=log_uniform(rng, 0.5, 8),
         glare=rng.random() < 0.27,
         dirt=rng.random() ** 2,
+        pods=rng.random() < 0.3,
+        window_mm=rng.uniform(72, 90) if view > 150 and rng.random() < 0.5 else None,
         table=table,
     )
 
@@ -90,6 +92,8 @@ def _tosses(rng: Generator, rig: Rig, typefaces: Sequence[Font], cover: Cover) -
     count = min(pick(rng, range(9), (1.2, 1, 1.5, 1, 1, 2, 3, 3, 3)), max(room, 1))
     if rig.table and rng.random() < 0.2:
         count = 1
+    if cover == "bare" and rng.random() < 0.15:
+        count = 0
     tosses: list[Toss] = []
     for _ in range(count if cover != "hand" or rng.random() < 0.4 else 0):
         toss = _toss(rng, rig, typefaces, cover)

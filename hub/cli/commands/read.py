@@ -44,7 +44,7 @@ def _unused_path(folder: Path, image: Path) -> Path:
 
 def command(
     images: Annotated[
-        list[str], typer.Argument(metavar="IMAGE...", help="Pictures of dice, such as JPEG or PNG.")
+        list[str], typer.Argument(metavar="IMAGE", help="Pictures of dice, such as JPEG or PNG.")
     ],
     as_json: Annotated[bool, typer.Option("--json", help="Print one line of JSON for each image.")] = False,
     folder: Annotated[
