@@ -82,6 +82,18 @@ def test_a_later_word_stands_although_its_machines_clock_is_behind(journals, mon
     asyncio.run(story())
 
 
+def test_an_earlier_word_that_arrives_late_changes_nothing(journals):
+    async def story():
+        one, other = [await Book.kept_in(journal) for journal in journals]
+        await one.write(("x", Alias(was="Rude", name="Rosa")))
+        await asyncio.sleep(0.02)  # Windows' clock ticks this seldom.
+        await other.write(("x", Alias(was="Rude", name="Ruby")))
+        await other.take(await one.following(one.author, 0))
+        assert other.notices.name_of("x", "Rude") == "Ruby"
+
+    asyncio.run(story())
+
+
 def test_a_newer_format_is_refused(journals):
     async def story():
         await Book.kept_in(journals[0])
