@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, field, replace
 from typing import Protocol
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -62,6 +63,8 @@ class Watcher:
     """Feed it every frame of one camera, from one thread. It reads no clock."""
 
     def __init__(self, reader: DeckReader) -> None:
+        # OpenCV builds its colour tables on first use, which would make the first throw late.
+        cv2.cvtColor(np.zeros((1, 1, 3), np.float32), cv2.COLOR_BGR2Lab)
         self._reader = reader
         self._not_before = -math.inf
         self._deck = Deck("bare", 0.0)
