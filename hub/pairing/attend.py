@@ -63,7 +63,8 @@ def _idle(pairing: Pairing) -> Connection:
 
 async def knock(pairing: Pairing) -> Literal["welcome", "refusal", "silence"]:
     try:
-        _, door = await asyncio.wait_for(asyncio.open_connection(pairing.host, pairing.port), KNOCK_S)
+        async with asyncio.timeout(KNOCK_S):  # Python 3.11's wait_for can swallow a cancellation.
+            _, door = await asyncio.open_connection(pairing.host, pairing.port)
         door.close()
         async with _idle(pairing):
             return "welcome"

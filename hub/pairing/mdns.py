@@ -114,7 +114,8 @@ async def search(interface: str | None, prefix: str, seconds: float) -> AsyncGen
         async with AsyncServiceBrowser(speaker.zeroconf, SERVICE, handlers=[heard]):
             while (left := end - loop.time()) > 0:
                 try:
-                    info = AsyncServiceInfo(SERVICE, await asyncio.wait_for(names.get(), left))
+                    async with asyncio.timeout(left):
+                        info = AsyncServiceInfo(SERVICE, await names.get())
                 except (TimeoutError, Error):
                     continue
                 await info.async_request(speaker.zeroconf, 1000)

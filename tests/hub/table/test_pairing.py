@@ -167,3 +167,17 @@ def test_a_first_release_pairing_opens_and_a_damaged_or_newer_one_is_named(tmp_p
         file.write_text(text)
         with pytest.raises((HubError, RulesError), match=says):
             Pairing.kept_at(file)
+
+
+def test_a_hub_can_be_stopped_at_any_step_of_a_knock(mosquitto):
+    door = Pairing(host=LOOPBACK, port=mosquitto.port, username="u", password="p", table="t")
+
+    async def stops(steps):
+        knocking = asyncio.create_task(attending.knock(door))
+        for _ in range(steps):
+            await asyncio.sleep(0)
+        over = not knocking.cancel()
+        await asyncio.wait([knocking])
+        return over or knocking.cancelled()
+
+    assert [steps for steps in range(25) if not asyncio.run(stops(steps))] == []
