@@ -11,7 +11,7 @@ from pathlib import Path
 from hub.errors import HubError
 from hub.folders import data_folder
 
-STOP_THE_HUB = "Stop it first: Ctrl-C, or `sudo systemctl stop slamcup-hub`."
+STOP_THE_HUB = "Stop it first: Ctrl-C, or `sudo systemctl stop slamcup-hub@$USER`."
 
 
 def _lock_file() -> Path:

@@ -75,8 +75,8 @@ def _from_afar(seats: Sequence[SeatState]) -> Iterator[Finding]:
         yield bound("hub clock", online[0].bound_ms)
     else:
         advice = (
-            "Mend any fault above, and read its log: `journalctl -u slamcup-hub`. If it was started with "
-            "--name, --table or --broker, put those in the settings, where the doctor can see them."
+            "Mend any fault above, and read its log: `journalctl -u slamcup-hub@$USER`. If it was "
+            "started with --name, --table or --broker, put those in the settings, for the doctor to see."
         )
         yield Finding("hub", "mend", "no referee hears it", advice)
     for seat in online:
