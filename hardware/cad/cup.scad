@@ -41,13 +41,14 @@ module cup_outline() {
 module at_wire_tunnel() translate([rib_at, 3.8]) children();
 module at_cap_screw() translate([rib_at, -3.8]) children();
 
+// It stops short of the rim, so that its black paint never rubs on the plate.
 module pod() hull() {
-    translate([mouth / 2 - 1, -pod_wide / 2, 0]) cube([pod_outside - mouth / 2 + 1, pod_wide, 23]);
-    linear_extrude(36) rib_outline();
+    translate([mouth / 2 - 1, -pod_wide / 2, 1]) cube([pod_outside - mouth / 2 + 1, pod_wide, 24]);
+    translate([0, 0, 1]) linear_extrude(37) rib_outline();
 }
 
 module pod_hollow() {
-    translate([pod_inside, -11.6, -1]) cube([pod_face - pod_inside, 23.2, 21]);
+    translate([pod_inside, -11.6, -1]) cube([pod_face - pod_inside, 23.2, 23]);
     // A channel for each nut holds it from turning, and lets it slide with the switch.
     for (y = switch_holes) translate([pod_inside - 2.7, y - 2.15, -1])
         cube([2.8, 4.3, switch_clicks_at - overtravel + switch_slot + 3.6]);
@@ -58,7 +59,8 @@ module pod_hollow() {
 
 module cup() difference() {
     union() {
-        linear_extrude(cup_high) cup_outline();
+        cylinder(r = cup_radius, h = 2);
+        translate([0, 0, 1]) linear_extrude(cup_high - 1) cup_outline();
         at_pods() pod();
     }
     // The chamfer keeps dice from lodging in the corner.

@@ -84,7 +84,7 @@ module front_outline() difference() {
 
 module back_outline() difference() {
     front_outline();
-    square([24, 14], center = true); // For the cables.
+    square([24, 20], center = true); // For the cables.
 }
 
 module top() translate([0, 0, top_z]) linear_extrude(ply) top_outline();

@@ -43,34 +43,37 @@ module to_cut(name) {
     if (name == "back") back_outline();
 }
 
+// A preview shows false holes in a shape that is not rendered first.
+module painted(colour, alpha = 1) color(colour, alpha) render(convexity = 8) children();
+
 // Each lies where it is fitted.
 module piece(name) {
-    if (name == "plate") color("LightCyan", 0.45) plate();
-    if (name == "fence") color("SlateGray") fence();
-    if (name == "ring") color("FireBrick") ring();
-    if (name == "top") color("BurlyWood") top();
-    if (name == "base") color("BurlyWood") base();
-    if (name == "front") color("Tan") front();
-    if (name == "walls") color("Tan") walls();
-    if (name == "rails") color("DimGray") on_each_wall() rail();
-    if (name == "strips") color("Yellow") on_each_wall() strip();
-    if (name == "sled") color("DimGray") facing_back() sled();
-    if (name == "pads") color("Orange") pads();
-    if (name == "camera") color("ForestGreen") facing_back() mounted_camera();
-    if (name == "sight") color("SkyBlue", 0.3) sight();
-    if (name == "clamps") color("SlateGray") clamps();
-    if (name == "spring-well") color("SteelBlue") spring_well();
-    if (name == "spring-seat") color("Orange") spring_seat();
-    if (name == "spring") color("Silver") spring();
-    if (name == "switch-bracket") color("SteelBlue") switch_bracket();
-    if (name == "plate-switch") color("Gold") plate_switch();
-    if (name == "cup") color("FireBrick") cup();
-    if (name == "cap") color("IndianRed") cap();
-    if (name == "switches") color("Gold") cup_switches();
-    if (name == "tilt-and-lamp") color("Gold") tilt_and_lamp();
-    if (name == "pico") color("ForestGreen") pico();
-    if (name == "battery") color("Silver") battery();
-    if (name == "charger") color("RoyalBlue") charger();
+    if (name == "plate") painted("LightCyan", 0.45) plate();
+    if (name == "fence") painted("SlateGray") fence();
+    if (name == "ring") painted("FireBrick") ring();
+    if (name == "top") painted("BurlyWood") top();
+    if (name == "base") painted("BurlyWood") base();
+    if (name == "front") painted("Tan") front();
+    if (name == "walls") painted("Tan") walls();
+    if (name == "rails") painted("DimGray") on_each_wall() rail();
+    if (name == "strips") painted("Yellow") on_each_wall() strip();
+    if (name == "sled") painted("DimGray") facing_back() sled();
+    if (name == "pads") painted("Orange") pads();
+    if (name == "camera") painted("ForestGreen") facing_back() mounted_camera();
+    if (name == "sight") painted("SkyBlue", 0.3) sight();
+    if (name == "clamps") painted("SlateGray") clamps();
+    if (name == "spring-well") painted("SteelBlue") spring_well();
+    if (name == "spring-seat") painted("Orange") spring_seat();
+    if (name == "spring") painted("Silver") spring();
+    if (name == "switch-bracket") painted("SteelBlue") switch_bracket();
+    if (name == "plate-switch") painted("Gold") plate_switch();
+    if (name == "cup") painted("FireBrick") cup();
+    if (name == "cap") painted("IndianRed") cap();
+    if (name == "switches") painted("Gold") cup_switches();
+    if (name == "tilt-and-lamp") painted("Gold") tilt_and_lamp();
+    if (name == "pico") painted("ForestGreen") pico();
+    if (name == "battery") painted("Silver") battery();
+    if (name == "charger") painted("RoyalBlue") charger();
 }
 
 module pieces(names) for (name = names) piece(name);
@@ -120,7 +123,13 @@ if (show == "open-cup") {
     raised(40) pieces(["cap", each in_the_cap]);
 }
 if (show == "open-cap") rotate([180, 0, 0]) pieces(["cap", each in_the_cap]);
-if (show == "trigger") pieces(["top", each trigger]);
+if (show == "trigger") {
+    pieces(trigger);
+    painted("BurlyWood") intersection() {
+        top();
+        translate([-25, fence_radius - 15, -50]) cube([90, 48, 50]);
+    }
+}
 
 if (show == "figures") echo([
     ["rig", rig], ["printed", printed], ["cut", cut], ["pairs", pairs], ["clash_pitch", clash_pitch],

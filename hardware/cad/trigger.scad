@@ -13,6 +13,7 @@ module trigger_notches() {
     // Open towards the window, to let a screwdriver in.
     translate([trigger_at.x - 14, trigger_at.y - 30]) square([28, 41]);
     holes([each well_screws, each bracket_screws], 2);
+    holes([[0, fence_side / 2 + 9]], 5); // For the lamp, which an ordinary cup lacks.
 }
 
 // An M4 screw cuts its own thread in the floor, and pushes the seat up to set the spring.

@@ -11,12 +11,11 @@ from typing import Annotated
 import typer
 
 from hardware.kit import checks, pictures, preview
-from hardware.kit.cad import HARDWARE, RIGS, Design, KitError, triangles
+from hardware.kit.cad import HARDWARE, RIGS, Design, KitError
 from hardware.kit.checks import Verdict
 from vision.errors import VisionError
 from vision.reader import Reader
 
-_BED_MM = 220
 _THROWS = 50
 
 
@@ -30,22 +29,17 @@ def _change(typed: str) -> tuple[str, str | float]:
 
 def _make(design: Design, folder: Path) -> list[Verdict]:
     folder.mkdir(parents=True, exist_ok=True)
-    figures, awkward = design.figures, []
+    figures = design.figures
     for part in figures.cut:
         for ending in ("dxf", "svg"):
             design.export(part, folder / f"{part}.{ending}")
     for part in figures.printed:
         design.export(part, folder / f"{part}.stl")
-        corners = triangles(folder / f"{part}.stl").reshape(-1, 3)
-        least, most = corners.min(axis=0), corners.max(axis=0)
-        if abs(least[2]) > 0.01 or (most - least).max() > _BED_MM:
-            awkward.append(part)
     clashes = design.clashes()
-    bed = f"{', '.join(awkward)} will not" if awkward else f"all {len(figures.printed)} parts"
     return [
         *(check(figures) for check in checks.MECHANICS),
         Verdict("fit", not clashes, "; ".join(clashes) or "no two pieces overlap"),
-        Verdict("print", not awkward, f"{bed} lie on a {_BED_MM} mm bed"),
+        checks.printable([folder / f"{part}.stl" for part in figures.printed]),
     ]
 
 

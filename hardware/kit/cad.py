@@ -17,6 +17,7 @@ from pydantic import BaseModel
 
 HARDWARE = Path(__file__).resolve().parents[1]
 RIGS = ("starter", "two-seat", "convention")
+_MOST = 1000
 _TOUCHING_MM3 = 0.5
 """Faces that only touch leave slivers, whose volume is rounding error."""
 
@@ -85,8 +86,11 @@ class Design:
     def __post_init__(self) -> None:
         source = (HARDWARE / "cad/parameters.scad").read_text(encoding="utf-8")
         known = re.findall(r"^(\w+) =", source, re.MULTILINE)
-        if unknown := sorted(set(self.changes) - set(known)):
-            raise KitError(f"There is no parameter {unknown[0]}. Choose from {', '.join(known)}.")
+        for name, value in self.changes.items():
+            if name not in known:
+                raise KitError(f"There is no parameter {name}. Choose from {', '.join(known)}.")
+            if name not in ("rig", "camera") and (isinstance(value, str) or not 0 <= value <= _MOST):
+                raise KitError(f"{name} takes a number from 0 to {_MOST}, such as {name}=7.5.")
 
     def but(self, **changes: str | float) -> "Design":
         return Design({**self.changes, **changes})

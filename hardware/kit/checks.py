@@ -1,14 +1,17 @@
 """Whether a design should work, from the CAD's own figures."""
 
 import math
+from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple
 
-from hardware.kit.cad import Figures
+from hardware.kit.cad import Figures, triangles
 from vision.aim.measures import OFF_CENTRE_MM, RIM_MM
 
-NEWTONS_A_GRAM = 0.00981
+_NEWTONS_A_GRAM = 0.00981
 _FORCE_AT_THE_STOP = 1.5
 """A lever's force at the end of its travel, against that at its click. An estimate."""
+_BED_MM = 220
 _CABLE_GRAMS = 15
 _DICE_GRAMS = 8 * 4
 _LEAST_OVERTRAVEL = 0.7
@@ -70,17 +73,28 @@ def travel(rig: Figures) -> Verdict:
 
 
 def weight(rig: Figures) -> Verdict:
-    switch = _FORCE_AT_THE_STOP * rig.switch_force / NEWTONS_A_GRAM
+    switch = _FORCE_AT_THE_STOP * rig.switch_force / _NEWTONS_A_GRAM
     if rig.pod_bearings:
         needed = len(rig.pod_bearings) * switch + _CABLE_GRAMS
     else:
         # The spring must open the switch under a cupful of dice at the far side of the fence, and an
         # empty cup at the near side must close it. These are moments about the plate's near edge.
-        spring = rig.spring_rate * _stroke(rig) / NEWTONS_A_GRAM
+        spring = rig.spring_rate * _stroke(rig) / _NEWTONS_A_GRAM
         loads = ((_DICE_GRAMS, rig.play), (spring, rig.spring_y), (switch, rig.trigger_y))
         needed = sum(grams * _from_pivot(rig, y) for grams, y in loads) / _from_pivot(rig, -rig.play)
     finding = f"the cup weighs {rig.cup_grams:.0f} g, and {needed:.0f} g holds it on the hard stop"
     return Verdict("weight", rig.cup_grams > needed, finding)
+
+
+def printable(stls: Sequence[Path]) -> Verdict:
+    awkward = []
+    for stl in stls:
+        corners = triangles(stl).reshape(-1, 3)
+        least, most = corners.min(axis=0), corners.max(axis=0)
+        if abs(least[2]) > 0.01 or (most - least).max() > _BED_MM:
+            awkward.append(stl.stem)
+    which = f"{', '.join(awkward)} will not" if awkward else f"all {len(stls)} parts"
+    return Verdict("print", not awkward, f"{which} lie on a {_BED_MM} mm bed")
 
 
 def _from_pivot(rig: Figures, y: float) -> float:

@@ -17,7 +17,7 @@ VIEWS = {
     "cup": ("two-seat", "open-cup", (112, 0, 50)),
     "wired-cap": ("two-seat", "open-cap", (32, 0, 40)),
     "wireless-cap": ("convention", "open-cap", (32, 0, 40)),
-    "trigger": ("starter", "trigger", (122, 0, 20)),
+    "trigger": ("starter", "trigger", (104, 0, 16)),
 }
 """Each picture's rig, what it shows, and the angles from which."""
 
@@ -33,7 +33,7 @@ def draw_diagram(source: Path, folder: Path) -> None:
     if not shutil.which("dot"):
         raise KitError("Graphviz is missing: see hardware/README.md.")
     picture = Image.open(io.BytesIO(wireviz.parse(source, return_types="png")))
-    _save_small(picture, folder / f"{source.stem}-wiring.png", (1400, 1400))
+    _save_small(picture, folder / f"{source.stem}-wiring.png", (1600, 700))
 
 
 def _save_small(picture: Image.Image, file: Path, size: tuple[int, int]) -> None:

@@ -14,9 +14,9 @@ from vision.reader import Reader
 from vision.render import Rig, Shot, Toss, render
 from vision.render.texture import heading
 
-_BLACK_PAINT = (22, 22, 22)
+_BLACK_PAINT, _STEEL = (22, 22, 22), (170, 170, 170)
 _DICE: dict[Kind, tuple[int, int, int]] = {"d100": (200, 30, 30), "d10": (235, 235, 225)}
-_LEAST_SURE = 0.8
+_LEAST_SURE = 0.9
 
 
 def photograph(design: Figures, off_centre_mm: float, seed: int) -> Shot:
@@ -33,12 +33,16 @@ def photograph(design: Figures, off_centre_mm: float, seed: int) -> Shot:
     shot = render(rig, tosses, cup_at=(centre[0], centre[1]), seed=seed)
 
     # The renderer knows neither the cup's pods nor the deck's window.
-    inner, outer, half = design.mouth / 2 + 1, design.pod_outside, design.pod_wide / 2
-    pod = np.array([inner + half * 1j, outer + half * 1j, outer - half * 1j, inner - half * 1j])
+    inner, outer, half = design.mouth / 2 + design.rim, design.pod_outside, design.pod_wide / 2
     for bearing in np.radians(design.pod_bearings) + rng.uniform(0, math.tau):
-        corners = pod * np.exp(1j * bearing) + complex(*centre)
-        outline = rig.project(np.column_stack([corners.real, corners.imag, np.zeros(4)]))
-        cv2.fillConvexPoly(shot.frame, outline.astype(np.int32), rig.cup_colour[::-1], cv2.LINE_AA)
+        for colour, near, far, side in (
+            (_BLACK_PAINT, inner, outer, half),
+            (_STEEL, inner + 2, inner + 5.5, 8),
+        ):
+            patch = np.array([near + side * 1j, far + side * 1j, far - side * 1j, near - side * 1j])
+            corners = patch * np.exp(1j * bearing) + complex(*centre)
+            outline = rig.project(np.column_stack([corners.real, corners.imag, np.zeros(4)]))
+            cv2.fillConvexPoly(shot.frame, outline.astype(np.int32), colour, cv2.LINE_AA)
     window = np.zeros(shot.frame.shape[:2], np.uint8)
     cv2.fillConvexPoly(window, rig.circle(np.zeros(2), design.fence_radius).astype(np.int32), [1])
     shot.frame[window == 0] = _BLACK_PAINT
@@ -64,4 +68,4 @@ def reading(design: Figures, reader: Reader, throws: int) -> Verdict:
     finding = (
         f"at the fence, {cups} of {throws} cups are seen; of {dice} dice, {right} are sure and {wrong} wrong"
     )
-    return Verdict("reading", not wrong and min(right / dice, cups / throws) >= _LEAST_SURE, finding)
+    return Verdict("reading", cups == throws and not wrong and right >= _LEAST_SURE * dice, finding)

@@ -2,7 +2,7 @@ options: {fontname: DejaVu Sans}
 
 connectors:
   PI:
-    type: Raspberry Pi 4 or 5 header
+    type: Raspberry Pi 5 header
     pins: [9, 11, 15, 20, 16, 22]
     pinlabels: [GND, GPIO17, GPIO22, GND, GPIO23, GPIO25]
     show_pincount: false

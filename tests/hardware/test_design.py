@@ -1,0 +1,100 @@
+import pytest
+
+from hardware.kit import checks, preview
+from hardware.kit.cad import RIGS, Design, KitError, triangles, volume
+from support.decks import shared_reader
+
+SHIPPED = Design({})
+
+
+@pytest.fixture(autouse=True)
+def _openscad(program):
+    program("openscad")
+
+
+def failures(design):
+    verdicts = (check(design.figures) for check in (*checks.OPTICS, *checks.MECHANICS))
+    return {verdict.name for verdict in verdicts if not verdict.passed}
+
+
+@pytest.mark.parametrize("rig", RIGS)
+def test_each_rig_should_work(rig):
+    assert failures(SHIPPED.but(rig=rig)) == set()
+
+
+def test_each_listed_camera_sees_the_cup_and_its_dice_are_read():
+    for camera in SHIPPED.figures.cameras:
+        design = SHIPPED.but(camera=camera)
+        assert failures(design) == set()
+        for verdict in (
+            preview.aim(design.figures, shared_reader()),
+            preview.reading(design.figures, shared_reader(), throws=10),
+        ):
+            assert verdict.passed, (camera, verdict)
+
+
+@pytest.mark.parametrize(
+    ("mistake", "caught_by"),
+    [
+        ({"camera": "module-2", "camera_depth": 100}, "focus"),
+        ({"camera_depth": 120}, "view"),
+        ({"play": 42, "led_radius": 130}, "view"),
+        ({"led_depth": 60}, "glare"),
+        ({"led_radius": 100}, "glare"),
+        ({"shield": 5}, "shield"),
+        ({"overtravel": 1.5}, "travel"),
+        ({"overtravel": 0.5}, "travel"),
+        ({"rig": "starter", "plate_lift": 1.5}, "travel"),
+        ({"rim": 2}, "weight"),
+        ({"rig": "starter", "plain_cup_grams": 120}, "weight"),
+        ({"rig": "starter", "spring_rate": 0.3}, "weight"),
+    ],
+)
+def test_each_check_can_fail(mistake, caught_by):
+    assert caught_by in failures(SHIPPED.but(**mistake))
+
+
+@pytest.mark.parametrize(("depth", "passes"), [(118, False), (128, True)])
+def test_the_view_check_agrees_with_slamcup_aim(depth, passes):
+    figures = SHIPPED.but(camera_depth=depth).figures
+    assert checks.view(figures).passed == passes
+    assert ("view" not in preview.aim(figures, shared_reader()).finding) == passes
+
+
+def test_dice_too_small_to_read_are_caught():
+    figures = SHIPPED.but(camera_depth=300).figures
+    assert not preview.aim(figures, shared_reader()).passed
+    assert not preview.reading(figures, shared_reader(), throws=3).passed
+
+
+def test_pieces_that_overlap_are_caught():
+    assert SHIPPED.clashes("rails", "sight") == []
+    [clash] = SHIPPED.but(shield=70).clashes("rails", "sight")
+    assert clash.startswith("rails shares")
+
+
+@pytest.mark.parametrize(("play", "fits"), [(35, True), (60, False)])
+def test_a_part_too_large_to_print_is_caught(play, fits, tmp_path):
+    SHIPPED.but(play=play).export("ring", tmp_path / "ring.stl")
+    assert checks.printable([tmp_path / "ring.stl"]).passed == fits
+
+
+def test_the_cup_is_no_lighter_than_the_weight_check_supposes(tmp_path):
+    SHIPPED.export("cup", tmp_path / "cup.stl")
+    shell = SHIPPED.but(density=1, solidity=1).figures.cup_grams
+    assert shell < volume(triangles(tmp_path / "cup.stl")) < 1.5 * shell
+
+
+@pytest.mark.parametrize(
+    ("mistake", "message"),
+    [
+        ({"mouht": 80}, "no parameter mouht"),
+        ({"rig": "saloon"}, "The rigs are"),
+        ({"camera": "brownie"}, "Choose one of"),
+        ({"mouth": "wide"}, "mouth takes a number"),
+        ({"mouth": -80}, "mouth takes a number"),
+    ],
+)
+def test_a_wrong_parameter_is_named(mistake, message):
+    with pytest.raises(KitError, match=message):
+        failures(SHIPPED.but(**mistake))
