@@ -9,6 +9,7 @@ import pytest
 
 from support.decks import RED, RIG, WHITE, shared_reader
 from vision.aim import inspect_rig
+from vision.cameras import CameraSettings, open_camera
 from vision.render import Toss, render
 
 PAIR = [Toss("d100", 50, RED), Toss("d10", 2, WHITE)]
@@ -37,7 +38,8 @@ def test_a_good_rig_passes_and_its_scale_is_found(size):
     ("flaw", "check", "advice"),
     [
         ({"view_mm": 130}, "view", "farther from the plate"),
-        ({"view_mm": 228}, "scale", "bring the camera nearer"),
+        ({"view_mm": 240}, "scale", "bring the camera nearer"),
+        ({"size": (400, 300)}, "scale", "Raise width and height"),
         ({"cup_at": (0, 20)}, "view", "towards the bottom"),
         ({"blur_px": 2.4}, "focus", "turn the lens"),
         ({"exposure": 0.3}, "exposure", "LEDs up"),
@@ -68,6 +70,13 @@ def test_a_missing_cup_missing_dice_darkness_and_flicker_are_told_apart():
     assert "Put two dice" in faults(render(RIG).frame)["dice"]
     assert "almost black" in faults(np.zeros((480, 640, 3), np.uint8))["deck"]
     assert list(faults(frame(exposure=0.8), frame())) == ["steadiness"]
+
+
+def test_a_mirrored_picture_fails_until_it_is_turned_back(tmp_path):
+    mirrored = cv2.flip(frame(), 1)
+    assert "mirrored = true" in faults(mirrored)["mirror"]
+    cv2.imwrite(device := str(tmp_path / "selfie.png"), mirrored)
+    assert faults(open_camera(CameraSettings(device=device, mirrored=True)).read().frame) == {}
 
 
 def aim(*arguments):

@@ -13,6 +13,8 @@ from vision.errors import VisionError
 from vision.watcher import DeckReader, dice_under
 
 _LEAST_PX_PER_MM = 2.2
+_WIDEST_VIEW_MM = 220
+_MIRROR_LEAD = 5
 _MOST_BLUR_MM = 0.55
 _LEAST_HIGHLIGHT = 100
 _MOST_WASHED_OUT = 0.7
@@ -60,15 +62,10 @@ def inspect_rig(frames: Sequence[Frame], reader: DeckReader, cup_mm: float = 80)
     checks = [
         _check("deck", True, f"a cup {2 * cup.radius:.0f} pixels wide", ""),
         _view(scene),
-        _check(
-            "scale",
-            scene.px_per_mm >= _LEAST_PX_PER_MM,
-            f"{scene.px_per_mm:.1f} pixels a millimetre",
-            f"Numerals need {_LEAST_PX_PER_MM}. Raise width and height, or bring the camera nearer.",
-        ),
+        _scale(scene, min(frame.shape[:2]) / scene.px_per_mm),
     ]
     if checks[-1].passed:  # Dice too small to be found would be taken for glare and dirt.
-        checks += [_focus(scene), _exposure(scene)] if scene.dice else []
+        checks += [_focus(scene), _exposure(scene), _mirror(frame, reader)] if scene.dice else []
         checks += [_glare(scene), _dirt(scene), _dice(scene)]
     if len(frames) > 1:
         advice = "Keep the cup still. If it was, run the LEDs with no dimmer, and tighten the camera's mount."
@@ -112,6 +109,28 @@ def _view(scene: Scene) -> Check:
         advice = f"Move the camera {farther}% farther from the plate, or use a wider lens or a narrower cup."
     measured = f"the cup can stray {max(0, math.floor(slack))} mm, and needs {OFF_CENTRE_MM}"
     return _check("view", slack >= OFF_CENTRE_MM, measured, advice)
+
+
+def _scale(scene: Scene, view_mm: float) -> Check:
+    measured = f"{scene.px_per_mm:.1f} pixels a millimetre, {view_mm:.0f} mm across the short side"
+    if view_mm > _WIDEST_VIEW_MM:
+        advice = f"Dice are too small to find in over {_WIDEST_VIEW_MM} mm: bring the camera nearer."
+        return _check("scale", False, measured, advice)
+    advice = f"Numerals need {_LEAST_PX_PER_MM}. Raise width and height."
+    return _check("scale", scene.px_per_mm >= _LEAST_PX_PER_MM, measured, advice)
+
+
+def _mirror(frame: Frame, reader: DeckReader) -> Check:
+    """A reversed 2 can pass for a 5, so the dice must not read better the other way round."""
+    as_is, flipped = (
+        min((die.confidence for die in reader.read(each)), default=0)
+        for each in (frame, frame[:, ::-1].copy())
+    )
+    reversed_ = 1 - as_is > _MIRROR_LEAD * (1 - flipped) + 0.002
+    measured = "the numerals read better reversed" if reversed_ else "no sign of a reversed picture"
+    return _check(
+        "mirror", not reversed_, measured, "Set mirrored = true for this camera, or remove it if set."
+    )
 
 
 def _focus(scene: Scene) -> Check:

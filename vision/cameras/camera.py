@@ -53,6 +53,8 @@ class CameraSettings(BaseModel):
     """A factor on a Pi camera, and the maker's own steps on a USB one."""
     focus_mm: float = Field(130, ge=50, le=500)
     """From lens to plate, for a Pi camera with a focus motor."""
+    mirrored: bool = False
+    """The picture comes reversed, from a selfie camera or by way of a mirror, and is turned back."""
     usb_focus: int | None = Field(None, ge=0, le=1023)
     """Fixes a USB camera's focus, in the maker's own steps."""
     usb_delay_ms: float = Field(35, ge=0, le=500)

@@ -2,11 +2,28 @@
 
 import re
 import sys
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import cast
+
+import cv2
 
 from vision.cameras import pi, usb
-from vision.cameras.camera import Camera, CameraError, CameraSettings, Found
+from vision.cameras.camera import Camera, CameraError, CameraSettings, Exposure, Found
 from vision.cameras.files import FileCamera
+from vision.dice import Frame
+
+
+@dataclass(frozen=True)
+class _Unmirrored:
+    camera: Camera
+
+    def read(self) -> Exposure:
+        exposure = self.camera.read()
+        return replace(exposure, frame=cast(Frame, cv2.flip(exposure.frame, 1)))
+
+    def close(self) -> None:
+        self.camera.close()
 
 
 def list_cameras() -> list[Found]:
@@ -16,7 +33,7 @@ def list_cameras() -> list[Found]:
 def open_camera(settings: CameraSettings) -> Camera:
     """Returns a camera that has already sent a frame."""
     try:
-        return _open(settings)
+        return _Unmirrored(_open(settings)) if settings.mirrored else _open(settings)
     except CameraError as fault:
         present = ", ".join(f"{found.device} ({found.name})" for found in list_cameras())
         raise CameraError(f"{fault} Cameras found: {present or 'none'}.") from None
