@@ -38,7 +38,7 @@ def draw_diagram(source: Path, folder: Path) -> None:
 
 def _save_small(picture: Image.Image, file: Path, size: tuple[int, int]) -> None:
     picture = picture.convert("RGB")
-    background = picture.getpixel((0, 0))
+    background = tuple(picture.crop((0, 0, 1, 1)).tobytes())
     picture = picture.crop(
         ImageChops.difference(picture, Image.new("RGB", picture.size, background)).getbbox()
     )
