@@ -42,7 +42,7 @@ class Attendant:
         self._billed: Duel | None = None  # The bill's duel as last seen, even if another has replaced it.
         self._recorded: list[tuple[str, Body]] = []
         self._fault: str | None = None
-        self._odd_dice: str | None = None  # Why the dice want teaching, until the camera is sure of a throw.
+        self._odd_dice: dict[str | None, str] = {}  # Why each set wants teaching, until it is read surely.
         self._news = asyncio.Event()
         self.hear(referee.state)
 
@@ -54,9 +54,12 @@ class Attendant:
             if bill or self._open:
                 self.wake()
         elif message.kind == "mismatch":
-            self._odd_dice = message.text
+            self._odd_dice[message.data["dice_set"]] = message.text
         elif message.kind == "dice" and message.data["source"] == "camera":
-            self._odd_dice = None
+            duel = self._referee.state.duel
+            for player in duel.players if duel else ():
+                if player.name == message.data["who"]:
+                    self._odd_dice.pop(player.dice_set, None)
 
     def wake(self) -> None:
         self._news.set()
@@ -102,7 +105,7 @@ class Attendant:
             doing=doing,
             cups=len(casting.working_cups(self._referee.seats)),
             troubles=troubles(
-                self.sheet, self._sight(), self._referee.state.fault or self._fault, self._odd_dice
+                self.sheet, self._sight(), self._referee.state.fault or self._fault, *self._odd_dice.values()
             ),
             playing=tuple(map(notices.shown, self.sheet.on.visitors if self.sheet.on else ())),
             queue=tuple(map(notices.shown, self.sheet.queue)),

@@ -12,7 +12,7 @@ from rules.files.guns import gun_table
 from rules.referee.commands import Start
 from rules.wire.public import Player, Seats, SeatState
 
-HOUSE_DICE = "House dice"  # One set for every visitor, so that it is checked once.
+LONGEST_SET_NAME = 80
 DISTANCE_YARDS = 10
 ROUNDS = 3  # Then the tiebreak.
 
@@ -62,8 +62,8 @@ def billing(bill: Bill, notices: Notices) -> list[str]:
     return [first, f"{second} II" if who_is(first) == who_is(second) else second]
 
 
-def start(bill: Bill) -> Start:
-    players = tuple(_player(place) for place in bill.places if place.visitor)
+def start(bill: Bill, table: str) -> Start:
+    players = tuple(_player(place, table) for place in bill.places if place.visitor)
     if bill.act == "practice":
         learners: dict[str, Any] = {"players": [{"name": place.name} for place in bill.places]}
         return Start(game="practice", setup=learners, players=players, keeper=False)
@@ -77,7 +77,13 @@ def start(bill: Bill) -> Start:
     return Start(game="draw", setup=setup, players=players, keeper=False)
 
 
-def _player(place: Place) -> Player:
+def _house_dice(table: str, seat: str | None) -> str:
+    """The dice stay with their cup. One cup's check says nothing of how another's are numbered."""
+    return f"{table} cup {seat}"[-LONGEST_SET_NAME:]
+
+
+def _player(place: Place, table: str) -> Player:
     """A stranger has one thing to learn, so he throws one cup a round and the referee rolls the rest."""
     dice = "camera" if place.camera else "rolled"
-    return Player(name=place.name, seat=place.seat, dice=dice, follow_ups="rolled", dice_set=HOUSE_DICE)
+    dice_set = _house_dice(table, place.seat)
+    return Player(name=place.name, seat=place.seat, dice=dice, follow_ups="rolled", dice_set=dice_set)

@@ -129,7 +129,7 @@ class Usher:
         self._thrown_again.clear()
         for place, name in zip(bill.places, casting.billing(bill, sight.notices), strict=True):
             place.name = name
-        return casting.start(bill)
+        return casting.start(bill, self._table)
 
     def _rename(self, bill: Bill, duel: Duel, sight: Sight) -> Action:
         """A name is in all that a duel says, so the duel begins again or, if it is over, leaves the stage."""

@@ -11,6 +11,7 @@ from rules.board.routes.hall import organiser_url
 from rules.board.routes.walk_up import kiosk_url
 from rules.board.walkup import sheet, usher
 from rules.referee.commands import Abandon, Undo
+from rules.wire.public import Announcement
 from support.board import Venue
 from support.console import client, passes
 from support.hall import brisk, visitor  # noqa: F401
@@ -180,6 +181,22 @@ def test_dice_stay_covered_and_only_their_thrower_confirms_them(venue, monkeypat
         assert venue.duel.answers[-1].value == [70, 4]
         kiosk.post("kiosk/command", json=his | {"value": [20, 8]}).raise_for_status()
         venue.until(lambda: venue.duel.game == "draw")
+
+
+def test_one_cups_odd_dice_are_shown_until_that_cup_is_read_surely(venue):
+    attendant = venue.site.hall.attendants["saloon"]
+
+    def troubles_after(kind, **data):
+        said = Announcement(id="1", duel="1", game="draw", kind=kind, text="Teach it that die.", data=data)
+        venue.call(lambda: attendant.hear(said))
+        return venue.call(lambda: attendant.report("http://table/").troubles)
+
+    with visitor(venue, "Ann"), visitor(venue, "Bob"):
+        venue.until(lambda: venue.duel)
+        anns_dice = venue.duel.players[0].dice_set
+        assert troubles_after("mismatch", dice_set=anns_dice) == ("Teach it that die.",)
+        assert troubles_after("dice", who="Bob", source="camera") == ("Teach it that die.",)
+        assert troubles_after("dice", who="Ann", source="camera") == ()
 
 
 def test_a_result_follows_an_undo_and_outlasts_a_restart_with_the_queue(tmp_path):

@@ -4,7 +4,6 @@ import pytest
 
 from rules.board.hall.names import person, who_is
 from rules.board.walkup import results, usher
-from rules.board.walkup.casting import HOUSE_DICE
 from rules.board.walkup.sheet import Sheet
 from rules.referee.commands import Abandon
 from rules.wire.hall import Alias, Bracket, Mode
@@ -41,8 +40,8 @@ def test_pairs_practise_and_then_duel_in_the_order_that_they_came(table):
     assert len(table.heard("over")) == 3
     assert table.duel.setup["settings"]["bell"]
     assert [(it.seat, it.dice_set) for it in table.duel.players] == [
-        ("pi/left", HOUSE_DICE),
-        ("pi/right", HOUSE_DICE),
+        ("pi/left", "saloon cup pi/left"),
+        ("pi/right", "saloon cup pi/right"),
     ]
 
 
