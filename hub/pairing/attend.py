@@ -12,7 +12,7 @@ from hub.folders import data_folder
 from hub.pairing.kept import OWN_FILE, PAIRED_FILE, Pairing
 from hub.pairing.mdns import search
 from hub.settings import Settings
-from hub.table.background import in_background
+from rules.background import in_background
 from rules.wire.client import BrokerError, Connection
 
 SEARCH_S = 1.5
@@ -63,7 +63,7 @@ def _idle(pairing: Pairing) -> Connection:
 
 async def knock(pairing: Pairing) -> Literal["welcome", "refusal", "silence"]:
     try:
-        async with asyncio.timeout(KNOCK_S):  # Python 3.11's wait_for can swallow a cancellation.
+        async with asyncio.timeout(KNOCK_S):
             _, door = await asyncio.open_connection(pairing.host, pairing.port)
         door.close()
         async with _idle(pairing):

@@ -10,9 +10,9 @@ from urllib.parse import urlsplit
 
 from hub.pairing.mdns import announce
 from hub.settings import Settings
-from hub.table.background import in_background
 from hub.table.home_assistant import discoverable
 from hub.table.own_broker import own_broker
+from rules.background import unwatched
 from rules.board import pairing
 from rules.board.server import serve
 from rules.board.site import Site
@@ -41,7 +41,7 @@ async def host_tables(
         code = None
         if settings.broker is None:
             venue = await pairing.Venue.kept_in(journal)
-            await enter(in_background(announce(venue, pages.host, urlsplit(site.url).port or 80)))
+            await enter(unwatched(announce(venue, pages.host, urlsplit(site.url).port or 80)))
             code = await pairing.issue(journal, tables[0])
         gc.freeze()  # A full collection would walk all that start-up made, and stall every table.
         on_ready(site, broker, code)

@@ -8,9 +8,9 @@ from contextlib import ExitStack, asynccontextmanager, suppress
 from hub.errors import HubError
 from hub.pairing.kept import OWN_FILE, Pairing
 from hub.table import home_assistant
-from hub.table.background import in_background
 from hub.table.mosquitto import Account, Mosquitto, from_here, usable_port
 from hub.table.settings import NetworkSettings
+from rules.background import unwatched
 from rules.board.logins import SHELF, all_logins, fresh_password, hashed, one_at_a_time, try_to_hold
 from rules.board.pairing import BROKER_LOCK, Venue
 from rules.errors import RulesError
@@ -51,7 +51,7 @@ async def own_broker(
             ours = [table for table in tables if table not in others]
             await venue.model_copy(update={"port": own.port, "tables": (*others, *ours)}).keep(journal)
         try:
-            async with in_background(keeper.watch(lock, held)):
+            async with unwatched(keeper.watch(lock, held)):
                 yield own
         finally:
             await _withdraw(journal, ours)

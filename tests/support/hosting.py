@@ -15,7 +15,7 @@ import paho.mqtt.client as mqtt
 from hub.pairing.kept import OWN_FILE, Pairing
 from hub.settings import Settings
 from hub.table import host
-from hub.table.background import in_background
+from rules.background import in_background
 from rules.board.site import Site
 
 LOOPBACK = "127.0.0.1"

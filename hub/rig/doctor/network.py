@@ -98,7 +98,8 @@ async def _visit(settings: Settings, broker: Broker, ours: bool) -> Visit:
         async with Connection(broker, [topics.public(Status.channel), topics.public(Seats.channel)], hear):
             trip_ms = await _round_trip_ms(broker)
             with suppress(TimeoutError):
-                await asyncio.wait_for(heard.wait(), ANSWER_S / 4)
+                async with asyncio.timeout(ANSWER_S / 4):
+                    await heard.wait()
     except BrokerError as fault:
         return Visit([failure("broker", str(fault).replace(broker.url, place))])
     findings = [
@@ -125,7 +126,8 @@ async def _round_trip_ms(broker: Broker) -> float:
         await asyncio.sleep(GAP_S)
         began = now()
         with suppress(OSError):  # A lost one counts for as long as it was waited for.
-            _, line = await asyncio.wait_for(asyncio.open_connection(host, port), ANSWER_S)
+            async with asyncio.timeout(ANSWER_S):
+                _, line = await asyncio.open_connection(host, port)
             host = line.get_extra_info("peername")[0]  # Looking a name up is no part of the trip.
             line.close()
         trips.append(now() - began)
@@ -145,7 +147,8 @@ async def _promptness(broker: Broker, trip_ms: float) -> Finding:
         async def trip_from(sender: Connection) -> float:
             probe = Probe(sent=now(), referee="doctor")
             sender.publish(topic, probe)
-            return await asyncio.wait_for(echoes.get(), ANSWER_S) - probe.sent
+            async with asyncio.timeout(ANSWER_S):
+                return await echoes.get() - probe.sent
 
         for _ in range(_TRIPS):
             try:

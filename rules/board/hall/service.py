@@ -5,6 +5,7 @@ import logging
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 
+from rules.background import unwatched
 from rules.board.feed import Feed
 from rules.board.hall.book import Book
 from rules.board.hall.gossip import Gossip
@@ -79,15 +80,6 @@ async def open_hall(
         await book.write(*((table, mode) for table in names if walk_up or table not in book.notices.modes))
         for referee, _ in tables:
             stack.callback(referee.listen(attendants[referee.table].hear))
-        work = (hall.gossip.listen(), hall.keep_time(), *(it.run() for it in attendants.values()))
-        tasks = [asyncio.create_task(each) for each in work]
-        for task in tasks:
-            task.add_done_callback(
-                lambda ended: ended.cancelled() or ended.result()
-            )  # The loop logs a crash.
-        try:
+        attending = (attendant.run() for attendant in attendants.values())
+        async with unwatched(hall.gossip.listen(), hall.keep_time(), *attending):
             yield hall
-        finally:
-            for task in tasks:
-                task.cancel()
-            await asyncio.wait(tasks)

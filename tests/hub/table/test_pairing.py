@@ -15,7 +15,7 @@ from hub.pairing.kept import PAIRED_FILE, Pairing
 from hub.pairing.mdns import announce, search
 from hub.pairing.pair import pair
 from hub.settings import Settings
-from hub.table.background import in_background
+from rules.background import in_background
 from rules.board import logins, pairing
 from rules.errors import RulesError
 from support.hosting import LOOPBACK, hosted, machine, until
