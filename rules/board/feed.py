@@ -11,6 +11,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from rules.board import limits
 from rules.referee.service import Referee
+from rules.wire.allowance import Allowance
 from rules.wire.message import Message
 
 HEARTBEAT_S = 1.0
@@ -44,7 +45,7 @@ class Line:
 
     async def __aiter__(self) -> AsyncIterator[str]:
         """What the page sends, until it leaves or passes the limit."""
-        allowance = limits.Allowance(limits.SOCKET_MESSAGES_PER_S)
+        allowance = Allowance(limits.SOCKET_MESSAGES_PER_S)
         while (received := await self._socket.receive())["type"] == "websocket.receive":
             if received.get("text") is None or not allowance.take():
                 reason = f"Send text, at most {limits.SOCKET_MESSAGES_PER_S} messages a second."

@@ -12,6 +12,7 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from rules.board import limits
+from rules.wire.allowance import Allowance
 
 # Trusted Types make the browser refuse any string as markup, so a name can only ever be text.
 POLICY = (
@@ -36,7 +37,7 @@ class Guard:
         own = socket.gethostname().lower()
         self._names = {"localhost", own, f"{own.split('.')[0]}.local", *(name.lower() for name in names)}
         self._sockets: Counter[str] = Counter()
-        self._allowance = lru_cache(maxsize=4096)(lambda _address: limits.Allowance(limits.CHANGES_PER_S))
+        self._allowance = lru_cache(maxsize=4096)(lambda _address: Allowance(limits.CHANGES_PER_S))
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
