@@ -101,7 +101,7 @@ def _piper(model: Path) -> Callable[[str], bytes]:
         from piper import PiperVoice
     except ImportError:
         raise RulesError(
-            'The `voice` setting needs Piper. In the clone, run: pip install ".[voice]"'
+            "The `voice` setting needs Piper. Install it as docs/announcer.md shows, or remove the setting."
         ) from None
     try:
         voice = PiperVoice.load(model)
