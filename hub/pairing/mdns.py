@@ -7,13 +7,12 @@ from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from functools import cache
-from ipaddress import ip_address
 from typing import Any
 
-import ifaddr
 from zeroconf import Error, IPVersion, ServiceInfo
 from zeroconf.asyncio import AsyncServiceBrowser, AsyncServiceInfo, AsyncZeroconf
 
+from rules.board.addresses import own_addresses
 from rules.board.pairing import Venue
 from rules.board.settings import EVERY_NETWORK
 
@@ -44,24 +43,23 @@ def _seal(key: str, address: str, port: int) -> str:
     return hmac.new(key.encode(), f"{address}:{port}".encode(), "sha256").hexdigest()[:32]
 
 
-def _own_addresses(host: str | None) -> list[str]:
+def _addresses_of(host: str | None) -> list[str]:
     """Those of this machine that `host` stands for. mDNS is spoken on these alone."""
     if host == "localhost":
         return ["127.0.0.1"]
     if host not in (None, EVERY_NETWORK):
         return [] if ":" in host else [host]
-    found = {str(ip.ip) for nic in ifaddr.get_adapters() for ip in nic.ips if ip.is_IPv4}
-    return sorted(address for address in found if not ip_address(address).is_loopback) or ["127.0.0.1"]
+    return own_addresses()
 
 
 async def announce(venue: Venue, host: str, pages_port: int) -> None:
     """Until it is cancelled, and afresh whenever this machine's addresses change."""
     while True:
-        addresses = await asyncio.to_thread(_own_addresses, host)
+        addresses = await asyncio.to_thread(_addresses_of, host)
         async with _announced(venue, addresses, pages_port):
-            while addresses == await asyncio.to_thread(_own_addresses, host):
+            while addresses == await asyncio.to_thread(_addresses_of, host):
                 await asyncio.sleep(CHECK_ADDRESSES_EVERY_S)
-        now = ", ".join(_own_addresses(host)) or "nothing"
+        now = ", ".join(_addresses_of(host)) or "nothing"
         log.warning("This machine's address is now %s. Hubs will follow; restart for new links.", now)
 
 
@@ -69,8 +67,7 @@ async def announce(venue: Venue, host: str, pages_port: int) -> None:
 async def _announced(venue: Venue, addresses: list[str], pages_port: int) -> AsyncIterator[None]:
     async with _speaking(addresses) as speaker:
         if speaker:
-            # Each network hears every address, so put those of containers' bridges last.
-            told = sorted(addresses, key=lambda address: address.startswith("172."))[:MOST_ADDRESSES]
+            told = addresses[:MOST_ADDRESSES]
             info = ServiceInfo(
                 SERVICE,
                 f"{venue.id}-{pages_port}.{SERVICE}",
@@ -107,7 +104,7 @@ async def search(interface: str | None, prefix: str, seconds: float) -> AsyncGen
         if name.startswith(prefix):
             names.put_nowait(name)
 
-    async with _speaking(_own_addresses(interface)) as speaker:
+    async with _speaking(_addresses_of(interface)) as speaker:
         if speaker is None:
             return
         end, seen = loop.time() + seconds, set()

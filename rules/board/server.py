@@ -2,16 +2,15 @@
 
 import asyncio
 import errno
-import ipaddress
 import socket
 from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 
-import ifaddr
 import uvicorn
 
 from rules.board import limits
 from rules.board.access import KeeperKey
+from rules.board.addresses import own_addresses
 from rules.board.announcer.booth import Microphone, open_booth
 from rules.board.app import build
 from rules.board.feed import Feed
@@ -104,9 +103,4 @@ def link_host(settings: BoardSettings) -> str:
         return settings.names[0]
     if settings.host != EVERY_NETWORK:
         return f"[{settings.host}]" if ":" in settings.host else settings.host
-    found = [
-        ipaddress.ip_address(str(ip.ip)) for nic in ifaddr.get_adapters() for ip in nic.ips if ip.is_IPv4
-    ]
-    usable = [str(ip) for ip in found if not ip.is_loopback and not ip.is_link_local]
-    # Home Wi-Fi and hotspots are mostly 192.168 or 10; containers' bridges are mostly 172.
-    return min(usable, key=lambda ip: (not ip.startswith("192.168."), ip[:4] == "172."), default="127.0.0.1")
+    return own_addresses()[0]

@@ -197,7 +197,7 @@ def test_pages_stay_on_this_machine_until_they_are_shared(monkeypatch):
         SimpleNamespace(ips=[SimpleNamespace(ip=ip, is_IPv4=True)])
         for ip in ("127.0.0.1", "172.17.0.1", "169.254.3.4", "192.168.4.1")
     ]
-    monkeypatch.setattr(server.ifaddr, "get_adapters", lambda: cards)
+    monkeypatch.setattr("ifaddr.get_adapters", lambda: cards)
     assert server.link_host(BoardSettings()) == "127.0.0.1"
     assert server.link_host(BoardSettings().shared()) == "192.168.4.1"
     assert BoardSettings(host="127.0.0.1").shared().host == "127.0.0.1"
