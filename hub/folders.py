@@ -11,6 +11,12 @@ def data_folder() -> Path:
     return Path(os.environ.get("SLAMCUP_DATA") or platformdirs.user_data_path("slamcup", appauthor=False))
 
 
+def nearest_existing(path: Path) -> Path:
+    """The path itself, or else the closest of its parents that is there."""
+    path = path.resolve()
+    return next(each for each in (path, *path.parents) if each.exists())
+
+
 def default_path() -> Path:
     """Of the settings file."""
     return data_folder() / "slamcup.toml"

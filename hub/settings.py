@@ -6,7 +6,7 @@ import socket
 import tomllib
 import uuid
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, Self
 
@@ -119,10 +119,23 @@ def load(path: Path | None = None, **given: Any) -> Settings:
     if options:
         settings = _check(keys | options, "On the command line")
     if settings.broker:
-        login = {key: os.environ.get(f"SLAMCUP_BROKER_{key.upper()}") for key in ("username", "password")}
-        broker = settings.broker.model_copy(update={key: value for key, value in login.items() if value})
-        settings = settings.model_copy(update={"broker": broker})
+        username, password = (os.environ.get(f"SLAMCUP_BROKER_{key}") for key in ("USERNAME", "PASSWORD"))
+        broker = overridden(settings.broker, username=username or None, password=password or None)
+        settings = overridden(settings, broker=broker)
     return _anchored(settings, path.resolve().parent) if path else settings
+
+
+def overridden(model: Model, **options: object) -> Model:
+    """With those of a command's options that were given."""
+    return model.model_copy(update={key: value for key, value in options.items() if value is not None})
+
+
+def named_seat(seats: Sequence[SeatSettings], name: str | None) -> SeatSettings:
+    """The name may be left out where there is only one."""
+    named = [seat for seat in seats if name is None or seat.name == name.lower()]
+    if len(named) != 1:
+        raise HubError(f"Say which seat: {' or '.join(f'--seat {seat.name}' for seat in seats)}.")
+    return named[0]
 
 
 def _anchored(model: Model, folder: Path) -> Model:

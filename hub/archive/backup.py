@@ -10,9 +10,9 @@ from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 
-from hub.archive.stored import stored_journal
 from hub.errors import HubError
 from hub.folders import data_folder
+from hub.stored import stored_journal
 from rules.referee.journal import FILE_NAME, Journal
 
 KEPT_SUFFIXES = {".toml", ".json"}

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
 
-from hub.archive.stored import stored_journal
 from hub.errors import HubError
+from hub.stored import stored_journal
 from rules.referee import calls
 from rules.referee.audit import announced, discrepancy
 from rules.referee.journal import Journal

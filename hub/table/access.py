@@ -4,20 +4,10 @@ import time
 from collections.abc import Sequence
 
 from hub.errors import HubError
-from hub.folders import data_folder
+from hub.stored import stored_journal
 from rules.board import logins, pairing
-from rules.referee.journal import FILE_NAME, Journal
 from rules.wire.rights import Role
 from rules.wire.topics import is_slug
-
-
-def _journal() -> Journal:
-    path = data_folder() / FILE_NAME
-    if not path.exists():
-        raise HubError(
-            f"No table has run from {path.parent}. Run this where `slamcup table` runs, as its user."
-        )
-    return Journal(path)
 
 
 def _name(typed: str) -> str:
@@ -27,7 +17,7 @@ def _name(typed: str) -> str:
 
 
 async def print_code(table: str | None) -> None:
-    with _journal() as journal:
+    with stored_journal() as journal:
         table = None if table is None else _name(table)
         code = await pairing.issue(journal, table)
         hosted = (await pairing.Venue.kept_in(journal)).tables
@@ -37,7 +27,7 @@ async def print_code(table: str | None) -> None:
 
 
 async def add(name: str, role: Role, tables: Sequence[str]) -> None:
-    with _journal() as journal:
+    with stored_journal() as journal:
         async with logins.one_at_a_time(journal):
             login, password = await logins.add(journal, _name(name), role, tuple(map(_name, tables)))
         port = (await pairing.Venue.kept_in(journal)).port
@@ -48,12 +38,12 @@ async def add(name: str, role: Role, tables: Sequence[str]) -> None:
 
 
 async def revoke(name: str) -> None:
-    with _journal() as journal:
+    with stored_journal() as journal:
         print(f"Revoked {(await logins.revoke(journal, name.strip().lower())).username}.")
 
 
 async def print_logins() -> None:
-    with _journal() as journal:
+    with stored_journal() as journal:
         everyone = await logins.all_logins(journal)
     if not everyone:
         print("There are no logins. `slamcup code` pairs a hub.")

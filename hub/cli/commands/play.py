@@ -16,9 +16,8 @@ def command(
     """Duel with no hardware: keys or phones are the cups."""
     from hub.lifetime import run_until_stopped
     from hub.play import host_play
-    from hub.settings import load
+    from hub.settings import load, overridden
 
     chosen = load(settings)
-    given = {key: value for key, value in {"host": host, "port": port}.items() if value is not None}
-    pages = chosen.board.model_copy(update=given).shared()
+    pages = overridden(chosen.board, host=host, port=port).shared()
     run_until_stopped(host_play(chosen.referee, pages, seed=seed, browser=browser))

@@ -60,13 +60,11 @@ def command(
 
 def _cup_of(path: Path | None, seat: str | None) -> "CupSettings":
     from hub.errors import HubError
-    from hub.settings import load
+    from hub.settings import load, named_seat
 
-    cups = {each.name: each.cup for each in load(path).seats if each.cup}
-    if not cups:
+    seats = [each for each in load(path).seats if each.cup]
+    if not seats:
         raise HubError("The settings name no cup. Add a [seat.cup] to them, or give a file with --settings.")
-    if seat is None and len(cups) == 1:
-        return next(iter(cups.values()))
-    if seat is None or seat.lower() not in cups:
-        raise HubError(f"Say which cup to record: --seat {' or --seat '.join(cups)}.")
-    return cups[seat.lower()]
+    cup = named_seat(seats, seat).cup
+    assert cup
+    return cup

@@ -22,15 +22,11 @@ def command(
     """Run the broker, the referee and the pages for real hubs."""
     from hub.folders import data_folder
     from hub.lifetime import run_until_stopped
-    from hub.settings import load
+    from hub.settings import load, overridden
     from hub.table.host import host_tables
     from hub.table.welcome import welcome
 
-    def given(**options: object) -> dict[str, object]:
-        return {key: value for key, value in options.items() if value is not None}
-
     chosen = load(settings, tables=table or None, broker=broker)
-    board = chosen.board.model_copy(update=given(host=host, port=port, walk_up=walk_up or None))
-    network = chosen.network.model_copy(update=given(broker_port=broker_port))
-    chosen = chosen.model_copy(update={"board": board, "network": network})
-    run_until_stopped(host_tables(chosen, data_folder(), welcome))
+    board = overridden(chosen.board, host=host, port=port, walk_up=walk_up or None)
+    network = overridden(chosen.network, broker_port=broker_port)
+    run_until_stopped(host_tables(overridden(chosen, board=board, network=network), data_folder(), welcome))

@@ -18,7 +18,7 @@ from hub.rig.capture.folder import Folder, Throw
 from hub.rig.capture.labels import Label, guess, labels_in
 from hub.rig.holding import refuse_beside_a_hub
 from hub.rig.talk import ask, say
-from hub.settings import SeatSettings, Settings
+from hub.settings import SeatSettings, Settings, named_seat
 from vision.dice import Kind
 from vision.watcher import Settled
 
@@ -27,14 +27,10 @@ RESTED_S = 0.4  # A cocked die may yet topple.
 
 
 def seat_to_capture(settings: Settings, name: str | None) -> SeatSettings:
-    seats = {seat.name: seat for seat in settings.seats if seat.camera}
+    seats = [seat for seat in settings.seats if seat.camera]
     if not seats:
         raise HubError("No seat has a camera. Run `slamcup init`, or `slamcup record` for switches alone.")
-    if name is None and len(seats) == 1:
-        return next(iter(seats.values()))
-    if name is None or name.lower() not in seats:
-        raise HubError(f"Say which seat to capture: --seat {' or --seat '.join(seats)}.")
-    return seats[name.lower()]
+    return named_seat(seats, name)
 
 
 def capture(folder: Folder, seat: SeatSettings, kinds: Sequence[Kind], throws: int | None) -> None:

@@ -9,7 +9,7 @@ import sys
 import time
 from collections.abc import Iterator
 
-from hub.folders import data_folder
+from hub.folders import data_folder, nearest_existing
 from hub.rig import machine
 from hub.rig.doctor.findings import Finding, judged
 
@@ -43,7 +43,7 @@ def libraries() -> Finding:
 
 def storage() -> Iterator[Finding]:
     folder = data_folder().absolute()
-    nearest = next(path for path in (folder, *folder.parents) if path.exists())
+    nearest = nearest_existing(folder)
     if not nearest.is_dir() or not os.access(nearest, os.W_OK):
         advice = "Run this as its owner, or set SLAMCUP_DATA to a folder of your own."
         yield Finding("data", "mend", f"cannot write in {nearest}", advice)

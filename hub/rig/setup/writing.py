@@ -12,6 +12,7 @@ import tomlkit
 from tomlkit.items import AoT
 
 from hub.errors import HubError
+from hub.folders import nearest_existing
 from hub.private import write_private
 from hub.settings import Settings
 from rules.validation import validate
@@ -32,12 +33,8 @@ def overlaid(old: Keys, new: Keys) -> Keys:
     return {key: value for key, value in keys.items() if value is not None}
 
 
-def _nearest_folder(path: Path) -> Path:
-    return next(folder for folder in path.resolve().parents if folder.exists())
-
-
 def refuse_if_unwritable(path: Path) -> None:
-    if not (folder := _nearest_folder(path)).is_dir() or not os.access(folder, os.W_OK):
+    if not (folder := nearest_existing(path.resolve().parent)).is_dir() or not os.access(folder, os.W_OK):
         raise HubError(
             f"Cannot write in {folder}. Run this as its owner, or name another file with --settings."
         )
@@ -56,7 +53,7 @@ def write_seats(path: Path, seats: Sequence[Keys]) -> Path | None:
             f"{path} is laid out in a way that cannot be edited safely. Rename it, and start again."
         )
     validate(Settings, written, str(path))
-    owner = (path if path.exists() else _nearest_folder(path)).stat()
+    owner = nearest_existing(path).stat()
     backup = None
     if before:
         names = (path.with_name(f"{path.name}.{number}.bak") for number in itertools.count(1))

@@ -9,6 +9,7 @@ def stored_journal() -> Journal:
     path = data_folder() / FILE_NAME
     if not path.exists():
         raise HubError(
-            f"There is no journal at {path}. Play a duel first, or set SLAMCUP_DATA to its folder."
+            f"There is no journal at {path}. Run this where the table runs, as its user, "
+            "or set SLAMCUP_DATA to its folder."
         )
     return Journal(path)
