@@ -67,7 +67,7 @@ class Bill:
 
 def bill_for(game: str | None, headless: bool) -> Bill:
     game = game or DEFAULT_GAME
-    example = catalogue.find(game).example()
+    example = catalogue.find(game, on_menu=True).example()
     if game != DEFAULT_GAME:
         return Bill(game, (example,))
     if headless:

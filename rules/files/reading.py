@@ -11,6 +11,7 @@ from rules.games.kit import plain
 
 KILOBYTE = 1000
 LARGEST_TOML = 256 * KILOBYTE
+_TERMINAL_CODE = r"(?:\x1b\[|\x9b)[0-9:;?]*[A-Za-z]"  # A colour, say, in text copied from a terminal.
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
@@ -47,6 +48,7 @@ def simplify(name: str) -> str:
 
 def one_line(text: str) -> str:
     """Text that is safe to print: no line breaks, and nothing that a terminal would obey."""
+    text = re.sub(_TERMINAL_CODE, "", text)
     return " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", " ", text).split())
 
 

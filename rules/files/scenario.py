@@ -15,9 +15,9 @@ from rules.games.asks import PERCENTILE, Ask, Choice, Race, RaceResult, Throw
 from rules.games.catalogue import find
 from rules.games.draw.game import Draw
 from rules.games.draw.guns import Gun
-from rules.games.draw.setup import MOST_FIGHTERS, Fighter, Showdown, fold
+from rules.games.draw.setup import MOST_FIGHTERS, Fighter, Showdown
 from rules.games.draw.throws import read_key
-from rules.games.kit import AnyCase, plain
+from rules.games.kit import AnyCase, fold, plain
 from rules.games.replay import Progress, run
 from rules.validation import validate
 
@@ -108,7 +108,7 @@ def _showdown(document: dict[str, Any], guns: Mapping[str, Gun], source: str) ->
     for entry in entries:
         enemies = [other for other in entries if other.team != entry.team]
         if entry.doing == "draw" and not entry.targets and len(enemies) > 1:
-            raise RulesError(f"{source}: give {entry.name}'s targets, since he has more than one enemy.")
+            raise RulesError(f"{source}: {entry.name} has more than one enemy, so give targets.")
     return validate(Showdown, {**document, "fighters": entries, "after_round": "stop"}, source), entries
 
 
@@ -187,7 +187,7 @@ class _TypedDice:
         """A cup is thrown whole, so ones fill in for missing dice: a fault only if a shot reads one."""
         if entry.draw_die is None and entry.draw in ("first", "outdraw"):
             raise RulesError(
-                f"{self._source}: {entry.name} has no draw_die for his fan. Add one, from 0 to 9."
+                f"{self._source}: {entry.name} has no draw_die for the fan. Add one, from 0 to 9."
             )
         dice = [entry.draw_die or 0, *entry.shot_dice, *[1] * entry.fan][: entry.fan + 1]
         return [die or 10 for die in dice]

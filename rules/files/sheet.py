@@ -9,8 +9,9 @@ from pydantic import Field
 
 from rules.errors import RulesError
 from rules.files.guns import match_gun
-from rules.games.draw.guns import Gun, Name
+from rules.games.draw.guns import Gun
 from rules.games.draw.setup import Person
+from rules.games.kit import Name
 from rules.validation import validate
 
 Edition = Literal["classic", "7th"]
@@ -115,7 +116,7 @@ def _hit_points(draft: Draft) -> tuple[int, int]:
     if draft.hp is not None and draft.hp > 0:
         return draft.hp, max(draft.hp, draft.max_hp or derived or 0)
     most = draft.max_hp or derived or AVERAGE_HP
-    origin = "the maximum" if draft.max_hp else "from CON and SIZ" if derived else "an average man's"
+    origin = "the maximum" if draft.max_hp else "from CON and SIZ" if derived else "the average"
     lack = "No hit points" if draft.hp is None else f"The sheet is down to {draft.hp} hit points"
     draft.notes.append(f"{lack}: using {most}, {origin}.")
     return most, most

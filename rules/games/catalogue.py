@@ -19,9 +19,13 @@ def games() -> dict[str, type[Game[Any]]]:
     return {module.GAME.name: module.GAME for module in modules if hasattr(module, "GAME")}
 
 
-def find(name: str) -> type[Game[Any]]:
-    if name not in games():
-        raise RulesError(f"There is no game called {name!r}. Choose from: {', '.join(games())}.")
+def menu() -> dict[str, type[Game[Any]]]:
+    return {name: game for name, game in games().items() if game.offered}
+
+
+def find(name: str, *, on_menu: bool = False) -> type[Game[Any]]:
+    if name not in (menu() if on_menu else games()):
+        raise RulesError(f"There is no game called {name!r}. Choose from: {', '.join(menu())}.")
     return games()[name]
 
 

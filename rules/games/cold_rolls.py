@@ -10,11 +10,10 @@ from rules.games.asks import Choice, Field, percentile
 from rules.games.draw import cards, declarations, firing, narration, throws, upkeep, weather
 from rules.games.draw.chance import Ground, impale_limit, succeeds
 from rules.games.draw.game import Draw
-from rules.games.draw.guns import Name
 from rules.games.draw.setup import FURTHEST_YARDS, Character, Declaration, Weather
 from rules.games.draw.shooter import Shooter, Shot
 from rules.games.game import Event, Game, Outcome, Scene, Script, Stat, ask
-from rules.games.kit import buttons, check_names, choose, finish
+from rules.games.kit import Name, buttons, check_names, choose, finish
 
 SHOOTING = "Shooting"
 SUCCESSES_TO_ADJUST = 3

@@ -71,6 +71,7 @@ class Game(ABC, Generic[Setup]):
     name: ClassVar[str]
     title: ClassVar[str]
     setup_model: ClassVar[type[BaseModel]]
+    offered: ClassVar[bool] = True  # Whether people may pick it, in the console or for the demo.
 
     def __init__(self, setup: Setup) -> None:
         self.setup = setup

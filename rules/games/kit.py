@@ -1,5 +1,7 @@
 """Small parts that games share: set-up fields, common asks and wording."""
 
+import re
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Annotated, Any
 
@@ -10,9 +12,20 @@ from rules.games.game import Event, Outcome, Script, ask
 from rules.validation import Strict
 
 CUP_HOLDS = 8
+_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 
-Name = Annotated[str, pydantic.StringConstraints(strip_whitespace=True, min_length=1, max_length=40)]
-Text = Annotated[str, pydantic.StringConstraints(strip_whitespace=True, max_length=40)]
+
+def _printable(text: str) -> str:
+    if re.search(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]", text):
+        raise ValueError("a name cannot hold line breaks or control characters")
+    return text
+
+
+_PRINTABLE = pydantic.AfterValidator(_printable)
+Name = Annotated[
+    str, pydantic.StringConstraints(strip_whitespace=True, min_length=1, max_length=40), _PRINTABLE
+]
+Text = Annotated[str, pydantic.StringConstraints(strip_whitespace=True, max_length=40), _PRINTABLE]
 
 
 def plain(words: str) -> str:
@@ -20,12 +33,17 @@ def plain(words: str) -> str:
     return " ".join(words.casefold().replace("_", " ").replace("-", " ").split())
 
 
+def fold(name: str) -> str:
+    """The form in which names are compared: "Gang." is "gang", and an accent is one however it is stored."""
+    return plain(unicodedata.normalize("NFKC", name)).rstrip(".")
+
+
 # Marks a Literal of lower-case words that may be typed in any case.
 AnyCase = pydantic.BeforeValidator(lambda value: plain(value) if isinstance(value, str) else value)
 
 
 def setting(default: Any, title: str, description: str, **bounds: Any) -> Any:
-    """A set-up field, with all that the console needs to put it on a form."""
+    """A set-up field, with all that the console needs for its form. A default of `...` makes it required."""
     return pydantic.Field(default, title=title, description=description, validate_default=True, **bounds)
 
 
@@ -35,7 +53,7 @@ class Character(Strict):
 
     @property
     def team(self) -> tuple[str, str]:
-        return (self.side.casefold(), "" if self.side else self.name)
+        return (fold(self.side), "" if self.side else self.name)
 
 
 def check_names(names: Iterable[str], reserved: Iterable[str] = ()) -> None:
@@ -49,6 +67,18 @@ def check_names(names: Iterable[str], reserved: Iterable[str] = ()) -> None:
 
 def listed(words: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def verb(names: Sequence[str], stem: str) -> str:
+    return f"{listed(names)} {stem}{'s' if len(names) == 1 else ''}"
+
+
+def spelt(number: int) -> str:
+    return _NUMBERS[number] if 0 <= number < len(_NUMBERS) else str(number)
+
+
+def dice_words(number: int, sides: int) -> str:
+    return f"{spelt(number)} d{sides}{'s' if number > 1 else ''}"
 
 
 def counted(number: int, one: str, many: str = "") -> str:
@@ -72,7 +102,7 @@ def choose(
 
 
 def one_die(key: str, who: str | None, label: str, sides: int) -> Throw:
-    return Throw(key, who, label, f"one d{sides}", (Die(sides),))
+    return Throw(key, who, label, dice_words(1, sides), (Die(sides),))
 
 
 def roll(key: str, who: str | None, label: str, sides: int) -> Script[int]:
@@ -84,7 +114,7 @@ def cupfuls(key: str, who: str | None, label: str, count: int, sides: int) -> tu
     """A pool of like dice as throws that fit a cup, keyed `key`, `key2`, `key3`."""
     sizes = [min(CUP_HOLDS, count - thrown) for thrown in range(0, count, CUP_HOLDS)]
     return tuple(
-        Throw(numbered(key, nth), who, label, counted(size, f"d{sides}"), (Die(sides),) * size)
+        Throw(numbered(key, nth), who, label, dice_words(size, sides), (Die(sides),) * size)
         for nth, size in enumerate(sizes, 1)
     )
 

@@ -28,6 +28,7 @@ class Practice(Game[Lesson]):
     name = "practice"
     title = "Practice slam"
     setup_model = Lesson
+    offered = False
 
     @classmethod
     def example(cls) -> Mapping[str, Any]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from random import Random
 
 from rules.errors import RulesError
-from rules.games.draw.setup import fold
+from rules.games.kit import fold
 from rules.wire.hall import Alias, Person
 
 LONGEST_NAME = 24

@@ -37,7 +37,8 @@ class Rolled:
     def told(self, *symbols: str) -> str:
         """The first symbol's count, and those of the rest that came up."""
         shown = [symbol for symbol in symbols if symbol == symbols[0] or self.symbols[symbol]]
-        return listed([counted(self.symbols[symbol], SYMBOLS[symbol]) for symbol in shown])
+        tallies = ((self.symbols[symbol], SYMBOLS[symbol]) for symbol in shown)
+        return listed([counted(number, word) if number else f"no {word}s" for number, word in tallies])
 
 
 class Pool:

@@ -8,7 +8,7 @@ from rules.games.asks import Choice, Field
 from rules.games.coffins.dice import DAMAGE, KINDS, Pool, Rolled, damage_dice
 from rules.games.coffins.setup import AGAIN, NO_SHOT, REMOVED_AT, STOP, Cowpoke, Setup
 from rules.games.game import Card, Event, Game, Outcome, Scene, Script, Stat, ask
-from rules.games.kit import buttons, choose, counted, finish, listed
+from rules.games.kit import buttons, choose, counted, finish, verb
 
 RANGES = {"short": "Short", "long": "Long", "too far": "Past long range"}
 
@@ -54,7 +54,11 @@ class Gunfight(Game[Setup]):
 
     @classmethod
     def example(cls) -> Mapping[str, Any]:
-        return Setup().model_dump(mode="json")
+        cowpokes = (
+            Cowpoke(name="Marshal Kate", side="Law", shootin=4, calculatin=2),
+            Cowpoke(name="Loco Pete", side="Gang", shootin=4, reckless=3, weapon_rating=4),
+        )
+        return Setup(cowpokes=cowpokes).model_dump(mode="json")
 
     def players(self) -> tuple[str, ...]:
         return tuple(self._figures)
@@ -72,7 +76,7 @@ class Gunfight(Game[Setup]):
             yield from self._act(acting)
 
         winners = [figure.name for figure in self._standing()] if self._settled() else []
-        text = f"The smoke clears on {listed(winners)}." if winners else "They holster up and call it a day."
+        text = f"{verb(winners, 'win')} the fight." if winners else "They holster up and call it a day."
         cowpokes = {
             name: {"state": figure.state, "wounds": figure.wounds, "defense": figure.defense}
             for name, figure in self._figures.items()
@@ -166,7 +170,8 @@ class Gunfight(Game[Setup]):
         }
         self._attacks.append(attack)
         verdict = {"critical": "A critical hit!", "hit": "A hit!", "miss": "A miss."}[attack["result"]]
-        text = f"{fired.told('gun', 'tombstone', 'star', 'clock')} against {ducked.told('hat')}. {verdict}"
+        tally = f"{fired.told('gun', 'tombstone', 'star', 'clock')} against {ducked.told('hat')}"
+        text = f"{tally[0].upper()}{tally[1:]}. {verdict}"
         rule = "A hit needs more Guns than Hats. A Tombstone is no Gun, but makes a hit critical."
         yield Event("shot", text, dict(attack), (*fired.why, *ducked.why, rule))
         yield from _costs(attacker, fired)

@@ -29,13 +29,13 @@ DamageFace = Annotated[Literal["graze", "wound", "two wounds", "coffin"], AnyCas
 
 
 class Cowpoke(Character):
-    shootin: int = setting(3, "Shootin'", "How many attack dice he rolls.", ge=1, le=12)
+    shootin: int = setting(3, "Shootin'", "How many attack dice to roll.", ge=1, le=12)
     reckless: int = setting(1, "Reckless", "How many of them may be Reckless dice.", ge=0, le=12)
     calculatin: int = setting(1, "Calculatin'", "How many of them may be Calculatin' dice.", ge=0, le=12)
-    defense: int = setting(2, "Defense", "How many Defense dice he rolls.", ge=0, le=12)
-    grit: int = setting(3, "Grit", "Set against the Weapon Rating of a hit on him.", ge=1, le=20)
-    weapon_rating: int = setting(3, "Weapon Rating", "Set against the Grit of whoever he hits.", ge=1, le=20)
-    wounds: int = setting(0, "Wounds", "Those that he has already.", ge=0, le=REMOVED_AT - 1)
+    defense: int = setting(2, "Defense", "How many Defense dice to roll.", ge=0, le=12)
+    grit: int = setting(3, "Grit", "Set against the Weapon Rating of each hit taken.", ge=1, le=20)
+    weapon_rating: int = setting(3, "Weapon Rating", "Set against the Grit of whoever is hit.", ge=1, le=20)
+    wounds: int = setting(0, "Wounds", "Those taken before this fight.", ge=0, le=REMOVED_AT - 1)
     dice: Annotated[Literal["d6", "symbols"], AnyCase] = setting(
         "d6", "Dice", "Ordinary d6s, read as the stand-in faces; or the game's own dice, with symbols typed."
     )
@@ -60,12 +60,9 @@ class StandIns(Strict):
 
 class Setup(Strict):
     cowpokes: tuple[Cowpoke, ...] = setting(
-        [
-            {"name": "Marshal Kate", "side": "Law", "shootin": 4, "calculatin": 2},
-            {"name": "Loco Pete", "side": "Gang", "shootin": 4, "reckless": 3, "weapon_rating": 4},
-        ],
+        ...,
         "Cowpokes",
-        "Everyone in the fight, with the ratings from his card.",
+        "Everyone in the fight, with the ratings from each card.",
         min_length=2,
         max_length=16,
     )

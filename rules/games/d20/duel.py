@@ -9,7 +9,7 @@ from rules.games.d20.calls import CALLS, EFFECTS, TERMS, USUAL_CALL, Call, offer
 from rules.games.d20.initiative import Initiative
 from rules.games.d20.setup import CUT_IN, DELAY, GIVE_UP, Fighter, Setup
 from rules.games.game import Card, Event, Game, Outcome, Scene, Script, Stat, ask
-from rules.games.kit import buttons, choose, finish, listed, numbered, roll
+from rules.games.kit import buttons, choose, finish, listed, numbered, roll, verb
 
 OUT = ("dead", "knocked out", "gave up")
 BEYOND_A_D20 = 21
@@ -35,7 +35,12 @@ class Duel(Game[Setup]):
 
     @classmethod
     def example(cls) -> Mapping[str, Any]:
-        return Setup().model_dump(mode="json")
+        fighters = (
+            Fighter(name="Cassidy", side="Law", player=True, level=2, fighting=2, defence=5),
+            Fighter(name="Black Bart", side="Gang", level=3, fighting=3, defence=4, stamina=9),
+            Fighter(name="Deputy Rose", side="Law", player=True, defence=2, gun="long gun"),
+        )
+        return Setup(fighters=fighters).model_dump(mode="json")
 
     def players(self) -> tuple[str, ...]:
         return tuple(self._stamina)
@@ -57,7 +62,7 @@ class Duel(Game[Setup]):
         if not self._settled():
             return (yield from self._finish([], "The light fails, and nothing is settled.", "unsettled"))
         winners = [fighter.name for fighter in self._standing()]
-        text = f"{listed(winners)} {'wins' if len(winners) == 1 else 'win'} the fight."
+        text = f"{verb(winners, 'win')} the fight."
         return (yield from self._finish(winners, text, "fight"))
 
     def _challenge(self) -> Script[list[str]]:
@@ -208,7 +213,7 @@ class Duel(Game[Setup]):
             why = f"A {shooter.gun} does {die}: {damage}, from Stamina {self._stamina[name]}."
             self._stamina[name] = max(0, self._stamina[name] - damage)
             state, effect = EFFECTS.get(spot, ("wounded", ""))
-            text = f"{name} takes {damage}{f' in the {spot}' if spot else ''}{effect}."
+            text = f"{name} takes {damage} damage{f' in the {spot}' if spot else ''}{effect}."
             if not self._stamina[name]:
                 state, text = "knocked out", f"{text} Out cold!"
         self._states[name] = state

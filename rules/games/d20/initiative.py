@@ -5,7 +5,7 @@ from itertools import groupby
 
 from rules.games.d20.setup import Fighter, Setup
 from rules.games.game import Event, Script
-from rules.games.kit import listed, numbered, one_die
+from rules.games.kit import fold, listed, numbered, one_die
 
 # Only dice that never differ get this far. The order of the set-up then stands.
 MOST_ROLL_OFFS = 10
@@ -17,7 +17,7 @@ Band = list[Fighter]  # Those who share a roll. The first of them throws it.
 def _band_of(fighter: Fighter) -> Hashable:
     if fighter.player or not fighter.generic:
         return fighter.name
-    return fighter.generic.casefold(), fighter.level, fighter.fighting if fighter.fastest_gun else None
+    return fold(fighter.generic), fighter.level, fighter.fighting if fighter.fastest_gun else None
 
 
 def _bands(fighters: Sequence[Fighter]) -> list[Band]:

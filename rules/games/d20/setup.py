@@ -16,10 +16,10 @@ class Fighter(Character):
     player: bool = setting(False, "Player's character", "Matters where players win ties.")
     level: int = setting(1, "Level", "Added to the initiative roll.", ge=0, le=30)
     fighting: int = setting(1, "Fighting", "Added to attack rolls, and breaks ties.", ge=0, le=30)
-    defence: int = setting(1, "Defence", "Raises the number needed to hit him.", ge=0, le=30)
-    stamina: int = setting(6, "Stamina", "With none left he is knocked out.", ge=1, le=200)
-    gun: Annotated[Literal["pistol", "long gun"], AnyCase] = setting("pistol", "Gun", "Sets his damage die.")
-    fastest_gun: bool = setting(False, "Fastest Gun in the West", "He goes before all who lack it.")
+    defence: int = setting(1, "Defence", "Raises the number that an attacker needs.", ge=0, le=30)
+    stamina: int = setting(6, "Stamina", "A fighter with none left is knocked out.", ge=1, le=200)
+    gun: Annotated[Literal["pistol", "long gun"], AnyCase] = setting("pistol", "Gun", "Sets the damage die.")
+    fastest_gun: bool = setting(False, "Fastest Gun in the West", "Goes before all who lack it.")
     generic: Text = setting(
         "", "Generic type", "Such as Rustler. Enemies of one type and level share an initiative roll."
     )
@@ -35,11 +35,7 @@ class StandIns(Strict):
 
 class Setup(Strict):
     fighters: tuple[Fighter, ...] = setting(
-        [
-            {"name": "Cassidy", "side": "Law", "player": True, "level": 2, "fighting": 2, "defence": 5},
-            {"name": "Black Bart", "side": "Gang", "level": 3, "fighting": 3, "defence": 4, "stamina": 9},
-            {"name": "Deputy Rose", "side": "Law", "player": True, "defence": 2, "gun": "long gun"},
-        ],
+        ...,
         "Fighters",
         "The first challenges the second. The rest look on, and may cut in.",
         min_length=2,
@@ -57,7 +53,9 @@ class Setup(Strict):
         "Rolled is d20 + level. By level is the book's own order, with players first on ties.",
     )
     chart: bool = setting(
-        False, "Use the book's chart", "The Keeper enters the number needed, once for each man and target."
+        False,
+        "Use the book's chart",
+        "The Keeper enters the number needed, once for each shooter and target.",
     )
     rounds: int = setting(50, "Most rounds", "After these, the light fails and nobody wins.", ge=1, le=100)
     stand_ins: StandIns = setting({}, "Stand-ins", "Our numbers, in place of the book's chart and weapons.")

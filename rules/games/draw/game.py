@@ -12,7 +12,7 @@ from rules.games.draw.round import Round
 from rules.games.draw.setup import MOST_ROUNDS, Showdown
 from rules.games.draw.shooter import Shooter
 from rules.games.game import Event, Game, Outcome, Scene, Script, ask
-from rules.games.kit import listed, roll
+from rules.games.kit import listed, roll, verb
 
 EXAMPLE_GUN = {
     "name": ".45 Peacemaker",
@@ -132,7 +132,7 @@ class Draw(Game[Showdown]):
         standing = [one.name for one in self.shooters if not one.out]
         if winners:
             on_points = len(sides_standing(self.shooters)) > 1
-            text = f"{narration.verb(winners, 'win')}{' on the tiebreak' if on_points else ''}."
+            text = f"{verb(winners, 'win')}{' on the tiebreak' if on_points else ''}."
         elif standing:
             text = f"The smoke clears. {listed(standing)} are still standing."
         else:

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, StringConstraints, model_validator
 
-from rules.games import kit
+from rules.games.kit import Name
 from rules.validation import Strict
 
 MOST_DAMAGE_DICE = 20
@@ -43,13 +43,6 @@ def _tidy_damage(text: str) -> str:
     return tidy
 
 
-def _printable(text: str) -> str:
-    if re.search(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]", text):
-        raise ValueError("a name cannot hold line breaks or control characters")
-    return text
-
-
-Name = Annotated[kit.Name, AfterValidator(_printable)]
 DamageText = Annotated[str, StringConstraints(max_length=40), AfterValidator(_tidy_damage)]
 Yards = Annotated[float, Field(ge=0.5, le=2000)]
 Action = Literal["single", "double", "automatic", "break-open", "lever", "gatling"]

@@ -1,6 +1,6 @@
 """A round in plain Western words, with the data that the stage needs and the working behind each number."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 from rules.games.asks import RaceResult
@@ -8,9 +8,8 @@ from rules.games.draw import order
 from rules.games.draw.chance import Ground, fan_limit, impale_limit, malfunction_working, quick_draw_working
 from rules.games.draw.setup import Declaration, Settings
 from rules.games.draw.shooter import Shooter, Shot
-from rules.games.draw.throws import spelt
 from rules.games.game import Event
-from rules.games.kit import listed
+from rules.games.kit import listed, spelt, verb
 
 _RESULTS = {
     "hit": "{by} {fires} and hits {at}.",
@@ -28,10 +27,6 @@ _STATES = {
     "unconscious": "{name} is out cold.",
     "dead": "{name} is dead.",
 }
-
-
-def verb(names: Sequence[str], stem: str) -> str:
-    return f"{listed(names)} {stem}{'s' if len(names) == 1 else ''}"
 
 
 def intent(plan: Declaration) -> str:
@@ -94,7 +89,7 @@ def draw(race: RaceResult, drawing: list[Shooter]) -> Iterator[Event]:
         lines.append(f"{verb(others, 'draw')}{' together' if together else ' too' if first else ''}.")
     if waiting:
         lines.append(f"{verb(waiting, 'wait')}.")
-        why.append("Whoever waits fires after the countdown, and takes aim if he has not been hit")
+        why.append("Whoever waits fires after the countdown, and takes aim if not yet hit")
     if early:
         why.append("A false start counts as waiting, with the same dice and no aiming")
     yield Event("draw", " ".join(lines), {**race, "waiting": waiting}, tuple(why))
@@ -163,15 +158,15 @@ def _needs(shot: Shot) -> int | None:
 
 
 def _timing(shot: Shot) -> str:
-    total = shot.by.total
+    name, total = shot.by.name, shot.by.total
     if shot.phase == "single":
         return "A single shot, outside a showdown"
     if total is None:
-        return f"Waiters fire after the countdown, highest Quick Draw first: his is {shot.by.quick_draw}"
+        return f"Waiters fire after the countdown, highest Quick Draw first: {name} has {shot.by.quick_draw}"
     if shot.phase == "third shots":
-        return f"Third shots come last, highest total first: his is {total}"
+        return f"Third shots come last, highest total first: {name} has {total}"
     if shot.count == total:
-        return f"Due on his total, {total}"
+        return f"Due on {name}'s total, {total}"
     if shot.by.plan.fan:
         spacing = order.fan_spacing(shot.by, total)
         return f"A fan at several targets is spaced by {total} // {shot.by.plan.fan}, at least 1: {spacing}"
@@ -181,7 +176,7 @@ def _timing(shot: Shot) -> str:
 def verdict(shot: Shot, settings: Settings) -> Iterator[str]:
     """Why the dice gave this result."""
     if shot.chance is None:
-        yield "A wounded fanner hits nothing: he wastes half his remaining shots, rounded up"
+        yield "A wounded fanner hits nothing, and wastes half the remaining shots, rounded up"
         return
     yield from shot.chance.why
     if shot.by.plan.fan:
@@ -208,7 +203,7 @@ def held(shot: Shot) -> Iterator[Event]:
 
 def third_shot_lost(shot: Shot) -> Iterator[Event]:
     text = f"{shot.by.name} never gets the third shot off."
-    yield _unfired(shot, text, "A fighter whom an aimed shot has hit loses his third shot")
+    yield _unfired(shot, text, "A hit from an aimed shot costs a fighter the third shot")
 
 
 def _unfired(shot: Shot, text: str, why: str) -> Event:
@@ -233,9 +228,9 @@ def wound(shooter: Shooter, taken: int) -> Iterator[Event]:
     twice, siz = f"Twice this round's {shooter.damage_taken} damage", shooter.sheet.siz
     reason = {
         "dead": "0 hit points or fewer is death",
-        "unconscious": "With 1 or 2 hit points he is unconscious",
+        "unconscious": "With 1 or 2 hit points a fighter is unconscious",
         "dropped": f"{twice} is more than SIZ {siz}",
-        "wounded": f"{twice} is not more than SIZ {siz}: he fights on at half chance",
+        "wounded": f"{twice} is not more than SIZ {siz}: {shooter.name} fights on at half chance",
     }[shooter.state]
     yield Event(
         "wound",
@@ -250,7 +245,10 @@ def shock(shooter: Shooter, roll: int, needed: int) -> Iterator[Event]:
         "shock",
         f"{shooter.name} {'passes out from the shock' if shooter.out else 'stays upright'}.",
         {"name": shooter.name, "roll": roll, "needs": needed, **standing(shooter)},
-        ("One wound took half his hit points or more", f"Rolled {roll} against CON × 5, which is {needed}"),
+        (
+            f"One wound took half {shooter.name}'s hit points or more",
+            f"Rolled {roll} against CON × 5, which is {needed}",
+        ),
     )
 
 

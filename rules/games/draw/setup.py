@@ -1,12 +1,11 @@
 """Everything that is settled before the facedown: fighters, guns, declarations, weather and settings."""
 
-import unicodedata
 from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from rules.games.draw.guns import Gun, Name
-from rules.games.kit import check_names, plain, setting
+from rules.games.draw.guns import Gun
+from rules.games.kit import Name, check_names, fold, setting
 from rules.validation import Strict
 
 LONGEST_BURST = 20
@@ -15,11 +14,6 @@ MOST_ROUNDS = 50
 FURTHEST_YARDS = 2000
 
 Condition = Literal["ready", "jammed", "iced", "ruined"]
-
-
-def fold(name: str) -> str:
-    """The form in which names are compared: "Gang." is "gang", and an accent is one however it is stored."""
-    return plain(unicodedata.normalize("NFKC", name)).rstrip(".")
 
 
 class Declaration(Strict):
@@ -133,7 +127,7 @@ class Settings(Strict):
     draw_zero_is_ten: bool = setting(False, "Draw 0 is ten", "A 0 adds ten to the total, not nothing")
     fan_zero_hits: bool = setting(False, "Fan 0 hits", "A 0 on a fan die is zero and hits, not ten")
     aim_doubles_range: bool = setting(False, "Classic aiming", "Aiming doubles base range too")
-    shock_roll: bool = setting(False, "Shock roll", "A wound of half his hit points: CON × 5 or pass out")
+    shock_roll: bool = setting(False, "Shock roll", "A wound of half the hit points: CON × 5 or pass out")
     bell: bool = setting(False, "The bell", "Draw on the bell; a slam before it is a false start")
     bell_bonus: int = setting(5, "Bell bonus", "Added to the total of the first after the bell", ge=0, le=50)
     repoint_held_shots: bool = setting(False, "Re-point shots", "Ask about a shot whose target is out")

@@ -10,17 +10,12 @@ from rules.games.asks import PERCENTILE, Ask, Die, Throw
 from rules.games.draw.guns import parse_damage
 from rules.games.draw.shooter import Shooter, Shot
 from rules.games.game import Script
-from rules.games.kit import one_die
+from rules.games.kit import dice_words, one_die, spelt
 
 Returned = TypeVar("Returned")
 
 PERCENTILE_WORDS = "the tens die and the units die"
-_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _ORDINALS = ("first", "second", "third")
-
-
-def spelt(number: int) -> str:
-    return _NUMBERS[number] if 0 <= number < len(_NUMBERS) else str(number)
 
 
 def key(turn: str, shooter: Shooter, *parts: str) -> str:
@@ -93,7 +88,7 @@ def damage_done(text: str, dice: Sequence[int]) -> int:
 def _damage_cup(text: str) -> tuple[str, tuple[Die, ...]]:
     parsed = parse_damage(text)
     kinds = Counter(parsed.sides).items()
-    words = " and ".join(f"{spelt(many)} d{sides}{'s' if many > 1 else ''}" for sides, many in kinds)
+    words = " and ".join(dice_words(many, sides) for sides, many in kinds)
     if parsed.bonus:
         words += f", {'plus' if parsed.bonus > 0 else 'less'} {spelt(abs(parsed.bonus))}"
     return words, tuple(map(Die, parsed.sides))

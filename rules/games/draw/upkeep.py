@@ -9,6 +9,7 @@ from rules.games.draw.setup import Settings
 from rules.games.draw.shooter import Shooter
 from rules.games.draw.weather import WARP_PENALTY
 from rules.games.game import Event, Script, ask
+from rules.games.kit import spelt
 
 BYSTANDER = "bystander"
 AVERAGE_LUCK = 50
@@ -16,7 +17,7 @@ AVERAGE_LUCK = 50
 
 def reload(shooter: Shooter) -> Event:
     added = shooter.reload()
-    what = "a fresh magazine" if shooter.sheet.gun.takes_magazine else throws.spelt(added)
+    what = "a fresh magazine" if shooter.sheet.gun.takes_magazine else spelt(added)
     why = f"A round spent loading gives two cartridges or one magazine: {shooter.loaded} loaded now"
     return gun_event(shooter, "reloaded", f"{shooter.name} loads {what}.", why)
 

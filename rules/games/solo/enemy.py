@@ -2,7 +2,7 @@
 
 from rules.games.asks import Die, Throw
 from rules.games.game import Event, Script, ask
-from rules.games.kit import choose, roll
+from rules.games.kit import choose, dice_words, roll
 from rules.games.solo import tables
 from rules.games.solo.roster import Enemy, Roster, answers_to, titled
 from rules.games.solo.setup import Setup
@@ -26,7 +26,7 @@ class Enemies:
         if rolled == tables.NOBODY:
             yield Event("quiet", "Nobody stirs.", {"reaction": rolled}, (f"{why}: nobody.",))
         elif rolled == tables.A_BYSTANDER:
-            fright = yield from self._d6(f"{key}.bystander", "the bystander")
+            fright = yield from self._d6(f"{key}.bystander", "what a bystander does")
             text = f"A bystander, picked at random, {look_up(tables.BYSTANDER, fright)}."
             yield Event("bystander", text, {"roll": fright}, (f"{why}: a bystander.", f"Bystander {fright}."))
         elif self.roster.free_to_send:
@@ -42,9 +42,9 @@ class Enemies:
         # One cupful holds the whole arrival, so that the player throws once and not four times.
         figures = min(reaction.figures, self.roster.free_to_send)
         if figures == 1:
-            asked = (f"{key}.arrival", "the new arrival", "where, type, rank and action", 4)
+            asked = (f"{key}.arrival", "who arrives", "where, type, rank and action", 4)
         else:
-            asked = (f"{key}.pair", "the two arrivals", "where, then type, rank and action for each man", 7)
+            asked = (f"{key}.pair", "which two arrive", "where, then type, rank and action for each man", 7)
         where, *dice = yield from self._d6s(*asked)
         arrivals = []
         for nth in range(figures):
@@ -97,9 +97,7 @@ class Enemies:
         if not (chiefs := [chief.name for chief in on_table if chief.commands]):
             return False
         label = f"Is {' or '.join(chiefs)} within 12 inches of {enemy.name}?"
-        return (
-            yield from choose(f"{key}.led", self._setup.player, label, {"yes": "Yes", "no": "No"})
-        ) == "yes"
+        return (yield from choose(f"{key}.led", self._setup.seat, label, {"yes": "Yes", "no": "No"})) == "yes"
 
     def _read_action(self, rolled: int) -> tuple[str, str]:
         action, why = look_up(tables.ACTION, rolled), f"Action {rolled}."
@@ -162,17 +160,19 @@ class Enemies:
             yield from self.act(key, enemy, action_die)
 
     def _d6(self, key: str, label: str) -> Script[int]:
-        return roll(key, self._setup.player, label, 6)
+        return roll(key, self._setup.seat, label, 6)
 
     def _d6s(self, key: str, label: str, uses: str, number: int) -> Script[list[int]]:
-        words = f"{number} d6s, from left to right: {uses}"
-        return ask(Throw(key, self._setup.player, label, words, (Die(6),) * number))
+        words = f"{dice_words(number, 6)}, read from the left as {uses}"
+        return ask(Throw(key, self._setup.seat, label, words, (Die(6),) * number))
 
 
 def _habits(enemy: Enemy, action: str, apache: bool) -> list[str]:
     if action in ("melee", "objective"):
         return []  # Habits are ways of shooting.
     advancing, holding = tables.HABITS[enemy.kind]
+    if action == "charge" and enemy.kind in tables.WAIT_TO_FIRE:
+        advancing = ""  # A charge fires as it comes.
     habits = [holding if action in tables.HOLDING_BACK else advancing]
     if apache and action not in tables.HOLDING_BACK:
         habits.append("At long range he fires only from cover.")

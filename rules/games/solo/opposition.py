@@ -31,14 +31,14 @@ class Opposition(Game[Setup]):
 
     @classmethod
     def example(cls) -> Mapping[str, Any]:
-        return Setup().model_dump(mode="json")
+        return Setup(posse=("Marshal Kate", "Doc", "Dusty")).model_dump(mode="json")
 
     def players(self) -> tuple[str, ...]:
-        return (self.setup.player,)
+        return (self.setup.seat,)
 
     def play(self) -> Script[Outcome]:
         waiting = counted(len(self._roster.enemies), "figure")
-        text = f"{self.setup.enemy}: put {waiting} on the marker. Touch it, and the day is yours."
+        text = f"Put {waiting} on the marker for {_within(self.setup.enemy)}. Touch it, and the day is yours."
         yield Event("muster", text, {"roster": self.setup.roster.counts})
         ending = None
         while ending is None and self._turn < self.setup.turns:
@@ -54,7 +54,7 @@ class Opposition(Game[Setup]):
         for number in range(1, MOST_STEPS + 1):
             key = f"turn{self._turn}.step{number}"
             label = f"What happens next in turn {self._turn}?"
-            step = yield from choose(f"{key}.do", self.setup.player, label, self._options(), self._likely())
+            step = yield from choose(f"{key}.do", self.setup.seat, label, self._options(), self._likely())
             self._steps.append(step)
             if step == "new turn":
                 break
@@ -115,18 +115,18 @@ class Opposition(Game[Setup]):
     def _which(self, key: str, label: str, likely: Enemy) -> Script[Enemy]:
         enemies = {enemy.name: enemy for enemy in self._roster.in_play}
         options = {name: f"{name}, {titled(enemy.rank)}" for name, enemy in enemies.items()}
-        return enemies[(yield from choose(key, self.setup.player, label, options, likely.name))]
+        return enemies[(yield from choose(key, self.setup.seat, label, options, likely.name))]
 
     def _lose_figure(self, key: str) -> Script[None]:
         options = {name: name for name in self._posse}
-        name = yield from choose(f"{key}.lost", self.setup.player, "Who falls?", options, self._posse[-1])
+        name = yield from choose(f"{key}.lost", self.setup.seat, "Who falls?", options, self._posse[-1])
         led = name == self._posse[0]
         self._posse.remove(name)
         heir = f" {self._posse[0]} leads now." if led and self._posse else ""
         yield Event("figure_lost", f"{name} bites the dust.{heir}", {"name": name})
 
     def _finish(self, ending: str) -> Script[Outcome]:
-        player, enemy = self.setup.player, self.setup.enemy
+        player, enemy = self.setup.seat, self.setup.enemy
         text = {
             "touch marker": f"The marker is taken. The day goes to {_within(player)}!",
             "objective": f"They have reached {self.setup.goal}. The day goes to {_within(enemy)}.",
@@ -156,7 +156,7 @@ class Opposition(Game[Setup]):
         ]
         if self._enemies.goal:
             stats.append(Stat("Making for", self._enemies.goal))
-        return Scene(f"{self.setup.player} against {_within(self.setup.enemy)}", tuple(cards), tuple(stats))
+        return Scene(f"{self.setup.seat} against {_within(self.setup.enemy)}", tuple(cards), tuple(stats))
 
     def _card(self, enemy: Enemy) -> Card:
         doing = (Stat("Orders", enemy.doing),) if enemy.doing else ()

@@ -68,7 +68,7 @@ class Roster:
     def promote(self, enemy: Enemy, rank: str) -> str:
         """Gives him the rank that was rolled, if he can have it, and says what came of it."""
         if enemy.rank:
-            return f"he is known already as {titled(enemy.rank)}"
+            return f"already known as {titled(enemy.rank)}"
         if rank == "leader" and self._leader_seen:
             enemy.rank = "deputy"
             return "a deputy, since there is only one leader"

@@ -31,11 +31,11 @@ class Muster(Strict):
 
 
 class Setup(Strict):
-    player: Name = setting("Marshal Kate", "Player", "The name at your seat. You throw every die.")
+    player: Text = setting("", "Player", "The name at your seat, if not your leader's. You throw every die.")
     posse: tuple[Name, ...] = setting(
-        ["Marshal Kate", "Doc", "Dusty"],
+        ...,
         "Your figures",
-        "Your leader first. If he falls, the next one leads.",
+        "Your leader first. When a leader falls, the next one leads.",
         min_length=1,
         max_length=12,
     )
@@ -60,6 +60,10 @@ class Setup(Strict):
         if not any(self.roster.counts.values()):
             raise ValueError("the enemy roster is empty; give it at least one figure")
         return self
+
+    @property
+    def seat(self) -> str:
+        return self.player or self.posse[0]
 
     @property
     def enemy(self) -> str:

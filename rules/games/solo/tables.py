@@ -62,6 +62,7 @@ HABITS = {
     ),
 }
 HOLDING_BACK = ("take cover", "snipe")
+WAIT_TO_FIRE = ("pistolero", "rifleman")
 
 BYSTANDER = (
     "runs from the noise",

@@ -17,6 +17,7 @@ round1.Ann.attack = 18
 """
 ATTACK = """
 game = "coffins"
+cowpokes = [{ name = "Marshal Kate" }, { name = "Loco Pete", reckless = 3 }]
 
 [answers]
 turn1.card = "Loco Pete"
@@ -84,6 +85,7 @@ def test_a_choices_fields_can_be_named_or_given_in_order():
         (DUEL, 'game = "d20"', 'game = "poker"', "no game called 'poker'"),
         (DUEL, 'game = "d20"', "game = 20", "name the game"),
         (DUEL, "fighters", "fighter", "fighter: not a known key"),
+        (DUEL, 'name = "Ann"', r'name = "\u001b[32mAnn"', "fighters 1 name: .* control characters"),
         (DUEL, "[answers]", "[[answers]]", r"one \[answers\] heading"),
         (DUEL, "= 18", '= 18\nterms = "disarm"', r"terms is part of the set-up.* above \[answers\]"),
         (SYMBOLS, "guns = 0, ", "", "turn1.Ann.symbols: Give a value for each of: guns"),

@@ -56,7 +56,7 @@ def test_other_ways_of_typing_it_give_the_same_answer(edited, changes):
         (("dex = 14", "dex = 14\nDex = 15"), "given twice"),
         (('".38 revolver"', '"revolver"'), "Choose from: .41 revolver; .38 revolver; .32 revolver"),
         (('"Louis"]', '"Lewis"]'), "cannot aim at Lewis"),
-        (('targets = ["Ed", "Louis"]', ""), "give Gary's targets"),
+        (('targets = ["Ed", "Louis"]', ""), "Gary has more than one enemy"),
         (('draw = "first"', ""), "say what Gary does"),
         (('"outdraw"', '"first"'), "Gary and Ed cannot both draw first"),
         (('"first"', '"wait"', '"outdraw"', '"wait"', '"outdraw"', '"wait"'), "somebody has to slam"),

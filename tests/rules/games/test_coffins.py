@@ -170,13 +170,15 @@ def test_typed_symbols_left_at_their_defaults_reach_a_winner():
 
 
 def test_endless_misses_still_end():
-    played = play_stubbornly("coffins", {"turns": 20}, face=-1)
+    played = play_stubbornly(
+        "coffins", {"cowpokes": [{"name": "Ann"}, {"name": "Bob"}], "turns": 20}, face=-1
+    )
     assert len(played.outcome.data["attacks"]) == 20
 
 
 def test_one_side_alone_is_refused():
     with pytest.raises(RulesError, match="same side"):
-        start("coffins", {"cowpokes": [{"name": "Ann", "side": "Law"}, {"name": "Bob", "side": "Law"}]})
+        start("coffins", {"cowpokes": [{"name": "Ann", "side": "Law"}, {"name": "Bob", "side": "law."}]})
 
 
 COWPOKE = st.fixed_dictionaries(

@@ -49,8 +49,10 @@ def test_a_sixth_game_is_one_new_module(tmp_path):
     assert resolved("adding", tmp_path) == block("adding", "text")
     check_contract(play_defaults("tin-can", catalogue.find("tin-can").example(), seed=1))
 
+    setups = st.fixed_dictionaries({"shooters": st.just(["Ann", "Bob"]), "needs": st.integers(1, 10)})
+
     @settings(max_examples=40)
-    @given(playthroughs("tin-can", st.fixed_dictionaries({"needs": st.integers(1, 10)})))
+    @given(playthroughs("tin-can", setups))
     def any_game_keeps_to_the_contract(played):
         check_contract(played)
 

@@ -2,9 +2,11 @@
 
 import pytest
 
-from rules.games.catalogue import find
+from rules.errors import RulesError
+from rules.games.catalogue import find, start
 from support.games import check_contract, play_defaults
 
+WHO = {"d20": "fighters", "solo": "posse", "coffins": "cowpokes"}
 ACTION = {"d20": "wound", "solo": "casualty", "coffins": "wound"}
 
 
@@ -13,10 +15,17 @@ def test_every_field_can_go_on_a_form(name):
     schema = find(name).setup_model.model_json_schema()
     for model in [schema, *schema["$defs"].values()]:
         for key, field in model["properties"].items():
-            assert {"title", "description", "default"} <= set(field), key
+            assert {"title", "description"} <= set(field), key
+            assert "default" in field or key == WHO[name], key
             kind = "choice" if "enum" in field or "$ref" in field else field["type"]
             bounds = {"integer": {"minimum", "maximum"}, "string": {"maxLength"}, "array": {"maxItems"}}
             assert (bounds | {"choice": set(), "boolean": set()})[kind] <= set(field), key
+
+
+@pytest.mark.parametrize(("name", "key"), WHO.items())
+def test_a_set_up_must_say_who_fights(name, key):
+    with pytest.raises(RulesError, match=f"{key}: missing"):
+        start(name, {})
 
 
 @pytest.mark.parametrize("name", ACTION)

@@ -145,6 +145,12 @@ def test_habits_colour_an_action(kind, habit):
     assert ("reloads in cover" in told) == (kind != "horsemen")
 
 
+@pytest.mark.parametrize("kind", ["pistoleros", "riflemen"])
+def test_a_charge_does_not_wait_to_fire(kind):
+    told = solo(arrival(action=6), roster=ONLY | {kind: 1}).last("action").text
+    assert told.endswith("charges, shooting as he comes. He reloads in cover.")
+
+
 def test_shotgunners_come_as_pistoleros_do():
     played = solo(*[arrival(kind=1)] * 5)
     assert sorted(arrived(played, "type")) == ["pistolero"] * 4 + ["shotgunner"]
@@ -241,6 +247,7 @@ def test_outlaws_keep_on_only_while_their_leader_stands(casualty, action):
 
 def test_touching_the_marker_wins():
     assert solo(("touch marker", {}), player="Sam").outcome.winners == ("Sam",)
+    assert solo(("touch marker", {}), posse=["Doc", "Kate"]).outcome.winners == ("Doc",)
 
 
 def test_the_next_figure_leads_and_the_last_one_loses_the_game():
@@ -257,7 +264,7 @@ def test_correcting_a_reaction_leaves_later_dice_meaning_what_they_meant():
 
 
 def test_moving_for_ever_ends_at_sundown():
-    assert play_stubbornly("solo", {"turns": 2}).outcome.data["ending"] == "sundown"
+    assert play_stubbornly("solo", {"posse": ["Kate"], "turns": 2}).outcome.data["ending"] == "sundown"
 
 
 @pytest.mark.parametrize(
@@ -265,7 +272,7 @@ def test_moving_for_ever_ends_at_sundown():
 )
 def test_set_ups_that_cannot_be_played_are_refused(setup, complaint):
     with pytest.raises(RulesError, match=complaint):
-        start("solo", setup)
+        start("solo", {"posse": ["Kate"], **setup})
 
 
 SETUPS = st.fixed_dictionaries(
