@@ -60,6 +60,7 @@ class Landing:
         self._sightings: list[_Sighting] = []
         self._standing: _Sighting | None = None
         self._stranger = False
+        self._unexplained = math.inf  # A closure that the camera could neither vouch for nor rule out.
 
     def close(self, closure: Interval) -> None:
         if closure.latest >= max(self._cleared, self.complete):
@@ -79,7 +80,10 @@ class Landing:
         self._standing, self._stranger = None, False
         self._absent_at = look.earliest - SEATING_S
         if not look.clear and self._rim and self._rim.works and self._rim.touching:
-            return  # A doubtful frame is not believed against a shut rim. Better a stall than a wrong call.
+            # A doubtful frame is not believed against a shut rim. Better a stall than a wrong call.
+            if self._closures and look.earliest > self._closures[-1].latest + self._vouch_s:
+                self._unexplained = min(self._unexplained, self._closures[0].earliest)
+            return
         # What looks like a hand may be a hand around the cup, so it takes longer to rule a closure out.
         grace = BOUNCE_S if look.cover == "bare" else self._vouch_s
         self._cleared = max(self._cleared, look.earliest - grace)
@@ -103,7 +107,7 @@ class Landing:
         return None
 
     def _promise(self, until: float) -> None:
-        self.complete = max(self.complete, until)
+        self.complete = max(self.complete, min(until, self._unexplained))
 
     def _by_camera(self, standing: _Sighting, rim: Rim | None) -> Landed | Stranger | None:
         if self._closures:
@@ -131,4 +135,5 @@ class Landing:
         return Stranger()
 
     def _landed(self, earliest: float, latest: float, timed_by: Literal["switch", "frames"]) -> Landed:
+        earliest = min(earliest, self._unexplained)
         return Landed(max(earliest, self.complete), max(latest, self.complete), timed_by)

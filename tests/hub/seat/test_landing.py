@@ -130,9 +130,11 @@ def test_a_doubtful_frame_is_not_believed_against_a_shut_rim():
     landed = bench.do(motions.slam)
     bench.run(1)
     assert bench.slams == []
-    assert bench.report.complete <= landed
+    bench.clear = True
     bench.lift()
-    assert bench.report.complete > bench.now - 0.1
+    assert bench.report.complete <= landed
+    again = bench.slam()
+    assert bench.slams[0].earliest <= landed < again <= bench.slams[0].latest
 
 
 def test_a_cup_that_lands_before_the_seat_is_ready_is_ignored():
