@@ -136,6 +136,13 @@ def test_what_covers_the_deck(reader, scene, cover):
         )
 
 
+def test_the_kits_window_is_no_cup_and_its_pods_hide_none(reader):
+    for seed in range(15):
+        kit = replace(Rig.sample(seed), pods=True, window_mm=79)
+        assert reader.survey(render(kit, cover="bare").frame).cover == "bare"
+        assert reader.survey(render(kit, PAIR, cup_at=(18, -18), seed=seed).frame).cover == "cup"
+
+
 def test_the_circle_of_a_cup_off_centre(reader):
     shot = render(Rig.sample(5), PAIR, cup_at=(30, -15))
     deck = reader.survey(shot.frame)

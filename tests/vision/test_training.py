@@ -1,7 +1,6 @@
 """The parts of training that need no PyTorch."""
 
 import json
-import math
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 
@@ -10,14 +9,16 @@ import pytest
 
 from vision.dice import Deck
 from vision.errors import VisionError
+from vision.faces import FaceReader
+from vision.finder import Spot
 from vision.network import MODELS
 from vision.reader import Reader
 from vision.render import Rig, Toss, render
 from vision.render.glyphs import RUNTIME_FONTS
 from vision.training import scenes
 from vision.training.calibrate import calibrate, least_safe
-from vision.training.samples import STORED_REACH, render_batch
-from vision.views import CLASSES, NO_DIE, POSES, bearings, crop
+from vision.training.samples import STORED_PX, STORED_REACH, render_batch
+from vision.views import NO_DIE, POSES, bearings, crop
 
 
 @pytest.fixture
@@ -27,17 +28,14 @@ def _few_fonts(monkeypatch):
 
 @pytest.mark.usefixtures("_few_fonts")
 def test_the_answers_match_the_pictures():
-    frames, crops = render_batch((7, 7), scenes=16)
-    assert len(frames["picture"]) == 16
+    frames, crops = render_batch((7, 7), scenes=48)
+    assert len(frames["picture"]) == 48
     assert crops["answer"].sum(1) == pytest.approx(1)
     assert ((crops["answer"][:, NO_DIE] == 1) == (crops["pose"] == -1)).all()
     flat = (crops["pose"] == POSES.index("flat")) & (crops["answer"].max(1) == 1)
-    reader, agreed = Reader(), 0
-    for picture, answer in zip(crops["picture"][flat], crops["answer"][flat], strict=True):
-        dice = reader.read(np.pad(picture, ((60, 60), (90, 90), (0, 0)), "edge"))
-        middle = [die for die in dice if math.dist((die.x, die.y), (142, 112)) < 26 / STORED_REACH]
-        agreed += [(die.kind, die.face) for die in middle] == [CLASSES[answer.argmax()]]
-    assert agreed > 0.75 * flat.sum() > 20
+    faces, middle = FaceReader(MODELS), Spot(STORED_PX / 2, STORED_PX / 2, STORED_PX / 2 / STORED_REACH, 1)
+    read = [faces.glance(picture, Deck("bare", 1), middle).best for picture in crops["picture"][flat]]
+    assert (read == crops["answer"][flat].argmax(1)).sum() > 0.75 * flat.sum() > 20
 
 
 def test_held_out_fonts_are_never_trained_on(monkeypatch):
@@ -60,7 +58,7 @@ def test_bearings_turn_with_the_crop():
 
 def test_a_threshold_is_the_lowest_that_keeps_mistakes_rare():
     scores, bad = np.array([0.85] * 100 + [0.96] * 100), np.array([True] * 9 + [False] * 191)
-    assert least_safe(scores, bad, share=1 / 20) == 0.5
+    assert least_safe(scores, bad, share=1 / 10) == 0.5
     assert least_safe(scores, bad, share=1 / 50) == 0.9
 
 

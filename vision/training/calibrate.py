@@ -81,11 +81,11 @@ def _trials(folder: Path, scene: int) -> list[_Trial]:
 def least_safe(scores: Array, bad: Array, share: float, out_of: int | None = None) -> float:
     """The lowest step that passes few bad cases: at most `share` of `out_of`, or else of all that pass.
 
-    One more bad case is counted than was seen, so that too small a trial trusts nothing.
+    The count is raised by what chance may have hidden, so too small a trial trusts nothing.
     """
     for step in _STEPS:
         passed = scores >= step
-        if (bad & passed).sum() + 1 <= share * (out_of or passed.sum()):
+        if (math.sqrt((bad & passed).sum()) + 1) ** 2 <= share * (out_of or passed.sum()):
             return step
     return 1
 
