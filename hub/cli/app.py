@@ -1,6 +1,7 @@
 """The `slamcup` program: gathers the commands, and turns the user's faults into one message."""
 
 import importlib
+import io
 import pkgutil
 import sys
 
@@ -32,7 +33,15 @@ def _users_faults() -> tuple[type[Exception], ...]:
     return BridgeError, HubError, RulesError, VisionError
 
 
+def _print_any_character() -> None:
+    """Windows gives a pipe or a file its old code page, which has no minus sign and lacks many names."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="replace")
+
+
 def main() -> None:
+    _print_any_character()
     try:
         build()(prog_name="slamcup")
     except Exception as fault:
