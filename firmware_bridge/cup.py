@@ -23,10 +23,6 @@ class Lamp(StrEnum):
 class Cup(Protocol):
     """No method blocks, except `close`, and any thread may call them."""
 
-    @property
-    def shares_hub_clock(self) -> bool:
-        """True if its times are the hub's own, so that it sends no probes."""
-
     def lamp(self, lamp: Lamp) -> None:
         """Shows this until told otherwise, across outages too."""
 

@@ -49,8 +49,6 @@ class _Wire:
 class GpioCup:
     """Hands over edges with the kernel's stamps, which are on the hub's clock already."""
 
-    shares_hub_clock = True
-
     def __init__(self, settings: GpioSettings, deliver: Deliver, clock: Clock, pins: Factory) -> None:
         self._deliver = deliver
         self._clock = clock

@@ -56,8 +56,6 @@ class _Call:
 class PicoCup:
     """Outlives its connections, and remembers how many edges it has had, so that none is lost or doubled."""
 
-    shares_hub_clock = False
-
     def __init__(self, cup_id: str, key: bytes, deliver: Deliver, clock: Clock) -> None:
         self.id = cup_id
         self.key = key

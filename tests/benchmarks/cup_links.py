@@ -24,7 +24,8 @@ from firmware_bridge import Booted, Bridge, Complete, GpioSettings, Recogniser, 
 from firmware_bridge.flash import PicoConfig, Wifi
 from hub.sim import motions
 from hub.sim.switches import MockSwitches
-from support.cups import KEY, Firmware, until, wireless
+from support.cups import KEY, Firmware, wireless
+from support.waiting import wait_until
 
 CYCLE_S = 1.1
 
@@ -80,7 +81,7 @@ def main(slams=100):
         watches = {name: Stopwatch() for name in links}
         for name, (settings, _) in links.items():
             bridge.open(settings, watches[name])
-        until(lambda: all(watch.ready for watch in watches.values()))
+        wait_until(lambda: all(watch.ready for watch in watches.values()))
         for _ in range(slams):
             landings.append(time.monotonic() + 0.35)
             for motion in (motions.slam(rng).at(landings[-1]), motions.lift(rng).at(landings[-1] + 0.3)):

@@ -26,7 +26,8 @@ from firmware_bridge import (
 from firmware_bridge.flash import PicoConfig, Wifi, firmware_folder
 from hub.sim import motions
 from hub.sim.motions import Motion
-from support.cups import KEY, Ear, Firmware, micropython_env, until, wireless
+from support.cups import KEY, Ear, Firmware, micropython_env, wireless
+from support.waiting import wait_until
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="shares Linux's monotonic clock")
 LEAD_S = 0.4
@@ -78,10 +79,10 @@ def test_a_slam_across_the_clocks_wrap_is_timed_and_lights_the_lamp(program, tmp
         assert firmware.noted("power_save") == (None if link == "usb" else "off")
 
         cup.lamp(Lamp.READY)
-        until(lambda: firmware.noted("pin4") == "1")
+        wait_until(lambda: firmware.noted("pin4") == "1")
         cup.lamp(Lamp.FIRST)
-        until(lambda: firmware.noted("pin4") == "0")
-        until(lambda: firmware.noted("pin4") == "1")
+        wait_until(lambda: firmware.noted("pin4") == "0")
+        wait_until(lambda: firmware.noted("pin4") == "1")
 
 
 def test_a_slam_while_the_link_is_down_arrives_afterwards_with_its_own_time(program, tmp_path, monkeypatch):
@@ -101,7 +102,7 @@ def test_a_slam_while_the_link_is_down_arrives_afterwards_with_its_own_time(prog
         ear.wait(Lost, 2)
         motion = motions.slam(Random(2)).at(landing := time.monotonic() + LEAD_S)
         firmware.play(motion)
-        until(lambda: time.monotonic() > motion.end + 0.05)
+        wait_until(lambda: time.monotonic() > motion.end + 0.05)
         assert ear.all(Edge) == []
         down.clear()
 
@@ -118,13 +119,13 @@ def test_a_rebooted_usb_cup_starts_a_new_timeline_and_gets_its_lamp_back(
     config = PicoConfig(id="red", tilt_pin=None)
     with Bridge() as bridge, Firmware(program("micropython"), tmp_path, config, terminal[0]) as firmware:
         bridge.open(UsbSettings(id="red", port=terminal[1]), ear).lamp(Lamp.READY)
-        until(lambda: firmware.noted("pin4") == "1")
+        wait_until(lambda: firmware.noted("pin4") == "1")
         (tmp_path / "pin4").unlink()
         firmware.reboot()
         first, second = ear.wait(Booted), ear.wait(Booted, 2)
         assert first.boot != second.boot
         assert second.tilt is None
-        until(lambda: firmware.noted("pin4") == "1")
+        wait_until(lambda: firmware.noted("pin4") == "1")
 
 
 def test_a_storm_of_edges_keeps_the_first_and_ends_on_the_right_level(program, tmp_path, terminal):

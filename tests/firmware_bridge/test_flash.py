@@ -14,7 +14,8 @@ from typer.testing import CliRunner
 
 from firmware_bridge import BridgeError, CupSettings, flash
 from hub.cli.app import build
-from support.cups import KEY, micropython_env, until
+from support.cups import KEY, micropython_env
+from support.waiting import wait_until
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="mpremote knows only Linux's ptys")
 WIFI = ["--wifi", "Café Saloon", "--hub", "saloon.local", "--password", "sarsaparilla"]
@@ -40,7 +41,7 @@ def blank_pico(program, tmp_path):
         picos.append(
             subprocess.Popen(command, cwd=tmp_path, stdin=ends[1], stdout=ends[1], stderr=ends[1], env=env)
         )
-        until(lambda: select.select([ends[3]], [], [], 0)[0])
+        wait_until(lambda: select.select([ends[3]], [], [], 0)[0])
         return os.ttyname(ends[3])
 
     tty = pytest.importorskip("tty")
@@ -75,7 +76,7 @@ def test_one_command_installs_the_firmware_and_pairs_the_cup(blank_pico, tmp_pat
         "key": settings.key.get_secret_value(),
     }
     assert "sarsaparilla" not in printed
-    until((tmp_path / "reset").exists)
+    wait_until((tmp_path / "reset").exists)
 
 
 def test_a_pico_with_no_radio_is_left_as_it_was(blank_pico, tmp_path):

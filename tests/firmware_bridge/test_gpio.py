@@ -23,7 +23,8 @@ from firmware_bridge import (
 )
 from hub.sim import motions
 from hub.sim.switches import MockSwitches
-from support.cups import Ear, until
+from support.cups import Ear
+from support.waiting import wait_until
 
 RED = GpioSettings(contact_pin=17, tilt_pin=27, lamp_pin=22)
 BLUE = GpioSettings(contact_pin=5)
@@ -48,7 +49,7 @@ def test_two_cups_keep_their_stamps_on_the_hubs_own_clock():
 
     switches, red, blue, rng = MockSwitches(clock), Ear(), Ear(), Random(1)
     with Bridge(clock, switches.pin_factory) as bridge:
-        assert bridge.open(RED, red).shares_hub_clock
+        bridge.open(RED, red)
         bridge.open(BLUE, blue)
         gc.collect()  # gpiozero holds callbacks weakly.
         landing = clock() + 0.4
@@ -121,7 +122,7 @@ def test_the_lamp_shines_blinks_and_goes_out(header):
         cup.lamp(Lamp.READY)
         assert lamp.state
         cup.lamp(Lamp.FIRST)
-        until(lambda: len(lamp.states) > 3)
+        wait_until(lambda: len(lamp.states) > 3)
         cup.lamp(Lamp.OFF)
         assert not lamp.state
 

@@ -30,7 +30,8 @@ from firmware_bridge.wireless import MOST_FROM_ONE_ADDRESS
 from hub.sim import motions
 from hub.sim.motions import Motion
 from hub.sim.picos import PtyCup, WifiCup
-from support.cups import Ear, until, wireless
+from support.cups import Ear, wireless
+from support.waiting import wait_until
 
 needs_pty = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no ptys")
 
@@ -66,7 +67,7 @@ def slam_and_check(cup, ear, seed=0):
 
 
 def told(ear, words):
-    return until(lambda: any(words in lost.reason for lost in ear.all(Lost)))
+    return wait_until(lambda: any(words in lost.reason for lost in ear.all(Lost)))
 
 
 @needs_pty
@@ -77,7 +78,7 @@ def test_cups_are_found_by_their_greeting_and_other_devices_are_left_alone(bridg
         cups = {name: bridge.open(UsbSettings(id=name), ear) for name, ear in ears.items()}
         cups["red"].lamp(Lamp.HIT)
         cups["blue"].lamp(Lamp.READY)
-        until(lambda: (red.lamp, blue.lamp) == (Lamp.HIT, Lamp.READY))
+        wait_until(lambda: (red.lamp, blue.lamp) == (Lamp.HIT, Lamp.READY))
         slam_and_check(red, ears["red"])
         assert ears["blue"].all(Edge) == ears["green"].all(Connected) == []
         assert told(ears["green"], "Cannot find cup green")
@@ -231,7 +232,7 @@ def test_an_outage_is_made_good_unless_the_cup_had_to_forget_edges(bridge, misse
         told(ear, "stopped answering")
         chatter = tuple(Edge(Switch.TILT, step % 2 == 0, step * 1e-6) for step in range(missed))
         cup.play(Motion(chatter, 0, 0).at(start := time.monotonic()))
-        until(lambda: time.monotonic() > start + 0.01)
+        wait_until(lambda: time.monotonic() > start + 0.01)
         cup.in_range = True
         ear.wait_complete(start + 0.01 - cup.booted_at)
     assert len(ear.all(Booted)) == timelines
@@ -248,7 +249,7 @@ def test_asking_brings_a_probe_and_a_report_at_once(bridge, monkeypatch):
         cup.ask_complete()
         probe = ear.wait(Probe, 2)
         assert probe.sent >= asked
-        until(lambda: Complete(probe.cup_time) in ear.all(Complete))
+        wait_until(lambda: Complete(probe.cup_time) in ear.all(Complete))
 
 
 def test_firmware_of_another_release_is_named(bridge, monkeypatch):

@@ -25,7 +25,7 @@ from hub.cli.app import build
 from hub.errors import HubError
 from hub.sim import motions
 from hub.sim.picos import PtyCup
-from support.cups import until
+from support.waiting import wait_until
 
 VERSION_1 = Path(__file__).with_name("version-1.jsonl")
 
@@ -51,7 +51,7 @@ def test_a_live_cup_plays_back_as_it_was_heard_and_is_drawn(tmp_path):
     with PtyCup("red") as cup:
 
         def slam_once_it_records():
-            until(file.exists)
+            wait_until(file.exists)
             cup.play(motions.slam(Random(1)).at(time.monotonic() + 0.3))
 
         threading.Thread(target=slam_once_it_records).start()

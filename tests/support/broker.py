@@ -7,13 +7,13 @@ import time
 
 import pytest
 
+from hub.broker import free_port
 from rules.wire.client import Broker
 
 
 class Mosquitto:
     def __init__(self, program, folder):
-        with socket.create_server(("127.0.0.1", 0)) as listener:
-            self.port = listener.getsockname()[1]
+        self.port = free_port()
         self.url = f"mqtt://127.0.0.1:{self.port}"
         self.broker = Broker(url=self.url)
         config = folder / "mosquitto.conf"

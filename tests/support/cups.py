@@ -2,32 +2,21 @@
 
 import os
 import shutil
-import socket
 import subprocess
 import threading
-import time
 from pathlib import Path
 
 from firmware_bridge import Complete, Edge, Recogniser, Switch, WirelessSettings
 from firmware_bridge.flash import firmware_folder
+from hub.broker import free_port
+from support.waiting import wait_until
 
 KEY = "00112233445566778899aabbccddeeff"
 FAKE_PICO = Path(__file__).parents[1] / "firmware_bridge/fake_pico"
 
 
-def until(condition, patience=20):
-    give_up = time.monotonic() + patience
-    while not (result := condition()):
-        assert time.monotonic() < give_up, "waited in vain"
-        time.sleep(0.005)
-    return result
-
-
 def wireless(cup_id="red", key=KEY, port=None):
-    if port is None:
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            port = probe.getsockname()[1]
-    return WirelessSettings(id=cup_id, key=key, listen="127.0.0.1", port=port)
+    return WirelessSettings(id=cup_id, key=key, listen="127.0.0.1", port=port or free_port())
 
 
 class Ear:
@@ -47,11 +36,11 @@ class Ear:
             return [event for event in self.heard if isinstance(event, kind)]
 
     def wait(self, kind, count=1):
-        until(lambda: len(self.all(kind)) >= count)
+        wait_until(lambda: len(self.all(kind)) >= count)
         return self.all(kind)[count - 1]
 
     def wait_complete(self, time):
-        until(lambda: any(report.until >= time for report in self.all(Complete)[-1:]))
+        wait_until(lambda: any(report.until >= time for report in self.all(Complete)[-1:]))
 
     def broken_promises(self):
         """The edges that came after the cup had said it was complete past them."""

@@ -4,7 +4,6 @@ import asyncio
 import os
 import re
 import socket
-import time
 from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,6 +16,7 @@ from hub.settings import Settings
 from hub.table import host
 from rules.background import in_background
 from rules.board.site import Site
+from support.waiting import wait_until
 
 LOOPBACK = "127.0.0.1"
 ON_LOOPBACK = ("--host", LOOPBACK, "--port", 0, "--broker-port", 0)
@@ -49,19 +49,6 @@ async def hosted(folder, *tables, **settings):
             task.result()
         site, _, code = ready.result()
         yield Hosted(site, code, folder)
-
-
-async def until(happened):
-    async with asyncio.timeout(30):
-        while not happened():
-            await asyncio.sleep(0.01)
-
-
-def wait(happened):
-    deadline = time.monotonic() + 30
-    while not happened():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
 
 
 def code_in(line):
@@ -99,7 +86,7 @@ def client(port, username=None, password=None):
     it.connect(LOOPBACK, port)
     it.loop_start()
     try:
-        wait(lambda: it.admitted is not None)
+        wait_until(lambda: it.admitted is not None)
         yield it
     finally:
         it.disconnect()

@@ -1,6 +1,5 @@
 """A referee with scripted hubs on a simulated clock, driven in the table's own words."""
 
-import asyncio
 import heapq
 import itertools
 import math
@@ -27,12 +26,6 @@ def fighter(name, **changes):
 def showdown(*fighters, **changes):
     fighters = fighters or (fighter("Gary", dex=14, skill=65), fighter("Ed"))
     return {"fighters": list(fighters), "after_round": "stop"} | changes
-
-
-async def until(condition):
-    async with asyncio.timeout(20):
-        while not condition():
-            await asyncio.sleep(0.005)
 
 
 class ScriptedSeat:

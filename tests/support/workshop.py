@@ -27,8 +27,8 @@ from hub.sim import motions
 from hub.sim.motions import Motion
 from hub.sim.picos import PtyCup, WifiCup
 from hub.sim.switches import MockSwitches
-from support.cups import until
 from support.decks import RED, RIG, WHITE, shared_reader
+from support.waiting import wait_until
 from vision.cameras import usb
 from vision.render import Toss, render
 
@@ -75,7 +75,7 @@ class Webcam:
     def linger(self):
         """Until the program has looked at what is on the deck."""
         sent = self._sent
-        until(lambda: self._sent > sent + 3)
+        wait_until(lambda: self._sent > sent + 3)
 
     def release(self):
         pass
@@ -226,7 +226,7 @@ class Terminal:
         import termios
 
         self.see(question)
-        until(lambda: not termios.tcgetattr(self._keyboard)[3] & termios.ECHO)
+        wait_until(lambda: not termios.tcgetattr(self._keyboard)[3] & termios.ECHO)
         self.type(f"{typed}\n")
 
     def type(self, keys):

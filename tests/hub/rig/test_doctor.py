@@ -16,6 +16,7 @@ from hub.rig.doctor import seats, trial
 from hub.rig.holding import hub_is_running
 from support import hosting, programs
 from support.cups import KEY, wireless
+from support.waiting import until
 from support.workshop import at_the_terminal, doctor, slamcup, view
 
 RED = {"cup": {"contact_pin": 17, "tilt_pin": 27}}
@@ -170,7 +171,7 @@ def test_a_running_hub_is_left_alone_and_is_asked_about_through_its_referee(shop
         async with hosting.hosted(shop.data, "saloon") as table:
             referee = table.site.tables["saloon"].referee
             with programs.running("hub", "--settings", hubs_own) as hub:
-                await hosting.until(
+                await until(
                     lambda: any(it.bound_ms and "plug" in str(it.faults) for it in referee.seats.seats)
                 )
                 heard = []

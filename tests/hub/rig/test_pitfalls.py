@@ -15,6 +15,7 @@ from rules.wire.message import Status
 from support import hosting
 from support.broker import Mosquitto
 from support.live import live_table
+from support.waiting import until
 from support.workshop import doctor
 
 ROOT = Path(__file__).parents[3]
@@ -58,11 +59,11 @@ def test_a_connection_outlives_an_outage_and_a_fault_in_its_listener(mosquitto):
         async with Connection(mosquitto.broker, ["news"], hear) as line:
             for count in (1, 2):
                 line.publish("news", Status(online=True, boot=str(count)))
-                await hosting.until(lambda count=count: len(heard) == count)
+                await until(lambda count=count: len(heard) == count)
                 mosquitto.kill()
-                await hosting.until(lambda: not line.connected)
+                await until(lambda: not line.connected)
                 mosquitto.start()
-                await hosting.until(lambda: line.connected)
+                await until(lambda: line.connected)
 
     asyncio.run(suffer())
     assert len(set(heard)) == 2

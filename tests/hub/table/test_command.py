@@ -11,8 +11,9 @@ import numpy as np
 import psutil
 import pytest
 
-from support.hosting import LOOPBACK, ON_LOOPBACK, client, code_in, wait
+from support.hosting import LOOPBACK, ON_LOOPBACK, client, code_in
 from support.programs import assert_stops_cleanly, read_until, running
+from support.waiting import wait_until
 
 
 def at(folder):
@@ -54,7 +55,9 @@ def test_a_new_pi_is_paired_and_seated_at_one_of_two_tables(program, tmp_path):
             client(port, *(line.partition("=")[2] for line in login[:2])) as reader,
         ):
             read_until(hub, "north/red at the table corral")
-            wait(lambda: any("corral/seats" in topic and "north/red" in body for topic, body in reader.heard))
+            wait_until(
+                lambda: any("corral/seats" in topic and "north/red" in body for topic, body in reader.heard)
+            )
             assert_stops_cleanly(table, signal.SIGINT)
             goodbyes = {topic for topic, body in reader.heard if body.startswith('{"online":false')}
             assert goodbyes == {"slamcup/v1/saloon/status", "slamcup/v1/corral/status"}
@@ -77,4 +80,4 @@ def test_a_table_shows_the_keepers_qr_code_and_its_broker_dies_when_it_is_killed
             except psutil.NoSuchProcess:
                 return True
 
-        wait(gone)
+        wait_until(gone)

@@ -19,9 +19,10 @@ from rules.wire.client import Connection
 from rules.wire.message import decode
 from rules.wire.public import Player
 from rules.wire.seats import TO_HUB
-from support.hosting import LOOPBACK, client, hosted, until
+from support.hosting import LOOPBACK, client, hosted
 from support.programs import running
 from support.table import ScriptedHub, showdown
+from support.waiting import until
 
 DOCS = Path(__file__).parents[3] / "docs"
 STATE = "slamcup/v1/saloon/state"

@@ -16,7 +16,8 @@ from rules.board import logins
 from rules.board.pairing import Venue, running_venue
 from rules.errors import RulesError
 from rules.referee.journal import FILE_NAME, Journal
-from support.hosting import LOOPBACK, client, hosted, machine, until, wait
+from support.hosting import LOOPBACK, client, hosted, machine
+from support.waiting import until, wait_until
 
 PUBLIC = {"status", "state", "seats", "announce"}
 UP = {"status", "pulse", "slam", "reveal", "response"}
@@ -94,7 +95,7 @@ def test_a_login_says_and_hears_only_what_is_its_own(journal, login, says, hears
                     for topic in EVERY_TOPIC:
                         who.say(topic, name)
                 table.say(last, "done")
-                wait(lambda: (last, "done") in guest.heard and (last, "done") in table.heard)
+                wait_until(lambda: (last, "done") in guest.heard and (last, "done") in table.heard)
                 return table.heard, guest.heard
 
     at_table, by_guest = asyncio.run(talk())

@@ -12,7 +12,8 @@ from rules.board.logins import hashed
 from rules.errors import RulesError
 from rules.wire.client import BrokerError, Connection
 from support.broker import Mosquitto
-from support.hosting import LOOPBACK, hosted, until
+from support.hosting import LOOPBACK, hosted
+from support.waiting import until
 
 
 @pytest.fixture

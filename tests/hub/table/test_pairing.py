@@ -18,7 +18,8 @@ from hub.settings import Settings
 from rules.background import in_background
 from rules.board import logins, pairing
 from rules.errors import RulesError
-from support.hosting import LOOPBACK, hosted, machine, until
+from support.hosting import LOOPBACK, hosted, machine
+from support.waiting import until
 
 REFUSED = "wrong, used or out of date"
 

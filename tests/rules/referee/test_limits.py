@@ -21,7 +21,8 @@ from rules.wire.message import MAX_NESTING, BadMessageError, decode
 from rules.wire.seats import FROM_HUB
 from rules.wire.topics import Topics
 from support.crowd import HASTY, START, Crowd
-from support.table import Saloon, fighter, showdown, until
+from support.table import Saloon, fighter, showdown
+from support.waiting import until
 
 
 class Raw:

@@ -20,7 +20,8 @@ from rules.wire.seats import Request, Response
 from rules.wire.topics import Topics
 from support.broker import Mosquitto
 from support.proxy import Proxy
-from support.table import connected_hub, showdown, until
+from support.table import connected_hub, showdown
+from support.waiting import until
 
 TOPICS = Topics("saloon")
 PLAYERS = [Player(name="Gary", seat="pi/red"), Player(name="Ed", seat="pi/blue")]

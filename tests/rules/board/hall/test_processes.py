@@ -9,8 +9,8 @@ import httpx
 from websockets.sync.client import connect
 
 from rules.board.hall.names import who_is
-from support.hosting import wait
 from support.programs import read_until, running
+from support.waiting import wait_until
 
 
 @contextmanager
@@ -65,25 +65,25 @@ def test_one_page_runs_another_machines_table_and_misses_no_result(tmp_path, mos
     with machine(tmp_path, mosquitto, "corral") as annex:
         with machine(tmp_path, mosquitto, "saloon") as desk:
             organiser, keeper = open_page(desk), open_page(annex)
-            wait(lambda: tables(organiser).get("corral") == ("free", []))
+            wait_until(lambda: tables(organiser).get("corral") == ("free", []))
             organiser.post(
                 "/hall/organiser/mode", json={"tables": ["corral"], "mode": "walk-up"}
             ).raise_for_status()
             organiser.post("/hall/organiser/bracket", json={"entrants": ["Ann", "Bob"]}).raise_for_status()
-            wait(lambda: tables(keeper)["corral"] == ("calling", []))
+            wait_until(lambda: tables(keeper)["corral"] == ("calling", []))
             for name in ("Ann", "Bob"):
                 phone = {"cookie": f"visitor={name}"}
                 keeper.post("/t/corral/queue/place", json={"name": name}, headers=phone).raise_for_status()
-            wait(lambda: tables(organiser)["corral"] == ("duel", ["Ann", "Bob"]))
+            wait_until(lambda: tables(organiser)["corral"] == ("duel", ["Ann", "Bob"]))
 
         rule_a_duel(keeper, "corral")  # With the organiser's process killed, and then the broker.
-        wait(lambda: overview(keeper)["leaders"])
+        wait_until(lambda: overview(keeper)["leaders"])
         mosquitto.kill()
         mosquitto.start()
 
         with machine(tmp_path, mosquitto, "saloon") as desk:
             organiser = open_page(desk)
-            wait(lambda: overview(organiser)["leaders"])
+            wait_until(lambda: overview(organiser)["leaders"])
             shown = overview(organiser)
             assert [(it["name"], it["wins"], it["duels"]) for it in shown["leaders"]] == [
                 ("Ann", 1, 1),
@@ -92,5 +92,5 @@ def test_one_page_runs_another_machines_table_and_misses_no_result(tmp_path, mos
             assert shown["rounds"][0][0]["winner"] == who_is("Ann")
             renaming = {"who": who_is("Ann"), "shown": "Ann", "do": "change", "name": "Annie"}
             organiser.post("/hall/organiser/name", json=renaming).raise_for_status()
-            wait(lambda: overview(keeper)["leaders"][0]["name"] == "Annie")
+            wait_until(lambda: overview(keeper)["leaders"][0]["name"] == "Annie")
             assert len(overview(organiser)["leaders"]) == 2

@@ -11,7 +11,7 @@ from rules.referee.journal import Journal
 from rules.referee.service import Referee
 from rules.wire.hall import Bracket, Mode
 from support.hall import result
-from support.hosting import until
+from support.waiting import until
 
 
 @asynccontextmanager

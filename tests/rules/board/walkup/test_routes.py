@@ -15,7 +15,7 @@ from rules.wire.public import Announcement
 from support.board import Venue
 from support.console import client, passes
 from support.hall import brisk, visitor  # noqa: F401
-from support.hosting import wait
+from support.waiting import wait_until
 
 JSON = {"content-type": "application/json"}
 pytestmark = pytest.mark.usefixtures("brisk")
@@ -171,7 +171,7 @@ def test_dice_stay_covered_and_only_their_thrower_confirms_them(venue, monkeypat
         assert [(ask["by"], ask["guess"]) for ask in duel["asks"]] == [("cup", [])] * 2
         venue.lift(anns, 70, 3, doubted=[1])
         venue.lift(bobs, 20, 8, doubted=[1])
-        wait(lambda: venue.call(lambda: venue.site.hall.tables["saloon"].troubles))
+        wait_until(lambda: venue.call(lambda: venue.site.hall.tables["saloon"].troubles))
         assert overview(ann)["tables"][0]["troubles"] == []
         hers, his = ({"do": "answer", "ask": ask.id} for ask in venue.duel.asks)
         assert "not yours" in refusal(ann.post("cup/command", json=his | {"value": [20, 9]}))
@@ -207,12 +207,12 @@ def test_a_result_follows_an_undo_and_outlasts_a_restart_with_the_queue(tmp_path
             venue.until(lambda: venue.duel)
             practise(venue)
             ann_wins(venue)
-            wait(lambda: scores(ann) == {"Ann": (1, 1), "Bob": (0, 1)})
+            wait_until(lambda: scores(ann) == {"Ann": (1, 1), "Bob": (0, 1)})
             venue.command(Undo(key="r1.draw"))
-            wait(lambda: not scores(ann))
+            wait_until(lambda: not scores(ann))
             assert overview(ann)["fastest"] == []
             ann_wins(venue)
-            wait(lambda: scores(ann) == {"Ann": (1, 1), "Bob": (0, 1)})
+            wait_until(lambda: scores(ann) == {"Ann": (1, 1), "Bob": (0, 1)})
     with Venue(tmp_path, walk_up=True) as venue, visitor(venue) as phone:
         assert scores(phone) == {"Ann": (1, 1), "Bob": (0, 1)}
         assert "another phone" in refusal(phone.post("queue/place", json={"name": "ann"}))
