@@ -8,8 +8,8 @@ from hub.broker import embedded_broker
 from hub.browser import open_page
 from hub.folders import data_folder
 from hub.terminal import print_calls
+from rules.board.passes import Passes
 from rules.board.routes.play.keyboard import play_url
-from rules.board.routes.play.passes import Passes
 from rules.board.server import serve
 from rules.board.settings import EVERY_NETWORK, BoardSettings
 from rules.referee.journal import FILE_NAME, Journal

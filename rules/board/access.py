@@ -5,13 +5,26 @@ import secrets
 from dataclasses import dataclass, field
 from typing import Self
 
+from starlette.exceptions import HTTPException
 from starlette.requests import HTTPConnection
-from starlette.responses import Response
+from starlette.responses import RedirectResponse, Response
 
 from rules.referee.journal import Journal
 
 SHELF, NAME = "access", "keeper"
 YEAR_S = 365 * 24 * 3600
+
+
+def set_secret(response: Response, cookie: str, secret: str) -> None:
+    # A strict cookie would be withheld on the redirect from a link that a QR scanner or a chat opened.
+    response.set_cookie(cookie, secret, max_age=YEAR_S, httponly=True, samesite="lax")
+
+
+def let_in(page: str, cookie: str, secret: str) -> Response:
+    """Swaps a link's secret for a cookie, and so takes it out of the address bar."""
+    response = RedirectResponse(page, headers={"cache-control": "no-store"})
+    set_secret(response, cookie, secret)
+    return response
 
 
 @dataclass(frozen=True)
@@ -33,12 +46,13 @@ class KeeperKey:
         # Cookies ignore ports, so two servers on one machine need different names.
         return "keeper-" + hashlib.sha256(self.secret.encode()).hexdigest()[:8]
 
-    def matches(self, offered: str) -> bool:
+    def _matches(self, offered: str) -> bool:
         return secrets.compare_digest(offered.encode(), self.secret.encode())
 
     def held_by(self, connection: HTTPConnection) -> bool:
-        return self.matches(connection.cookies.get(self._cookie, ""))
+        return self._matches(connection.cookies.get(self._cookie, ""))
 
-    def hand_over(self, response: Response) -> None:
-        # A strict cookie would be withheld on the redirect from a link that a QR scanner or a chat opened.
-        response.set_cookie(self._cookie, self.secret, max_age=YEAR_S, httponly=True, samesite="lax")
+    def admit(self, offered: str, page: str) -> Response:
+        if not self._matches(offered):
+            raise HTTPException(403, "That is not this table's link. Use the one that Slamcup printed.")
+        return let_in(page, self._cookie, self.secret)

@@ -3,7 +3,7 @@
 from typing import Literal
 
 import fontpkg
-from fastapi import APIRouter, HTTPException
+from fastapi import APIRouter
 from fastapi.responses import FileResponse, RedirectResponse, Response
 
 from rules.board.site import ThisSite, ThisTable, page
@@ -31,12 +31,7 @@ async def tables(site: ThisSite) -> list[str]:
 
 @router.get("/t/{table}/key/{secret}")
 async def become_keeper(secret: str, site: ThisSite, at: ThisTable) -> Response:
-    """Swaps the secret for a cookie, and so takes it out of the address bar."""
-    if not site.key.matches(secret):
-        raise HTTPException(403, "That is not this table's link. Use the one that Slamcup printed.")
-    response = RedirectResponse(f"/t/{at.referee.table}/keeper", headers={"cache-control": "no-store"})
-    site.key.hand_over(response)
-    return response
+    return site.key.admit(secret, f"/t/{at.referee.table}/keeper")
 
 
 @router.get("/fonts/{face}.ttf")

@@ -5,14 +5,14 @@ from collections import Counter
 from random import Random
 from typing import Literal
 
-from fastapi import APIRouter, HTTPException, Request
-from fastapi.responses import JSONResponse, RedirectResponse, Response
+from fastapi import APIRouter, Request
+from fastapi.responses import JSONResponse, Response
 from pydantic import Field
 
 from rules.board.hall import names, view
 from rules.board.hall.notices import ONLY
-from rules.board.routes.console.posted import Posted
-from rules.board.routes.play.passes import Passes
+from rules.board.passes import Passes
+from rules.board.posted import Posted
 from rules.board.routes.walk_up import kiosk_url
 from rules.board.site import KEEPER_ONLY, Site, ThisHall, ThisSite, page
 from rules.board.walkup.attendant import today
@@ -80,11 +80,7 @@ async def todays_records(hall: ThisHall) -> Response:
 
 @router.get("/key/{secret}")
 async def become_organiser(secret: str, site: ThisSite) -> Response:
-    if not site.key.matches(secret):
-        raise HTTPException(403, "That is not this hall's link. Use the one that Slamcup printed.")
-    response = RedirectResponse("/hall/organiser", headers={"cache-control": "no-store"})
-    site.key.hand_over(response)
-    return response
+    return site.key.admit(secret, "/hall/organiser")
 
 
 @organiser.get("")

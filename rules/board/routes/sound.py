@@ -2,19 +2,17 @@
 
 from fastapi import APIRouter, HTTPException
 from fastapi.responses import FileResponse, Response
-from pydantic import ConfigDict, Field
+from pydantic import Field
 
 from rules.board.announcer import sounds
 from rules.board.announcer.booth import SAY_AS_SHELF
+from rules.board.posted import Posted
 from rules.board.site import KEEPER_ONLY, ThisSite
-from rules.validation import Strict
 
 router = APIRouter(prefix="/sound")
 
 
-class Pronunciation(Strict):
-    model_config = ConfigDict(defer_build=False)  # Pydantic warns if FastAPI builds it late.
-
+class Pronunciation(Posted):
     name: str = Field(min_length=1, max_length=80)
     say: str = Field(max_length=160)  # Empty to say it as it is written.
 

@@ -3,13 +3,13 @@
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Depends, HTTPException, Request
-from fastapi.responses import RedirectResponse, Response
+from fastapi.responses import Response
 from pydantic import Field
 
 from rules.board.hall.names import LONGEST_NAME
+from rules.board.passes import Passes, ThesePasses
+from rules.board.posted import Posted
 from rules.board.qr import qr_code
-from rules.board.routes.console.posted import Posted
-from rules.board.routes.play.passes import Passes, ThesePasses
 from rules.board.routes.play.phone import answer_for
 from rules.board.site import ThisHall, ThisSite, ThisTable, page
 from rules.board.walkup import casting, tickets
@@ -96,9 +96,7 @@ async def leave(attendant: ThisAttendant, ticket: MyTicket) -> None:
 @router.get("/kiosk/key/{secret}")
 async def become_kiosk(secret: str, passes: ThesePasses) -> Response:
     passes.check(KIOSK_SEAT, secret)
-    response = RedirectResponse(f"/t/{passes.table}/kiosk", headers={"cache-control": "no-store"})
-    passes.hand_over(response, KIOSK_SEAT)
-    return response
+    return passes.admit(KIOSK_SEAT, "kiosk")
 
 
 @router.get("/kiosk", dependencies=[KIOSK_ONLY])

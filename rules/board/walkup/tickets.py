@@ -6,7 +6,7 @@ import secrets
 from starlette.requests import HTTPConnection
 from starlette.responses import Response
 
-from rules.board.access import YEAR_S
+from rules.board.access import set_secret
 
 COOKIE = "visitor"
 
@@ -18,4 +18,4 @@ def held_by(connection: HTTPConnection) -> str | None:
 
 
 def issue(response: Response) -> None:
-    response.set_cookie(COOKIE, secrets.token_urlsafe(18), max_age=YEAR_S, httponly=True, samesite="lax")
+    set_secret(response, COOKIE, secrets.token_urlsafe(18))

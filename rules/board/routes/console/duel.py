@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Body
 from pydantic import Field, JsonValue
 
-from rules.board.routes.console.posted import Posted
+from rules.board.posted import Posted
 from rules.board.site import ThisSite, ThisTable
 from rules.errors import RulesError
 from rules.referee.commands import Command, Start

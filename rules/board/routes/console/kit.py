@@ -6,7 +6,7 @@ from typing import Any
 from fastapi import APIRouter
 from pydantic import Field, JsonValue
 
-from rules.board.routes.console.posted import Posted
+from rules.board.posted import Posted
 from rules.board.routes.console.shelves import GUNS, ROSTER, all_guns, unwrapped, wrapped
 from rules.board.site import ThisSite, ThisTable
 from rules.files.fighters import Sheet, ready_made
@@ -44,7 +44,7 @@ def _forms() -> dict[str, Any]:
             "schema": game.setup_model.model_json_schema(),
             "example": game.example(),
         }
-        for game in catalogue.games().values()
+        for game in catalogue.menu().values()
     ]
     games.sort(key=lambda game: (not game["from_roster"], game["title"]))
     return {"games": games, "sheet_schema": Sheet.model_json_schema(), "gun_schema": Gun.model_json_schema()}

@@ -6,7 +6,7 @@ from typing import Any
 from fastapi import APIRouter
 from pydantic import Field, JsonValue
 
-from rules.board.routes.console.posted import Posted
+from rules.board.posted import Posted
 from rules.board.routes.console.shelves import all_guns
 from rules.board.site import ThisSite
 from rules.errors import RulesError

@@ -9,7 +9,7 @@ from typing import Any
 from fastapi import APIRouter, FastAPI, Request
 from pydantic import Field, JsonValue
 
-from rules.board.routes.console.posted import Posted
+from rules.board.posted import Posted
 from rules.board.worker import Worker
 from rules.errors import RulesError
 from rules.games.draw.odds import options, weigh

@@ -6,7 +6,7 @@ from typing import Generic
 from fastapi import APIRouter, Request
 from pydantic import Field
 
-from rules.board.routes.console.posted import Posted
+from rules.board.posted import Posted
 from rules.board.routes.console.shelves import GUNS, MOST_ON_A_SHELF, ROSTER, Item, all_guns
 from rules.board.site import ThisSite
 from rules.files.fighters import Edition, Sheet, read_sheets

@@ -6,10 +6,10 @@ from contextlib import asynccontextmanager
 from urllib.parse import urlsplit
 
 from fastapi import APIRouter, FastAPI, Request
-from fastapi.responses import RedirectResponse, Response
+from fastapi.responses import Response
 
+from rules.board.passes import ANY_PHONE, ThesePasses, is_phone, phone_seat
 from rules.board.qr import qr_code
-from rules.board.routes.play.passes import ANY_PHONE, Passes, ThesePasses, is_phone, phone_seat
 from rules.board.site import KEEPER_ONLY
 from rules.wire.topics import SeatId
 
@@ -47,16 +47,10 @@ async def join(secret: str, request: Request, passes: ThesePasses) -> Response:
             number = kept["joined"] + 1 if kept else 1
             await passes.site.journal.put(SHELF, passes.table, {"version": 1, "joined": number})
         seat = phone_seat(number)
-    return _seated(passes, seat)
+    return passes.admit(seat, "cup")
 
 
 @router.get("/seat/{hub}/{name}/{secret}")
 async def sit(hub: str, name: str, secret: str, passes: ThesePasses) -> Response:
     passes.check(f"{hub}/{name}", secret)
-    return _seated(passes, f"{hub}/{name}")
-
-
-def _seated(passes: Passes, seat: str) -> Response:
-    response = RedirectResponse(f"/t/{passes.table}/cup", headers={"cache-control": "no-store"})
-    passes.hand_over(response, seat)
-    return response
+    return passes.admit(f"{hub}/{name}", "cup")

@@ -3,7 +3,6 @@
 from fastapi import APIRouter, WebSocket
 from fastapi.responses import Response
 
-from rules.board.routes.entrance import become_keeper
 from rules.board.routes.play.touch import serve_seats
 from rules.board.site import KEEPER_ONLY, Site, ThisSite, ThisTable, page
 
@@ -22,9 +21,7 @@ async def host(_at: ThisTable) -> Response:
 
 @router.get("/key/{secret}")
 async def become_host(secret: str, site: ThisSite, at: ThisTable) -> Response:
-    response = await become_keeper(secret, site, at)
-    response.headers["location"] = f"/t/{at.referee.table}/play"
-    return response
+    return site.key.admit(secret, f"/t/{at.referee.table}/play")
 
 
 @router.websocket("/socket", dependencies=[KEEPER_ONLY])

@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Body, HTTPException, WebSocket
 from fastapi.responses import Response
 
-from rules.board.routes.play.passes import MySeat, is_phone
+from rules.board.passes import MySeat, is_phone
 from rules.board.routes.play.touch import serve_seats
 from rules.board.site import Table, ThisTable, page
 from rules.errors import RulesError

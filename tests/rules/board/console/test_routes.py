@@ -79,6 +79,7 @@ def test_the_roster_and_choices_outlive_a_restart_and_nobody_is_overwritten_unas
     with Venue(tmp_path, seats=0) as venue, client(venue, venue.keeper_url) as keeper:
         kit = keeper.get("keeper/kit").json()
     assert [(it["name"], it["dex"]) for it in kit["roster"]] == [("Gary", 14), ("Eddie", 14)]
+    assert {"d20", "practice"} & {game["name"] for game in kit["games"]} == {"d20"}
     assert kit["choices"].items() >= choices.items()
 
 

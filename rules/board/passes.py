@@ -10,7 +10,7 @@ from fastapi import Depends, HTTPException
 from fastapi.requests import HTTPConnection
 from fastapi.responses import Response
 
-from rules.board.access import YEAR_S
+from rules.board.access import let_in
 from rules.board.site import Site, ThisSite, ThisTable
 from rules.board.walkup import tickets
 
@@ -39,9 +39,9 @@ class Passes:
         if not self._matches(subject, secret):
             raise HTTPException(403, "That link is not for this table. Scan the table's QR code.")
 
-    def hand_over(self, response: Response, seat: str) -> None:
-        value = f"{seat.replace('/', '.')}.{self.sign(seat)}"
-        response.set_cookie(self._cookie, value, max_age=YEAR_S, httponly=True, samesite="lax")
+    def admit(self, seat: str, page: str) -> Response:
+        """Sends the browser on to that page of the table, holding the seat."""
+        return let_in(f"/t/{self.table}/{page}", self._cookie, f"{seat.replace('/', '.')}.{self.sign(seat)}")
 
     def held_by(self, connection: HTTPConnection) -> str | None:
         seat, _, secret = connection.cookies.get(self._cookie, "").rpartition(".")
@@ -71,9 +71,8 @@ ThesePasses = Annotated[Passes, Depends(_passes)]
 async def _my_seat(connection: HTTPConnection, passes: ThesePasses) -> str:
     """A visitor's seat is his only while he is on."""
     hall, ticket = passes.site.hall, tickets.held_by(connection)
-    seat = (hall and ticket and hall.attendants[passes.table].sheet.seat_of(ticket)) or passes.held_by(
-        connection
-    )
+    called_to = hall.attendants[passes.table].sheet.seat_of(ticket) if hall and ticket else None
+    seat = called_to or passes.held_by(connection)
     if seat is None:
         raise HTTPException(403, "You have no seat here. Scan the table's QR code to take one.")
     return seat

@@ -1,4 +1,4 @@
-"""The base of whatever the console sends."""
+"""The base of whatever a page posts."""
 
 from pydantic import ConfigDict
 
