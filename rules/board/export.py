@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 
 from rules.games import catalogue
-from rules.referee import calls
+from rules.games.kit import listed
 from rules.referee.audit import announced
 from rules.referee.entries import Entry
 from rules.referee.journal import PastDuel
@@ -34,7 +34,7 @@ def result(duel: PastDuel) -> str:
 def campaign_log(duel: PastDuel, entries: Sequence[Entry]) -> str:
     """The fight as it was announced and then corrected, with the working under each line."""
     lines = [f"{title(duel)} at the {duel.table} table, {_when(duel)}"]
-    lines += [calls.names([player.name for player in duel.players]), ""]
+    lines += [listed([player.name for player in duel.players]), ""]
     events = announced(entries)
     for event in events:
         lines += [event.text, *(f"    {reason}" for reason in event.why)]

@@ -6,11 +6,8 @@ from typing import Any
 
 from rules.games.asks import PERCENTILE, Ask, RaceResult, Throw, percentile
 from rules.games.game import Event, Outcome
+from rules.games.kit import listed, verb
 from rules.wire.public import Answered, Player, Verdict
-
-
-def names(people: Sequence[str]) -> str:
-    return f"{', '.join(people[:-1])} and {people[-1]}" if len(people) > 1 else "".join(people)
 
 
 def printable(words: str) -> str:
@@ -24,10 +21,10 @@ def start(title: str, players: Sequence[Player]) -> Event:
         if player.dice == "rolled":
             why.append(f"The referee rolls for {player.name}.")
         else:
-            owned = names([f"d{sides}s" for sides in player.owns]) or "no dice"
+            owned = listed([f"d{sides}s" for sides in player.owns]) or "no dice"
             why.append(f"{player.name} has {owned}; the referee rolls any others.")
     everyone = [player.name for player in players]
-    text = f"{title.rstrip('!')}! Step up, {names(everyone)}." if everyone else title
+    text = f"{title.rstrip('!')}! Step up, {listed(everyone)}." if everyone else title
     return Event("start", text, {"players": everyone}, tuple(why))
 
 
@@ -37,9 +34,7 @@ def ready(throws: Sequence[Throw], digests: dict[str, str]) -> Event:
 
 
 def armed(bell: bool) -> Event:
-    return Event(
-        "armed", "Wait for the bell." if bell else "Stare him down. Draw when you dare.", {"bell": bell}
-    )
+    return Event("armed", "Wait for the bell." if bell else "Eyes front. Draw when you dare.", {"bell": bell})
 
 
 def bell() -> Event:
@@ -54,7 +49,7 @@ def first(verdict: Verdict) -> Event:
     data = {"who": verdict.first, "verdict": verdict.model_dump(mode="json")}
     if verdict.first is None:
         return Event(
-            "dead_heat", f"Dead heat! {names(verdict.leaders)} slap leather as one.", data, gap(verdict)
+            "dead_heat", f"Dead heat! {listed(verdict.leaders)} slap leather as one.", data, gap(verdict)
         )
     return Event("first", f"{verdict.first} draws first!", data, gap(verdict))
 
@@ -67,9 +62,9 @@ def drawn(
     held = [who for who in entrants if who not in result["slammed"] + result["false_starts"]]
     parts = []
     if outdrew:
-        parts.append(f"{names(outdrew)} {'goes' if len(outdrew) == 1 else 'go'} for the outdraw.")
+        parts.append(f"{listed(outdrew)} {'goes' if len(outdrew) == 1 else 'go'} for the outdraw.")
     if held:
-        parts.append(f"{names(held)} {'holds' if len(held) == 1 else 'hold'} steady.")
+        parts.append(f"{verb(held, 'hold')} steady.")
     data = {
         **result,
         "held": held,
@@ -80,7 +75,7 @@ def drawn(
 
 
 def stalled(silent: Sequence[str]) -> Event:
-    text = f"No word from the table of {names(silent)}. The Keeper will rule on this one."
+    text = f"No word from the table of {listed(silent)}. The Keeper will rule on this one."
     return Event("stalled", text, {"silent": list(silent)})
 
 

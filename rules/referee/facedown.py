@@ -4,6 +4,7 @@ import hashlib
 import math
 
 from rules.games.asks import Race, RaceResult, Throw
+from rules.games.kit import listed
 from rules.referee import calls
 from rules.referee.desk import Desk, fresh_id
 from rules.referee.entries import Planned
@@ -191,7 +192,7 @@ class Facedown:
         if now < self._stalls:
             self.phase, self.waiting_on = "window" if self._called else "facedown", []
         elif not self._desk.record.started.keeper:
-            raise MistrialError(f"No word from the table of {calls.names(lagging)}.")
+            raise MistrialError(f"No word from the table of {listed(lagging)}.")
         elif self.phase != "stalled":
             self.phase, self.waiting_on = "stalled", lagging
             self._desk.tell(calls.stalled(lagging))

@@ -10,6 +10,7 @@ from rules.errors import RulesError
 from rules.games import catalogue
 from rules.games.asks import Race
 from rules.games.game import Event
+from rules.games.kit import listed
 from rules.referee import calls
 from rules.referee.audit import discrepancy
 from rules.referee.bout import Bout
@@ -180,9 +181,7 @@ class Table:
 def _cast(names: Sequence[str], players: Sequence[Player]) -> tuple[Player, ...]:
     cast = {player.name: player for player in players}
     if strangers := [name for name in cast if name not in names]:
-        raise RulesError(
-            f"{calls.names(strangers)} cannot be given a seat. The fighters are {calls.names(names)}."
-        )
+        raise RulesError(f"{listed(strangers)} cannot be given a seat. The fighters are {listed(names)}.")
     seats = [player.seat for player in players if player.seat]
     if len(cast) < len(players) or len(set(seats)) < len(seats):
         raise RulesError("Give each fighter one player, and each seat one fighter.")

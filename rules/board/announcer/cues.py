@@ -5,7 +5,7 @@ from random import Random
 
 from rules.board.announcer.lines import Line, Pace, blanks_of, filled, pronounced
 from rules.board.announcer.sounds import Sound
-from rules.referee.calls import names
+from rules.games.kit import listed
 from rules.wire.message import Message
 from rules.wire.public import Announcement
 
@@ -47,5 +47,5 @@ class Announcer:
         )
 
     def sound_check(self, fighters: Sequence[str]) -> Cue:
-        words = "Sound check." + (f" Can you hear me, {names(fighters)}?" if fighters else " Howdy, folks.")
+        words = "Sound check." + (f" Can you hear me, {listed(fighters)}?" if fighters else " Howdy, folks.")
         return Cue(id="", caption=words, speech=pronounced(words, self._say_as), pace="now", sound="shot")

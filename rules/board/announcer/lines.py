@@ -1,7 +1,6 @@
 """The announcer's lines: which fit an announcement, and the words that they make."""
 
 import re
-import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -9,8 +8,8 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, StringConstraints
 
 from rules.board.announcer.sounds import Sound
-from rules.errors import RulesError
-from rules.referee.calls import names
+from rules.files.reading import load_toml
+from rules.games.kit import listed
 from rules.validation import Strict, validate
 from rules.wire.public import Announcement
 
@@ -52,15 +51,7 @@ def load(own: Path | None) -> tuple[Line, ...]:
 
 
 def _read(path: Path) -> tuple[Line, ...]:
-    try:
-        document = tomllib.loads(path.expanduser().read_text(encoding="utf-8-sig"))
-    except OSError as fault:
-        raise RulesError(f"Cannot read the announcer's lines from {path}: {fault.strerror}.") from None
-    except UnicodeDecodeError:
-        raise RulesError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
-    except tomllib.TOMLDecodeError as fault:
-        raise RulesError(f"{path} is not valid TOML: {fault}") from None
-    return validate(_File, document, str(path)).line
+    return validate(_File, load_toml(path.expanduser()), str(path)).line
 
 
 def blanks_of(told: Announcement) -> dict[str, str]:
@@ -70,7 +61,7 @@ def blanks_of(told: Announcement) -> dict[str, str]:
 
 def _words(value: Any) -> str:
     if isinstance(value, list) and all(isinstance(item, str | int) for item in value):
-        return names([str(item) for item in value])
+        return listed([str(item) for item in value])
     return str(value) if type(value) in (str, int) else ""
 
 
