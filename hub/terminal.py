@@ -1,7 +1,5 @@
 """The referee's calls, in the terminal."""
 
-from collections.abc import Callable
-
 from rich.console import Console
 from rich.text import Text
 
@@ -24,8 +22,7 @@ STYLES = {
 EXPLAINED = {"start", "ready", "drawn"}
 
 
-def print_calls(referee: Referee, prefix: str = "") -> Callable[[], None]:
-    """Returns a way to stop."""
+def print_calls(referee: Referee) -> None:
     console = Console(highlight=False)
     last = ""
 
@@ -36,8 +33,8 @@ def print_calls(referee: Referee, prefix: str = "") -> Callable[[], None]:
         last = message.text
         if message.kind == "start":
             console.print()
-        console.print(Text(printable(prefix + message.text), STYLES.get(message.kind, "")))
+        console.print(Text(printable(message.text), STYLES.get(message.kind, "")))
         for reason in message.why if message.kind in EXPLAINED else ():
-            console.print(Text(printable(f"{prefix}  {reason}"), "dim"))
+            console.print(Text(printable(f"  {reason}"), "dim"))
 
-    return referee.listen(say)
+    referee.listen(say)

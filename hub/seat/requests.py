@@ -7,10 +7,10 @@ from dataclasses import asdict, dataclass
 from pydantic import JsonValue
 
 from hub.errors import HubError
-from hub.seat.seat import MAX_WORDS, Seat
+from hub.seat.seat import Seat
 from rules.errors import RulesError
 from rules.validation import Strict, validate
-from rules.wire.seats import Request, Response
+from rules.wire.seats import MAX_WORDS, Request, Response
 from vision.errors import VisionError
 from vision.sets import Lesson, Mismatch, start_lesson
 from vision.throws import Reading

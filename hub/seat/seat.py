@@ -10,7 +10,7 @@ from hub.seat.covered import Covered
 from hub.seat.landing import Landed, Landing, Stranger
 from hub.seat.rim import Rim
 from hub.settings import SeatSettings
-from rules.wire.seats import Order, SeatReport, Sensor
+from rules.wire.seats import MAX_WORDS, Order, SeatReport, Sensor
 from vision.dice import Die
 from vision.errors import VisionError
 from vision.sets import DiceSet
@@ -22,7 +22,6 @@ BLIND_AFTER_S = 1.5
 # Players start to rattle before they are asked.
 EAGER_S = 3.0
 RATTLING_S = 1.0
-MAX_WORDS = 300
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,9 +55,8 @@ class Seat:
         self._covered: Covered | None = None
         self._revealed = False
         self._rattle_after = max(now - EAGER_S, self._landed_at)
-        self._unsure = (
-            False  # A landing may have been missed, so nothing is promised until it is ready again.
-        )
+        # A landing may have been missed, so nothing is promised until it is ready again.
+        self._unsure = False
         self._trouble: str | None = None
 
     def follow(self, order: Order, now: float) -> News:

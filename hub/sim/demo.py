@@ -22,7 +22,7 @@ from hub.sim.player import BRISK, SHOWY, Player
 from hub.terminal import print_calls
 from rules.board.settings import BoardSettings
 from rules.referee.commands import Start
-from rules.referee.journal import Journal
+from rules.referee.journal import FILE_NAME, Journal
 from rules.referee.service import Referee
 from rules.referee.settings import RefereeSettings
 from rules.validation import validate
@@ -63,7 +63,7 @@ async def run_demo(options: Options) -> None:
         else:
             broker = await stack.enter_async_context(embedded_broker())
         folder = stack.enter_context(TemporaryDirectory(prefix="slamcup-demo-"))
-        journal = stack.enter_context(Journal(Path(folder) / "journal.db"))
+        journal = stack.enter_context(Journal(Path(folder) / FILE_NAME))
         referee = await stack.enter_async_context(Referee(table, broker, journal, seed=rng.getrandbits(64)))
         if not options.headless:
             await _open_stage(stack, referee, journal, options)

@@ -11,6 +11,7 @@ from hub.settings import Settings
 from hub.sim.clock import true_time
 from hub.sim.player import SHOWY, Pace, Player
 from hub.sim.rig import SimRig
+from rules.background import unwatched
 from rules.wire.client import Broker, Connection
 from rules.wire.message import BadMessageError, decode
 from rules.wire.seats import Order, Pulse
@@ -41,15 +42,9 @@ async def peopled_hub(
     async with (
         Connection(settings.broker or Broker(), heard, overhear),
         Daemon(settings.model_copy(update={"seats": rig.seats}), rig.hardware),
+        unwatched(*(player.play() for player in players.values())),
     ):
-        playing = [asyncio.create_task(player.play()) for player in players.values()]
-        try:
-            yield {f"{settings.hub}/{name}": player for name, player in players.items()}
-        finally:
-            for task in playing:
-                task.cancel()
-                with suppress(asyncio.CancelledError):
-                    await task
+        yield {f"{settings.hub}/{name}": player for name, player in players.items()}
 
 
 @asynccontextmanager
