@@ -12,6 +12,7 @@ settings.load_profile("slamcup")
 INSTALL = {
     "micropython": "micromamba create -p ~/mpy -c conda-forge micropython, and put its bin on PATH",
     "systemd-analyze": "sudo apt-get install systemd",
+    "uv": "pip install uv",
 }
 
 
