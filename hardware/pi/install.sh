@@ -81,7 +81,10 @@ install_slamcup() {
   trap 'rm -rf "$fresh"' EXIT
   chmod 755 "$fresh"
   /usr/bin/python3 -m venv --system-site-packages "$fresh"
-  "$fresh/bin/pip" install --quiet --constraint "$here/constraints-$release.txt" "$here/../.."
+  # Piper is carried over, or a table that has a voice would no longer start.
+  local extra=''
+  if "$home/current/bin/pip" show --quiet piper-tts 2>/dev/null; then extra='[voice]'; fi
+  "$fresh/bin/pip" install --quiet --constraint "$here/constraints-$release.txt" "$here/../..$extra"
   "$fresh/bin/python" -P -c 'from vision.reader import Reader; Reader()'
   trap - EXIT
   ln -sfn "$fresh" "$home/current"
