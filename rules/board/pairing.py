@@ -79,7 +79,7 @@ async def running_venue(journal: Journal) -> Venue:
             if try_to_hold(stack, journal, BROKER_LOCK):
                 raise RulesError(
                     "Hubs pair with the broker that `slamcup table` starts, and none runs on this machine. "
-                    "With an outside broker, give each hub its login in its settings."
+                    "Start it first or, with an outside broker, give each hub its login in its settings."
                 )
         return await Venue.kept_in(journal)
 

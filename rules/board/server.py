@@ -89,7 +89,7 @@ def _listen(settings: BoardSettings) -> socket.socket:
     except OSError as fault:
         if fault.errno == errno.EADDRINUSE:
             problem = f"Port {settings.port} is in use, perhaps by another Slamcup. Stop that program"
-            raise RulesError(f"{problem}, or choose another port for the pages.") from None
+            raise RulesError(f"{problem}, or choose another port with --port.") from None
         problem = f"Cannot serve the pages on {settings.host}, port {settings.port}: {fault.strerror}"
         raise RulesError(f"{problem}. Choose another host or port.") from None
     # Accepted sockets inherit this; asyncio sets it only on listeners of its own making.

@@ -1,5 +1,7 @@
 """The referee's own announcements, in words fit to be spoken."""
 
+import math
+import re
 from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
@@ -100,8 +102,8 @@ def thrown(throw: Throw, answer: Answered) -> Event:
     numbers = shown(throw, answer.value)
     if answer.source in ("referee", "timeout"):
         late = "Nobody's talking, so the" if answer.source == "timeout" else "The"
-        whose = f"{throw.who}'s " if throw.who else ""
-        return Event("rolled", f"{late} referee rolls {numbers} for {whose}{throw.label}.", data)
+        what = f"{throw.who}'s {re.sub('^(the|an?) ', '', throw.label)}" if throw.who else throw.label
+        return Event("rolled", f"{late} referee rolls {numbers} for {what}.", data)
     return Event("dice", f"{throw.who or 'The Keeper'} shows {numbers}.", data | {"picture": answer.picture})
 
 
@@ -148,6 +150,7 @@ def over(outcome: Outcome) -> Event:
 
 
 def gap(verdict: Verdict) -> tuple[str, ...]:
-    if verdict.gap_ms is None:
+    if verdict.gap_ms is None or verdict.uncertainty_ms is None:
         return ()
-    return (f"The slams were {verdict.gap_ms:.1f} ms apart, give or take {verdict.uncertainty_ms:.1f}.",)
+    error = math.ceil(verdict.uncertainty_ms * 10) / 10  # Upwards, as on the stage, so that it stays a bound.
+    return (f"The slams were {verdict.gap_ms:.1f} ms apart, give or take {error:.1f}.",)

@@ -119,6 +119,13 @@ def test_a_dead_camera_turns_a_throw_into_typing(saloon):
     assert [asking.by for asking in saloon.duel.asks] == ["typing", "cup"]
 
 
+def test_a_throw_that_the_referee_rolls_is_named_in_good_english(saloon):
+    gary, _ = drawn(saloon, each={"dice": "rolled"})
+    gary.lift()
+    saloon.wait()
+    assert saloon.heard("rolled")[0].text.endswith(" for Gary's first shot.")
+
+
 def test_the_referee_rolls_dice_that_a_fighter_lacks_and_says_so_at_the_start(saloon):
     setup = showdown(fighter("Gary", dex=18, gun=PEACEMAKER | {"damage": "2d6"}), fighter("Ed"))
     gary, ed = drawn(saloon, setup)

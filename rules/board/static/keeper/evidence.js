@@ -54,7 +54,8 @@ export function verdictView({
       ),
     );
   return [
-    gap !== null && el("p", {}, `The slams were ${ms(gap)} apart, give or take ${ms(doubt)}.`),
+    gap !== null &&
+      el("p", {}, `The slams were ${ms(gap)} apart, give or take ${ms(Math.ceil(doubt * 10) / 10)}.`),
     el("ul.slams", {}, slams.map(slamView)),
     note(
       `Times run from the facedown${bell === null ? "" : `; the bell rang at ${ms(bell)}`}. `,
