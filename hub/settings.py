@@ -158,7 +158,7 @@ def read_keys(path: Path) -> dict[str, Any]:
         raise HubError(f"Cannot read {path}: {fault.strerror}. `slamcup init` writes one.") from None
     except UnicodeDecodeError:
         raise HubError(f"{path} is not UTF-8 text. Save it again with that encoding.") from None
-    except (tomllib.TOMLDecodeError, RecursionError) as fault:
+    except (ValueError, RecursionError) as fault:
         raise HubError(f'{path} is not valid TOML: {fault}. Text goes in "straight quotes".') from None
 
 

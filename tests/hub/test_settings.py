@@ -63,6 +63,7 @@ def test_a_login_is_never_sent_to_another_broker(written):
         (SEAT + SEAT.replace("17", "18"), "two seats use the name red"),
         (SEAT + 'cup.link = "radio"', "'gpio', 'usb', 'wireless'"),
         pytest.param("a = " + "[" * 5000, "not valid TOML", id="deep"),
+        pytest.param("a = " + "9" * 5000, "not valid TOML", id="long number"),
         pytest.param("#" * 200_000, "too large", id="large"),
     ],
 )

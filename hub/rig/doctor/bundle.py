@@ -4,7 +4,6 @@ import importlib.metadata
 import json
 import os
 import re
-import tomllib
 import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -15,6 +14,7 @@ from typing import Any
 from hub.errors import HubError
 from hub.rig.doctor.findings import Finding
 from hub.rig.doctor.report import as_document
+from hub.settings import read_keys
 
 LEFT_OUT = "(left out)"
 # Any other key's value is left out, so a misspelt `password` is too.
@@ -32,8 +32,8 @@ def refuse_to_replace(path: Path) -> None:
 
 def write_bundle(path: Path, findings: Sequence[Finding], settings_file: Path) -> None:
     keys: dict[str, Any] = {}
-    with suppress(OSError, ValueError, RecursionError):  # Then the report says what is wrong with it.
-        keys = tomllib.loads(settings_file.read_text(encoding="utf-8-sig"))
+    with suppress(HubError):  # Then the report says what is wrong with it.
+        keys = read_keys(settings_file)
     secrets = {*_secrets(keys), os.environ.get("SLAMCUP_BROKER_PASSWORD", "")}
     blots = sorted((secret for secret in secrets if len(secret) >= _SHORTEST_SECRET), key=len, reverse=True)
     packages = {f"{each.name} {each.version}" for each in importlib.metadata.distributions()}
