@@ -1,10 +1,11 @@
 """An MQTT connection for an asyncio loop, which comes back by itself."""
 
 import asyncio
+import logging
 import secrets
 import ssl
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 from typing import Any, Self
@@ -22,6 +23,8 @@ PORTS = {"mqtt": 1883, "mqtts": 8883}
 KEEPALIVE_S = 5  # For the broker's sake. Each session notices silence much sooner.
 DIAL_TIMEOUT_S = 3.0
 RETRY_S = (0.05, 0.4)  # The pause doubles from the first to the second.
+
+log = logging.getLogger(__name__)
 
 
 class BrokerError(RulesError):
@@ -106,17 +109,26 @@ class Connection:
 
     async def _stay_connected(self) -> None:
         while True:
-            with suppress(OSError, UnicodeError):  # The second is for a host's name that DNS cannot hold.
-                async with asyncio.timeout(DIAL_TIMEOUT_S):
-                    _, session = await self._loop.create_connection(
-                        lambda: Session(self._name, self._deliver), *self._broker.address, ssl=self._tls
-                    )
-                self._log_in(session)
-                await session.run()
+            try:
+                await self._converse()
+            except (OSError, UnicodeError):  # The second is for a host's name that DNS cannot hold.
+                pass
+            except Exception as fault:  # Nobody awaits this task, so its end would be a silence for good.
+                log.exception("The link to the broker failed")
+                self._settle(f"Cannot log in at {self._broker.url} ({fault}). Check the broker's settings.")
             self._session = None
             self._settle(self._unreachable())
             await asyncio.sleep(self._retry_s)
             self._retry_s = min(2 * self._retry_s, RETRY_S[1])
+
+    async def _converse(self) -> None:
+        async with asyncio.timeout(DIAL_TIMEOUT_S):
+            transport, session = await self._loop.create_connection(
+                lambda: Session(self._name, self._deliver), *self._broker.address, ssl=self._tls
+            )
+        with closing(transport):
+            self._log_in(session)
+            await session.run()
 
     def _log_in(self, session: Session) -> None:
         client = session.client

@@ -32,6 +32,15 @@ def test_a_bad_address_is_refused_without_echoing_it(url):
     assert "secret" not in str(refusal.value)
 
 
+def test_a_login_that_cannot_be_sent_is_an_error_and_not_a_hang(mosquitto):
+    async def run():
+        async with Connection(Broker(url=mosquitto.url, username="hub", password="x" * 70_000), [], print):
+            pass
+
+    with pytest.raises(BrokerError, match="Cannot log in"):
+        asyncio.run(run())
+
+
 def test_a_late_will_does_not_leave_a_live_hub_marked_offline(mosquitto):
     async def run():
         heard = asyncio.Queue()
