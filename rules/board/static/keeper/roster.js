@@ -15,7 +15,7 @@ import {
 } from "../controls/widgets.js";
 import { importSheets } from "./importing.js";
 import { blank, fields } from "./schema-form.js";
-import { forgetPick, sheetLine } from "./sheets.js";
+import { forgetPick, searchable, sheetLine } from "./sheets.js";
 
 const SHEET = {
   name: "Name",
@@ -121,7 +121,7 @@ export function rosterTab(desk) {
     body: [
       el("header.top", {}, el("h1", {}, "Roster")),
       roster.length
-        ? sheets(roster)
+        ? searchable(roster, sheets)
         : note("Nobody of your own yet. Import a character, make one, or change a ready-made fighter."),
       el("h2", {}, "Ready-made"),
       sheets(readyMade),

@@ -1,6 +1,26 @@
 // A fighter's sheet in a list, and what the console remembers beside it.
 
 import { el, face } from "../controls/view.js";
+import { labelled, note, textBox } from "../controls/widgets.js";
+
+const SHOWN_AT_ONCE = 20;
+let sought = "";
+
+const plain = (words) => words.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().trim();
+
+/** Draws a roster with `view`. A long one is searched instead, though the names in `kept` always show. */
+export function searchable(sheets, view, kept = []) {
+  if (sheets.length <= SHOWN_AT_ONCE) return view(sheets);
+  const found = sheets.filter(({ name }) => plain(name).includes(plain(sought)));
+  const first = found.slice(0, SHOWN_AT_ONCE);
+  const box = textBox(sought, (words) => (sought = words), { type: "search" });
+  return [
+    labelled("Find a fighter", box),
+    view(sheets.filter((sheet) => first.includes(sheet) || kept.includes(sheet.name))),
+    found.length === 0 && note("Nobody has that in his name."),
+    found.length > first.length && note(`The first ${first.length} of ${found.length}. Type a name for the rest.`),
+  ];
+}
 
 export function sheetLine({ name, dex, siz, hp, handgun, rifle, gun }) {
   const numbers = `DEX ${dex} · SIZ ${siz} · ${hp} hit points`;

@@ -7,6 +7,7 @@ import { Derived, ask, putNamed } from "./desk.js";
 import { oddsView } from "./odds.js";
 import { cast, playerForm, playerSummary, recast } from "./players.js";
 import { fields } from "./schema-form.js";
+import { searchable } from "./sheets.js";
 
 const lineUp = new Derived((draft) => ask("POST", "line-up", draft));
 
@@ -55,9 +56,10 @@ function pickers(desk, sheets) {
 function rosterView(desk) {
   const { roster, ready_made: readyMade } = desk.kit;
   const last = desk.choices.last.filter((name) => desk.everyone.some((sheet) => sheet.name === name));
+  const own = () => searchable(roster, (some) => pickers(desk, some), [...desk.picked, ...last]);
   return [
     roster.length > 1
-      ? [pickers(desk, roster), fold("Ready-made fighters", pickers(desk, readyMade))]
+      ? [own(), fold("Ready-made fighters", pickers(desk, readyMade))]
       : pickers(desk, desk.everyone),
     !desk.picked.length &&
       last.length > 2 &&

@@ -21,6 +21,22 @@ def upload(page, name, content):
     page.get_by_label("Files").set_input_files({"name": name, "mimeType": "text/csv", "buffer": content})
 
 
+def test_a_long_roster_is_searched_and_whoever_is_picked_stays_in_sight(venue, visit):
+    page = open_console(visit, venue)
+    go(page, "Roster")
+    tap(page, "Import")
+    upload(page, "town.csv", "\n".join(["Name,DEX", *(f"Man {n},12" for n in range(29)), "Zoë,12"]).encode())
+    tap(page, "Add all 30")
+    expect(page.get_by_text("The first 20 of 30")).to_be_visible()
+
+    go(page, "Set up")
+    for typed, name in (("zoe", "Zoë"), ("n 28", "Man 28")):
+        page.get_by_label("Find a fighter").fill(typed)
+        tap(page, name)
+    expect(page.locator(".pickers").first.get_by_role("button")).to_have_text(["Man 28", "Zoë"])
+    assert_usable(page)
+
+
 def test_an_import_is_previewed_and_fighters_and_guns_are_edited(venue, visit):
     page = open_console(visit, venue)
     sheet = page.get_by_role("dialog")
