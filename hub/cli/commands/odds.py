@@ -1,7 +1,6 @@
 """`slamcup odds`: each side's chances before a showdown."""
 
 import json
-import random
 from pathlib import Path
 from typing import Annotated
 
@@ -22,12 +21,13 @@ def command(
     from rich.text import Text
 
     from hub.folders import data_folder
+    from hub.odds import weigh_all
     from rules.files.guns import own_file
     from rules.files.scenario import load_showdown
-    from rules.games.draw.odds import odds
+    from rules.games.draw.odds import options
     from rules.games.kit import listed
 
-    rows = odds(load_showdown(file, guns or own_file(data_folder())), random.Random(seed))
+    rows = weigh_all(options(load_showdown(file, guns or own_file(data_folder()))), seed)
     if as_json:
         print(json.dumps(rows))
         return

@@ -42,10 +42,6 @@ class Course:
     plan: Declaration | None = None
 
 
-def odds(setup: Mapping[str, Any] | Showdown, randomness: Randomness) -> list[dict[str, Any]]:
-    return [weigh(course, randomness) for course in options(setup)]
-
-
 def options(setup: Mapping[str, Any] | Showdown) -> list[Course]:
     """The round as declared; then, for each fighter, waiting, and fanning against one shot."""
     showdown = validate(Showdown, setup, "The set-up")

@@ -4,7 +4,7 @@ import random
 import pytest
 
 from rules.errors import RulesError
-from rules.games.draw.odds import odds, options, weigh
+from rules.games.draw.odds import options, weigh
 from support.showdowns import ed, gary, louis, post
 
 # Any hit puts such a man out, which leaves sums that can be done by hand.
@@ -17,7 +17,8 @@ def wins(row):
 
 def test_odds_agree_with_sums_done_by_hand():
     slow_ed = ed(dex=4, **FRAIL)
-    rows = {row["label"]: row for row in odds({"fighters": [gary(**FRAIL), slow_ed]}, random.Random(1))}
+    courses = options({"fighters": [gary(**FRAIL), slow_ed]})
+    rows = {course.label: weigh(course, random.Random(1)) for course in courses}
     assert list(rows) == [
         "Everybody outdraws, as declared",
         "Gary waits",
