@@ -14,6 +14,9 @@ from vision.views import CLASSES, Floats
 EMBEDDING_VERSION = "2"
 """Embeddings can be compared only within one version. Change it with `quick.onnx`."""
 
+CLEAR_POSE = 0.98
+"""A glance this sure that a die is flat, or that it is not, settles its pose."""
+
 _ODDS_BY_THE_WALL, _ODDS_ELSEWHERE = 20_000, 1000
 _SMALLEST_RADIUS_PX = 14
 """Below this a numeral is a few pixels tall, and smaller than any that the models have learnt from."""
@@ -24,7 +27,7 @@ class Thresholds:
     """The least probabilities that are trusted. Training sets them on renders that it did not learn from."""
 
     glance: float
-    """For face and flatness both, to skip the large model."""
+    """For the small model's word on a face to stand alone."""
     face: float
     flat: float
 
@@ -75,7 +78,8 @@ class Reader:
 
     def _opinion(self, frame: Frame, deck: Deck, spot: Spot) -> Opinion:
         glance = self._faces.glance(frame, deck, spot)
-        if max(min(glance.confidence, glance.flat), glance.moving, glance.absent) >= self._least.glance:
+        plain = glance.flat >= CLEAR_POSE and glance.confidence >= self._least.glance
+        if plain or glance.flat <= 1 - CLEAR_POSE or glance.absent >= self._least.glance:
             return glance
         return self._faces.study(frame, deck, spot, glance)
 

@@ -1,11 +1,13 @@
 """Renders dice, trains the reader's models, exports them and sets their thresholds."""
 
 import os
+import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from vision.errors import VisionError
 from vision.training.calibrate import calibrate
 from vision.training.workers import workers
 
@@ -32,4 +34,7 @@ def main(
 if __name__ == "__main__":
     app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
     app.command()(main)
-    app()
+    try:
+        app()
+    except VisionError as fault:
+        sys.exit(str(fault))

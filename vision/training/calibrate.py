@@ -12,9 +12,10 @@ from typing import NamedTuple
 import numpy as np
 
 from vision.dice import Die
+from vision.errors import VisionError
 from vision.faces import FaceReader, Opinion
 from vision.finder import Finder
-from vision.reader import Thresholds, is_die
+from vision.reader import CLEAR_POSE, Thresholds, is_die
 from vision.render import Rig, Shot
 from vision.render.placing import Body
 from vision.render.texture import Array
@@ -97,12 +98,14 @@ def calibrate(folder: Path, scenes: int, executor: Executor) -> None:
         for each in executor.map(partial(_trials, folder), range(scenes), chunksize=25)
         for trial in each
     ]
+    if not trials:
+        raise VisionError("The models find no dice yet. Run this again with more --minutes.")
     flat, cocked, glance_right, glance_confidence, glance_flat, right, confidence, flatness = map(
         np.array, zip(*trials, strict=True)
     )
-    glance_scores = np.minimum(glance_confidence, glance_flat)
+    glance_scores = glance_confidence * (glance_flat >= CLEAR_POSE)
     glance = least_safe(glance_scores[flat], ~glance_right[flat], WRONG_AT_A_GLANCE)
-    at_once = glance_scores >= glance
+    at_once = (glance_scores >= glance) | (glance_flat <= 1 - CLEAR_POSE)
     right, confidence = (
         np.where(at_once, glance_right, right),
         np.where(at_once, glance_confidence, confidence),
