@@ -4,15 +4,32 @@ import importlib
 import io
 import pkgutil
 import sys
+from typing import Annotated
 
 import typer
 
 from hub.cli import commands
 
 
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"slamcup {version('slamcup')}")
+        raise typer.Exit
+
+
+def _options(
+    _version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """A referee for tabletop Wild West showdowns. Start with `slamcup demo`."""
+
+
 def build() -> typer.Typer:
     app = typer.Typer(
-        help="A referee for tabletop Wild West showdowns. Start with `slamcup demo`.",
+        callback=_options,
         no_args_is_help=True,
         add_completion=False,
         rich_markup_mode=None,

@@ -34,6 +34,7 @@ def view(bout: Bout) -> Duel:
         verdict=race.verdict if race else last_verdict,
         window_ends=race.window_ends if race else None,
         window_s=record.started.window_s,
+        keeper=record.started.keeper,
         bell_rung=bool(race and race.bell_rung),
         outcome=progress.outcome,
     )

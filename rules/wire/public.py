@@ -98,6 +98,7 @@ class Duel(Part):
     verdict: Verdict | None = None  # Of the race that is running or, failing that, the last one.
     window_ends: float | None = None
     window_s: float
+    keeper: bool  # Whether a Keeper runs it.
     bell_rung: bool = False
     outcome: Outcome | None = None
 

@@ -44,20 +44,24 @@ async def answer_for(seats: Collection[str], command: Command, at: Table) -> Non
         raise HTTPException(403, "Only the Keeper may do that.")
     duel = at.referee.state.duel
     asking = next((it for it in duel.asks if it.id == command.ask), None) if duel else None
-    if asking is None:
+    if duel is None or asking is None:
         raise RulesError("That has been answered already, or is no longer asked.")
-    if refusal := _objection(command, asking, seats):
+    if refusal := _objection(command, asking, seats, duel.keeper):
         raise HTTPException(403, refusal)
     await at.referee.command(command)
 
 
-def _objection(command: Answer | Roll | Again, asking: Asking, seats: Collection[str]) -> str | None:
+def _objection(
+    command: Answer | Roll | Again, asking: Asking, seats: Collection[str], keeper: bool
+) -> str | None:
     if asking.seat not in seats:
         return "That is not yours to answer."
     if asking.by == "cup":
         return "Throw that with your cup."
     if isinstance(command, Again) and asking.by != "confirming":
         return "Only a throw that the camera doubts can be thrown again."
+    if keeper and asking.by == "confirming" and not isinstance(command, Answer):
+        return "You have seen those dice, so only the Keeper can have them thrown again."
     if isinstance(command, Answer) and isinstance(command.value, list):
         pairs = zip(asking.guess, command.value, strict=False)
         if any(value != die.value and not die.doubt for die, value in pairs):

@@ -26,7 +26,7 @@ export const pictureView = (id) =>
 export const askTitle = ({ who, label }) =>
   who && !label.includes(who) ? `${who}: ${label}` : capital(label);
 
-function throwView(asking, send, keeper) {
+function throwView(asking, send, keeper, overseen) {
   const { id, by, guess, throw: thrown } = asking;
   const places = (doubt) => guess.flatMap((one, place) => (Boolean(one.doubt) === doubt ? [place] : []));
   const pad = dicePad(thrown.dice, draftOf(asking), (value) => send({ do: "answer", ask: id, value }), {
@@ -35,10 +35,12 @@ function throwView(asking, send, keeper) {
     fixed: keeper ? [] : places(false),
     verb: by === "confirming" ? "Confirm" : "Enter",
   });
+  const stands = overseen && by === "confirming";
   const others = row(
-    (by === "confirming" || (keeper && by === "cup")) &&
+    !stands &&
+      (by === "confirming" || (keeper && by === "cup")) &&
       button("Throw again", () => send({ do: "again", ask: id })),
-    button("Referee rolls", () => send({ do: "roll", ask: id })),
+    !stands && button("Referee rolls", () => send({ do: "roll", ask: id })),
   );
   if (by === "cup") {
     return [
@@ -54,14 +56,14 @@ function throwView(asking, send, keeper) {
 }
 
 /** `send(command)` passes the answer on. */
-export function askView(asking, send, { keeper }) {
+export function askView(asking, send, { keeper, overseen = false }) {
   const title = askTitle(asking.throw ?? asking.choice);
   return el(
     "section.ask.stack",
     { "data-key": `${asking.id} ${asking.by}`, "aria-label": title },
     el("h2", {}, title),
     asking.throw
-      ? throwView(asking, send, keeper)
+      ? throwView(asking, send, keeper, overseen)
       : choiceForm(asking.choice, draftOf(asking), (value) => send({ do: "answer", ask: asking.id, value })),
   );
 }

@@ -55,7 +55,7 @@ function draw(seat, id) {
     complaintView(),
     el("p.caption", { role: "status" }, seat.caption),
     mine.length
-      ? mine.map((asking) => askView(asking, send, { keeper: false }))
+      ? mine.map((asking) => askView(asking, send, { keeper: false, overseen: seat.duel.keeper }))
       : [lastThrowView(seat.duel, name), seat.hub.cups.map((cup) => cupView(seat, cup))],
   );
 }

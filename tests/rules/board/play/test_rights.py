@@ -136,6 +136,10 @@ def test_a_player_settles_his_own_doubted_die_and_nothing_else(venue, gary):
         assert gary.post("cup/command", json=keepers).status_code == 403
     assert len(venue.duel.answers) == 1
 
+    assert [command(do).status_code for do in ("again", "roll")] == [403, 403]  # Those are the Keeper's.
+    his, eds = venue.start(keeper=False)
+    venue.slam(his, eds)
+    venue.lift(his, 30, 2, doubted=[0])
     assert command("again").status_code == 200
     venue.lift(his, 60, 4, doubted=[0])
     assert command("answer", value=[90, 4]).status_code == 200
