@@ -13,6 +13,7 @@ from vision.views import COVERS, Floats, Shrunk, shrink
 _LEAST_LOGIT = -1.0
 """Generous, because the face models throw out what is not a die."""
 _MOST_SPOTS = 24
+_PLAINLY_A_DIE = 0.9
 _COSTS = np.array([3 if cover == "cup" else 1 for cover in COVERS])
 """Missing a cup that has landed denies a real slam, whereas seeing one too soon only makes a seat wait."""
 
@@ -52,4 +53,7 @@ class Finder:
         best, (x, y, log_radius) = (covers * _COSTS).argmax(), cup.tolist()
         cover = COVERS[best]
         circle = shrunk.to_frame(x, y, math.exp(log_radius)) if cover == "cup" else (0, 0, 0)
-        return Deck(cover, float(covers[best]), *circle), _spots(votes, shrunk)
+        spots, confidence = _spots(votes, shrunk), float(covers[best])
+        if cover != "cup" and spots and spots[0].likelihood > _PLAINLY_A_DIE:
+            confidence = min(confidence, 0.5)  # Dice on the plate may lie under a cup that was missed.
+        return Deck(cover, confidence, *circle), spots

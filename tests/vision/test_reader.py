@@ -136,6 +136,11 @@ def test_what_covers_the_deck(reader, scene, cover):
         )
 
 
+def test_a_deck_with_dice_on_it_is_never_surely_without_a_cup(reader):
+    empty, strewn = (reader.survey(render(Rig.sample(1), dice, cover="bare").frame) for dice in ([], PAIR))
+    assert strewn.confidence <= 0.5 < empty.confidence
+
+
 def test_the_kits_window_is_no_cup_and_its_pods_hide_none(reader):
     for seed in range(15):
         kit = replace(Rig.sample(seed), pods=True, window_mm=79)
