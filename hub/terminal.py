@@ -22,15 +22,22 @@ STYLES = {
 EXPLAINED = {"start", "ready", "drawn"}
 
 
+def _repeats(message: Announcement, last: Announcement) -> bool:
+    """A game may retell the race that the referee has just called, and an outcome its last result."""
+    if last.kind == "drawn" and last.data["verdict"]:
+        return "slammed" in message.data
+    return message.kind == "over" and message.text in last.text
+
+
 def print_calls(referee: Referee) -> None:
     console = Console(highlight=False)
-    last = ""
+    last: Announcement | None = None
 
     def say(message: State | Seats | Announcement) -> None:
         nonlocal last
-        if not isinstance(message, Announcement) or (message.kind == "over" and message.text in last):
+        if not isinstance(message, Announcement) or (last and _repeats(message, last)):
             return
-        last = message.text
+        last = message
         if message.kind == "start":
             console.print()
         console.print(Text(printable(message.text), STYLES.get(message.kind, "")))

@@ -1,6 +1,6 @@
 // Requests to the table, and the one place where their refusals are shown.
 
-import { TABLE } from "../shared/feed.js";
+import { TABLE } from "../common/feed.js";
 import { el, refresh } from "./view.js";
 
 export class Refusal extends Error {}

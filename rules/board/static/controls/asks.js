@@ -1,6 +1,6 @@
 // An open throw or choice, as the Keeper or its own player answers it.
 
-import { pictureUrl } from "../shared/feed.js";
+import { pictureUrl } from "../common/feed.js";
 import { choiceForm } from "./choice.js";
 import { dicePad } from "./dice-pad.js";
 import { el } from "./view.js";

@@ -1,6 +1,6 @@
 // Types, confirms or corrects a throw with big buttons.
 
-import { die } from "../shared/dice.js";
+import { die } from "../common/dice.js";
 import { el, refresh } from "./view.js";
 import { button, form, keys, labelled, numberBox, submitButton } from "./widgets.js";
 

@@ -1,6 +1,6 @@
 // A QR code and its link, which give a phone a seat.
 
-import { TABLE } from "../shared/feed.js";
+import { TABLE } from "../common/feed.js";
 import { el } from "./view.js";
 import { note } from "./widgets.js";
 

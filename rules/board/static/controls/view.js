@@ -1,8 +1,8 @@
 // Pages with controls are drawn whole on every change, then patched into place. Nodes that stay keep their
 // focus, their caret and the finger that is on them.
 
-import { el as plainElement } from "../shared/dom.js";
-import { portrait } from "../shared/portrait.js";
+import { el as plainElement } from "../common/dom.js";
+import { portrait } from "../common/portrait.js";
 
 const HANDLERS = [
   "onclick",

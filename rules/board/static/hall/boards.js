@@ -1,6 +1,6 @@
 // The leaderboard and the fastest draws, as every page shows them.
 
-import { portrait } from "../shared/portrait.js";
+import { portrait } from "../common/portrait.js";
 import { el } from "../controls/view.js";
 
 export const face = (name) => el("span.mug", { "data-key": name }, portrait(name, "-72 8 144 144"));

@@ -1,6 +1,6 @@
 // The organiser's page: every table, the scores and the bracket. Names and matches are buttons.
 
-import { $ } from "../shared/dom.js";
+import { $ } from "../common/dom.js";
 import { complaintView } from "../controls/api.js";
 import { drawWith, el, patch } from "../controls/view.js";
 import { button, note, primary, row } from "../controls/widgets.js";

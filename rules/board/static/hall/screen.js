@@ -1,6 +1,6 @@
 // The big screen. Nobody touches it, so whatever does not fit takes its turn.
 
-import { $ } from "../shared/dom.js";
+import { $ } from "../common/dom.js";
 import { drawWith, el, patch } from "../controls/view.js";
 import { doing, fastestView, leadersView } from "./boards.js";
 import { bracketView } from "./bracket.js";

@@ -1,6 +1,6 @@
 // What every part of the console shares: the table's news, the Keeper's kit and choices, and the one dialog.
 
-import { Feed } from "../shared/feed.js";
+import { Feed } from "../common/feed.js";
 import { act, api, attempt, clearComplaint } from "../controls/api.js";
 import { refresh } from "../controls/view.js";
 

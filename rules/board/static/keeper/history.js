@@ -1,6 +1,6 @@
 // Past duels, each with all that was said and the evidence for it.
 
-import { TABLE } from "../shared/feed.js";
+import { TABLE } from "../common/feed.js";
 import { act } from "../controls/api.js";
 import { el } from "../controls/view.js";
 import { button, listed, note, row } from "../controls/widgets.js";

@@ -1,6 +1,6 @@
 // The Keeper's console: five tabs, each with its actions where a thumb can reach them.
 
-import { $ } from "../shared/dom.js";
+import { $ } from "../common/dom.js";
 import { act, complaintView } from "../controls/api.js";
 import { drawWith, el, patch } from "../controls/view.js";
 import { button } from "../controls/widgets.js";

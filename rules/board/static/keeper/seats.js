@@ -1,6 +1,6 @@
 // The health of every seat and link, and the ways to add more.
 
-import { TABLE } from "../shared/feed.js";
+import { TABLE } from "../common/feed.js";
 import { act } from "../controls/api.js";
 import { invitationView } from "../controls/invitation.js";
 import { el } from "../controls/view.js";

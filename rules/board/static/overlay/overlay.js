@@ -1,8 +1,8 @@
 // A transparent layer for a stream. It shows what has happened, and never what anyone is being asked.
 
-import { $, el, fill, redraw } from "../shared/dom.js";
-import { Feed } from "../shared/feed.js";
-import { portrait } from "../shared/portrait.js";
+import { $, el, fill, redraw } from "../common/dom.js";
+import { Feed } from "../common/feed.js";
+import { portrait } from "../common/portrait.js";
 import { headline } from "../show/headline.js";
 import { banner, dice, health } from "../show/parts.js";
 import { runShow } from "../show/show.js";

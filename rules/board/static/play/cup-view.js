@@ -1,6 +1,6 @@
 // A cup on the screen: what it tells its player to do, and the presses that work it.
 
-import { svg } from "../shared/dom.js";
+import { svg } from "../common/dom.js";
 import { el } from "../controls/view.js";
 import { button, listed } from "../controls/widgets.js";
 

@@ -1,7 +1,7 @@
 // The page of `slamcup play`: the stage, with two cups on the keyboard under it.
 
-import { $ } from "../shared/dom.js";
-import { TABLE } from "../shared/feed.js";
+import { $ } from "../common/dom.js";
+import { TABLE } from "../common/feed.js";
 import { act, api, complaintView } from "../controls/api.js";
 import { askView } from "../controls/asks.js";
 import { drawWith, el, patch } from "../controls/view.js";

@@ -1,7 +1,7 @@
 // One player's own page: his cup, his fighter and his asks.
 
-import { die } from "../shared/dice.js";
-import { $ } from "../shared/dom.js";
+import { die } from "../common/dice.js";
+import { $ } from "../common/dom.js";
 import { act, api, complaintView } from "../controls/api.js";
 import { askView } from "../controls/asks.js";
 import { spoken } from "../controls/dice-pad.js";

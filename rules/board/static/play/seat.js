@@ -1,6 +1,6 @@
 // A page's link to its table as a player: its touch seats, and the last thing that was announced.
 
-import { Feed } from "../shared/feed.js";
+import { Feed } from "../common/feed.js";
 import { refresh } from "../controls/view.js";
 import { Hub } from "./hub.js";
 

@@ -1,7 +1,7 @@
 // Pieces that the stage and the overlay both draw.
 
-import { die } from "../shared/dice.js";
-import { el, svg } from "../shared/dom.js";
+import { die } from "../common/dice.js";
+import { el, svg } from "../common/dom.js";
 import { fit } from "./words.js";
 
 export function banner({ big, small, mood }) {

@@ -1,6 +1,6 @@
 // What the table is waiting for, and from whom.
 
-import { $, el, redraw } from "../shared/dom.js";
+import { $, el, redraw } from "../common/dom.js";
 import { capital, listed } from "../show/words.js";
 
 const MOST_LINES = 3;

@@ -1,6 +1,6 @@
 // Draw!'s totals, and its shots in the order that they are fired.
 
-import { $, el, redraw } from "../shared/dom.js";
+import { $, el, redraw } from "../common/dom.js";
 import { RESULTS } from "../show/headline.js";
 import { fit } from "../show/words.js";
 import { redrawEach } from "./keyed.js";

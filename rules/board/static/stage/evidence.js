@@ -1,7 +1,7 @@
 // For a dispute: each slam's bounds, each die's picture, and the working behind every number.
 
-import { $, el, redraw } from "../shared/dom.js";
-import { pictureUrl } from "../shared/feed.js";
+import { $, el, redraw } from "../common/dom.js";
+import { pictureUrl } from "../common/feed.js";
 import { gapOf } from "../show/words.js";
 
 const MOST_EVENTS = 30;

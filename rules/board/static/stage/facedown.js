@@ -1,7 +1,7 @@
 // Before the dice: the fighters' eyes in close-up, and the fuse of the choice window.
 
-import { $, el, redraw } from "../shared/dom.js";
-import { portrait } from "../shared/portrait.js";
+import { $, el, redraw } from "../common/dom.js";
+import { portrait } from "../common/portrait.js";
 
 const MOST_EYES = 6;
 let burning;

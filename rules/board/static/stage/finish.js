@@ -1,6 +1,6 @@
 // The photo finish: the first two slams side by side, with the gap and its error bar.
 
-import { $, el, redraw } from "../shared/dom.js";
+import { $, el, redraw } from "../common/dom.js";
 import { cup } from "../show/parts.js";
 import { holders } from "../show/view.js";
 import { gapOf, listed, verb } from "../show/words.js";

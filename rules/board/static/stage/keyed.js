@@ -1,4 +1,4 @@
-import { redraw } from "../shared/dom.js";
+import { redraw } from "../common/dom.js";
 
 /** Keeps one child for each item, and redraws only those that changed, so that only new ones animate. */
 export function redrawEach(parent, items, keyOf, make, draw) {

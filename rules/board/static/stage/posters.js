@@ -1,7 +1,7 @@
 // A wanted poster for each fighter, with his cup and dice below it.
 
-import { $, el, redraw, setStyle } from "../shared/dom.js";
-import { picker, portrait } from "../shared/portrait.js";
+import { $, el, redraw, setStyle } from "../common/dom.js";
+import { picker, portrait } from "../common/portrait.js";
 import { health } from "../show/parts.js";
 import { capital, fit } from "../show/words.js";
 import { redrawEach } from "./keyed.js";

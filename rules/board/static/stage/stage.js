@@ -1,7 +1,7 @@
 // The stage: draws each view, and acts out each beat.
 
-import { $, fill, redraw, setStyle } from "../shared/dom.js";
-import { Feed } from "../shared/feed.js";
+import { $, fill, redraw, setStyle } from "../common/dom.js";
+import { Feed } from "../common/feed.js";
 import { headline } from "../show/headline.js";
 import { banner } from "../show/parts.js";
 import { runShow } from "../show/show.js";

@@ -1,7 +1,7 @@
 // For any game with no race: its latest events, with the working of the last. Between duels, how to play.
 
-import { $, el, redraw } from "../shared/dom.js";
-import { die } from "../shared/dice.js";
+import { $, el, redraw } from "../common/dom.js";
+import { die } from "../common/dice.js";
 import { cup, dice } from "../show/parts.js";
 import { capital, fit } from "../show/words.js";
 import { symbols } from "./symbols.js";

@@ -1,7 +1,7 @@
 // The figures in the street, who draw, fire and fall. They say nothing that the words do not.
 
-import { $, el, setStyle, svg } from "../shared/dom.js";
-import { picker } from "../shared/portrait.js";
+import { $, el, setStyle, svg } from "../common/dom.js";
+import { picker } from "../common/portrait.js";
 import { redrawEach } from "./keyed.js";
 
 const MOST_A_SIDE = 4;

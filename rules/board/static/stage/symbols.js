@@ -1,6 +1,6 @@
 // The faces of symbol dice, for a shot whose data counts them.
 
-import { el, svg } from "../shared/dom.js";
+import { el, svg } from "../common/dom.js";
 
 const GLYPHS = {
   guns: "M14 32l6 4H88V46H56V54H48Q48 66 36 63L31 80H13Q14 58 24 48Z",

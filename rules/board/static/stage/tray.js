@@ -1,7 +1,7 @@
 // What lies before a fighter: his cup while it matters, and then his dice as the camera saw them.
 
-import { el } from "../shared/dom.js";
-import { pictureUrl } from "../shared/feed.js";
+import { el } from "../common/dom.js";
+import { pictureUrl } from "../common/feed.js";
 import { cup, dice, rollOf } from "../show/parts.js";
 import { holders } from "../show/view.js";
 import { capital } from "../show/words.js";

@@ -1,4 +1,4 @@
-import { $, el, fill } from "../shared/dom.js";
+import { $, el, fill } from "../common/dom.js";
 
 const tables = await (await fetch("/tables")).json();
 fill(

@@ -1,7 +1,7 @@
 // The stage with a sign-up desk under it, for people who have no phone.
 
-import { $ } from "../shared/dom.js";
-import { Feed, TABLE } from "../shared/feed.js";
+import { $ } from "../common/dom.js";
+import { Feed, TABLE } from "../common/feed.js";
 import { act, api, complaintView } from "../controls/api.js";
 import { askView } from "../controls/asks.js";
 import { drawWith, el, patch, refresh } from "../controls/view.js";

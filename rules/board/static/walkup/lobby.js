@@ -1,7 +1,7 @@
 // The stage of a walk-up table: a screen of its own between duels, and the way in during them.
 
-import { $ } from "../shared/dom.js";
-import { TABLE } from "../shared/feed.js";
+import { $ } from "../common/dom.js";
+import { TABLE } from "../common/feed.js";
 import { drawWith, el, patch, refresh } from "../controls/view.js";
 import { face, fastestView, leadersView, plainName } from "../hall/boards.js";
 import { Poll } from "../hall/poll.js";

@@ -1,8 +1,8 @@
 // A visitor's phone: joins the queue, says where he stands, and is his cup when he is on.
 
-import { $ } from "../shared/dom.js";
-import { Feed, TABLE } from "../shared/feed.js";
-import { portrait } from "../shared/portrait.js";
+import { $ } from "../common/dom.js";
+import { Feed, TABLE } from "../common/feed.js";
+import { portrait } from "../common/portrait.js";
 import { act, api, complaintView } from "../controls/api.js";
 import { drawWith, el, patch, refresh } from "../controls/view.js";
 import { button, form, note, primary, submitButton, textBox } from "../controls/widgets.js";

@@ -1,6 +1,6 @@
 // Keeps the screen on, since a sleeping screen is a silent one.
 
-import { el } from "../../shared/dom.js";
+import { el } from "../../common/dom.js";
 
 let wanted = false;
 let lock;

@@ -1,6 +1,6 @@
 // Whether this screen is heard: a tap asks for it, and the server gives it to one screen at a time.
 
-import { $, fill } from "../../shared/dom.js";
+import { $, fill } from "../../common/dom.js";
 import { stayAwake } from "./awake.js";
 import { Speech } from "./speech.js";
 import { Tracks } from "./tracks.js";
