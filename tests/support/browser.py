@@ -1,18 +1,10 @@
-"""Real Chromium for tests. A test module imports the fixture: `from support.browser import visit`.
+"""Real Chromium for tests, through the `visit` fixture.
 
 Playwright's synchronous API keeps a loop running on the main thread, which would break `asyncio.run` in
-every later test. So the one browser process outlives each test, and Playwright's connection to it does not.
+every later test. So each test starts and stops a browser of its own.
 """
 
-import atexit
-import os
-import shutil
-import subprocess
-import tempfile
-import time
 from contextlib import contextmanager
-from functools import cache
-from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
@@ -21,45 +13,7 @@ from playwright.sync_api import expect, sync_playwright
 
 TELEVISION, LAPTOP, PHONE = (1920, 1080), (1280, 720), (390, 844)
 
-FLAGS = (
-    "--headless",
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--disable-dev-shm-usage",
-    "--disable-background-timer-throttling",
-    "--disable-backgrounding-occluded-windows",
-    "--disable-renderer-backgrounding",
-    "--hide-scrollbars",
-    "--mute-audio",
-    "--remote-debugging-port=0",
-)
-
-
-@cache
-def chromium_endpoint(executable):
-    """Starts the session's browser, and gives the address to drive it by."""
-    profile = tempfile.mkdtemp(prefix="slamcup-chromium-")
-    as_root = ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
-    log = tempfile.TemporaryFile()  # noqa: SIM115 - it lives as long as the browser
-    browser = subprocess.Popen(
-        [executable, *FLAGS, *as_root, f"--user-data-dir={profile}"], stdout=log, stderr=log
-    )
-    atexit.register(shutil.rmtree, profile, ignore_errors=True)
-    atexit.register(browser.wait)
-    atexit.register(browser.terminate)
-    while browser.poll() is None:
-        try:
-            port, path = (Path(profile) / "DevToolsActivePort").read_text().split()
-        except (FileNotFoundError, ValueError):
-            time.sleep(0.02)
-        else:
-            return f"ws://127.0.0.1:{port}{path}"
-    log.seek(0)
-    raise RuntimeError(f"Chromium did not start: {log.read().decode()}")
+FLAGS = ("--disable-gpu", "--disable-quic")  # Playwright itself turns off background networking.
 
 
 @contextmanager
@@ -69,7 +23,7 @@ def visiting(executable):
     `script` runs before the page's own. With `clock`, the test can stop and wind on `page.clock`.
     On leaving, it fails if a page threw, broke the security policy or asked another host for anything.
     """
-    faults, contexts = [], []
+    faults = []
 
     def watch_request(request):
         if urlsplit(request.url).hostname not in (None, "127.0.0.1", "localhost"):
@@ -80,11 +34,10 @@ def visiting(executable):
             faults.append(message.text)
 
     with sync_playwright() as playwright:
-        browser = playwright.chromium.connect_over_cdp(chromium_endpoint(executable))
+        browser = playwright.chromium.launch(executable_path=executable, args=FLAGS)
 
         def visit(url, size=LAPTOP, *, script=None, clock=False, **options):
             context = browser.new_context(viewport={"width": size[0], "height": size[1]}, **options)
-            contexts.append(context)
             context.set_default_timeout(20_000)
             if script:
                 context.add_init_script(script)
@@ -101,8 +54,7 @@ def visiting(executable):
         try:
             yield visit
         finally:
-            for context in contexts:
-                context.close()
+            browser.close()
     assert not faults, "\n".join(faults)
 
 
