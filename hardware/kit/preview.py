@@ -32,7 +32,7 @@ def photograph(design: Figures, off_centre_mm: float, seed: int) -> Shot:
     tosses = [Toss(kind, int(rng.choice(FACES[kind])), colour) for kind, colour in _DICE.items()]
     shot = render(rig, tosses, cup_at=(centre[0], centre[1]), seed=seed)
 
-    # The renderer knows neither the cup's pods nor the deck's window.
+    # The renderer's own pods and window vary at random for training. These are this design's.
     inner, outer, half = design.mouth / 2 + design.rim, design.pod_outside, design.pod_wide / 2
     for bearing in np.radians(design.pod_bearings) + rng.uniform(0, math.tau):
         for colour, near, far, side in (
