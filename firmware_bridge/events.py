@@ -44,7 +44,7 @@ class Complete:
 
 
 @dataclass(frozen=True, slots=True)
-class Probe:
+class CupProbe:
     """The cup's clock read `cup_time` at some moment between the hub's `sent` and `received`."""
 
     sent: float
@@ -69,7 +69,7 @@ class Battery:
     volts: float
 
 
-CupEvent = Booted | Edge | Complete | Probe | Connected | Lost | Battery
+CupEvent = Booted | Edge | Complete | CupProbe | Connected | Lost | Battery
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,7 +11,7 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, Field, SecretStr, field_validator, model_validator
 
 from firmware_bridge.errors import BridgeError
-from firmware_bridge.settings import KEY_BYTES, WIRELESS_PORT, CupId, Key, Settings
+from firmware_bridge.settings import KEY_BYTES, WIRELESS_PORT, CupId, Key, StrictSettings
 from firmware_bridge.usb import pico_ports
 
 PATIENCE_S = 60
@@ -33,7 +33,7 @@ def _on_the_header(pin: int) -> int:
 PicoPin = Annotated[int, AfterValidator(_on_the_header)]
 
 
-class Wifi(Settings):
+class Wifi(StrictSettings):
     ssid: str = Field(min_length=1, max_length=32)
     password: SecretStr
     hub: str = Field(pattern=r"^[A-Za-z0-9.-]{1,253}$")
@@ -48,7 +48,7 @@ class Wifi(Settings):
         return password
 
 
-class PicoConfig(Settings):
+class PicoConfig(StrictSettings):
     """What the firmware reads from cup.json."""
 
     id: CupId

@@ -18,7 +18,7 @@ _NUMBERED = re.compile(_NUMBER + rb" (.*)")
 
 
 @dataclass(frozen=True, slots=True)
-class Claim:
+class ClaimedCup:
     """Who a greeting says that it is from. Nothing is proved yet."""
 
     version: int
@@ -80,16 +80,18 @@ class Challenge:
         # The first newline ends whatever half line the cup may be holding.
         self.line = b"\n" + _seal(b"", b"hub ", b"0 call %d %b" % (VERSION, self._nonce)) + b"\n"
 
-    def session(self, claim: Claim, key: bytes) -> "Session":
-        return Session(hmac.digest(key, b" ".join((self._nonce, claim.nonce, claim.id.encode())), "sha256"))
+    def session(self, claim: ClaimedCup, key: bytes) -> "SealedLink":
+        return SealedLink(
+            hmac.digest(key, b" ".join((self._nonce, claim.nonce, claim.id.encode())), "sha256")
+        )
 
 
-def read_claim(line: bytes) -> Claim | None:
+def read_claim(line: bytes) -> ClaimedCup | None:
     found = _GREETING.match(line)
-    return Claim(int(found[1]), found[2].decode(), found[3], line) if found else None
+    return ClaimedCup(int(found[1]), found[2].decode(), found[3], line) if found else None
 
 
-class Session:
+class SealedLink:
     """Seals our lines and opens the cup's, for one connection."""
 
     def __init__(self, key: bytes) -> None:

@@ -9,14 +9,14 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from firmware_bridge.cup import Clock, Deliver, Lamp
-from firmware_bridge.events import Battery, Booted, Complete, Connected, Edge, Lost, Probe, Switch
+from firmware_bridge.events import Battery, Booted, Complete, Connected, CupProbe, Edge, Lost, Switch
 from firmware_bridge.lines import (
     VERSION,
     Challenge,
     EdgeLine,
     Hello,
     LineBuffer,
-    Session,
+    SealedLink,
     TimeLine,
     read_claim,
 )
@@ -45,7 +45,7 @@ class _Call:
     """One connection to a cup that has proved who it is."""
 
     channel: Channel
-    session: Session
+    session: SealedLink
     wake: threading.Event = field(default_factory=threading.Event)
     polls: deque[tuple[int, float]] = field(default_factory=lambda: deque(maxlen=64))
     resend: bool = True
@@ -97,7 +97,7 @@ class PicoCup:
                 self._reason = reason
                 self._deliver(Lost(reason))
 
-    def talk(self, channel: Channel, lines: LineBuffer, session: Session, hello: Hello) -> None:
+    def talk(self, channel: Channel, lines: LineBuffer, session: SealedLink, hello: Hello) -> None:
         """Returns when this connection is gone, or a newer one has taken its place."""
         call = _Call(channel, session)
         with self._lock:
@@ -155,7 +155,7 @@ class PicoCup:
     def _take_time(self, call: _Call, report: TimeLine, received: float) -> None:
         for number, sent in call.polls:
             if number == report.poll:
-                self._deliver(Probe(sent, report.now_us / 1e6, received))
+                self._deliver(CupProbe(sent, report.now_us / 1e6, received))
         if report.edges == self._edges:
             self._deliver(Complete(report.now_us / 1e6))
         elif received - call.resent_at > _RESEND_GAP_S:

@@ -40,7 +40,7 @@ def first_fault(faults: ValidationError) -> str:
     return f"{fault['loc'][-1]}: {message}" if fault["loc"] else message
 
 
-class Settings(BaseModel):
+class StrictSettings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, hide_input_in_errors=True)
 
     @classmethod
@@ -58,7 +58,7 @@ class Settings(BaseModel):
         return self
 
 
-class GestureSettings(Settings):
+class GestureSettings(StrictSettings):
     """Polarities and windows. docs/cups.md says when to change each."""
 
     contact_closed_when: Literal["pressed", "released"] = "pressed"
@@ -92,7 +92,7 @@ class GestureSettings(Settings):
         return self.checked(**self.model_dump() | {name.strip(): value.strip() for name, _, value in pairs})
 
 
-class _CupSettings(Settings):
+class _CupSettings(StrictSettings):
     gestures: GestureSettings = GestureSettings()
 
 

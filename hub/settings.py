@@ -15,11 +15,11 @@ from pydantic import BaseModel, Field, ValidationError, field_validator, model_v
 from firmware_bridge.settings import CupSettings, GpioSettings
 from hub.errors import HubError
 from hub.folders import default_path
-from hub.table.settings import NetworkSettings
-from rules.board.settings import BoardSettings
+from hub.network_settings import NetworkSettings
 from rules.referee.settings import RefereeSettings
 from rules.validation import Model, Strict, explain
-from rules.wire.client import Broker
+from rules.web.settings import WebSettings
+from rules.wire.connection import Broker
 from rules.wire.seats import MAX_SEATS_ON_HUB
 from rules.wire.topics import SLUG
 from vision.cameras.camera import CameraSettings
@@ -81,7 +81,7 @@ class Settings(Strict):
     broker: Broker | None = None  # With none, `slamcup table` starts its own, and a hub uses its pairing.
     network: NetworkSettings = NetworkSettings()
     referee: RefereeSettings = RefereeSettings()
-    board: BoardSettings = BoardSettings()
+    board: WebSettings = WebSettings()
     seats: tuple[SeatSettings, ...] = Field((), alias="seat", max_length=MAX_SEATS_ON_HUB)
 
     _slug = field_validator("table", "hub")(slug)

@@ -1,1 +1,1 @@
-"""The rules service: games, wire, referee and board."""
+"""The rules service: the games, the referee, and all that is built on them."""

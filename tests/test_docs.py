@@ -11,7 +11,7 @@ import typer
 from typer.testing import CliRunner
 
 from hub.cli.app import build
-from hub.sim.bill import bill_for
+from hub.sim.playlist import playlist_for
 from support.manual import PAGES, ROOT, anchors, code, links
 
 TESTS = ROOT / "tests"
@@ -23,16 +23,16 @@ MENTIONS = sorted(
 # These wait for Ctrl-C, a table or hardware. The test beside each runs it, on simulated hardware if need be.
 RUN_ELSEWHERE = {
     "aim": "vision/test_aim.py",
-    "capture": "hub/rig/test_capture.py",
-    "code": "hub/table/test_command.py",
+    "capture": "hub/tools/test_capture.py",
+    "code": "hub/server/test_command.py",
     "demo": "hub/test_demo.py",
     "flash": "firmware_bridge/test_flash.py",
     "hub": "hub/test_processes.py",
-    "init": "hub/rig/test_init.py",
-    "pair": "hub/table/test_command.py",
-    "play": "hub/test_play.py",
+    "init": "hub/tools/test_init.py",
+    "pair": "hub/server/test_command.py",
+    "play": "hub/server/test_play.py",
     "record": "firmware_bridge/test_recording.py",
-    "table": "hub/table/test_command.py",
+    "table": "hub/server/test_command.py",
 }
 WITHOUT_HARDWARE = {"--list", "--play", "--score"}
 
@@ -40,7 +40,7 @@ WITHOUT_HARDWARE = {"--list", "--play", "--score"}
 SCENARIO, PICTURE = "rules/files/samples/example.toml", "vision/fixtures/path-traced/pair.jpg"
 BACKUP = "hub/samples/journal-format-1.zip"
 SAMPLES = {
-    "capture": {"my-dice": "hub/rig/samples/capture-1"},
+    "capture": {"my-dice": "hub/tools/samples/capture-1"},
     "fighter": {"FILE": "rules/files/samples/roster.csv"},
     "odds": {"FILE": SCENARIO},
     "read": {"IMAGE": PICTURE, "throw.jpg": PICTURE},
@@ -82,7 +82,7 @@ def test_a_command_is_one_that_slamcup_takes(mention):
     if not only_names_it(name, *words):
         given = commands()[name].make_context(name, words).params
         if given.get("game") not in (None, "NAME"):
-            bill_for(given["game"], headless=False)
+            playlist_for(given["game"], headless=False)
 
 
 @pytest.mark.parametrize("mention", [mention for mention in MENTIONS if runs_alone(*shlex.split(mention))])

@@ -6,7 +6,7 @@ from hub.seat.landing import Landed
 from hub.seat.rim import Rim
 from rules.wire.seats import DiceState
 from vision.dice import Die
-from vision.throws import Changed, Reading, Rethrow, Throw
+from vision.throws import Changed, CupThrow, Reading, Rethrow
 from vision.watcher import Look
 
 # A cup that bounces, or one misjudged frame, must not uncover the dice.
@@ -28,7 +28,7 @@ NOT_THROWN = "the last dice were covered again, not thrown"
 class Covered:
     """With no `throw` it reads nothing, and only waits for the lift."""
 
-    def __init__(self, landed: Landed, rim: Rim | None, throw: Throw | None, old: tuple[Die, ...]) -> None:
+    def __init__(self, landed: Landed, rim: Rim | None, throw: CupThrow | None, old: tuple[Die, ...]) -> None:
         self._landed = landed
         self._rim = rim
         self._throw = throw

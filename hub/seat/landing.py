@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from hub.seat.rim import Rim
-from rules.referee.clock import Interval
+from rules.wire.clock import Interval
 from vision.watcher import Look
 
 # A tilted cup rocks flat within this time of its first touch, and until then the deck can look bare.

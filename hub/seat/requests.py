@@ -44,7 +44,7 @@ class _Learn(_Args):
     values: list[int]
 
 
-class Desk:
+class RequestHandler:
     def __init__(self, seats: Mapping[str, Seat]) -> None:
         self._seats = seats
         self._lessons: dict[str, Lesson] = {}

@@ -8,17 +8,17 @@ from firmware_bridge import (
     Complete,
     Connected,
     CupEvent,
+    CupProbe,
     CupSettings,
     Edge,
     Lost,
-    Probe,
     Rattle,
     Recogniser,
     Slam,
     Switch,
     Upright,
 )
-from rules.referee.clock import ClockBound, Interval
+from rules.wire.clock import ClockBound, Interval
 
 # No swing of a rattle keeps the ball at one end for this long.
 STEADY_S = 0.15
@@ -104,7 +104,7 @@ class Rim:
                 self._cup_until = self._cup_tilted_at = event.at
                 if self._bound:
                     self._bound.reset()
-            case Probe(sent, cup_time, received) if self._bound:
+            case CupProbe(sent, cup_time, received) if self._bound:
                 self._bound.add(sent, cup_time, received)
             case Connected():
                 self.fault = None

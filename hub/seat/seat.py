@@ -14,7 +14,7 @@ from rules.wire.seats import MAX_WORDS, Order, SeatReport, Sensor
 from vision.dice import Die
 from vision.errors import VisionError
 from vision.sets import DiceSet
-from vision.throws import Asked, Reading, Throw
+from vision.throws import AskedDie, CupThrow, Reading
 from vision.watcher import Look
 
 # Shorter than the referee's patience with a silent hub, so that the switch can take over in time.
@@ -147,12 +147,12 @@ class Seat:
             self._covered.see(self._look)
         self._covered.judge(sighted)
 
-    def _throw(self, order: Order, landed: Landed) -> Throw | None:
+    def _throw(self, order: Order, landed: Landed) -> CupThrow | None:
         if not order.dice or self.settings.camera is None:
             return None
         try:
-            asked = [Asked(die.sides, die.role) for die in order.dice]
-            return Throw(asked, self.dice_set(order.dice_set), after=landed.latest)
+            asked = [AskedDie(die.sides, die.role) for die in order.dice]
+            return CupThrow(asked, self.dice_set(order.dice_set), after=landed.latest)
         except VisionError as fault:
             self._trouble = str(fault)
             return None

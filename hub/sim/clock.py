@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from random import Random
 from typing import Self
 
-from rules.wire import client
+from rules.wire import connection
 
 MOST_DRIFT = 50e-6
 
-true_time = client.now
+true_time = connection.now
 
 
 @dataclass(frozen=True, slots=True)

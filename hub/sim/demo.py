@@ -12,22 +12,22 @@ from random import Random
 from tempfile import TemporaryDirectory
 from typing import Literal
 
-from hub.broker import embedded_broker
+from hub.server.embedded_broker import embedded_broker
+from hub.server.terminal import print_calls
 from hub.settings import Settings
 from hub.sim import dice
-from hub.sim.bill import DEFAULT_GAME, Bill, bill_for
 from hub.sim.director import Director, Staging
-from hub.sim.peopled import SEAT_NAMES, peopled_hub
-from hub.sim.player import BRISK, SHOWY, Player
-from hub.terminal import print_calls
-from rules.board.settings import BoardSettings
+from hub.sim.hub import SEAT_NAMES, hub_with_players
+from hub.sim.player import BRISK, SHOWY, SimPlayer
+from hub.sim.playlist import DEFAULT_GAME, Playlist, playlist_for
 from rules.referee.commands import Start
-from rules.referee.journal import FILE_NAME, Journal
 from rules.referee.service import Referee
 from rules.referee.settings import RefereeSettings
+from rules.store.journal import FILE_NAME, Journal
 from rules.validation import validate
+from rules.web.settings import WebSettings
 from rules.wire import public
-from rules.wire.client import Broker, Connection
+from rules.wire.connection import Broker, Connection
 from rules.wire.message import BadMessageError, decode
 from rules.wire.public import State
 from rules.wire.topics import Topics
@@ -54,7 +54,7 @@ class Options:
 
 async def run_demo(options: Options) -> None:
     rng = Random(options.seed)
-    bill = bill_for(options.game, options.headless)
+    playlist = playlist_for(options.game, options.headless)
     # On a shared broker a name of its own keeps it from a real table, and from another demo.
     table = f"demo-{secrets.token_hex(3)}" if options.broker else "demo"
     async with AsyncExitStack() as stack:
@@ -70,20 +70,20 @@ async def run_demo(options: Options) -> None:
         if not options.as_json:
             print_calls(referee)
         heard = await _subscribe(stack, table, broker)
-        seats: dict[str, Player] = {}
-        for number, name in zip(range(1, bill.most_players + 1), itertools.cycle(SEAT_NAMES)):
+        seats: dict[str, SimPlayer] = {}
+        for number, name in zip(range(1, playlist.most_players + 1), itertools.cycle(SEAT_NAMES)):
             settings = Settings(table=table, hub=f"pi{number}", broker=broker)
             pace = BRISK if options.headless else SHOWY
-            seats |= await stack.enter_async_context(peopled_hub(settings, [name], pace, rng))
-        await _play(bill, seats, referee, heard, options, rng)
+            seats |= await stack.enter_async_context(hub_with_players(settings, [name], pace, rng))
+        await _play(playlist, seats, referee, heard, options, rng)
 
 
 async def _open_stage(stack: AsyncExitStack, referee: Referee, journal: Journal, options: Options) -> None:
     # A headless demo is spared the web server's start-up.
-    from hub.browser import open_page
-    from rules.board.server import serve
+    from hub.server.browser import open_page
+    from rules.web.server import serve
 
-    site = await stack.enter_async_context(serve([referee], journal, BoardSettings(port=options.port)))
+    site = await stack.enter_async_context(serve([referee], journal, WebSettings(port=options.port)))
     url = site.stage_url(referee.table)
     print(f"Stage: {url}  (Ctrl-C stops the demo)", file=sys.stderr if options.as_json else None, flush=True)
     open_page(url)
@@ -101,20 +101,20 @@ async def _subscribe(stack: AsyncExitStack, table: str, broker: Broker) -> async
 
 
 async def _play(
-    bill: Bill,
-    seats: dict[str, Player],
+    playlist: Playlist,
+    seats: dict[str, SimPlayer],
     referee: Referee,
     heard: asyncio.Queue[State],
     options: Options,
     rng: Random,
 ) -> None:
     duels = options.duels or (HEADLESS_DUELS if options.headless else None)
-    for number, setup in enumerate(itertools.islice(bill.in_turn(rng), duels)):
+    for number, setup in enumerate(itertools.islice(playlist.in_turn(rng), duels)):
         staging = _staging(options, opener=number == 0)
         # The opener too is hurried, so that a newcomer soon sees a result.
-        hurried = bill.game == DEFAULT_GAME and (options.headless or number == 0)
+        hurried = playlist.game == DEFAULT_GAME and (options.headless or number == 0)
         follow_ups: Literal["rolled", "thrown"] = "rolled" if hurried else "thrown"
-        cast = dict(zip(bill.players(setup), seats, strict=False))
+        cast = dict(zip(playlist.players(setup), seats, strict=False))
         players = {who: seats[seat] for who, seat in cast.items()}
         director = Director(players, referee.command, staging, Random(rng.getrandbits(64)))
         seated = tuple(
@@ -122,7 +122,7 @@ async def _play(
             for who, seat in cast.items()
         )
         await referee.command(
-            Start(game=bill.game, setup=dict(setup), players=seated, window_s=_window(options))
+            Start(game=playlist.game, setup=dict(setup), players=seated, window_s=_window(options))
         )
         assert referee.state.duel
         line = await director.run(referee.state.duel.id, heard)

@@ -11,7 +11,7 @@ from typing import Any
 
 from hub.errors import HubError
 from hub.sim.clock import true_time
-from hub.sim.player import HOLD, Player, Thrown
+from hub.sim.player import HOLD, SimPlayer, Thrown
 from hub.sim.rig import SWING_S
 from rules.errors import RulesError
 from rules.games.asks import PERCENTILE, Race, Throw, percentile
@@ -47,7 +47,7 @@ class Director:
 
     def __init__(
         self,
-        players: Mapping[str, Player],
+        players: Mapping[str, SimPlayer],
         command: Callable[[Command], Awaitable[None]],
         staging: Staging,
         rng: Random,

@@ -42,7 +42,7 @@ class _AskedAfreshError(Exception):
     pass
 
 
-class Player:
+class SimPlayer:
     """He knows what the stage and his lamp would tell him: his seat's order, and how the seat stands."""
 
     def __init__(self, hand: Hand, pace: Pace, rng: Random) -> None:

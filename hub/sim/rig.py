@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from random import Random
 
 from firmware_bridge import GpioSettings
-from hub.daemon import Hardware
+from hub.seat.daemon import Hardware
 from hub.settings import SeatSettings
 from hub.sim import dice, motions
 from hub.sim.camera import SimCamera

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from rules.files.reading import one_line, simplify
-from rules.files.sheet import Draft, Edition, Skill, whole_number
+from rules.files.sheet import Edition, RawSheet, Skill, whole_number
 
 Table = Mapping[str, Any]
 
@@ -31,7 +31,7 @@ def is_foundry(document: Any) -> bool:
     return bool(_table(_system(document), "characteristics"))
 
 
-def read_dholes(document: Table, edition: Edition | None) -> Draft:
+def read_dholes(document: Table, edition: Edition | None) -> RawSheet:
     sheet = _table(document, "Investigator")
     header, numbers = _table(sheet, "Header"), _table(sheet, "Characteristics")
     if stated := re.search(r"([1-7])(?:st|nd|rd|th)", _text(header, "GameVersion")):
@@ -44,7 +44,7 @@ def read_dholes(document: Table, edition: Edition | None) -> Draft:
         if skill and total is not None:
             skills[skill] = max(total, skills.get(skill, 0))
     weapons = _rows(_table(sheet, "Weapons").get("weapon"))
-    return Draft(
+    return RawSheet(
         "Dhole's House",
         edition or "7th",
         _text(_table(sheet, "PersonalDetails"), "Name"),
@@ -64,7 +64,7 @@ def read_dholes(document: Table, edition: Edition | None) -> Draft:
     )
 
 
-def read_foundry(actor: Table) -> Draft:
+def read_foundry(actor: Table) -> RawSheet:
     system, items = _system(actor), _rows(actor.get("items"))
     characteristics = _table(system, "characteristics")
     numbers = {
@@ -85,7 +85,7 @@ def read_foundry(actor: Table) -> Draft:
             total = by_handle.get(_text(uses, "id")) or by_handle.get(_text(uses, "name"))
             firearms.append((_text(weapon, "name"), total))
     hp = _table(system, "attribs", "hp")
-    return Draft(
+    return RawSheet(
         "Foundry",
         "7th",
         _text(actor, "name"),

@@ -10,7 +10,7 @@ from rules.files import exports
 from rules.files.guns import gun_table
 from rules.files.reading import KILOBYTE, decode, read_bytes
 from rules.files.roster import read_roster
-from rules.files.sheet import Draft, Edition, Sheet, finish
+from rules.files.sheet import Edition, RawSheet, Sheet, finish
 from rules.games.draw.guns import Gun
 
 __all__ = ["LARGEST_FILE", "Edition", "Sheet", "load_sheets", "read_sheets", "ready_made"]
@@ -48,7 +48,7 @@ def ready_made() -> list[Sheet]:
     return [sheet.model_copy(update={"source": "Ready-made"}) for sheet in sheets]
 
 
-def _read_exports(text: str, source: str, edition: Edition | None) -> Iterator[tuple[Draft, str]]:
+def _read_exports(text: str, source: str, edition: Edition | None) -> Iterator[tuple[RawSheet, str]]:
     try:
         parsed = json.loads(text)
     except (ValueError, RecursionError) as fault:

@@ -8,7 +8,7 @@ from itertools import islice
 
 from rules.errors import RulesError
 from rules.files.reading import one_line, simplify
-from rules.files.sheet import BASE_SKILL, Draft, Edition, whole_number
+from rules.files.sheet import BASE_SKILL, Edition, RawSheet, whole_number
 
 SEPARATORS = ",;\t|"
 LAST_HEADER_LINE = 50
@@ -35,7 +35,7 @@ _NOT_FIGHTERS = ("name", "total", "totals", "average")  # A repeated header, or 
 _BLANKS = ("", "na", "none", "null", "nan")
 
 
-def read_roster(text: str, source: str, edition: Edition | None) -> Iterator[tuple[Draft, str]]:
+def read_roster(text: str, source: str, edition: Edition | None) -> Iterator[tuple[RawSheet, str]]:
     """Each fighter, with the place to name in a message about him."""
     try:
         columns, rows = _find_header(text, source)
@@ -76,7 +76,7 @@ def _columns(row: list[str]) -> list[str]:
     return [_COLUMNS.get(simplify(cell), "") for cell in row]
 
 
-def _draft(cells: Mapping[str, str], edition: Edition | None, where: str) -> Draft:
+def _draft(cells: Mapping[str, str], edition: Edition | None, where: str) -> RawSheet:
     def filled(column: str) -> str:
         cell = cells.get(column, "")
         return "" if simplify(cell) in _BLANKS else cell
@@ -97,7 +97,7 @@ def _draft(cells: Mapping[str, str], edition: Edition | None, where: str) -> Dra
             "roster is for, 7th or classic, in an Edition column or when you import it (--edition)."
         )
     totals = {skill: number(skill if filled(skill) else "skill") for skill in BASE_SKILL}
-    return Draft(
+    return RawSheet(
         "Roster",
         edition or "classic",
         cells["name"],

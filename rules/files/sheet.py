@@ -10,7 +10,7 @@ from pydantic import Field
 from rules.errors import RulesError
 from rules.files.guns import match_gun
 from rules.games.draw.guns import Gun
-from rules.games.draw.setup import Person
+from rules.games.draw.setup import Attributes
 from rules.games.kit import Name
 from rules.validation import validate
 
@@ -24,7 +24,7 @@ AVERAGE_HP = 12
 BASE_SKILL: dict[Skill, int] = {"handgun": 20, "rifle": 25}
 
 
-class Sheet(Person):
+class Sheet(Attributes):
     """A fighter on the roster."""
 
     handgun: int = Field(ge=0, le=300)
@@ -37,7 +37,7 @@ class Sheet(Person):
 
     def entry(self, gun: Gun) -> dict[str, Any]:
         """His place in a showdown's set-up, carrying this gun."""
-        person = self.model_dump(include={*Person.model_fields, "side"}, exclude_none=True)
+        person = self.model_dump(include={*Attributes.model_fields, "side"}, exclude_none=True)
         return {**person, "skill": getattr(self, skill_for(gun)), "gun": gun.model_dump(mode="json")}
 
 
@@ -46,7 +46,7 @@ def skill_for(gun: Gun) -> Skill:
 
 
 @dataclass(slots=True)
-class Draft:
+class RawSheet:
     """What a file says, on its own edition's scale. None is a gap."""
 
     source: str
@@ -66,7 +66,7 @@ class Draft:
     notes: list[str] = field(default_factory=list)
 
 
-def finish(draft: Draft, guns: Mapping[str, Gun], where: str) -> Sheet:
+def finish(draft: RawSheet, guns: Mapping[str, Gun], where: str) -> Sheet:
     notes = draft.notes
     name = draft.name
     if not name:
@@ -107,7 +107,7 @@ def finish(draft: Draft, guns: Mapping[str, Gun], where: str) -> Sheet:
     return validate(Sheet, values, f"{where}: {name}")
 
 
-def _hit_points(draft: Draft) -> tuple[int, int]:
+def _hit_points(draft: RawSheet) -> tuple[int, int]:
     """Now, and at most."""
     derived = None
     if draft.con and draft.siz:
@@ -122,7 +122,7 @@ def _hit_points(draft: Draft) -> tuple[int, int]:
     return most, most
 
 
-def _choose_gun(draft: Draft, guns: Mapping[str, Gun]) -> str:
+def _choose_gun(draft: RawSheet, guns: Mapping[str, Gun]) -> str:
     """No sheet says how a gun's action works, so its weapons are looked up in the table."""
     found = [(name, total, gun) for name, total in draft.firearms if (gun := _nearest_gun(name, guns))]
     for name, total, gun in found:

@@ -14,8 +14,8 @@ from rules.validation import validate
 
 @cache
 def games() -> dict[str, type[Game[Any]]]:
-    names = (module.name for module in pkgutil.iter_modules(rules.games.__path__))
-    modules = (importlib.import_module(f"rules.games.{name}") for name in names)
+    found = pkgutil.walk_packages(rules.games.__path__, "rules.games.")
+    modules = (importlib.import_module(module.name) for module in found)
     return {module.GAME.name: module.GAME for module in modules if hasattr(module, "GAME")}
 
 

@@ -47,7 +47,7 @@ def setting(default: Any, title: str, description: str, **bounds: Any) -> Any:
     return pydantic.Field(default, title=title, description=description, validate_default=True, **bounds)
 
 
-class Character(Strict):
+class Combatant(Strict):
     name: Name = setting("Stranger", "Name", "No two may have the same name.")
     side: Text = setting("", "Side", "Those on one side never shoot each other. Blank for a loner.")
 

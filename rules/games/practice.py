@@ -15,7 +15,7 @@ class Learner(Strict):
     name: Name = setting("Stranger", "Name", "No two may have the same name.")
 
 
-class Lesson(Strict):
+class PracticeSetup(Strict):
     players: tuple[Learner, ...] = setting(..., "Players", "Each has one cup.", min_length=1, max_length=8)
 
     @model_validator(mode="after")
@@ -24,10 +24,10 @@ class Lesson(Strict):
         return self
 
 
-class Practice(Game[Lesson]):
+class Practice(Game[PracticeSetup]):
     name = "practice"
     title = "Practice slam"
-    setup_model = Lesson
+    setup_model = PracticeSetup
     offered = False
 
     @classmethod

@@ -1,1 +1,1 @@
-"""Clock bounds, who drew first, the table's state and the journal."""
+"""One table: the live duel, the race, the verdict, throws and hubs."""

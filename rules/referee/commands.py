@@ -1,4 +1,4 @@
-"""What a Keeper, or a player for his own asks, can tell the referee. Who may is the board's concern."""
+"""What a Keeper, or a player for his own asks, can tell the referee. Who may is the web server's concern."""
 
 import json
 from typing import Annotated, Literal

@@ -5,12 +5,13 @@ import math
 
 from rules.games.asks import Race, RaceResult, Throw
 from rules.games.kit import listed
-from rules.referee import calls
-from rules.referee.desk import Desk, fresh_id
-from rules.referee.entries import Planned
+from rules.ids import fresh_id
+from rules.referee import announcements
 from rules.referee.hubs import CLOCK_GRAIN_S, Hub, Hubs
 from rules.referee.settings import RefereeSettings
 from rules.referee.verdict import Judge, Moment, Slammed
+from rules.referee.writer import DuelWriter
+from rules.store.entries import Planned
 from rules.wire.public import Phase, Source, Verdict
 from rules.wire.seats import Slam
 
@@ -26,33 +27,33 @@ class MistrialError(Exception):
 
 
 class Facedown:
-    def __init__(self, race: Race, desk: Desk, hubs: Hubs, settings: RefereeSettings) -> None:
+    def __init__(self, race: Race, writer: DuelWriter, hubs: Hubs, settings: RefereeSettings) -> None:
         self.race = race
         self.phase: Phase = "readying"
         self.waiting_on: list[str] = []
         self.bell_rung = False
         self.judge: Judge | None = None
-        self._desk = desk
+        self._writer = writer
         self._hubs = hubs
         self._silence = settings.silence_s
         self._tolerance = settings.tolerance_ms / 1000
-        self._window = desk.record.started.window_s
+        self._window = writer.record.started.window_s
         self._armed = self._bell = self._stalls = math.inf
         self._horizon: Moment | None = None
         self._called = False
         self._clocks: dict[str, str] = {}  # Each seated entrant's clock when the race was armed.
         self._draws: dict[str, float] = {}  # When each of the referee's own fighters will slam.
         self._cups = {throw.who: throw for throw in race.throws if throw.who is not None}
-        players = desk.record.players
+        players = writer.record.players
         self._seats = {who: seat for who in self._cups if who in players and (seat := players[who].seat)}
         self._plans = [self._plan(who) for who in self._cups if who not in self._seats]
-        desk.ask_afresh(race)
+        writer.ask_afresh(race)
         for throw in race.throws:
-            desk.ask_afresh(throw)
+            writer.ask_afresh(throw)
         digests = {
             plan.who: hashlib.sha256(plan.model_dump_json().encode()).hexdigest() for plan in self._plans
         }
-        desk.tell(calls.ready(race.throws, digests))
+        writer.tell(announcements.ready(race.throws, digests))
 
     @property
     def verdict(self) -> Verdict | None:
@@ -70,8 +71,8 @@ class Facedown:
     def slam(self, throw: Throw, hub: Hub, slam: Slam, received: float) -> None:
         who = str(throw.who)
         if self.judge is None:
-            self._desk.ask_afresh(throw)
-            self._desk.tell(calls.too_soon(who))
+            self._writer.ask_afresh(throw)
+            self._writer.tell(announcements.too_soon(who))
             return
         if who not in self.judge.holding:
             return
@@ -92,7 +93,7 @@ class Facedown:
             return False
         if now >= self._bell and not self.bell_rung:
             self.bell_rung = True
-            self._desk.tell(calls.bell())
+            self._writer.tell(announcements.bell())
         self._gather(judge, now)
         if judge.leaders and not self._called:
             self._call(judge, now)
@@ -104,18 +105,18 @@ class Facedown:
 
     def finish(self, result: RaceResult, source: Source) -> None:
         verdict = self.judge.verdict() if self.judge and source != "typed" else None
-        self._desk.give(self.race, result, source, verdict=verdict)
-        self._desk.tell(
-            calls.drawn(result, self.race.entrants, verdict, [it.model_dump() for it in self._plans])
+        self._writer.give(self.race, result, source, verdict=verdict)
+        self._writer.tell(
+            announcements.drawn(result, self.race.entrants, verdict, [it.model_dump() for it in self._plans])
         )
 
     def _plan(self, who: str) -> Planned:
-        dice = self._desk.dice
+        dice = self._writer.dice
         after = dice.uniform(*(REACTION_S if self.race.bell else STARE_S))
         plan = Planned(
             who=who, draws_after_s=round(after, 3), outdraws=dice.random() < OUTDRAWS, salt=fresh_id()
         )
-        self._desk.write(plan)
+        self._writer.write(plan)
         return plan
 
     def _is_ready(self, who: str) -> bool:
@@ -125,19 +126,19 @@ class Facedown:
         return report.ready and report.ask == self._asking(who)
 
     def _asking(self, who: str) -> str | None:
-        return self._desk.record.askings.get(self._cups[who].key)
+        return self._writer.record.askings.get(self._cups[who].key)
 
     def _arm(self, now: float) -> Judge | None:
         self.waiting_on = [who for who in self._seats if not self._is_ready(who)]
         if self.waiting_on:
             return None
         self.phase, self._armed = "facedown", now
-        bell = now + self._desk.dice.uniform(*BELL_S) if self.race.bell else None
+        bell = now + self._writer.dice.uniform(*BELL_S) if self.race.bell else None
         self._bell = math.inf if bell is None else bell
         self._clocks = {who: hub.clock for who, seat in self._seats.items() if (hub := self._hubs.of(seat))}
         self._draws = {plan.who: (bell or now) + plan.draws_after_s for plan in self._plans}
         self.judge = Judge(self._cups, armed=now, window=self._window, tolerance=self._tolerance, bell=bell)
-        self._desk.tell(calls.armed(self.race.bell))
+        self._writer.tell(announcements.armed(self.race.bell))
         return self.judge
 
     def _check_clock(self, who: str, hub: Hub, boot: str) -> None:
@@ -147,7 +148,7 @@ class Facedown:
     def _land(self, judge: Judge, slam: Slammed) -> None:
         judge.slam(slam)
         if slam in judge.false_starts:
-            self._desk.tell(calls.false_start(slam.who))
+            self._writer.tell(announcements.false_start(slam.who))
 
     def _gather(self, judge: Judge, now: float) -> None:
         for who, when in list(self._draws.items()):
@@ -168,7 +169,7 @@ class Facedown:
 
     def _call(self, judge: Judge, now: float) -> None:
         self._called = True
-        self._desk.tell(calls.first(judge.verdict()))
+        self._writer.tell(announcements.first(judge.verdict()))
         for plan in self._plans:
             if plan.who not in self._draws:
                 continue
@@ -191,8 +192,8 @@ class Facedown:
             self._stalls = math.inf
         if now < self._stalls:
             self.phase, self.waiting_on = "window" if self._called else "facedown", []
-        elif not self._desk.record.started.keeper:
+        elif not self._writer.record.started.keeper:
             raise MistrialError(f"No word from the table of {listed(lagging)}.")
         elif self.phase != "stalled":
             self.phase, self.waiting_on = "stalled", lagging
-            self._desk.tell(calls.stalled(lagging))
+            self._writer.tell(announcements.stalled(lagging))

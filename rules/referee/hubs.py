@@ -8,8 +8,8 @@ from operator import attrgetter
 from pydantic import JsonValue
 
 from rules.games.asks import Die
-from rules.referee.clock import ClockBound, Interval
 from rules.referee.verdict import Moment
+from rules.wire.clock import ClockBound, Interval
 from rules.wire.public import Seats, SeatState
 from rules.wire.seats import (
     MAX_FAULTS,

@@ -1,4 +1,4 @@
-"""Runs one table's referee on the loop, between its switchboard, its timer and its journal."""
+"""Runs one table's referee on the loop, between its transport, its timer and its journal."""
 
 import asyncio
 import logging
@@ -10,17 +10,18 @@ from random import Random, SystemRandom
 from typing import Any, Self
 
 from rules.errors import RulesError
-from rules.referee import calls
+from rules.ids import fresh_id
+from rules.referee import announcements
 from rules.referee.commands import Command, Recast, Start
-from rules.referee.desk import Effects, Lesson, fresh_id
-from rules.referee.journal import Journal
-from rules.referee.scribe import Scribe
+from rules.referee.commit_queue import CommitQueue
 from rules.referee.settings import RefereeSettings
-from rules.referee.switchboard import Ears, Switchboard
 from rules.referee.table import Table
 from rules.referee.throws import set_name
+from rules.referee.transport import Transport, TransportHandlers
+from rules.referee.writer import ConfirmedDice, Effects
+from rules.store.journal import Journal
 from rules.validation import validate
-from rules.wire.client import Broker, now
+from rules.wire.connection import Broker, now
 from rules.wire.message import Status
 from rules.wire.public import Announcement, Player, Seats, State
 from rules.wire.seats import MAX_WORDS, FromHub, Pulse, Request, Reveal, Slam, ToHub
@@ -48,9 +49,9 @@ class Referee:
         self._machine = Table(
             table, settings or RefereeSettings(), SystemRandom() if seed is None else Random(seed)
         )
-        ears = Ears(self._hear, self._refuse, self._restate, self._step_down)
-        self._switchboard = Switchboard(table, self._machine.boot, ears)
-        self._scribe = Scribe(table, journal, self._release, self._report)
+        handlers = TransportHandlers(self._hear, self._refuse, self._restate, self._step_down)
+        self._transport = Transport(table, self._machine.boot, handlers)
+        self._commits = CommitQueue(table, journal, self._release, self._report)
         self._listeners: list[Listener] = []
         self._lessons: set[asyncio.Task[None]] = set()
         self._timer: asyncio.TimerHandle | None = None
@@ -64,11 +65,11 @@ class Referee:
         async with AsyncExitStack() as exits:
             exits.enter_context(self._journal.hold(self.table))
             await self._resume()
-            await exits.enter_async_context(self._switchboard.connect(self._broker))
+            await exits.enter_async_context(self._transport.connect(self._broker))
             exits.push_async_callback(self._close)
             self._open = True
             self._step()
-            await self._scribe.rest()
+            await self._commits.rest()
             self._exits = exits.pop_all()
         return self
 
@@ -90,7 +91,7 @@ class Referee:
             self._machine.obey(command, self.now())
         finally:
             self._step()
-        await self._scribe.rest()
+        await self._commits.rest()
         if self.state.fault:
             raise RulesError(self.state.fault)
 
@@ -104,7 +105,7 @@ class Referee:
             args = {**args, "dice_set": await self._journal.get(DICE_SHELF, dice_set)}
         hub, _, name = seat.partition("/")
         fields = {"id": fresh_id(), "seat": name, "action": action, "args": args}
-        response = await self._switchboard.ask(hub, validate(Request, fields, "The request"))
+        response = await self._transport.ask(hub, validate(Request, fields, "The request"))
         if response.error:
             raise RulesError(response.error)
         if dice_set is not None and (learnt := response.result.get("dice_set")) is not None:
@@ -116,7 +117,7 @@ class Referee:
         self, hub: str, send: Callable[[ToHub], None]
     ) -> AbstractContextManager[Callable[[FromHub, float], None]]:
         """Seats a page as a hub. A later page of that name takes over, as when one reloads."""
-        return self._switchboard.attach(hub, send)
+        return self._transport.attach(hub, send)
 
     @property
     def _playing(self) -> bool:
@@ -134,7 +135,7 @@ class Referee:
     async def _close(self) -> None:
         self._open = False
         self._wake_at(math.inf)
-        await self._scribe.close()
+        await self._commits.close()
         for lesson in self._lessons:
             lesson.cancel()
 
@@ -164,8 +165,8 @@ class Referee:
             self._machine.call_off("The referee has lost the thread.")
             effects = self._machine.tick(self.now())
         for hub, probe in effects.probes:
-            self._switchboard.send(hub, probe)
-        self._scribe.take(effects)
+            self._transport.send(hub, probe)
+        self._commits.take(effects)
         self._wake_at(self._machine.deadline)
 
     def _wake_at(self, deadline: float) -> None:
@@ -183,14 +184,14 @@ class Referee:
 
     def _release(self, effects: Effects) -> None:
         for hub, message in effects.to_hubs:
-            self._switchboard.send(hub, message)
+            self._transport.send(hub, message)
         for public in effects.public:
             self._publish(public)
         for lesson in effects.lessons:
             self._lessons.add(learning := asyncio.create_task(self._learn(lesson)))
             learning.add_done_callback(self._lessons.discard)
 
-    async def _learn(self, lesson: Lesson) -> None:
+    async def _learn(self, lesson: ConfirmedDice) -> None:
         args = {"seen": lesson.seen, "values": lesson.values}
         try:
             learnt = await self.request(lesson.seat, "learn", args, lesson.dice_set)
@@ -199,7 +200,9 @@ class Referee:
             return
         if advice := learnt.get("mismatch"):
             self._step(
-                partial(self._machine.remark, calls.mismatch(lesson.dice_set, str(advice)[:MAX_WORDS]))
+                partial(
+                    self._machine.remark, announcements.mismatch(lesson.dice_set, str(advice)[:MAX_WORDS])
+                )
             )
 
     def _publish(self, message: State | Seats | Announcement) -> None:
@@ -209,7 +212,7 @@ class Referee:
             self.state = message
         elif isinstance(message, Seats):
             self.seats = message
-        self._switchboard.broadcast(message)
+        self._transport.broadcast(message)
         for listener in list(self._listeners):
             try:
                 listener(message)
@@ -219,8 +222,8 @@ class Referee:
     def _restate(self) -> None:
         """A restarted broker has forgotten what was retained."""
         if self._open:
-            self._switchboard.broadcast(self.state)
-            self._switchboard.broadcast(self.seats)
+            self._transport.broadcast(self.state)
+            self._transport.broadcast(self.seats)
 
     def _report(self, fault: str | None) -> None:
         if self._open and fault != self.state.fault:

@@ -11,17 +11,18 @@ from rules.games import catalogue
 from rules.games.asks import Race
 from rules.games.game import Event
 from rules.games.kit import listed
-from rules.referee import calls
-from rules.referee.audit import discrepancy
-from rules.referee.bout import Bout
+from rules.ids import fresh_id
+from rules.referee import announcements
 from rules.referee.commands import Abandon, Command, Start
-from rules.referee.desk import Desk, Effects, fresh_id
-from rules.referee.entries import Entry, Started
 from rules.referee.hubs import Duty, Hubs
-from rules.referee.record import Record
+from rules.referee.live_duel import LiveDuel
 from rules.referee.settings import RefereeSettings
 from rules.referee.throws import set_name
 from rules.referee.view import fingerprint, view
+from rules.referee.writer import DuelWriter, Effects
+from rules.store.audit import discrepancy
+from rules.store.entries import Entry, Started
+from rules.store.record import DuelRecord
 from rules.wire.message import Status
 from rules.wire.public import Player, Seats, State
 from rules.wire.seats import Ack, Pulse, Reveal, Slam
@@ -37,7 +38,7 @@ class Table:
         self._dice_sets: dict[str, JsonValue] = {}
         self._dice = dice
         self._hubs = Hubs(self.boot)
-        self._bout: Bout | None = None
+        self._live: LiveDuel | None = None
         self._effects = Effects()
         self._shown: object = object()
         self._settled_at: int | None = None  # The count of the seats' changes when the duel last moved on.
@@ -48,22 +49,22 @@ class Table:
     @property
     def deadline(self) -> float:
         """When `tick` next has work."""
-        return min(self._hubs.deadline, self._bout.deadline if self._bout else math.inf)
+        return min(self._hubs.deadline, self._live.deadline if self._live else math.inf)
 
     @property
     def players(self) -> list[Player]:
-        return list(self._bout.record.players.values()) if self._bout else []
+        return list(self._live.record.players.values()) if self._live else []
 
     def resume(self, duel: str, entries: Sequence[Entry]) -> None:
         """Takes up a duel from the journal. Covered dice still count; a running race is run again."""
-        record = Record(duel, entries)
+        record = DuelRecord(duel, entries)
         if record.abandoned:
             return
         if differs := discrepancy(record, entries):
             raise RulesError(f"It was played under other rules: {differs}.")
-        bout = self._seat(record, events_told=len(record.progress.events))
+        live = self._seat(record, events_told=len(record.progress.events))
         if any(isinstance(ask, Race) for ask in record.progress.open):
-            bout.desk.tell(calls.refacedown("The referee was called away."))
+            live.writer.tell(announcements.refacedown("The referee was called away."))
 
     def hear(
         self, name: str, message: Status | Pulse | Slam | Reveal, received: float, page: bool = False
@@ -76,7 +77,7 @@ class Table:
             self._hubs.pulse(hub, message, received)
         elif not isinstance(message, Status):
             self._settled_at = None
-            if self._bout is None or self._bout.hear(hub, message, received):
+            if self._live is None or self._live.hear(hub, message, received):
                 self._effects.to_hubs.append((name, Ack(boot=message.boot, seq=message.seq)))
         elif message.online:
             self._hubs.greet(hub)
@@ -93,33 +94,33 @@ class Table:
         self._settled_at = None
         if isinstance(command, Start):
             self._start(command)
-        elif self._bout is None:
+        elif self._live is None:
             raise RulesError("No fight is running. Start one first.")
         elif isinstance(command, Abandon):
             self.call_off()
         else:
-            self._bout.obey(command, now)
+            self._live.obey(command, now)
 
     def remark(self, call: Event) -> None:
-        if self._bout:
-            self._bout.desk.tell(call)
+        if self._live:
+            self._live.writer.tell(call)
 
     def call_off(self, reason: str = "Put 'em away.") -> None:
-        if self._bout:
-            self._bout.abandon(reason)
-        self._bout = self._settled_at = None
+        if self._live:
+            self._live.abandon(reason)
+        self._live = self._settled_at = None
 
     def store_dice(self, dice_sets: Mapping[str, JsonValue]) -> None:
         """For players who are seated, or about to be. Everyone else's are let go."""
         seated = set(map(set_name, self.players))
         self._dice_sets = {name: it for name, it in self._dice_sets.items() if name in seated} | {**dice_sets}
-        self._duties = self._bout.duties(self._dice_sets) if self._bout else {}
+        self._duties = self._live.duties(self._dice_sets) if self._live else {}
 
     def tick(self, now: float) -> Effects:
-        bout = self._bout
+        live = self._live
         # Most ticks are only for a clock probe, and cannot move a duel that is not in a race.
         if stirred := self._settled_at != self._hubs.changes or (
-            bout and (bout.facedown or now >= bout.deadline)
+            live and (live.facedown or now >= live.deadline)
         ):
             self._advance(now)
         effects = self._effects
@@ -129,27 +130,27 @@ class Table:
             self._show_duel(now)
         effects.to_hubs += self._hubs.orders(self._duties, now)
         self._effects = Effects()
-        if self._bout:
-            self._bout.desk.effects = self._effects
+        if self._live:
+            self._live.writer.effects = self._effects
         return effects
 
     def _advance(self, now: float) -> None:
         self._settled_at = self._hubs.changes
-        if self._bout:
-            self._bout.advance(now)
-            if self._bout.record.abandoned:
-                self._bout = None
-        if self._bout is None or self._bout.facedown is None:
+        if self._live:
+            self._live.advance(now)
+            if self._live.record.abandoned:
+                self._live = None
+        if self._live is None or self._live.facedown is None:
             for hub in self._hubs:
                 hub.need = None
 
     def _show_duel(self, now: float) -> None:
-        shown = self._bout and fingerprint(self._bout)
+        shown = self._live and fingerprint(self._live)
         if shown != self._shown:
             self._shown = shown
-            self._duties = self._bout.duties(self._dice_sets) if self._bout else {}
+            self._duties = self._live.duties(self._dice_sets) if self._live else {}
             self._effects.public.append(
-                State(table=self.name, now=now, duel=view(self._bout) if self._bout else None)
+                State(table=self.name, now=now, duel=view(self._live) if self._live else None)
             )
 
     def _show_seats(self, now: float) -> None:
@@ -168,14 +169,16 @@ class Table:
             window_s=start.window_s or self._settings.window_s,
             keeper=start.keeper,
         )
-        record = Record(fresh_id(), [started])
+        record = DuelRecord(fresh_id(), [started])
         self.call_off()
         self._effects.entries.append((record.id, 0, started))
-        self._seat(record, events_told=0).desk.tell(calls.start(game.title, started.players))
+        self._seat(record, events_told=0).writer.tell(announcements.start(game.title, started.players))
 
-    def _seat(self, record: Record, events_told: int) -> Bout:
-        self._bout = Bout(Desk(record, self._effects, self._dice), self._hubs, self._settings, events_told)
-        return self._bout
+    def _seat(self, record: DuelRecord, events_told: int) -> LiveDuel:
+        self._live = LiveDuel(
+            DuelWriter(record, self._effects, self._dice), self._hubs, self._settings, events_told
+        )
+        return self._live
 
 
 def _cast(names: Sequence[str], players: Sequence[Player]) -> tuple[Player, ...]:

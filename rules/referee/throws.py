@@ -5,10 +5,10 @@ import hashlib
 from typing import Literal
 
 from rules.games.asks import BadAnswerError, Race, Throw
-from rules.referee import calls
-from rules.referee.desk import Desk, Lesson
-from rules.referee.entries import Revealed
+from rules.referee import announcements
 from rules.referee.hubs import Hubs
+from rules.referee.writer import ConfirmedDice, DuelWriter
+from rules.store.entries import Revealed
 from rules.wire.public import Player, Source
 from rules.wire.seats import MAX_DICE_IN_CUP, Reveal
 
@@ -22,9 +22,9 @@ def set_name(player: Player) -> str:
 
 
 class Throws:
-    def __init__(self, desk: Desk, hubs: Hubs) -> None:
-        self._desk = desk
-        self._record = desk.record
+    def __init__(self, writer: DuelWriter, hubs: Hubs) -> None:
+        self._writer = writer
+        self._record = writer.record
         self._hubs = hubs
 
     @property
@@ -89,13 +89,13 @@ class Throws:
                 return True
         for throw in self.due:
             if throw.key not in self._record.askings:
-                self._desk.ask_afresh(throw)
-                self._desk.tell(calls.ask(throw))
+                self._writer.ask_afresh(throw)
+                self._writer.tell(announcements.ask(throw))
         return False
 
     def again(self, throw: Throw, reason: str | None = None) -> None:
-        self._desk.ask_afresh(throw)
-        self._desk.tell(calls.rethrow(throw, reason))
+        self._writer.ask_afresh(throw)
+        self._writer.tell(announcements.rethrow(throw, reason))
 
     def reveal(self, throw: Throw, reveal: Reveal) -> None:
         if self.revealed(throw):
@@ -107,28 +107,30 @@ class Throws:
         except BadAnswerError:
             dice = ()  # Somebody will have to type them.
         seen = reveal.seen if any(die.doubt for die in dice) else None
-        self._desk.write(Revealed(ask=reveal.ask, dice=dice, picture=self._keep(reveal.picture), seen=seen))
+        self._writer.write(Revealed(ask=reveal.ask, dice=dice, picture=self._keep(reveal.picture), seen=seen))
         if dice and reveal.changed:
-            self._desk.tell(calls.changed(throw))
+            self._writer.tell(announcements.changed(throw))
         if any(die.doubt for die in dice):
-            self._desk.tell(calls.doubt(throw))
+            self._writer.tell(announcements.doubt(throw))
         elif dice:
             self._give(throw, values, "camera")
 
     def type_in(self, throw: Throw, values: list[int]) -> None:
         revealed, player = self.revealed(throw), self.player(throw)
         if revealed and revealed.seen is not None and player.seat:
-            self._desk.effects.lessons.append(Lesson(player.seat, set_name(player), revealed.seen, values))
+            self._writer.effects.lessons.append(
+                ConfirmedDice(player.seat, set_name(player), revealed.seen, values)
+            )
         self._give(throw, values, "confirmed" if revealed and revealed.dice else "typed")
 
     def roll(self, throw: Throw, source: Source) -> None:
         """Dice that the camera was sure of stand."""
-        values = [self._desk.dice.choice(die.faces) for die in throw.dice]
+        values = [self._writer.dice.choice(die.faces) for die in throw.dice]
         if revealed := self.revealed(throw):
             for place, (asked, die) in enumerate(zip(throw.dice, revealed.dice, strict=False)):
                 if not die.doubt and die.value in asked.faces:
                     values[place] = die.value
-        self._desk.tell(calls.thrown(throw, self._desk.give(throw, values, source)))
+        self._writer.tell(announcements.thrown(throw, self._writer.give(throw, values, source)))
 
     def _spared(self, throw: Throw, player: Player) -> bool:
         """Whether the referee rolls a follow-up without troubling its player."""
@@ -142,8 +144,8 @@ class Throws:
         revealed = self.revealed(throw)
         picture = revealed.picture if revealed else None
         undersides = [die.underside for die in revealed.dice] if revealed else []
-        answer = self._desk.give(throw, values, source, picture=picture, undersides=undersides)
-        self._desk.tell(calls.thrown(throw, answer))
+        answer = self._writer.give(throw, values, source, picture=picture, undersides=undersides)
+        self._writer.tell(announcements.thrown(throw, answer))
 
     def _keep(self, picture: str | None) -> str | None:
         try:
@@ -153,5 +155,5 @@ class Throws:
         if not jpeg.startswith(JPEG):
             return None
         name = hashlib.sha256(jpeg).hexdigest()[:24]
-        self._desk.effects.pictures[name] = jpeg
+        self._writer.effects.pictures[name] = jpeg
         return name

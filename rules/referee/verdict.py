@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from rules.games.asks import RaceResult
-from rules.referee.clock import ClockBound, Interval
+from rules.wire.clock import ClockBound, Interval
 from rules.wire.public import Timing, Verdict
 
 REFEREE = ""  # The name of the referee's own clock.

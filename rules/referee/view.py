@@ -3,20 +3,20 @@
 import math
 
 from rules.games.asks import Ask, Throw
-from rules.referee.bout import Bout
-from rules.referee.desk import slot
+from rules.referee.live_duel import LiveDuel
+from rules.referee.writer import slot
 from rules.wire.public import MAX_SHOWN, Asking, Duel
 
 
-def fingerprint(bout: Bout) -> object:
+def fingerprint(live: LiveDuel) -> object:
     """Differs whenever `view` would, and is far cheaper."""
-    race = bout.facedown
+    race = live.facedown
     racing = race and (race.phase, tuple(race.waiting_on), race.verdict is not None and race.verdict.slams)
-    return bout.record.id, bout.record.length, racing, [bout.throws.by(throw) for throw in bout.throws.due]
+    return live.record.id, live.record.length, racing, [live.throws.by(throw) for throw in live.throws.due]
 
 
-def view(bout: Bout) -> Duel:
-    record, race = bout.record, bout.facedown
+def view(live: LiveDuel) -> Duel:
+    record, race = live.record, live.facedown
     progress, answers = record.progress, record.standing
     last_verdict = next((answer.verdict for answer in reversed(answers) if answer.race), None)
     return Duel(
@@ -29,7 +29,7 @@ def view(bout: Bout) -> Duel:
         scene=record.game.scene(),
         events=tuple(progress.events[-MAX_SHOWN:]),
         answers=tuple(answers[-MAX_SHOWN:]),
-        asks=tuple(_asking(bout, ask) for ask in progress.open if ask.key in record.askings),
+        asks=tuple(_asking(live, ask) for ask in progress.open if ask.key in record.askings),
         waiting_on=tuple(race.waiting_on) if race else (),
         verdict=race.verdict if race else last_verdict,
         window_ends=race.window_ends if race else None,
@@ -40,13 +40,13 @@ def view(bout: Bout) -> Duel:
     )
 
 
-def _asking(bout: Bout, ask: Ask) -> Asking:
-    deadline = None if math.isinf(bout.gives_up) else bout.gives_up
-    fields: dict[str, object] = {"id": bout.record.askings[ask.key], "deadline": deadline, **slot(ask)}
-    player = bout.record.players.get(getattr(ask, "who", None) or "")
+def _asking(live: LiveDuel, ask: Ask) -> Asking:
+    deadline = None if math.isinf(live.gives_up) else live.gives_up
+    fields: dict[str, object] = {"id": live.record.askings[ask.key], "deadline": deadline, **slot(ask)}
+    player = live.record.players.get(getattr(ask, "who", None) or "")
     fields |= {"seat": player and player.seat, "by": "cup" if "race" in fields else "typing"}
     if isinstance(ask, Throw):
-        fields["by"] = bout.throws.by(ask)
-        if revealed := bout.throws.revealed(ask):
+        fields["by"] = live.throws.by(ask)
+        if revealed := live.throws.revealed(ask):
             fields |= {"guess": revealed.dice, "picture": revealed.picture}
     return Asking.model_validate(fields)

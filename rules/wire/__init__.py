@@ -1,1 +1,1 @@
-"""Topics, messages and the MQTT client."""
+"""Messages, topics, clock bounds and the MQTT connection."""

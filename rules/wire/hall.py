@@ -27,7 +27,7 @@ class Mark(Person):
     draw_ms: tuple[float, float] | None = None  # His fastest slam lay between these times after the bell.
 
 
-class Result(Part):
+class DuelResult(Part):
     """Keyed by the duel's id. It has no marks while an undo has reopened the duel."""
 
     kind: Literal["result"] = "result"
@@ -51,7 +51,7 @@ class Mode(Part):
     mode: Literal["keeper", "walk-up", "gone"]
 
 
-class Event(Part):
+class HallEvent(Part):
     """Only results of the latest event are shown."""
 
     kind: Literal["event"] = "event"
@@ -73,7 +73,7 @@ class _OfMatch(Part):
     winner: Id | None = None
 
 
-class Call(_OfMatch):
+class MatchCall(_OfMatch):
     """A match is sent to a table, which says how it went."""
 
     kind: Literal["call"] = "call"
@@ -87,7 +87,7 @@ class Ruling(_OfMatch):
     kind: Literal["ruling"] = "ruling"
 
 
-Body = Result | Alias | Mode | Event | Bracket | Call | Ruling
+Body = DuelResult | Alias | Mode | HallEvent | Bracket | MatchCall | Ruling
 
 
 class Fact(Part):
@@ -124,7 +124,7 @@ class TableReport(Part):
     queue: tuple[Person, ...]
 
 
-class Roll(Message):
+class Heartbeat(Message):
     """Once a second from each referee process: how its tables stand, and which facts it holds."""
 
     channel = "roll"
@@ -135,4 +135,4 @@ class Roll(Message):
     tables: tuple[TableReport, ...]
 
 
-IN_HALL: tuple[type[Roll | Facts], ...] = (Roll, Facts)
+IN_HALL: tuple[type[Heartbeat | Facts], ...] = (Heartbeat, Facts)

@@ -25,7 +25,7 @@ Receiver = Callable[[str, bytes, float], None]
 
 
 class _Client(mqtt.Client):
-    def __init__(self, name: str, session: "Session") -> None:
+    def __init__(self, name: str, session: "MqttSession") -> None:
         super().__init__(CallbackAPIVersion.VERSION2, name)
         self._session = session
 
@@ -40,7 +40,7 @@ class _Client(mqtt.Client):
         self._send_pingreq()
 
 
-class Session(asyncio.BufferedProtocol):
+class MqttSession(asyncio.BufferedProtocol):
     """To asyncio it is a protocol, and to its `client` a socket. Nothing outlives it to be sent again."""
 
     def __init__(self, name: str, receive: Receiver) -> None:

@@ -17,14 +17,14 @@ import psutil
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from rules.board.hall import scores, view
-from rules.board.hall.book import Book
-from rules.board.hall.names import person
-from rules.board.server import serve
-from rules.board.settings import BoardSettings
-from rules.board.walkup.sheet import Visitor
-from rules.referee.journal import Journal
+from rules.convention import overview, scores
+from rules.convention.fact_store import FactStore
+from rules.convention.names import person
+from rules.convention.walk_up.queue import Visitor
 from rules.referee.service import Referee
+from rules.store.journal import Journal
+from rules.web.server import serve
+from rules.web.settings import WebSettings
 from support.broker import installed_mosquitto
 from support.hall import result
 
@@ -41,17 +41,17 @@ async def median_ms(work, times=200):
 
 
 async def growth(journal):
-    book, random, duels = await Book.kept_in(journal), Random(1), 0
+    fact_store, random, duels = await FactStore.load(journal), Random(1), 0
 
     async def duel():
         nonlocal duels
         duels += 1
         draw = random.uniform(150, 600)
-        await book.write((f"duel-{duels}", result(f"Left {duels}", f"Right {duels}", (draw, draw + 2))))
+        await fact_store.write((f"duel-{duels}", result(f"Left {duels}", f"Right {duels}", (draw, draw + 2))))
 
     for total in (1000, 10_000):
         recording = await median_ms(duel, total - duels)
-        opening = await median_ms(lambda: Book.kept_in(journal))
+        opening = await median_ms(lambda: FactStore.load(journal))
         board = await median_ms(lambda: journal.transact(lambda db: scores.best(db, "first")))
         gc.collect()
         print(
@@ -64,18 +64,20 @@ async def crowd(journal, broker):
     async with AsyncExitStack() as stack:
         referees = [await stack.enter_async_context(Referee(f"t{n}", broker, journal)) for n in range(TABLES)]
         for hall in (None, broker):
-            async with serve(referees, journal, BoardSettings(port=0, walk_up=True), hall) as site:
-                for attendant in site.hall.attendants.values() if hall else ():
+            async with serve(referees, journal, WebSettings(port=0, walk_up=True), hall) as site:
+                for queue_service in site.hall.queue_services.values() if hall else ():
                     # With no phones and no cups they wait for ever, so only the hall's work is timed.
-                    attendant.sheet.queue += [Visitor(**dict(person(f"Guest {n}"))) for n in range(QUEUED)]
-                    attendant.wake()
+                    queue_service.queue_state.queue += [
+                        Visitor(**dict(person(f"Guest {n}"))) for n in range(QUEUED)
+                    ]
+                    queue_service.wake()
                 await asyncio.sleep(2)
                 began = time.process_time()
                 await asyncio.sleep(WATCHED_S)
                 load = (time.process_time() - began) / WATCHED_S
                 print(f"{TABLES} tables {'with' if hall else 'without'} the hall: {load:.1%} of a core")
                 if hall:
-                    page = await median_ms(lambda site=site: view.overview(site.hall, organiser=True), 50)
+                    page = await median_ms(lambda site=site: overview.overview(site.hall, organiser=True), 50)
                     print(f"The organiser's view of them: {page:.1f} ms")
 
 

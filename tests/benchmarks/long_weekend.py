@@ -20,8 +20,8 @@ import psutil
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from rules.referee.journal import FILE_NAME
-from rules.wire.hall import Mark, Result
+from rules.store.journal import FILE_NAME
+from rules.wire.hall import DuelResult, Mark
 from support.broker import installed_mosquitto
 from support.crowd import HASTY, START, Crowd, hosted, record_readings
 from support.programs import read_until, running
@@ -30,23 +30,23 @@ TABLES = [f"table-{number}" for number in range(20)]
 REPEATS = 7
 
 
-async def score(book, duel, rng):
+async def score(fact_store, duel, rng):
     marks = [
         Mark(who=f"{duel}-{won}", name="Stranger", won=won, draw_ms=(draw, draw + 5))
         for won in (True, False)
         for draw in [rng.uniform(200, 900)]
     ]
-    await book.write((duel, Result(event=book.notices.event, day="saturday", marks=marks)))
+    await fact_store.write((duel, DuelResult(event=fact_store.decisions.event, day="saturday", marks=marks)))
 
 
-async def play(referee, book, duels):
+async def play(referee, fact_store, duels):
     over, rng = asyncio.Event(), Random()
     stop = referee.listen(lambda said: getattr(said, "kind", None) == "over" and over.set())
     for _ in duels:
         over.clear()
         await referee.command(START)
         await over.wait()
-        await score(book, referee.state.duel.id, rng)
+        await score(fact_store, referee.state.duel.id, rng)
     stop()
 
 
@@ -55,7 +55,9 @@ async def rule(broker, folder, step):
         gc.freeze()  # As `slamcup table` does.
         for played in range(step, 10 * step + 1, step):
             duels = iter(range(step))
-            await asyncio.gather(*(play(it.referee, site.hall.book, duels) for it in site.tables.values()))
+            await asyncio.gather(
+                *(play(it.referee, site.hall.fact_store, duels) for it in site.tables.values())
+            )
             print(f"{played:6,} duels: {psutil.Process().memory_info().rss / 1e6:.0f} MB", flush=True)
             if played in (step, 10 * step):
                 (folder / str(played)).mkdir()
@@ -90,9 +92,9 @@ async def open_and_rank(broker, data):
     began = time.perf_counter()
     async with hosted(broker, data / FILE_NAME, TABLES) as site:
         opened = time.perf_counter() - began
-        await score(site.hall.book, os.urandom(8).hex(), Random())
+        await score(site.hall.fact_store, os.urandom(8).hex(), Random())
         began = time.perf_counter()
-        assert (await site.hall.book.best())["leaders"]
+        assert (await site.hall.fact_store.best())["leaders"]
         return opened, time.perf_counter() - began
 
 

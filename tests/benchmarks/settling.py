@@ -20,7 +20,7 @@ import cv2
 import numpy as np
 import psutil
 
-from hub.daemon import Daemon, Hardware
+from hub.seat.daemon import Daemon, Hardware
 from hub.settings import Settings
 from hub.sim.camera import SimCamera
 from hub.sim.clock import DriftingClock, true_time

@@ -22,8 +22,8 @@ from websockets.asyncio.client import connect
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from support.board import Venue
 from support.browser import TELEVISION, visiting
+from support.served import Venue
 from support.table import fighter, showdown
 
 # A task that is queued from an animation frame runs once that frame has been painted.

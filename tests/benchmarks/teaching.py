@@ -13,7 +13,7 @@ from random import Random
 from vision.dice import FACES
 from vision.render import Rig, Toss
 from vision.sets import DiceSet, start_lesson
-from vision.throws import Asked, Reading, match
+from vision.throws import AskedDie, Reading, match
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
@@ -49,7 +49,7 @@ def trial(seed):
     for top in rng.choices(faces, k=20):
         deck.lift(0.04)
         settled = throw(deck, top)
-        reading = settled and match(settled, [Asked(len(faces))], lesson.dice_set)
+        reading = settled and match(settled, [AskedDie(len(faces))], lesson.dice_set)
         result = reading.dice[0] if isinstance(reading, Reading) else None
         right = result is not None and result.top == top
         tally.update(

@@ -18,7 +18,7 @@ def turns(table):
     """Seconds from each call to the next."""
     for number in range(PAIRS + 1):
         table.join(f"Left {number}", f"Right {number}")
-        yield table.run(until=lambda: not table.sheet.queue)
+        yield table.run(until=lambda: not table.queue_state.queue)
 
 
 if __name__ == "__main__":

@@ -13,11 +13,11 @@ from firmware_bridge import (
     Booted,
     Bridge,
     Connected,
+    CupProbe,
     Edge,
     Lamp,
     Lift,
     Lost,
-    Probe,
     Slam,
     Switch,
     UsbSettings,
@@ -50,7 +50,7 @@ def on_wifi(settings):
 
 def on_hub_clock(ear, cup_time):
     """The span of hub times that the probes allow. Both clocks run at one rate here."""
-    probes = ear.all(Probe)
+    probes = ear.all(CupProbe)
     return (
         cup_time + max(probe.sent - probe.cup_time for probe in probes) - 2e-6,
         cup_time + min(probe.received - probe.cup_time for probe in probes) + 2e-6,
@@ -97,7 +97,7 @@ def test_a_slam_while_the_link_is_down_arrives_afterwards_with_its_own_time(prog
     monkeypatch.setattr(pico.LineBuffer, "feed", cut_when_down)
     with Bridge() as bridge, Firmware(program("micropython"), tmp_path, on_wifi(settings)) as firmware:
         bridge.open(settings, ear)
-        ear.wait(Probe, 3)
+        ear.wait(CupProbe, 3)
         down.append(True)
         ear.wait(Lost, 2)
         motion = motions.slam(Random(2)).at(landing := time.monotonic() + LEAD_S)
@@ -132,7 +132,7 @@ def test_a_storm_of_edges_keeps_the_first_and_ends_on_the_right_level(program, t
     ear, config = Ear(), PicoConfig(id="red", tilt_pin=None)
     with Bridge() as bridge, Firmware(program("micropython"), tmp_path, config, terminal[0]) as firmware:
         bridge.open(UsbSettings(id="red", port=terminal[1]), ear)
-        ear.wait(Probe, 3)
+        ear.wait(CupProbe, 3)
         storm = tuple(Edge(Switch.CONTACT, step % 2 == 0, step // 10 * 1e-6) for step in range(1201))
         firmware.play(Motion(storm, 0, 0).at(landing := time.monotonic() + LEAD_S))
         slam = ear.wait(Slam)

@@ -16,10 +16,10 @@ from firmware_bridge import (
     BridgeError,
     Complete,
     Connected,
+    CupProbe,
     Edge,
     Lamp,
     Lost,
-    Probe,
     Slam,
     Switch,
     UsbSettings,
@@ -173,11 +173,11 @@ def test_wireless_cups_share_a_port_and_every_probe_holds_the_truth(bridge):
     bridge.open(red_settings, red_ear := Ear())
     bridge.open(blue_settings, blue_ear := Ear())
     with WifiCup(red_settings) as red, WifiCup(blue_settings) as blue:
-        blue_ear.wait(Probe, pico.BURST // 2)
-        red_ear.wait(Probe, pico.BURST // 2)
+        blue_ear.wait(CupProbe, pico.BURST // 2)
+        red_ear.wait(CupProbe, pico.BURST // 2)
         slam_and_check(blue, blue_ear)
     assert red_ear.all(Edge) == []
-    for probe in red_ear.all(Probe):
+    for probe in red_ear.all(CupProbe):
         assert probe.sent - 1e-6 <= probe.cup_time + red.booted_at <= probe.received + 1e-6
 
 
@@ -244,10 +244,10 @@ def test_asking_brings_a_probe_and_a_report_at_once(bridge, monkeypatch):
     monkeypatch.setattr(pico, "BURST", 1)
     cup = bridge.open(settings := wireless(), ear := Ear())
     with WifiCup(settings):
-        ear.wait(Probe)
+        ear.wait(CupProbe)
         asked = time.monotonic()
         cup.ask_complete()
-        probe = ear.wait(Probe, 2)
+        probe = ear.wait(CupProbe, 2)
         assert probe.sent >= asked
         wait_until(lambda: Complete(probe.cup_time) in ear.all(Complete))
 

@@ -5,8 +5,8 @@ import signal
 import httpx
 import pytest
 
-from hub.sim.bill import bill_for
-from hub.sim.peopled import SEAT_NAMES
+from hub.sim.hub import SEAT_NAMES
+from hub.sim.playlist import playlist_for
 from rules.errors import RulesError
 from rules.games import catalogue
 from support.programs import assert_stops_cleanly, read_until, run, running
@@ -46,13 +46,13 @@ def test_a_gap_makes_every_duel_an_outdraw_on_any_broker(mosquitto):
 
 
 @pytest.mark.parametrize("game", catalogue.menu())
-def test_every_game_has_a_bill(game):
-    assert 0 < bill_for(game, headless=False).most_players <= len(SEAT_NAMES)
+def test_every_game_has_a_playlist(game):
+    assert 0 < playlist_for(game, headless=False).most_players <= len(SEAT_NAMES)
 
 
 def test_the_practice_slam_is_not_offered():
     with pytest.raises(RulesError, match=r"Choose from: (?!.*practice)"):
-        bill_for("practice", headless=False)
+        playlist_for("practice", headless=False)
 
 
 def test_the_demo_opens_its_stage_and_leaves_nothing_behind(tmp_path):

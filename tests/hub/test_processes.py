@@ -11,7 +11,7 @@ from pathlib import Path
 import httpx
 import pytest
 
-from hub.broker import free_port
+from hub.server.embedded_broker import free_port
 from rules.wire.seats import SeatReport
 from support.live import Subscriber
 from support.programs import assert_stops_cleanly, read_until, run, running

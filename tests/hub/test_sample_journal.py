@@ -13,11 +13,11 @@ import pytest
 from typer.testing import CliRunner
 
 from hub.cli.app import build
-from rules.board.routes.console.shelves import GUNS, ROSTER
+from rules.campaign.roster import GUNS, ROSTER
 from rules.referee.commands import Answer
-from rules.referee.entries import Given
-from rules.referee.journal import FILE_NAME, Journal
 from rules.referee.service import DICE_SHELF
+from rules.store.entries import Given
+from rules.store.journal import FILE_NAME, Journal
 from support.crowd import hosted
 from vision.sets import DiceSet
 
@@ -79,7 +79,7 @@ def test_its_unfinished_duel_goes_on_and_its_leaderboard_stands(path, mosquitto)
             assert referee.state.duel.answers[1].value == [90, 7]
             await referee.command(Answer(ask=referee.state.duel.asks[0].id, value=[90, 1]))
             assert referee.state.duel.outcome
-            leaders = (await site.hall.book.best())["leaders"]
+            leaders = (await site.hall.fact_store.best())["leaders"]
             assert [(it.name, it.wins) for it in leaders] == [("Gary", 1), ("Ed", 0)]
 
     asyncio.run(play_on())

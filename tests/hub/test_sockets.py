@@ -5,7 +5,7 @@ import copy
 
 import pytest
 
-from rules.referee.entries import Given, Told
+from rules.store.entries import Given, Told
 from support.broker import Mosquitto
 from support.faults import KINDS, fault_run
 from support.inquest import complaints

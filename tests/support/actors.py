@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 from random import Random
 
-from rules.wire.client import Broker, now
+from rules.wire.connection import Broker, now
 
 TABLE = "saloon"
 HUBS = {"Gary": "west", "Ed": "east"}
@@ -17,8 +17,8 @@ async def rule(url, folder):
     """Stands in for a Keeper who starts each duel, and has the referee roll any die in doubt."""
     from rules.games import catalogue
     from rules.referee.commands import Roll, Start
-    from rules.referee.journal import FILE_NAME, Journal
     from rules.referee.service import Referee
+    from rules.store.journal import FILE_NAME, Journal
     from rules.wire.public import Player
 
     setup = {**catalogue.find("draw").example(), "after_round": "stop"}
@@ -42,16 +42,16 @@ async def rule(url, folder):
 
 async def serve(url, name, seed):
     """The real daemon, with a simulated cup, camera and player. It prints the truth as it happens."""
-    from hub.daemon import Daemon
-    from hub.seat.station import Light
+    from hub.seat.daemon import Daemon
+    from hub.seat.group import Light
     from hub.settings import Settings
-    from hub.sim.player import BRISK, Player
+    from hub.sim.player import BRISK, SimPlayer
     from hub.sim.rig import SimRig
     from rules.wire.seats import Pulse
 
     rng, readied = Random(seed), set()
     rig = SimRig(["cup"], rng)
-    player = Player(rig.hands["cup"], BRISK, rng)
+    player = SimPlayer(rig.hands["cup"], BRISK, rng)
 
     def tell(**truth):
         print(json.dumps(truth), flush=True)
@@ -67,7 +67,7 @@ async def serve(url, name, seed):
         def _carry_out(self, output):
             super()._carry_out(output)
             if isinstance(output, Light):
-                player.hear(self._station._seats["cup"].order)
+                player.hear(self._group._seats["cup"].order)
             for report in output.seats if isinstance(output, Pulse) else ():
                 if report.ready and report.ask not in readied:
                     readied.add(report.ask)

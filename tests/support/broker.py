@@ -7,8 +7,8 @@ import time
 
 import pytest
 
-from hub.broker import free_port
-from rules.wire.client import Broker
+from hub.server.embedded_broker import free_port
+from rules.wire.connection import Broker
 
 
 class Mosquitto:

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 import httpx
 from playwright.sync_api import expect
 
-from rules.board.passes import Passes
+from rules.web.passes import Passes
 from support.browser import PHONE, serious_faults
 
 HOLD_MS = 250  # Any shorter, and a press is a tap.

@@ -8,13 +8,13 @@ from functools import partial
 from itertools import product
 from random import Random
 
-from rules.board.server import serve
-from rules.board.settings import BoardSettings
 from rules.games.asks import PERCENTILE
 from rules.referee.commands import Start
-from rules.referee.journal import Journal
 from rules.referee.service import Referee
-from rules.wire.client import Connection, now
+from rules.store.journal import Journal
+from rules.web.server import serve
+from rules.web.settings import WebSettings
+from rules.wire.connection import Connection, now
 from rules.wire.public import Announcement, Player
 from rules.wire.seats import Order
 from rules.wire.topics import Topics
@@ -124,5 +124,5 @@ async def hosted(broker, path, tables):
     async with AsyncExitStack() as stack:
         journal = stack.enter_context(Journal(path))
         referees = [await stack.enter_async_context(Referee(table, broker, journal)) for table in tables]
-        site = await stack.enter_async_context(serve(referees, journal, BoardSettings(port=0), broker))
+        site = await stack.enter_async_context(serve(referees, journal, WebSettings(port=0), broker))
         yield site

@@ -8,8 +8,8 @@ from contextlib import AsyncExitStack
 from dataclasses import dataclass
 from random import Random
 
-from rules.referee.journal import FILE_NAME, Journal
-from rules.wire.client import Connection, now
+from rules.store.journal import FILE_NAME, Journal
+from rules.wire.connection import Connection, now
 from rules.wire.public import Announcement
 from rules.wire.seats import Pulse
 from rules.wire.topics import Topics

@@ -5,14 +5,14 @@ from random import Random
 
 import pytest
 
-from rules.board.hall import names
-from rules.board.hall.notices import Notices
-from rules.board.walkup import usher
-from rules.board.walkup.sheet import Sheet, Visitor
-from rules.board.walkup.usher import Sight, Usher
+from rules.convention import names
+from rules.convention.decisions import Decisions
+from rules.convention.walk_up import scheduler
+from rules.convention.walk_up.queue import QueueState, Visitor
+from rules.convention.walk_up.scheduler import Scheduler, TableSnapshot
 from rules.referee import facedown
 from rules.referee.commands import Start
-from rules.wire.hall import Fact, Mark, Mode, Result
+from rules.wire.hall import DuelResult, Fact, Mark, Mode
 from rules.wire.public import Seats
 from support.console import client
 from support.table import Saloon
@@ -22,11 +22,11 @@ DAY = "1881-10-26"
 
 def result(winner, loser, draw_ms=None, day=DAY, event="first"):
     won = Mark(**dict(names.person(winner)), won=True, draw_ms=draw_ms)
-    return Result(event=event, day=day, marks=(won, Mark(**dict(names.person(loser)), won=False)))
+    return DuelResult(event=event, day=day, marks=(won, Mark(**dict(names.person(loser)), won=False)))
 
 
 class Midway(Saloon):
-    """A referee, two real cups and an usher. The people at the cups do as they are told, at a human pace."""
+    """A referee, two real cups and a scheduler. The players do as they are told, at a human pace."""
 
     def __init__(self, hubs=None, seed=1, dawdle=1):
         self.shown = Seats(seats=())
@@ -37,8 +37,8 @@ class Midway(Saloon):
         self.random = Random(seed)
         self._plans, self._facts = {}, {}
         super().__init__(hubs or {"pi": ["left", "right"]})
-        self.usher = Usher("saloon", Sheet(), Random(seed))
-        self.sheet = self.usher.sheet
+        self.scheduler = Scheduler("saloon", QueueState(), Random(seed))
+        self.queue_state = self.scheduler.queue_state
         self.decide("saloon", Mode(mode="walk-up"))
         for seat in self.seats:
             seat.set(sensors=("switch", "tilt", "camera"), ready=False)
@@ -52,17 +52,17 @@ class Midway(Saloon):
 
     def decide(self, key, body):
         self._facts[body.kind, key] = Fact(key=key, seq=1, stamp=1, body=body)
-        self.notices = Notices(self._facts.values())
+        self.decisions = Decisions(self._facts.values())
 
     def join(self, *people, phones=True):
         for name in people:
-            self.sheet.join(
+            self.queue_state.join(
                 Visitor(**dict(names.person(name)), ticket=name if phones else None, source=name), 1
             )
 
     @property
     def queue(self):
-        return [visitor.name for visitor in self.sheet.queue]
+        return [visitor.name for visitor in self.queue_state.queue]
 
     @property
     def fighting(self):
@@ -72,14 +72,14 @@ class Midway(Saloon):
         """Returns how long it took."""
         began = self.now
         while not until():
-            assert self.now - began < most_s, f"It never happened. {self.sheet}"
-            action = self.usher.step(Sight(self.now, DAY, self.duel, self.shown, self.notices))
+            assert self.now - began < most_s, f"It never happened. {self.queue_state}"
+            action = self.scheduler.step(TableSnapshot(self.now, DAY, self.duel, self.shown, self.decisions))
             if isinstance(action, tuple):
                 self.decide(*action)
             elif action:
                 self.command(action)
                 if isinstance(action, Start):
-                    self.sheet.bill.duel = self.duel.id
+                    self.queue_state.matchup.duel = self.duel.id
             self._play()
             self.wait(0.25)
         return self.now - began
@@ -113,8 +113,8 @@ class Midway(Saloon):
 def brisk(monkeypatch):
     """Takes the waiting out of a real table."""
     monkeypatch.setattr(facedown, "BELL_S", (0.3, 0.3))
-    monkeypatch.setattr(usher, "REST_S", {"practice": 0, "duel": 0.4})
-    monkeypatch.setattr(usher, "BREATHER_S", 0)
+    monkeypatch.setattr(scheduler, "REST_S", {"practice": 0, "duel": 0.4})
+    monkeypatch.setattr(scheduler, "BREATHER_S", 0)
 
 
 @contextmanager

@@ -11,11 +11,11 @@ from unittest.mock import patch
 
 import paho.mqtt.client as mqtt
 
-from hub.pairing.kept import OWN_FILE, Pairing
+from hub.seat.pairing.file import OWN_FILE, Pairing
+from hub.server import table
 from hub.settings import Settings
-from hub.table import host
 from rules.background import in_background
-from rules.board.site import Site
+from rules.web.site import Site
 from support.waiting import wait_until
 
 LOOPBACK = "127.0.0.1"
@@ -35,14 +35,14 @@ class Hosted:
 
     @property
     def own(self):
-        return Pairing.kept_at(self.folder / OWN_FILE)
+        return Pairing.load(self.folder / OWN_FILE)
 
 
 @asynccontextmanager
 async def hosted(folder, *tables, **settings):
     keys = {"tables": tables, "board": {"host": LOOPBACK, "port": 0}, "network": {"broker_port": 0}}
     ready = asyncio.get_running_loop().create_future()
-    hosting = host.host_tables(Settings(**keys | settings), folder, lambda *it: ready.set_result(it))
+    hosting = table.host_tables(Settings(**keys | settings), folder, lambda *it: ready.set_result(it))
     async with in_background(hosting) as task:
         await asyncio.wait([task, ready], return_when=asyncio.FIRST_COMPLETED)
         if task.done():

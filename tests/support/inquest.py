@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from rules.referee.audit import discrepancy
-from rules.referee.entries import Asked, Given, Told
-from rules.referee.record import Record
+from rules.store.audit import discrepancy
+from rules.store.entries import Asked, Given, Told
+from rules.store.record import DuelRecord
 
 CALLS = ("first", "dead_heat")
 
@@ -30,7 +30,7 @@ def complaints(evidence):
     found = [*_lost_or_changed(evidence)]
     slams = _slams_by_asking(evidence.truth)
     for duel, entries in evidence.entries.items():
-        record = Record(duel, entries)
+        record = DuelRecord(duel, entries)
         troubles = [*_doubled(entries), *_untrue(record, entries, slams)]
         if differs := discrepancy(record, entries):
             troubles.append(f"changed: {differs}")

@@ -6,16 +6,16 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field
 from random import Random
 
-from hub.daemon import Daemon
+from hub.seat.daemon import Daemon
 from hub.settings import Settings
 from hub.sim.clock import true_time
 from hub.sim.rig import SWING_S, SimRig
 from rules.games import catalogue
 from rules.games.asks import PERCENTILE
 from rules.referee.commands import Start
-from rules.referee.journal import Journal
 from rules.referee.service import Referee
-from rules.wire.client import Connection
+from rules.store.journal import Journal
+from rules.wire.connection import Connection
 from rules.wire.public import Player
 
 TABLE = "saloon"

@@ -6,10 +6,10 @@ from collections import deque
 from dataclasses import dataclass, field, replace
 from random import Random
 
-from rules.referee.clock import ClockBound, Interval
 from rules.referee.hubs import PROBE_EVERY_S
 from rules.referee.settings import RefereeSettings
 from rules.referee.verdict import Judge, Moment, Slammed
+from rules.wire.clock import ClockBound, Interval
 
 RESEND_S = 0.2
 SESSION_S = 600

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from random import Random
 
-from rules.wire.client import Broker, now
+from rules.wire.connection import Broker, now
 
 PUBLISH = 3
 

@@ -5,7 +5,7 @@ import logging
 import sys
 from random import Random
 
-from hub.daemon import Daemon
+from hub.seat.daemon import Daemon
 from hub.settings import load
 from hub.sim.rig import SimRig
 from rules.games.asks import PERCENTILE

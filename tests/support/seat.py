@@ -6,13 +6,12 @@ from dataclasses import replace
 from functools import cache
 from random import Random
 
-from firmware_bridge import Booted, Complete, Edge, GpioSettings, Probe, Switch, UsbSettings
-from hub.seat.station import Station
+from firmware_bridge import Booted, Complete, CupProbe, Edge, GpioSettings, Switch, UsbSettings
+from hub.seat.group import SeatGroup
 from hub.settings import SeatSettings
 from hub.sim import motions
 from rules.games.asks import PERCENTILE
-from rules.wire.seats import Order, Pulse, Reveal, Slam
-from rules.wire.seats import Probe as RefereeProbe
+from rules.wire.seats import Order, Probe, Pulse, Reveal, Slam
 from vision.cameras import CameraSettings
 from vision.render import Rig, Toss, render
 from vision.watcher import Look, Settled
@@ -54,7 +53,7 @@ class Bench:
         self.rng = Random(seed)
         self.now = 100.0
         self.settings = seat_settings(**sensors)
-        self.station = Station([self.settings], "boot", self.now)
+        self.group = SeatGroup([self.settings], "boot", self.now)
         self.sent = []
         self.filming = self.settings.camera is not None
         self.linked = self.settings.cup is not None
@@ -75,14 +74,14 @@ class Bench:
         self.feel(Booted("cup", self.now + self._ahead, contact, contact if self._tilt else None))
 
     def tell(self, message):
-        return self._keep(self.station.receive(message, self.now))
+        return self._keep(self.group.receive(message, self.now))
 
     def feel(self, event):
-        self._keep(self.station.feel("red", event, self.now))
+        self._keep(self.group.feel("red", event, self.now))
 
     def lose_camera(self):
         self.filming = False
-        self._keep(self.station.lose_camera("red", "The camera is unplugged.", self.now))
+        self._keep(self.group.lose_camera("red", "The camera is unplugged.", self.now))
 
     def order(self, **terms):
         self._order = self._order.model_copy(update={"serial": self._order.serial + 1, **terms})
@@ -137,11 +136,11 @@ class Bench:
             if self._next_frame <= self.now:
                 self._film(self._next_frame)
                 self._next_frame += FRAME_S
-            self._keep(self.station.tick(self.now))
+            self._keep(self.group.tick(self.now))
 
     def _report_cup(self):
         if self._ahead:
-            self.feel(Probe(self.now - LINK_S, self.now - LINK_S / 3 + self._ahead, self.now))
+            self.feel(CupProbe(self.now - LINK_S, self.now - LINK_S / 3 + self._ahead, self.now))
         while self._edges and self._edges[0].at <= self.now:
             edge = self._edges.pop(0)
             if edge.switch not in self.dead and (self._tilt or edge.switch is Switch.CONTACT):
@@ -153,7 +152,7 @@ class Bench:
         if self.filming:
             settled = settled if settled and settled.since < latest else None
             look = Look(latest - EXPOSURE_S, latest, cover, settled, self.clear)
-            self._keep(self.station.see("red", look, self.now))
+            self._keep(self.group.see("red", look, self.now))
 
     def _keep(self, outputs):
         self.sent += outputs
@@ -178,4 +177,4 @@ class Bench:
 
     @property
     def report(self):
-        return self.tell(RefereeProbe(sent=0, referee="ref"))[-1].seats[0]
+        return self.tell(Probe(sent=0, referee="ref"))[-1].seats[0]

@@ -6,11 +6,11 @@ import math
 from contextlib import asynccontextmanager
 from random import Random
 
+from rules.ids import fresh_id
 from rules.referee.commands import Start
-from rules.referee.desk import fresh_id
 from rules.referee.settings import RefereeSettings
 from rules.referee.table import Table
-from rules.wire.client import Connection, now
+from rules.wire.connection import Connection, now
 from rules.wire.message import Status, decode
 from rules.wire.public import Announcement, Player, State
 from rules.wire.seats import TO_HUB, Order, Probe, Pulse, ReadDie, Reveal, SeatReport, Slam

@@ -22,11 +22,11 @@ import tomlkit
 from firmware_bridge import Edge, GpioSettings, Switch, pins
 from firmware_bridge import usb as serial_bus
 from hub.cli import app
-from hub.rig import machine
 from hub.sim import motions
 from hub.sim.motions import Motion
 from hub.sim.picos import PtyCup, WifiCup
 from hub.sim.switches import MockSwitches
+from hub.tools import machine
 from support.decks import RED, RIG, WHITE, shared_reader
 from support.waiting import wait_until
 from vision.cameras import usb
@@ -132,7 +132,7 @@ class Workshop:
             patch.object(serial_bus, "comports", lambda: self._ports),
             patch.object(usb, "BY_PATH", self.root / "dev"),
             patch.object(cv2, "VideoCapture", lambda device, _: self._cameras[device]),
-            patch("hub.rig.bench.Reader", shared_reader),
+            patch("hub.tools.open_hardware.Reader", shared_reader),
         ):
             self._exits.enter_context(patched)
         self._exits.callback(usb.socket_of.cache_clear)

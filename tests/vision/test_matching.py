@@ -8,7 +8,7 @@ from support.seen_dice import BLUE, RED, WHITE, die, look, settled
 from vision.dice import FACES
 from vision.errors import VisionError
 from vision.sets import DiceSet
-from vision.throws import PERCENTILE, Asked, Changed, Reading, Rethrow, Throw, match
+from vision.throws import PERCENTILE, AskedDie, Changed, CupThrow, Reading, Rethrow, match
 
 CHECKED = DiceSet.standard()
 RED_TENS = CHECKED.model_copy(update={"tens_colour": RED})
@@ -16,7 +16,7 @@ RED_DRAW = CHECKED.model_copy(update={"draw_colour": RED})
 
 
 def fan(shots):
-    return [Asked(10, "draw"), *[Asked(10)] * shots]
+    return [AskedDie(10, "draw"), *[AskedDie(10)] * shots]
 
 
 def read(asked, *dice, dice_set=CHECKED):
@@ -35,7 +35,7 @@ def test_every_percentile_pair_counts_right_with_a_tens_die_or_by_colour():
 
 
 def test_a_plain_d10s_zero_is_ten_and_values_come_in_the_order_asked():
-    asked = [Asked(6), Asked(10), Asked(4), Asked(6), Asked(20)]
+    asked = [AskedDie(6), AskedDie(10), AskedDie(4), AskedDie(6), AskedDie(20)]
     assert read(asked, die("d20", 1), die("d6", 2), die("d4", 3), die("d10", 9), die("d6", 6)) == [
         5,
         10,
@@ -105,13 +105,13 @@ def test_a_spoilt_throw_gives_a_reason_and_no_value(dice, reason):
 
 def test_a_die_that_no_deck_reads_is_refused():
     with pytest.raises(VisionError, match="d3"):
-        Asked(3)
+        AskedDie(3)
 
 
 any_die = st.sampled_from([(kind, face) for kind in FACES for face in FACES[kind]] + [("d10", 10)]).flatmap(
     lambda shown: st.builds(die, *map(st.just, shown), st.sampled_from([RED, WHITE, BLUE]), st.booleans())
 )
-any_asked = st.sampled_from([*PERCENTILE, Asked(10, "draw"), *map(Asked, (4, 6, 8, 10, 12, 20))])
+any_asked = st.sampled_from([*PERCENTILE, AskedDie(10, "draw"), *map(AskedDie, (4, 6, 8, 10, 12, 20))])
 
 
 @given(st.lists(st.tuples(any_asked, any_die), min_size=1, max_size=4))
@@ -132,7 +132,7 @@ COCKED = settled(die("d100", 20), die("d10", 6, sure=False, pose="cocked"))
 
 
 def follow(*looks, after=0.9):
-    throw = Throw(PERCENTILE, CHECKED, after)
+    throw = CupThrow(PERCENTILE, CHECKED, after)
     return [(each.latest, news) for each in looks if (news := throw.see(each))]
 
 

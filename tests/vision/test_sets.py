@@ -10,7 +10,7 @@ from support.seen_dice import BLUE, RED, WHITE, die, look, settled
 from vision.dice import FACES
 from vision.errors import VisionError
 from vision.sets import DiceSet, Mismatch, confirm, start_lesson
-from vision.throws import PERCENTILE, Asked, match
+from vision.throws import PERCENTILE, AskedDie, match
 
 FIXTURES = Path(__file__).parent / "fixtures"
 
@@ -27,7 +27,7 @@ D8 = both_ways((1, 4), (2, 7), (3, 6), (5, 8))
 
 
 def throw(dice_set, seen):
-    (result,) = match(settled(seen), [Asked(int(seen.kind[1:]))], dice_set).dice
+    (result,) = match(settled(seen), [AskedDie(int(seen.kind[1:]))], dice_set).dice
     return result
 
 
@@ -141,7 +141,7 @@ def test_a_doubted_d20_takes_twenty_placements_and_is_then_known_by_its_looks():
     dice_set = student.finish()
     assert student.placements == 20
     misread = die("d12", 1, RED, sure=False, embedding=student.undersides[12].embedding)
-    (result,) = match(settled(misread), [Asked(20)], dice_set).dice
+    (result,) = match(settled(misread), [AskedDie(20)], dice_set).dice
     assert (result.value, result.underside, result.sure) == (12, 7, True)
     assert not throw(dice_set, die("d20", 7, RED, sure=False, embedding=np.ones(128) / 128**0.5)).sure
 

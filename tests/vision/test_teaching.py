@@ -8,7 +8,7 @@ import pytest
 from support.decks import BLUE, RED, WHITE, FilmedDeck
 from vision.render import Toss
 from vision.sets import DiceSet, Mismatch, start_lesson
-from vision.throws import PERCENTILE, Asked, match
+from vision.throws import PERCENTILE, AskedDie, match
 
 PAIRS = {1: 20, 2: 16, 3: 17, 4: 18, 5: 19, 6: 11, 7: 12, 8: 13, 9: 14, 10: 15}
 SPINDOWN = PAIRS | {high: low for low, high in PAIRS.items()}
@@ -42,14 +42,14 @@ def test_a_spindown_fails_its_check_is_taught_in_ten_placements_and_then_reads_r
     def spindown(top):
         return Toss("d20", SPINDOWN[top], BLUE)
 
-    (first,) = throw(deck, DiceSet(), [Asked(20)], spindown(17), seed=0)
+    (first,) = throw(deck, DiceSet(), [AskedDie(20)], spindown(17), seed=0)
     assert (first.value, first.doubt) == (18, "unchecked")
     mismatch = first.confirm(DiceSet(), 17)
     assert isinstance(mismatch, Mismatch)
 
     dice_set, placements = teach(deck, "d20", spindown, mismatch.dice_set)
     assert placements == 10
-    results = [throw(deck, dice_set, [Asked(20)], spindown(top), seed=top)[0] for top in range(1, 21)]
+    results = [throw(deck, dice_set, [AskedDie(20)], spindown(top), seed=top)[0] for top in range(1, 21)]
     assert [each.value for each in results] == list(range(1, 21))
     assert sum(each.sure for each in results) >= 18
 
@@ -59,7 +59,7 @@ def test_a_d10_printed_one_to_ten_reads_right_once_taught(deck):
         return Toss("d10", (11 - (top or 10)) % 10, RED, labels={0: "10"})
 
     dice_set, _ = teach(deck, "d10", d10)
-    results = [throw(deck, dice_set, [Asked(10)], d10(top), seed=top)[0] for top in range(1, 11)]
+    results = [throw(deck, dice_set, [AskedDie(10)], d10(top), seed=top)[0] for top in range(1, 11)]
     assert [each.value for each in results] == list(range(1, 11))
     assert sum(each.sure for each in results) >= 9
 

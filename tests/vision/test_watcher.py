@@ -11,7 +11,7 @@ from support.seen_dice import die
 from vision.agreement import agree
 from vision.render import Toss, render
 from vision.sets import DiceSet
-from vision.throws import PERCENTILE, Asked, Changed, Reading, Throw, picture
+from vision.throws import PERCENTILE, AskedDie, Changed, CupThrow, Reading, picture
 
 PAIR = [Toss("d100", 50, RED), Toss("d10", 2, WHITE)]
 
@@ -24,7 +24,7 @@ def deck():
 def ask(deck, asked=PERCENTILE):
     deck.lift()
     deck.watcher.discard_before(deck.now)
-    throw = Throw(asked, DiceSet.standard(), after=deck.now)
+    throw = CupThrow(asked, DiceSet.standard(), after=deck.now)
     deck.audience = throw.see
     return throw
 
@@ -140,7 +140,7 @@ def test_a_spoilt_cup_is_called(deck, tosses, reason):
 
 
 def test_a_fan_needs_no_teaching(deck):
-    ask(deck, [Asked(10, "draw"), *[Asked(10)] * 3])
+    ask(deck, [AskedDie(10, "draw"), *[AskedDie(10)] * 3])
     shots = [Toss("d10", face, WHITE, at=at) for face, at in ((4, (-22, 6)), (3, (0, 20)), (1, (22, 4)))]
     deck.cover([*shots, Toss("d10", 2, BLUE, at=(2, -18))])
     assert [values(reading) for reading in deck.news] == [[7, 5, 6, 8]]

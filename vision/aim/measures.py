@@ -17,7 +17,7 @@ _PROBE_MM = 0.4
 _MARK_CONTRAST = 14
 
 
-class Scene:
+class DeckView:
     """The cup is taken to stand on the middle of the deck, and its mouth gives the scale."""
 
     def __init__(self, frame: Frame, cup: Deck, dice: Sequence[Die], cup_mm: float) -> None:

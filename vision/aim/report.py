@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import BaseModel, computed_field
 
 from vision import motion
-from vision.aim.measures import OFF_CENTRE_MM, RIM_MM, Scene
+from vision.aim.measures import OFF_CENTRE_MM, RIM_MM, DeckView
 from vision.dice import Frame
 from vision.errors import VisionError
 from vision.watcher import DeckReader, dice_under
@@ -24,7 +24,7 @@ _MORE_LIGHT = "Turn the LEDs up, or raise exposure_ms or gain."
 _LESS_LIGHT = "Turn the LEDs down, or set a lower exposure_ms or gain."
 
 
-class Check(BaseModel):
+class AimCheck(BaseModel):
     name: str
     passed: bool
     measured: str
@@ -35,7 +35,7 @@ class Check(BaseModel):
 class Report(BaseModel):
     """Holds no picture and no face of any die."""
 
-    checks: list[Check]
+    checks: list[AimCheck]
     px_per_mm: float | None = None
 
     @computed_field  # type: ignore[prop-decorator]
@@ -44,8 +44,8 @@ class Report(BaseModel):
         return all(check.passed for check in self.checks)
 
 
-def _check(name: str, passed: bool, measured: str, advice: str) -> Check:
-    return Check(name=name, passed=passed, measured=measured, advice="" if passed else advice)
+def _check(name: str, passed: bool, measured: str, advice: str) -> AimCheck:
+    return AimCheck(name=name, passed=passed, measured=measured, advice="" if passed else advice)
 
 
 def inspect_rig(frames: Sequence[Frame], reader: DeckReader, cup_mm: float = 80) -> Report:
@@ -56,7 +56,7 @@ def inspect_rig(frames: Sequence[Frame], reader: DeckReader, cup_mm: float = 80)
     cup = reader.survey(frame)
     if cup.cover != "cup":
         return Report(checks=[_check("deck", False, "no cup seen", _why_no_cup(frame))])
-    scene = Scene(frame, cup, dice_under(cup, reader.read(frame)), cup_mm)
+    scene = DeckView(frame, cup, dice_under(cup, reader.read(frame)), cup_mm)
     mask, newest = motion.cup_mask(frame, cup), motion.thumbnail(frame)
     steady = not any(motion.moved(motion.thumbnail(each), newest, mask) for each in frames[:-1])
     checks = [
@@ -92,7 +92,7 @@ def _why_no_cup(frame: Frame) -> str:
     )
 
 
-def _view(scene: Scene) -> Check:
+def _view(scene: DeckView) -> AimCheck:
     slack, at_best = scene.slack_mm(), scene.slack_mm(centred=True)
     if at_best >= OFF_CENTRE_MM:
         right, down = scene.offset_mm()
@@ -111,7 +111,7 @@ def _view(scene: Scene) -> Check:
     return _check("view", slack >= OFF_CENTRE_MM, measured, advice)
 
 
-def _scale(scene: Scene, view_mm: float) -> Check:
+def _scale(scene: DeckView, view_mm: float) -> AimCheck:
     measured = f"{scene.px_per_mm:.1f} pixels a millimetre, {view_mm:.0f} mm across the short side"
     if view_mm > _WIDEST_VIEW_MM:
         advice = f"Dice are too small to find in over {_WIDEST_VIEW_MM} mm: bring the camera nearer."
@@ -120,7 +120,7 @@ def _scale(scene: Scene, view_mm: float) -> Check:
     return _check("scale", scene.px_per_mm >= _LEAST_PX_PER_MM, measured, advice)
 
 
-def _mirror(frame: Frame, reader: DeckReader) -> Check:
+def _mirror(frame: Frame, reader: DeckReader) -> AimCheck:
     """A reversed 2 can pass for a 5, so the dice must not read better the other way round."""
     as_is, flipped = (
         min((die.confidence for die in reader.read(each)), default=0)
@@ -133,7 +133,7 @@ def _mirror(frame: Frame, reader: DeckReader) -> Check:
     )
 
 
-def _focus(scene: Scene) -> Check:
+def _focus(scene: DeckView) -> AimCheck:
     blur = scene.blur_mm()
     advice = (
         f"Bring it under {_MOST_BLUR_MM} mm: turn the lens, set focus_mm to the distance from lens to plate, "
@@ -142,7 +142,7 @@ def _focus(scene: Scene) -> Check:
     return _check("focus", blur <= _MOST_BLUR_MM, f"edges spread over {blur:.2f} mm", advice)
 
 
-def _exposure(scene: Scene) -> Check:
+def _exposure(scene: DeckView) -> AimCheck:
     highlight, washed_out = scene.highlight(), scene.washed_out()
     dark = highlight < _LEAST_HIGHLIGHT
     measured = f"highlights at {highlight:.0f} of 255, {washed_out:.0%} washed out"
@@ -154,7 +154,7 @@ def _exposure(scene: Scene) -> Check:
     )
 
 
-def _glare(scene: Scene) -> Check:
+def _glare(scene: DeckView) -> AimCheck:
     nearest, wanted = scene.glare_mm(), scene.cup_mm / 2 + _LEDS_CLEAR_BY_MM
     if nearest > scene.cup_mm / 2 - RIM_MM:  # From the rim outwards, much else is pale.
         nearest = scene.led_ring_mm()
@@ -167,7 +167,7 @@ def _glare(scene: Scene) -> Check:
     return _check("glare", nearest >= wanted, measured, advice)
 
 
-def _dirt(scene: Scene) -> Check:
+def _dirt(scene: DeckView) -> AimCheck:
     marks = scene.marks_mm()
     advice = (
         "Wipe both sides of the plate with a soft cloth. If the marks stay, they are scratches: replace it."
@@ -175,7 +175,7 @@ def _dirt(scene: Scene) -> Check:
     return _check("dirt", marks <= _MOST_MARKS_MM, f"{marks:.0f} mm of specks and scratches", advice)
 
 
-def _dice(scene: Scene) -> Check:
+def _dice(scene: DeckView) -> AimCheck:
     if not scene.dice:
         advice = "Put two dice under the cup. If they are there, the picture is far too soft or too dark."
         return _check("dice", False, "none seen", advice)

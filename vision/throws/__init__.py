@@ -2,19 +2,19 @@
 
 from vision.throws.matching import match
 from vision.throws.picture import picture
-from vision.throws.results import PERCENTILE, Asked, Changed, Doubt, Reading, Result, Rethrow, Role
-from vision.throws.throw import Throw
+from vision.throws.results import PERCENTILE, AskedDie, Changed, DieResult, Doubt, Reading, Rethrow, Role
+from vision.throws.throw import CupThrow
 
 __all__ = [
     "PERCENTILE",
-    "Asked",
+    "AskedDie",
     "Changed",
+    "CupThrow",
+    "DieResult",
     "Doubt",
     "Reading",
-    "Result",
     "Rethrow",
     "Role",
-    "Throw",
     "match",
     "picture",
 ]

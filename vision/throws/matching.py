@@ -7,11 +7,11 @@ from vision.dice import FACES, Kind
 from vision.sets import DiceSet, colours
 from vision.sets.checking import name
 from vision.sets.lookup import Known, guess_top, look_up
-from vision.throws.results import Asked, Reading, Result, Rethrow
+from vision.throws.results import AskedDie, DieResult, Reading, Rethrow
 from vision.watcher import Settled
 
 
-def match(settled: Settled, asked: Sequence[Asked], dice_set: DiceSet) -> Reading | Rethrow:
+def match(settled: Settled, asked: Sequence[AskedDie], dice_set: DiceSet) -> Reading | Rethrow:
     """Dice that nothing else tells apart are given from left to right in the picture."""
     if len(settled.dice) != len(asked):
         short = len(settled.dice) < len(asked)
@@ -25,7 +25,7 @@ def match(settled: Settled, asked: Sequence[Asked], dice_set: DiceSet) -> Readin
     dice = _fit_kinds([look_up(dice_set, die, expected) for die in settled.dice], asked)
     if dice is None:
         return Rethrow("wrong-kind", f"A die is of the wrong kind. Throw {_describe(asked)}.")
-    results: dict[int, Result] = {}
+    results: dict[int, DieResult] = {}
     for kind in {each.kind for each in asked}:
         places = [i for i, each in enumerate(asked) if each.kind == kind]
         pool = [known for known in dice if _family(known.kind) == kind]
@@ -37,12 +37,12 @@ def _family(kind: Kind) -> Kind:
     return "d10" if kind == "d100" else kind
 
 
-def _describe(asked: Sequence[Asked]) -> str:
+def _describe(asked: Sequence[AskedDie]) -> str:
     counts = Counter(name("d100" if each.role == "tens" else each.kind) for each in asked)
     return " and ".join(f"one {kind}" if count == 1 else f"{count} {kind}s" for kind, count in counts.items())
 
 
-def _fit_kinds(dice: list[Known], asked: Sequence[Asked]) -> list[Known] | None:
+def _fit_kinds(dice: list[Known], asked: Sequence[AskedDie]) -> list[Known] | None:
     """A die of the wrong kind spoils the throw, unless the reader doubts it: then it may be the right one."""
     room = Counter(each.kind for each in asked)
     tens = sum(each.role == "tens" for each in asked)
@@ -63,7 +63,7 @@ def _fit_kinds(dice: list[Known], asked: Sequence[Asked]) -> list[Known] | None:
     return sorted(fitted, key=lambda known: known.die.x)
 
 
-def _cast_roles(pool: list[Known], asked: list[Asked], dice_set: DiceSet) -> list[Result]:
+def _cast_roles(pool: list[Known], asked: list[AskedDie], dice_set: DiceSet) -> list[DieResult]:
     """`pool` holds as many dice of one kind as were asked for."""
     cast: dict[int, tuple[Known, bool]] = {}
     pool, certain = list(pool), True
@@ -92,7 +92,7 @@ def _may_be_a_plain_d10(printed: Known, pool: list[Known], dice_set: DiceSet) ->
     return clear and pool[index] is not printed
 
 
-def _pick(pool: list[Known], asked: Asked, dice_set: DiceSet) -> tuple[int, bool]:
+def _pick(pool: list[Known], asked: AskedDie, dice_set: DiceSet) -> tuple[int, bool]:
     """The die that has a role by its colour, and whether that is beyond doubt."""
     if len(pool) == 1:
         return 0, True
@@ -112,8 +112,8 @@ def _all_show_the_same(pool: list[Known]) -> bool:
     return all(known.doubt is None and known.top == pool[0].top for known in pool)
 
 
-def _result(asked: Asked, known: Known, role_is_certain: bool) -> Result:
+def _result(asked: AskedDie, known: Known, role_is_certain: bool) -> DieResult:
     value = asked.count(known.top, known.kind)
-    return Result(
+    return DieResult(
         asked, value, known.top, known.underside, known.doubt if role_is_certain else "role", known.die
     )

@@ -9,7 +9,7 @@ import numpy as np
 
 from vision.annotate import annotate
 from vision.dice import Die, Frame
-from vision.throws.results import Reading, Result
+from vision.throws.results import DieResult, Reading
 
 _WIDTH, _HEIGHT = 600, 480
 _RADIUS = 200  # Leaves room round the cup for the labels.
@@ -42,7 +42,7 @@ def _surround() -> tuple[Frame, Frame]:
     return np.full((_HEIGHT, _WIDTH, 3), _SURROUND, np.uint8), outside.astype(np.uint8)
 
 
-def _as_counted(result: Result) -> Die:
+def _as_counted(result: DieResult) -> Die:
     """The player's own table may differ from the standard one that the reader goes by."""
     tens_die = result.asked.role == "tens" and result.die.kind == "d100"
     kind = result.die.kind if tens_die else result.asked.kind

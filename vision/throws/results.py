@@ -16,7 +16,7 @@ _KINDS: dict[int, Kind] = {4: "d4", 6: "d6", 8: "d8", 10: "d10", 12: "d12", 20: 
 
 
 @dataclass(frozen=True)
-class Asked:
+class AskedDie:
     """One die of a throw. Plain and draw dice count 1 to `sides`, tens 0 to 90, units 0 to 9."""
 
     sides: int
@@ -41,14 +41,14 @@ class Asked:
         return value // 10 if self.role == "tens" and die.kind != "d100" else value
 
 
-PERCENTILE = (Asked(10, "tens"), Asked(10, "units"))
+PERCENTILE = (AskedDie(10, "tens"), AskedDie(10, "units"))
 
 
 @dataclass(frozen=True)
-class Result:
+class DieResult:
     """One die's part in a reading. With any doubt, `value` is only the best guess."""
 
-    asked: Asked
+    asked: AskedDie
     value: int
     top: int
     """The number printed on the top face."""
@@ -71,7 +71,7 @@ class Result:
 class Reading:
     """A result for each die, in the order asked. Kept out of `repr`, so that no log shows covered dice."""
 
-    dice: tuple[Result, ...] = field(repr=False)
+    dice: tuple[DieResult, ...] = field(repr=False)
     settled: Settled = field(repr=False)
 
 

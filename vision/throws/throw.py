@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from vision.sets import DiceSet
 from vision.throws.matching import match
-from vision.throws.results import Asked, Changed, Reading, Rethrow
+from vision.throws.results import AskedDie, Changed, Reading, Rethrow
 from vision.watcher import Look, Settled
 
 _FAULT_STANDS_FOR = 0.5  # A cocked die often topples, and a late one is still falling.
@@ -14,10 +14,10 @@ _LIFTED_FOR = 0.2  # Less is a bounce.
 _UNSETTLED = Rethrow("unsettled", "The dice did not come to rest under the cup. Throw again.")
 
 
-class Throw:
+class CupThrow:
     """Show it every look after the slam. It reads no clock, and gives each piece of news once."""
 
-    def __init__(self, asked: Sequence[Asked], dice_set: DiceSet, after: float) -> None:
+    def __init__(self, asked: Sequence[AskedDie], dice_set: DiceSet, after: float) -> None:
         self.outcome: Reading | Rethrow | None = None
         """The latest news. A reading is final."""
         self._asked = tuple(asked)

@@ -9,7 +9,7 @@ def command(file: Annotated[Path | None, typer.Argument(help="The zip file to ma
     import asyncio
     import time
 
-    from hub.archive.backup import back_up
+    from hub.tools.backup import back_up
 
     file = file or Path(time.strftime("slamcup-%Y%m%d-%H%M%S.zip"))
     asyncio.run(back_up(file))

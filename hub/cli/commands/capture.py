@@ -18,13 +18,13 @@ def command(
     from dataclasses import asdict
 
     from hub.errors import HubError
-    from hub.rig.capture.folder import Folder
-    from hub.rig.capture.labels import kinds_in
-    from hub.rig.capture.score import score
+    from hub.tools.capture.folder import Folder
+    from hub.tools.capture.labels import kinds_in
+    from hub.tools.capture.score import score
 
     if not only_score:
-        from hub.rig.capture.sitting import capture, seat_to_capture
         from hub.settings import load
+        from hub.tools.capture.collect import capture, seat_to_capture
 
         if as_json:
             raise HubError("--json goes with --score, since capturing asks questions.")

@@ -9,6 +9,6 @@ def command(
     """Make a code that pairs one hub. Run it beside `slamcup table`."""
     import asyncio
 
-    from hub.table.access import print_code
+    from hub.tools.access import print_code
 
     asyncio.run(print_code(table))

@@ -19,10 +19,10 @@ def command(
     import json
 
     from hub.folders import default_path
-    from hub.rig.doctor.bundle import refuse_to_replace, write_bundle
-    from hub.rig.doctor.findings import Finding
-    from hub.rig.doctor.report import as_document, as_text, examine, to_mend
-    from hub.rig.talk import wrap
+    from hub.tools.doctor.bundle import refuse_to_replace, write_bundle
+    from hub.tools.doctor.findings import Finding
+    from hub.tools.doctor.report import as_document, as_text, examine, to_mend
+    from hub.tools.prompts import wrap
 
     def tell(text: str) -> None:
         typer.echo(wrap(text), err=True)

@@ -17,18 +17,18 @@ def command(
     import logging
     from contextlib import AsyncExitStack, nullcontext
 
-    from hub.daemon import Daemon
     from hub.lifetime import run_until_stopped
-    from hub.pairing.attend import attend
-    from hub.rig.holding import hub_holds_the_rig
+    from hub.seat.daemon import Daemon
+    from hub.seat.pairing.follow import follow_table
     from hub.settings import Settings, load
+    from hub.tools.hardware_lock import hub_holds_the_rig
 
     logging.basicConfig(format="%(message)s")
 
     async def serve(chosen: Settings) -> None:
         async with AsyncExitStack() as stack:
             if simulate:
-                from hub.sim.peopled import simulated_hub
+                from hub.sim.hub import simulated_hub
 
                 seats = await stack.enter_async_context(simulated_hub(chosen, seed))
             else:
@@ -38,4 +38,4 @@ def command(
             await asyncio.Event().wait()
 
     with nullcontext() if simulate else hub_holds_the_rig():
-        run_until_stopped(attend(load(settings, table=table, hub=name, broker=broker), serve))
+        run_until_stopped(follow_table(load(settings, table=table, hub=name, broker=broker), serve))

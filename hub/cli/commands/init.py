@@ -21,9 +21,9 @@ def command(
     from firmware_bridge import BridgeError, WirelessSettings
     from firmware_bridge.settings import KEY_BYTES
     from hub.folders import default_path
-    from hub.rig.setup.finding import Hints
-    from hub.rig.setup.interview import set_up
-    from hub.rig.talk import ask
+    from hub.tools.init.finding import Hints
+    from hub.tools.init.interview import set_up
+    from hub.tools.prompts import ask
 
     address, _, port = (listen or "").partition(":")
     place = {key: value for key, value in {"listen": address, "port": port}.items() if value}

@@ -20,7 +20,7 @@ def command(
     import asyncio
 
     from hub.errors import HubError
-    from hub.table import access
+    from hub.tools import access
 
     if [reader, referee, revoke].count(None) < 2 or (table and not (reader or referee)):
         raise HubError(

@@ -21,7 +21,7 @@ def command(
     from rich.text import Text
 
     from hub.folders import data_folder
-    from hub.odds import weigh_all
+    from hub.tools.odds import weigh_all
     from rules.files.guns import own_file
     from rules.files.scenario import load_showdown
     from rules.games.draw.odds import options

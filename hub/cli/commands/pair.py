@@ -13,7 +13,7 @@ def command(
     """Join this hub to a table."""
     import asyncio
 
-    from hub.pairing.pair import pair
+    from hub.seat.pairing.pair import pair
     from hub.settings import load
 
     chosen = load(settings, hub=name)

@@ -15,7 +15,7 @@ def command(
 ) -> None:
     """Duel with no hardware: keys or phones are the cups."""
     from hub.lifetime import run_until_stopped
-    from hub.play import host_play
+    from hub.server.play import host_play
     from hub.settings import load, overridden
 
     chosen = load(settings)

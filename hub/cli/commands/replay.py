@@ -12,7 +12,7 @@ def command(
     """Show a past duel with its evidence, and check that it replays to the same result."""
     import asyncio
 
-    from hub.archive.replay import list_duels, replay_duel
+    from hub.tools.replay import list_duels, replay_duel
 
     if duel is None:
         asyncio.run(list_duels(as_json))

@@ -8,7 +8,7 @@ def command(file: Annotated[Path, typer.Argument(help="A file made by `slamcup b
     """Put a backup in place. Whatever it replaces is moved aside, never deleted."""
     import asyncio
 
-    from hub.archive.backup import restore
+    from hub.tools.backup import restore
 
     aside = asyncio.run(restore(file))
     print(f"Restored {file}." + (f" What it replaced is in {aside}." if aside else ""))

@@ -22,9 +22,9 @@ def command(
     """Run the broker, the referee and the pages for real hubs."""
     from hub.folders import data_folder
     from hub.lifetime import run_until_stopped
+    from hub.server.table import host_tables
+    from hub.server.welcome import welcome
     from hub.settings import load, overridden
-    from hub.table.host import host_tables
-    from hub.table.welcome import welcome
 
     chosen = load(settings, tables=table or None, broker=broker)
     board = overridden(chosen.board, host=host, port=port, walk_up=walk_up or None)

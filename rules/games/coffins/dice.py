@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from rules.games.asks import Ask, Choice, Field, Throw
-from rules.games.coffins.setup import Cowpoke, StandIns
+from rules.games.coffins.setup import CoffinsStandIns, Cowpoke
 from rules.games.kit import buttons, counted, cupfuls, listed
 
 KINDS = {
@@ -45,7 +45,12 @@ class Pool:
     """`dice` is how many of each kind. Keys are `prefix` and a kind or, for typed symbols, `typed_as`."""
 
     def __init__(
-        self, prefix: str, typed_as: str, thrower: Cowpoke, dice: Mapping[str, int], stand_ins: StandIns
+        self,
+        prefix: str,
+        typed_as: str,
+        thrower: Cowpoke,
+        dice: Mapping[str, int],
+        stand_ins: CoffinsStandIns,
     ) -> None:
         self._dice = {kind: number for kind, number in dice.items() if number}
         self._faces: dict[str, tuple[str, ...]] = {kind: getattr(stand_ins, kind) for kind in self._dice}

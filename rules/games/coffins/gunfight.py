@@ -6,7 +6,7 @@ from typing import Any
 
 from rules.games.asks import Choice, Field
 from rules.games.coffins.dice import DAMAGE, KINDS, Pool, Rolled, damage_dice
-from rules.games.coffins.setup import AGAIN, NO_SHOT, REMOVED_AT, STOP, Cowpoke, Setup
+from rules.games.coffins.setup import AGAIN, NO_SHOT, REMOVED_AT, STOP, CoffinsSetup, Cowpoke
 from rules.games.game import Card, Event, Game, Outcome, Scene, Script, Stat, ask
 from rules.games.kit import buttons, choose, counted, finish, verb
 
@@ -41,12 +41,12 @@ class Figure:
         return max(0, self.card.defense - self.stars)
 
 
-class Gunfight(Game[Setup]):
+class Gunfight(Game[CoffinsSetup]):
     name = "coffins"
     title = "Coffins and Tombstones"
-    setup_model = Setup
+    setup_model = CoffinsSetup
 
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: CoffinsSetup) -> None:
         super().__init__(setup)
         self._figures = {cowpoke.name: Figure(cowpoke, cowpoke.wounds) for cowpoke in setup.cowpokes}
         self._attacks: list[dict[str, Any]] = []
@@ -58,7 +58,7 @@ class Gunfight(Game[Setup]):
             Cowpoke(name="Marshal Kate", side="Law", shootin=4, calculatin=2),
             Cowpoke(name="Loco Pete", side="Gang", shootin=4, reckless=3, weapon_rating=4),
         )
-        return Setup(cowpokes=cowpokes).model_dump(mode="json")
+        return CoffinsSetup(cowpokes=cowpokes).model_dump(mode="json")
 
     def players(self) -> tuple[str, ...]:
         return tuple(self._figures)

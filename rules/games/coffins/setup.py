@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import model_validator
 
-from rules.games.kit import AnyCase, Character, check_names, setting
+from rules.games.kit import AnyCase, Combatant, check_names, setting
 from rules.validation import Strict
 
 AGAIN, STOP, NO_SHOT = "same turn", "call it a day", "no shot"
@@ -28,7 +28,7 @@ DefenseFace = Annotated[Literal["blank", "hat", "hat + hat"], AnyCase]
 DamageFace = Annotated[Literal["graze", "wound", "two wounds", "coffin"], AnyCase]
 
 
-class Cowpoke(Character):
+class Cowpoke(Combatant):
     shootin: int = setting(3, "Shootin'", "How many attack dice to roll.", ge=1, le=12)
     reckless: int = setting(1, "Reckless", "How many of them may be Reckless dice.", ge=0, le=12)
     calculatin: int = setting(1, "Calculatin'", "How many of them may be Calculatin' dice.", ge=0, le=12)
@@ -45,7 +45,7 @@ def _faces(title: str, *faces: str) -> Any:
     return setting(faces, title, "What a d6 showing 1 to 6 stands for.", min_length=6, max_length=6)
 
 
-class StandIns(Strict):
+class CoffinsStandIns(Strict):
     standard: tuple[AttackFace, ...] = _faces("Standard die", *["gun"] * 3, "tombstone", "blank", "blank")
     reckless: tuple[AttackFace, ...] = _faces(
         "Reckless die", "gun", "gun", "gun + tombstone", "gun + star", "tombstone", "star"
@@ -58,7 +58,7 @@ class StandIns(Strict):
     )
 
 
-class Setup(Strict):
+class CoffinsSetup(Strict):
     cowpokes: tuple[Cowpoke, ...] = setting(
         ...,
         "Cowpokes",
@@ -73,7 +73,7 @@ class Setup(Strict):
         0, "Long range", "Defense dice added at long range, from your rulebook.", ge=-6, le=6
     )
     turns: int = setting(200, "Most turns", "After these, the fight is called off.", ge=1, le=500)
-    stand_ins: StandIns = setting({}, "Stand-ins", "Our faces for ordinary d6s, not the publisher's.")
+    stand_ins: CoffinsStandIns = setting({}, "Stand-ins", "Our faces for ordinary d6s, not the publisher's.")
 
     @model_validator(mode="after")
     def _has_foes(self) -> Self:

@@ -1,5 +1,5 @@
 """The d20 duel: house rules for Stuart Robertson's Weird West."""
 
-from rules.games.d20.duel import Duel
+from rules.games.d20.duel import D20Duel
 
-GAME = Duel
+GAME = D20Duel

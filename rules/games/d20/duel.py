@@ -5,9 +5,9 @@ from itertools import count
 from typing import Any
 
 from rules.games.asks import Choice, Field
-from rules.games.d20.calls import CALLS, EFFECTS, TERMS, USUAL_CALL, Call, offered
+from rules.games.d20.called_shots import CALLS, EFFECTS, TERMS, USUAL_CALL, CalledShot, offered
 from rules.games.d20.initiative import Initiative
-from rules.games.d20.setup import CUT_IN, DELAY, GIVE_UP, Fighter, Setup
+from rules.games.d20.setup import CUT_IN, DELAY, GIVE_UP, D20Setup, Duellist
 from rules.games.game import Card, Event, Game, Outcome, Scene, Script, Stat, ask
 from rules.games.kit import buttons, choose, finish, listed, numbered, roll, verb
 
@@ -15,12 +15,12 @@ OUT = ("dead", "knocked out", "gave up")
 BEYOND_A_D20 = 21
 
 
-class Duel(Game[Setup]):
+class D20Duel(Game[D20Setup]):
     name = "d20"
     title = "The d20 duel"
-    setup_model = Setup
+    setup_model = D20Setup
 
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: D20Setup) -> None:
         super().__init__(setup)
         self._initiative = Initiative(setup)
         self._duelling = setup.opening == "duel"
@@ -31,16 +31,16 @@ class Duel(Game[Setup]):
         self._round = 0
         self._acted: set[str] = set()
         self._delayed: set[str] = set()
-        self._duel_won_by: Fighter | None = None
+        self._duel_won_by: Duellist | None = None
 
     @classmethod
     def example(cls) -> Mapping[str, Any]:
         fighters = (
-            Fighter(name="Cassidy", side="Law", player=True, level=2, fighting=2, defence=5),
-            Fighter(name="Black Bart", side="Gang", level=3, fighting=3, defence=4, stamina=9),
-            Fighter(name="Deputy Rose", side="Law", player=True, defence=2, gun="long gun"),
+            Duellist(name="Cassidy", side="Law", player=True, level=2, fighting=2, defence=5),
+            Duellist(name="Black Bart", side="Gang", level=3, fighting=3, defence=4, stamina=9),
+            Duellist(name="Deputy Rose", side="Law", player=True, defence=2, gun="long gun"),
         )
-        return Setup(fighters=fighters).model_dump(mode="json")
+        return D20Setup(fighters=fighters).model_dump(mode="json")
 
     def players(self) -> tuple[str, ...]:
         return tuple(self._stamina)
@@ -76,25 +76,25 @@ class Duel(Game[Setup]):
             yield Event("accepted", "Both agree. Clear the street.", {"terms": self.setup.terms})
         return refusers
 
-    def _standing(self) -> list[Fighter]:
+    def _standing(self) -> list[Duellist]:
         return [fighter for fighter in self._initiative.order if self._states[fighter.name] not in OUT]
 
-    def _yet_to_act(self) -> list[Fighter]:
+    def _yet_to_act(self) -> list[Duellist]:
         return [fighter for fighter in self._standing() if fighter.name not in self._acted]
 
-    def _foes(self, fighter: Fighter) -> list[Fighter]:
+    def _foes(self, fighter: Duellist) -> list[Duellist]:
         return [other for other in self._standing() if other.team != fighter.team]
 
-    def _onlookers(self) -> list[Fighter]:
+    def _onlookers(self) -> list[Duellist]:
         return [fighter for fighter in self.setup.fighters if fighter not in self._initiative.order]
 
     def _settled(self) -> bool:
         return self._duel_won_by is not None or len({fighter.team for fighter in self._standing()}) < 2
 
-    def _key(self, fighter: Fighter, what: str) -> str:
+    def _key(self, fighter: Duellist, what: str) -> str:
         return f"round{self._round}.{fighter.name}.{what}"
 
-    def _turn(self, fighter: Fighter) -> Script[None]:
+    def _turn(self, fighter: Duellist) -> Script[None]:
         """Asks again after each intruder, until the fighter acts, delays or is shot down."""
         for nth in count(1):
             picked = yield from self._choose_act(fighter, nth)
@@ -118,10 +118,10 @@ class Duel(Game[Setup]):
         else:
             yield from self._shoot(fighter, next(foe for foe in self._foes(fighter) if foe.name == picked))
 
-    def _act_key(self, fighter: Fighter, word: str, nth: int) -> str:
+    def _act_key(self, fighter: Duellist, word: str, nth: int) -> str:
         return self._key(fighter, numbered(f"late_{word}" if fighter.name in self._delayed else word, nth))
 
-    def _choose_act(self, fighter: Fighter, nth: int) -> Script[str]:
+    def _choose_act(self, fighter: Duellist, nth: int) -> Script[str]:
         if self._duelling:
             word, label, options = "call", "Call your shot", offered(self.setup.terms)
             default = USUAL_CALL[self.setup.terms]
@@ -137,7 +137,7 @@ class Duel(Game[Setup]):
         key = self._act_key(fighter, word, nth)
         return (yield from choose(key, fighter.name, label, options, default))
 
-    def _cut_in(self, interrupted: Fighter, nth: int) -> Script[None]:
+    def _cut_in(self, interrupted: Duellist, nth: int) -> Script[None]:
         key = self._act_key(interrupted, "intruder", nth)
         intruder = yield from _pick(key, interrupted.name, "Who cuts in?", self._onlookers())
         label = "Pick your target"
@@ -152,7 +152,7 @@ class Duel(Game[Setup]):
         self._acted.add(intruder.name)
         yield from self._shoot(intruder, target)
 
-    def _shoot(self, shooter: Fighter, target: Fighter, call: Call | None = None) -> Script[None]:
+    def _shoot(self, shooter: Duellist, target: Duellist, call: CalledShot | None = None) -> Script[None]:
         shot: dict[str, Any] = {
             "round": self._round,
             "by": shooter.name,
@@ -178,7 +178,7 @@ class Duel(Game[Setup]):
             if call:
                 self._duel_won_by = shooter
 
-    def _needed(self, shooter: Fighter, target: Fighter) -> Script[tuple[int, str]]:
+    def _needed(self, shooter: Duellist, target: Duellist) -> Script[tuple[int, str]]:
         base = self.setup.stand_ins.base
         needed = base + target.defence - shooter.fighting
         if not self.setup.chart:
@@ -198,7 +198,7 @@ class Duel(Game[Setup]):
             return False, "A natural 1 always misses."
         return rolled >= needed, f"Rolled {rolled}."
 
-    def _land(self, shooter: Fighter, target: Fighter, call: Call | None) -> Script[None]:
+    def _land(self, shooter: Duellist, target: Duellist, call: CalledShot | None) -> Script[None]:
         name, spot = target.name, call.spot if call else ""
         if call and call.to_kill:
             state, text = "dead", f"{name} takes it in the {spot}, and falls dead."
@@ -230,7 +230,7 @@ class Duel(Game[Setup]):
         cards = tuple(map(self._card, self._initiative.order + self._onlookers()))
         return Scene(heading, cards, (Stat("Round", str(self._round)),) if self._round else ())
 
-    def _card(self, fighter: Fighter) -> Card:
+    def _card(self, fighter: Duellist) -> Card:
         name, order = fighter.name, self._initiative.order
         stats = [Stat("Fighting", str(fighter.fighting)), Stat("Defence", str(fighter.defence))]
         state = self._states[name]
@@ -243,6 +243,6 @@ class Duel(Game[Setup]):
         return Card(name, ", ".join(filter(None, about)), state, state in OUT, health, tuple(stats))
 
 
-def _pick(key: str, who: str, label: str, fighters: Sequence[Fighter]) -> Script[Fighter]:
+def _pick(key: str, who: str, label: str, fighters: Sequence[Duellist]) -> Script[Duellist]:
     name = yield from choose(key, who, label, {fighter.name: fighter.name for fighter in fighters})
     return next(fighter for fighter in fighters if fighter.name == name)

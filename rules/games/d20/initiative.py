@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Sequence
 from itertools import groupby
 
-from rules.games.d20.setup import Fighter, Setup
+from rules.games.d20.setup import D20Setup, Duellist
 from rules.games.game import Event, Script
 from rules.games.kit import fold, listed, numbered, one_die
 
@@ -11,35 +11,35 @@ from rules.games.kit import fold, listed, numbered, one_die
 MOST_ROLL_OFFS = 10
 
 Rank = tuple[int, ...]  # Higher acts sooner.
-Band = list[Fighter]  # Those who share a roll. The first of them throws it.
+Band = list[Duellist]  # Those who share a roll. The first of them throws it.
 
 
-def _band_of(fighter: Fighter) -> Hashable:
+def _band_of(fighter: Duellist) -> Hashable:
     if fighter.player or not fighter.generic:
         return fighter.name
     return fold(fighter.generic), fighter.level, fighter.fighting if fighter.fastest_gun else None
 
 
-def _bands(fighters: Sequence[Fighter]) -> list[Band]:
+def _bands(fighters: Sequence[Duellist]) -> list[Band]:
     bands: dict[Hashable, Band] = {}
     for fighter in fighters:
         bands.setdefault(_band_of(fighter), []).append(fighter)
     return list(bands.values())
 
 
-def _names(fighters: Sequence[Fighter]) -> str:
+def _names(fighters: Sequence[Duellist]) -> str:
     return listed([fighter.name for fighter in fighters])
 
 
 class Initiative:
-    def __init__(self, setup: Setup) -> None:
-        self.order: list[Fighter] = []
+    def __init__(self, setup: D20Setup) -> None:
+        self.order: list[Duellist] = []
         self.why: dict[str, str] = {}
         self._setup = setup
         self._rolls: dict[Hashable, int] = {}
         self._ranks: dict[str, Rank] = {}
 
-    def begin(self, fighters: Sequence[Fighter]) -> Script[None]:
+    def begin(self, fighters: Sequence[Duellist]) -> Script[None]:
         bands = _bands(fighters)
         yield from self._rank(bands)
         bands.sort(key=self._rank_of, reverse=True)
@@ -48,12 +48,12 @@ class Initiative:
                 self.order += band
         yield self._announce(f"{self.order[0].name} has the drop.")
 
-    def join(self, newcomer: Fighter) -> Script[None]:
+    def join(self, newcomer: Duellist) -> Script[None]:
         yield from self._rank([[newcomer]])
         self.order.insert((yield from self._place_for(newcomer)), newcomer)
         yield self._announce(f"{newcomer.name} is in the fight.")
 
-    def delay(self, fighter: Fighter, until_after: Fighter) -> Event:
+    def delay(self, fighter: Duellist, until_after: Duellist) -> Event:
         self.order.remove(fighter)
         self.order.insert(self.order.index(until_after) + 1, fighter)
         self._ranks[fighter.name] = self._ranks[until_after.name]
@@ -73,7 +73,7 @@ class Initiative:
             for fighter in band:
                 self._ranks[fighter.name], self.why[fighter.name] = rank, why
 
-    def _standing(self, fighter: Fighter) -> tuple[Rank, str]:
+    def _standing(self, fighter: Duellist) -> tuple[Rank, str]:
         if fighter.fastest_gun:
             return (1, fighter.fighting), f"Fastest Gun in the West, Fighting {fighter.fighting}"
         fighting = max(mate.fighting for mate in self._setup.fighters if _band_of(mate) == _band_of(fighter))
@@ -101,7 +101,7 @@ class Initiative:
             order += yield from self._roll_off([band for band, n in thrown if n == best], key, attempt + 1)
         return order
 
-    def _place_for(self, newcomer: Fighter) -> Script[int]:
+    def _place_for(self, newcomer: Duellist) -> Script[int]:
         rank = self._ranks[newcomer.name]
         level_with = [fighter for fighter in self.order if self._ranks[fighter.name] == rank]
         for band in _bands(level_with):

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import model_validator
 
-from rules.games.kit import AnyCase, Character, Text, check_names, setting
+from rules.games.kit import AnyCase, Combatant, Text, check_names, setting
 from rules.validation import Strict
 
 DELAY, CUT_IN, GIVE_UP = "delay", "cut in", "give up"
@@ -12,7 +12,7 @@ DELAY, CUT_IN, GIVE_UP = "delay", "cut in", "give up"
 DamageDie = Annotated[Literal["d4", "d6", "d8", "d10", "d12"], AnyCase]
 
 
-class Fighter(Character):
+class Duellist(Combatant):
     player: bool = setting(False, "Player's character", "Matters where players win ties.")
     level: int = setting(1, "Level", "Added to the initiative roll.", ge=0, le=30)
     fighting: int = setting(1, "Fighting", "Added to attack rolls, and breaks ties.", ge=0, le=30)
@@ -25,7 +25,7 @@ class Fighter(Character):
     )
 
 
-class StandIns(Strict):
+class D20StandIns(Strict):
     base: int = setting(10, "Number to beat", "A hit is d20 + Fighting ≥ this + Defence.", ge=1, le=30)
     natural_20_hits: bool = setting(True, "A natural 20 hits", "Whatever the number needed.")
     natural_1_misses: bool = setting(True, "A natural 1 misses", "Whatever the number needed.")
@@ -33,8 +33,8 @@ class StandIns(Strict):
     long_gun: DamageDie = setting("d8", "Long gun damage", "The die that a long gun's hit rolls.")
 
 
-class Setup(Strict):
-    fighters: tuple[Fighter, ...] = setting(
+class D20Setup(Strict):
+    fighters: tuple[Duellist, ...] = setting(
         ...,
         "Fighters",
         "The first challenges the second. The rest look on, and may cut in.",
@@ -58,7 +58,9 @@ class Setup(Strict):
         "The Keeper enters the number needed, once for each shooter and target.",
     )
     rounds: int = setting(50, "Most rounds", "After these, the light fails and nobody wins.", ge=1, le=100)
-    stand_ins: StandIns = setting({}, "Stand-ins", "Our numbers, in place of the book's chart and weapons.")
+    stand_ins: D20StandIns = setting(
+        {}, "Stand-ins", "Our numbers, in place of the book's chart and weapons."
+    )
 
     @model_validator(mode="after")
     def _has_foes(self) -> Self:

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from math import ceil
 
-from rules.games.draw.setup import Settings
+from rules.games.draw.setup import HouseRules
 from rules.games.draw.shooter import SIZE_PENALTY, Chance, Shooter
 from rules.games.draw.weather import CLOTHING_PENALTY, WARP_PENALTY, exact
 
@@ -13,7 +13,7 @@ BURST_BONUS = 5
 class Ground:
     """The distance between the fighters, and the chances that follow from it."""
 
-    def __init__(self, distance_yards: float, settings: Settings) -> None:
+    def __init__(self, distance_yards: float, settings: HouseRules) -> None:
         self.distance_yards = distance_yards
         self.settings = settings
         self._yards = exact(distance_yards)

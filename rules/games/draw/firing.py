@@ -3,12 +3,12 @@
 from rules.games.asks import percentile
 from rules.games.draw import throws
 from rules.games.draw.chance import fan_limit, impale_limit, succeeds
-from rules.games.draw.setup import Settings
+from rules.games.draw.setup import HouseRules
 from rules.games.draw.shooter import Chance, Shot
 from rules.games.game import Script, ask
 
 
-def fire(turn: str, shot: Shot, chance: Chance, settings: Settings) -> Script[None]:
+def fire(turn: str, shot: Shot, chance: Chance, settings: HouseRules) -> Script[None]:
     """Gives the shot its result. It wounds nobody yet, since others may be firing at the same moment."""
     shooter = shot.by
     shot.chance = chance

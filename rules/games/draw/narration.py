@@ -6,7 +6,7 @@ from typing import Any
 from rules.games.asks import RaceResult
 from rules.games.draw import order
 from rules.games.draw.chance import Ground, fan_limit, impale_limit, malfunction_working, quick_draw_working
-from rules.games.draw.setup import Declaration, Settings
+from rules.games.draw.setup import Declaration, HouseRules
 from rules.games.draw.shooter import Shooter, Shot
 from rules.games.game import Event
 from rules.games.kit import listed, spelt, verb
@@ -135,7 +135,7 @@ def record(shot: Shot) -> dict[str, Any]:
     }
 
 
-def shots(fired: list[Shot], settings: Settings) -> Iterator[Event]:
+def shots(fired: list[Shot], settings: HouseRules) -> Iterator[Event]:
     crossfire = len({shot.by for shot in fired}) > 1
     for index, shot in enumerate(fired):
         plan = shot.by.plan
@@ -173,7 +173,7 @@ def _timing(shot: Shot) -> str:
     return f"A second shot comes on half of {total}, rounded up, and after the first: {shot.count}"
 
 
-def verdict(shot: Shot, settings: Settings) -> Iterator[str]:
+def verdict(shot: Shot, settings: HouseRules) -> Iterator[str]:
     """Why the dice gave this result."""
     if shot.chance is None:
         yield "A wounded fanner hits nothing, and wastes half the remaining shots, rounded up"

@@ -34,7 +34,7 @@ class Declaration(Strict):
         return self.targets[min(number, len(self.targets)) - 1]
 
 
-class Person(Strict):
+class Attributes(Strict):
     """On the classic scale."""
 
     name: Name
@@ -46,7 +46,7 @@ class Person(Strict):
     luck: int | None = Field(None, ge=0, le=300)
 
 
-class Character(Person):
+class ArmedFighter(Attributes):
     """A person with his gun, as it is now."""
 
     skill: int = Field(ge=0, le=300)
@@ -75,7 +75,7 @@ class Character(Person):
         return self
 
 
-class Fighter(Declaration, Character):
+class Fighter(Declaration, ArmedFighter):
     side: Name | None = None  # None for a man on his own.
 
     @property
@@ -90,7 +90,7 @@ class Fighter(Declaration, Character):
         return self
 
 
-def objection(plan: Declaration, sheet: Character, loaded: int, condition: Condition) -> str | None:
+def objection(plan: Declaration, sheet: ArmedFighter, loaded: int, condition: Condition) -> str | None:
     """Why the plan is not allowed, worded to follow the fighter's name."""
     if plan.doing == "draw":
         if condition != "ready":
@@ -105,7 +105,7 @@ def objection(plan: Declaration, sheet: Character, loaded: int, condition: Condi
     return None
 
 
-def _objection_to_shots(plan: Declaration, sheet: Character, loaded: int) -> str | None:
+def _objection_to_shots(plan: Declaration, sheet: ArmedFighter, loaded: int) -> str | None:
     gun = sheet.gun
     if sum([plan.shots > 1, plan.fan > 0, plan.barrels > 1, plan.burst > 0]) > 1:
         return "can declare only one of shots, fan, barrels and burst"
@@ -123,7 +123,7 @@ def _objection_to_shots(plan: Declaration, sheet: Character, loaded: int) -> str
     return f"cannot fire {needed} with only {loaded} loaded" if needed > loaded else None
 
 
-class Settings(Strict):
+class HouseRules(Strict):
     draw_zero_is_ten: bool = setting(False, "Draw 0 is ten", "A 0 adds ten to the total, not nothing")
     fan_zero_hits: bool = setting(False, "Fan 0 hits", "A 0 on a fan die is zero and hits, not ten")
     aim_doubles_range: bool = setting(False, "Classic aiming", "Aiming doubles base range too")
@@ -138,7 +138,7 @@ class Settings(Strict):
 class Weather(Strict):
     temperature_c: float | None = Field(None, ge=-273, le=100)
     temperature_f: float | None = Field(None, ge=-459, le=212)
-    settings: Settings = Field(default_factory=Settings)
+    settings: HouseRules = Field(default_factory=HouseRules)
 
     @model_validator(mode="after")
     def _one_scale(self) -> Self:

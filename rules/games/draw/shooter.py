@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from rules.games.draw.setup import Character, Declaration, Weather
+from rules.games.draw.setup import ArmedFighter, Declaration, Weather
 from rules.games.draw.weather import chill_on
 
 State = Literal["standing", "wounded", "dropped", "unconscious", "dead"]
@@ -17,7 +17,7 @@ SMALLEST_WARPING_LOAD = 3
 
 class Shooter:
     def __init__(
-        self, sheet: Character, number: int, weather: Weather, plan: Declaration, side: object = None
+        self, sheet: ArmedFighter, number: int, weather: Weather, plan: Declaration, side: object = None
     ) -> None:
         self.sheet = sheet
         self.name = sheet.name

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rules.games.asks import Choice, Field, Option, percentile
 from rules.games.draw import narration, throws
 from rules.games.draw.chance import succeeds
-from rules.games.draw.setup import Settings
+from rules.games.draw.setup import HouseRules
 from rules.games.draw.shooter import Shooter
 from rules.games.draw.weather import WARP_PENALTY
 from rules.games.game import Event, Script, ask
@@ -33,7 +33,7 @@ def clear_jam(turn: str, shooter: Shooter) -> Script[None]:
         yield gun_event(shooter, "still jammed", f"{shooter.name} cannot clear the jam.", why)
 
 
-def feel_the_cold(shooter: Shooter, settings: Settings) -> Script[None]:
+def feel_the_cold(shooter: Shooter, settings: HouseRules) -> Script[None]:
     change = shooter.feel_the_cold(settings.easing_shots)
     if change == "warped":
         why = f"A burst or a full load from a cold start: −{WARP_PENALTY * shooter.warps} in all from now on"

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from math import ceil
 
-from rules.games.draw.setup import Character, Weather
+from rules.games.draw.setup import ArmedFighter, Weather
 
 # The coldest degree of each row; then what comes off the malfunction number, the skill and (in %) the range.
 TABLE = ((-10, 5, 5, 10), (-20, 8, 5, 15), (-30, 10, 10, 25), (-40, 13, 15, 35), (-50, 15, 20, 50))
@@ -41,7 +41,7 @@ def degrees_of_cold(weather: Weather) -> int | None:
     return None if celsius > 0 else ceil(celsius - Fraction(1, 2))
 
 
-def chill_on(sheet: Character, weather: Weather) -> Chill | None:
+def chill_on(sheet: ArmedFighter, weather: Weather) -> Chill | None:
     degrees = degrees_of_cold(weather)
     if degrees is None or (sheet.gun.cold_rated and degrees >= COLD_RATED_LIMIT_C):
         return None

@@ -5,12 +5,12 @@ from rules.games.game import Event, Script, ask
 from rules.games.kit import choose, dice_words, roll
 from rules.games.solo import tables
 from rules.games.solo.roster import Enemy, Roster, answers_to, titled
-from rules.games.solo.setup import Setup
+from rules.games.solo.setup import SoloSetup
 from rules.games.solo.tables import look_up
 
 
 class Enemies:
-    def __init__(self, setup: Setup, posse: list[str]) -> None:
+    def __init__(self, setup: SoloSetup, posse: list[str]) -> None:
         """`posse` is the player's figures still standing, leader first. The caller keeps it so."""
         self.roster = Roster(setup.roster, setup.starts_fixed)
         self._setup = setup

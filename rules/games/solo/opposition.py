@@ -7,7 +7,7 @@ from rules.games.game import Card, Event, Game, Outcome, Scene, Script, Stat
 from rules.games.kit import choose, counted, finish
 from rules.games.solo.enemy import Enemies
 from rules.games.solo.roster import Enemy, titled
-from rules.games.solo.setup import Setup
+from rules.games.solo.setup import SoloSetup
 
 MOST_STEPS = 200  # In one turn: far more than the largest posse and roster can use.
 
@@ -15,12 +15,12 @@ MOST_STEPS = 200  # In one turn: far more than the largest posse and roster can 
 MOVES_A_TURN, TURNS_IN_THE_OPEN = 2, 3
 
 
-class Opposition(Game[Setup]):
+class Opposition(Game[SoloSetup]):
     name = "solo"
     title = "Solo opposition for Fistful of Lead"
-    setup_model = Setup
+    setup_model = SoloSetup
 
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: SoloSetup) -> None:
         super().__init__(setup)
         self._posse = list(setup.posse)
         self._enemies = Enemies(setup, self._posse)
@@ -31,7 +31,7 @@ class Opposition(Game[Setup]):
 
     @classmethod
     def example(cls) -> Mapping[str, Any]:
-        return Setup(posse=("Marshal Kate", "Doc", "Dusty")).model_dump(mode="json")
+        return SoloSetup(posse=("Marshal Kate", "Doc", "Dusty")).model_dump(mode="json")
 
     def players(self) -> tuple[str, ...]:
         return (self.setup.seat,)

@@ -30,7 +30,7 @@ class Muster(Strict):
         return [kind.title()] if number == 1 else [f"{kind.title()} {nth + 1}" for nth in range(number)]
 
 
-class Setup(Strict):
+class SoloSetup(Strict):
     player: Text = setting("", "Player", "The name at your seat, if not your leader's. You throw every die.")
     posse: tuple[Name, ...] = setting(
         ...,

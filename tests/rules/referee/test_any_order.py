@@ -10,10 +10,10 @@ from pydantic import TypeAdapter
 
 from rules.errors import RulesError
 from rules.games import catalogue
-from rules.referee.audit import announced, discrepancy
 from rules.referee.commands import Again, Answer, Correct, Recast, Roll, Undo
-from rules.referee.entries import Entry, Told
-from rules.referee.record import Record, subject
+from rules.store.audit import announced, discrepancy
+from rules.store.entries import Entry, Told
+from rules.store.record import DuelRecord, subject
 from rules.wire.message import Status
 from rules.wire.public import MAX_SHOWN, Player, State
 from rules.wire.seats import MAX_SECONDS, Pulse, ReadDie, Reveal, SeatReport, Slam
@@ -174,7 +174,7 @@ class Evening(RuleBasedStateMachine):
         for _, place, entry in saloon.journal[len(self.stored) :]:
             assert place == len(self.stored)
             self.stored.append(ENTRY.validate_json(entry.model_dump_json()))
-        record = Record(saloon.journal[0][0], self.stored)
+        record = DuelRecord(saloon.journal[0][0], self.stored)
         assert [it.announcement.id for it in self.stored if isinstance(it, Told)] == [
             it.id for it in saloon.said
         ]

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rules.referee.commands import Again, Answer, Recast
-from rules.referee.entries import Planned
+from rules.store.entries import Planned
 from rules.wire.public import Player
 from support.table import Saloon, fighter, showdown
 

@@ -10,13 +10,13 @@ from hypothesis import strategies as st
 
 from rules.errors import RulesError
 from rules.games.draw import GAME
-from rules.referee import bout, hubs
+from rules.referee import hubs, live_duel
 from rules.referee.commands import Again, Correct, Start
-from rules.referee.journal import Journal
 from rules.referee.service import Referee
-from rules.referee.switchboard import HUB_MESSAGES_PER_S, TOO_FAST
+from rules.referee.transport import HUB_MESSAGES_PER_S, TOO_FAST
+from rules.store.journal import Journal
 from rules.validation import validate
-from rules.wire.client import Connection
+from rules.wire.connection import Connection
 from rules.wire.message import MAX_NESTING, BadMessageError, decode
 from rules.wire.seats import FROM_HUB
 from rules.wire.topics import Topics
@@ -149,7 +149,7 @@ def test_a_clock_at_the_end_of_time_breaks_nothing():
 
 
 def test_a_duel_that_never_ends_is_called_off(monkeypatch):
-    monkeypatch.setattr(bout, "MAX_ENTRIES", 60)
+    monkeypatch.setattr(live_duel, "MAX_ENTRIES", 60)
     saloon = Saloon()
     saloon.start()
     while saloon.duel:
@@ -159,7 +159,7 @@ def test_a_duel_that_never_ends_is_called_off(monkeypatch):
 
 
 def test_a_result_stands_however_often_it_has_been_corrected(monkeypatch):
-    monkeypatch.setattr(bout, "MAX_ENTRIES", 60)
+    monkeypatch.setattr(live_duel, "MAX_ENTRIES", 60)
     saloon = Saloon()
     saloon.outdraw(*saloon.start())
     for seat in saloon.seats:

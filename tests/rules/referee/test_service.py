@@ -9,12 +9,12 @@ from contextlib import AsyncExitStack, closing
 import pytest
 
 from rules.errors import RulesError
-from rules.referee import switchboard, tenure
+from rules.referee import table_lock, transport
 from rules.referee.commands import Answer, Roll, Start
-from rules.referee.entries import Told
-from rules.referee.journal import Journal
 from rules.referee.service import Referee
-from rules.wire.client import Connection
+from rules.store.entries import Told
+from rules.store.journal import Journal
+from rules.wire.connection import Connection
 from rules.wire.public import Announcement, Player
 from rules.wire.seats import Request, Response
 from rules.wire.topics import Topics
@@ -134,7 +134,7 @@ def test_a_login_that_may_not_write_the_table_is_told_so(program, tmp_path, monk
         with Journal(tmp_path / "journal.db") as journal:
             await Referee("saloon", mosquitto.broker, journal).__aenter__()
 
-    monkeypatch.setattr(switchboard, "CLAIM_TIMEOUT_S", 0.2)
+    monkeypatch.setattr(transport, "CLAIM_TIMEOUT_S", 0.2)
     mosquitto = Mosquitto(program("mosquitto"), tmp_path)
     (tmp_path / "rights").write_text("topic read #\n")
     with (tmp_path / "mosquitto.conf").open("a") as config:
@@ -158,7 +158,7 @@ def test_a_second_referee_for_one_table_is_turned_away(at_the_table, mosquitto, 
 
 
 def test_a_referee_that_was_cut_off_finds_its_table_taken_and_stands_down(mosquitto, tmp_path, monkeypatch):
-    monkeypatch.setattr(tenure, "CHALLENGE_S", 0.3)
+    monkeypatch.setattr(table_lock, "CHALLENGE_S", 0.3)
 
     async def run():
         async with AsyncExitStack() as stack:

@@ -6,7 +6,7 @@ import pytest
 
 from rules.errors import RulesError
 from rules.referee.commands import Abandon, Answer, Correct, Roll, Start, Undo
-from rules.referee.entries import Told
+from rules.store.entries import Told
 from rules.wire.public import Player
 from rules.wire.seats import Pulse
 from support.table import PEACEMAKER, Saloon, fighter, showdown

@@ -6,13 +6,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rules.games.asks import Race
-from rules.games.draw.setup import Settings
+from rules.games.draw.setup import HouseRules
 from support.games import check_contract, playthroughs
 from support.showdowns import GUNS
 
 NAMES = ["Gary", "Ed", "a/+/#", "hold", "<b>{by}</b>"]
 KIT = ("bundled", "warmed", "damp", "winter_oil", "cut_guard")
-SWITCHES = [name for name, field in Settings.model_fields.items() if field.annotation is bool]
+SWITCHES = [name for name, field in HouseRules.model_fields.items() if field.annotation is bool]
 
 
 @st.composite

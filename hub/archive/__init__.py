@@ -1,1 +1,0 @@
-"""The journal from the command line: replay, backup and restore."""

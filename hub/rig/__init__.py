@@ -1,1 +1,0 @@
-"""A maker's tools for a real rig: setting it up, examining it, and collecting what it sees."""

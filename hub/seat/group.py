@@ -1,0 +1,197 @@
+"""A hub's seats as the referee meets them: messages and hardware events in, messages and chores out."""
+
+import base64
+import itertools
+import math
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from firmware_bridge import CupEvent, Edge, Lamp
+from hub.seat.landing import Landed
+from hub.seat.outbox import Outbox
+from hub.seat.requests import Aim, RequestHandler
+from hub.seat.seat import News, Seat, Uncovered
+from hub.settings import SeatSettings
+from rules.wire.seats import (
+    Ack,
+    Order,
+    Probe,
+    Pulse,
+    ReadDie,
+    Request,
+    Response,
+    Reveal,
+    SeatReport,
+    Slam,
+    ToHub,
+)
+from vision.throws import picture
+from vision.watcher import Look
+
+# While the referee waits on a cup, ask it this often, and for this long.
+NUDGE_EVERY_S = 0.003
+NUDGE_FOR_S = 0.5
+# With no probes coming, pulse this often, so that a referee who has missed our status still finds us.
+BEACON_S = 0.5
+
+DOUBTS = {
+    "face": "the face is hard to read",
+    "role": "it is not clear which die is which",
+    "unchecked": "this is the first throw of these dice",
+}
+_ALWAYS_MOVING = {"complete", "cup_bound_ms"}
+
+
+@dataclass(frozen=True, slots=True)
+class Light:
+    seat: str
+    lamp: Lamp
+
+
+@dataclass(frozen=True, slots=True)
+class Nudge:
+    """Ask this seat's cup how far it is complete."""
+
+    seat: str
+
+
+Output = Pulse | Slam | Reveal | Response | Light | Nudge | Aim
+
+
+class SeatGroup:
+    def __init__(self, seats: Sequence[SeatSettings], boot: str, now: float) -> None:
+        self._boot = boot
+        self._seats = {settings.name: Seat(settings, now) for settings in seats}
+        self._requests = RequestHandler(self._seats)
+        self._outbox = Outbox()
+        self._seq = itertools.count(1)
+        self._needs: deque[float] = deque(maxlen=8)
+        self._nudged_at = self._pulsed_at = -math.inf
+        self._told: dict[str, SeatReport] = {}
+
+    def receive(self, message: ToHub, now: float) -> list[Output]:
+        match message:
+            case Probe():
+                if message.need is not None and message.need not in self._needs:
+                    self._needs.append(message.need)
+                return self.tick(now, message)
+            case Order() if message.seat in self._seats:
+                return self._follow(self._seats[message.seat], message, now)
+            case Ack() if message.boot == self._boot:
+                self._outbox.acknowledge(message.seq)
+            case Request():
+                return [self._requests.answer(message, now)]
+        return []
+
+    def feel(self, name: str, event: CupEvent, now: float) -> list[Output]:
+        news = self._seats[name].feel(event, now)
+        return [] if isinstance(event, Edge) else self._after(self._seats[name], news, now)
+
+    def see(self, name: str, look: Look, now: float) -> list[Output]:
+        self._requests.see(name, look)
+        return self._after(self._seats[name], self._seats[name].see(look, now), now)
+
+    def lose_camera(self, name: str, fault: str, now: float) -> list[Output]:
+        return self._after(self._seats[name], self._seats[name].lose_camera(fault, now), now)
+
+    def tick(self, now: float, probe: Probe | None = None) -> list[Output]:
+        for seat in self._seats.values():
+            self._post(seat, seat.tick(now), now)
+        outputs: list[Output] = [*self._outbox.take_due(now), *self._nudges(now)]
+        if (
+            probe
+            or now >= self._pulsed_at + BEACON_S
+            or any(self._has_news(seat, now) for seat in self._seats.values())
+        ):
+            outputs.append(self._pulse(now, probe))
+        return outputs
+
+    def deadline(self, now: float) -> float:
+        """When to `tick`, if nothing else happens first."""
+        times = [
+            max(need, self._nudged_at + NUDGE_EVERY_S)
+            for need in self._needs
+            if any(_unheard(seat, need, now) for seat in self._seats.values())
+        ]
+        return max(now, min(self._outbox.deadline, self._pulsed_at + BEACON_S, *times))
+
+    def _follow(self, seat: Seat, order: Order, now: float) -> list[Output]:
+        news = seat.follow(order, now)
+        if seat.order is not order:
+            return []
+        if order.duel:
+            self._requests.stop_lessons()
+        self._outbox.keep_only(order.seat, order.ask)
+        return [*self._after(seat, news, now), Light(order.seat, Lamp(order.lamp))]
+
+    def _after(self, seat: Seat, news: News, now: float) -> list[Output]:
+        self._post(seat, news, now)
+        outputs: list[Output] = [*self._outbox.take_due(now)]
+        return [*outputs, self._pulse(now)] if self._has_news(seat, now) else outputs
+
+    def _post(self, seat: Seat, news: News, now: float) -> None:
+        if news is None:
+            return
+        name, ask = seat.settings.name, seat.ask
+        assert ask
+        address = {"boot": self._boot, "seq": next(self._seq), "seat": name, "ask": ask}
+        if isinstance(news, Landed):
+            slam = {"earliest": news.earliest, "latest": news.latest, "timed_by": news.timed_by}
+            self._outbox.post(Slam.model_validate(address | slam), now)
+        else:
+            self._outbox.post(Reveal.model_validate(address | self._shown(news, ask)), now)
+
+    def _shown(self, news: Uncovered, ask: str) -> dict[str, object]:
+        if news.reading is None:
+            return {}
+        return {
+            "dice": [
+                ReadDie(value=die.value, underside=die.underside, doubt=die.doubt and DOUBTS[die.doubt])
+                for die in news.reading.dice
+            ],
+            "picture": base64.b64encode(picture(news.reading)).decode(),
+            "changed": news.changed,
+            "seen": self._requests.keep(ask, news.reading),
+        }
+
+    def _nudges(self, now: float) -> list[Nudge]:
+        nudges = [
+            Nudge(name)
+            for name, seat in self._seats.items()
+            if any(need <= now and _unheard(seat, need, now) for need in self._needs)
+        ]
+        if nudges:
+            self._nudged_at = now
+        return nudges
+
+    def _has_news(self, seat: Seat, now: float) -> bool:
+        told, report = self._told.get(seat.settings.name), seat.report(now)
+        if told is None or any(
+            value != getattr(told, key) for key, value in report if key not in _ALWAYS_MOVING
+        ):
+            return True
+        before = -math.inf if told.complete is None else told.complete
+        return report.complete is not None and any(before <= need < report.complete for need in self._needs)
+
+    def _pulse(self, now: float, probe: Probe | None = None) -> Pulse:
+        self._pulsed_at = now
+        self._told = {name: seat.report(now) for name, seat in self._seats.items()}
+        return Pulse(
+            boot=self._boot,
+            clock=now,
+            probe=probe.sent if probe else None,
+            referee=probe.referee if probe else None,
+            seats=tuple(self._told.values()),
+        )
+
+
+def _unheard(seat: Seat, need: float, now: float) -> bool:
+    rim = seat.rim
+    return (
+        rim is not None
+        and seat.watching
+        and rim.works
+        and rim.heard_until <= need
+        and now < need + NUDGE_FOR_S
+    )

@@ -1,0 +1,47 @@
+"""A hub's way in to a table, as its data folder keeps it."""
+
+import json
+from pathlib import Path
+from typing import Self
+
+from pydantic import Field
+
+from hub.errors import HubError
+from hub.private import write_private
+from rules.access.logins import VersionedRecord
+from rules.wire.connection import Broker
+from rules.wire.topics import Slug
+
+PAIRED_FILE = Path("pairing.json")  # Written by `slamcup pair`.
+OWN_FILE = Path("broker", "own.json")  # Written by `slamcup table`, for hubs on its own machine.
+
+
+class Pairing(VersionedRecord):
+    host: str = Field(pattern=r"^[\w.:-]+$")
+    port: int = Field(ge=1, le=65535)
+    username: str
+    password: str = Field(repr=False)
+    table: Slug
+    # On the table's own machine a hub may take any name and any table, and there is nothing to search for.
+    hub: Slug | None = None
+    venue: str | None = None
+    key: str = Field("", repr=False)
+
+    @classmethod
+    def load(cls, path: Path) -> Self | None:
+        try:
+            return cls.read(json.loads(path.read_text(encoding="utf-8-sig")), str(path))
+        except FileNotFoundError:
+            return None
+        except OSError as fault:
+            raise HubError(f"Cannot read {path}: {fault.strerror}. Run this as its owner.") from None
+        except ValueError:
+            raise HubError(f"{path} is damaged. Delete it, and pair or start the table again.") from None
+
+    def save(self, path: Path) -> None:
+        write_private(path, self.model_dump_json(indent=2))
+
+    @property
+    def broker(self) -> Broker:
+        host = f"[{self.host}]" if ":" in self.host else self.host
+        return Broker(url=f"mqtt://{host}:{self.port}", username=self.username, password=self.password)

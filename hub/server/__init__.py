@@ -1,0 +1,1 @@
+"""What `slamcup table` and `slamcup play` start."""

@@ -1,0 +1,110 @@
+"""One broker for a data folder. Whichever of its processes holds the lock keeps it alive and up to date."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Sequence
+from contextlib import ExitStack, asynccontextmanager, suppress
+
+from hub.errors import HubError
+from hub.network_settings import NetworkSettings
+from hub.seat.pairing.file import OWN_FILE, Pairing
+from hub.server.mosquitto import Account, Mosquitto, from_here, usable_port
+from rules.access.logins import SHELF, all_logins, fresh_password, hashed, one_at_a_time, try_to_hold
+from rules.access.pairing import BROKER_LOCK, Venue
+from rules.background import unwatched
+from rules.errors import RulesError
+from rules.outputs import home_assistant
+from rules.store.journal import Journal
+from rules.wire.rights import rights
+from rules.wire.topics import ROOT
+
+LOOK_EVERY_S = 0.1
+OWN_USERNAME = "_table"  # No login's name can start so.
+
+log = logging.getLogger(__name__)
+
+
+@asynccontextmanager
+async def own_broker(
+    journal: Journal, host: str, network: NetworkSettings, tables: Sequence[str]
+) -> AsyncIterator[Pairing]:
+    """Yields this machine's own way in."""
+    file = journal.path.parent / OWN_FILE
+    with ExitStack() as lock, ExitStack() as child:  # The child dies before the lock is free.
+        async with one_at_a_time(journal):
+            venue = await Venue.load(journal)
+            own = Pairing.load(file)
+            held = try_to_hold(lock, journal, BROKER_LOCK)
+            if held or own is None:
+                port = usable_port(host, network.broker_port)
+                # The password stays, so that a hub on this machine rides out our restart.
+                password = own.password if own else fresh_password()
+                own = Pairing(
+                    host=from_here(host), port=port, username=OWN_USERNAME, password=password, table=tables[0]
+                )
+            supervisor = _Supervisor(
+                journal, Mosquitto(file.parent, host, own.port), own, network.home_assistant
+            )
+            child.callback(supervisor.mosquitto.close)
+            if held:
+                await supervisor.tend()
+                own.save(file)
+            others = () if held else venue.tables
+            ours = [table for table in tables if table not in others]
+            await venue.model_copy(update={"port": own.port, "tables": (*others, *ours)}).save(journal)
+        try:
+            async with unwatched(supervisor.watch(lock, held)):
+                yield own
+        finally:
+            await _withdraw(journal, ours)
+
+
+async def _withdraw(journal: Journal, tables: Sequence[str]) -> None:
+    with suppress(RulesError):  # The list only saves typing --table, so a full disk need not spoil our exit.
+        async with one_at_a_time(journal):
+            venue = await Venue.load(journal)
+            left = tuple(table for table in venue.tables if table not in tables)
+            await venue.model_copy(update={"tables": left}).save(journal)
+
+
+class _Supervisor:
+    def __init__(self, journal: Journal, mosquitto: Mosquitto, own: Pairing, prefix: str) -> None:
+        self.mosquitto = mosquitto
+        self._journal, self._prefix = journal, prefix
+        discovery = home_assistant.rights(prefix, "referee", ())
+        self._own = Account(own.username, hashed(own.password), (("readwrite", f"{ROOT}/#"), *discovery))
+        self._shelf: object = None
+        self._accounts: list[Account] = []
+
+    async def tend(self) -> None:
+        if (shelf := await self._journal.all(SHELF)) != self._shelf:
+            self._accounts = [self._own] + [
+                Account(
+                    login.username,
+                    login.hashed,
+                    (
+                        *rights(login.role, login.tables, login.name),
+                        *home_assistant.rights(self._prefix, login.role, login.tables),
+                    ),
+                )
+                for login in await all_logins(self._journal)
+            ]
+            self._shelf = shelf
+        if self.mosquitto.died:
+            log.warning("The broker stopped. Starting it again.")
+        await self.mosquitto.serve(self._accounts)
+
+    async def watch(self, lock: ExitStack, held: bool) -> None:
+        """A process without the lock stands by, to take over when its holder goes."""
+        complaint = None
+        while True:
+            await asyncio.sleep(LOOK_EVERY_S)
+            if not (held := held or try_to_hold(lock, self._journal, BROKER_LOCK)):
+                continue
+            try:
+                await self.tend()
+                complaint = None
+            except (HubError, RulesError, OSError) as fault:
+                if str(fault) != complaint:
+                    log.error(complaint := str(fault))
+                await asyncio.sleep(1)

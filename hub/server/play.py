@@ -1,0 +1,38 @@
+"""A table with no hardware: the referee and its pages, with keys and phones for cups."""
+
+import asyncio
+from contextlib import AsyncExitStack
+from urllib.parse import urlsplit
+
+from hub.folders import data_folder
+from hub.server.browser import open_page
+from hub.server.embedded_broker import embedded_broker
+from hub.server.terminal import print_calls
+from rules.referee.service import Referee
+from rules.referee.settings import RefereeSettings
+from rules.store.journal import FILE_NAME, Journal
+from rules.web.passes import Passes
+from rules.web.routes.play.keyboard import play_url
+from rules.web.server import serve
+from rules.web.settings import WebSettings
+from rules.wire.addresses import EVERY_NETWORK
+
+TABLE = "parlour"  # Its own name keeps these duels out of a real table's history.
+
+
+async def host_play(rules: RefereeSettings, pages: WebSettings, *, seed: int | None, browser: bool) -> None:
+    async with AsyncExitStack() as stack:
+        journal = stack.enter_context(Journal(data_folder() / FILE_NAME))
+        broker = await stack.enter_async_context(embedded_broker())
+        referee = await stack.enter_async_context(Referee(TABLE, broker, journal, rules, seed))
+        site = await stack.enter_async_context(serve([referee], journal, pages))
+        here = play_url(site, TABLE)
+        if pages.host == EVERY_NETWORK:
+            # Loopback works whatever the firewall says, and when the Wi-Fi changes.
+            here = here.replace(site.url, f"http://127.0.0.1:{urlsplit(site.url).port}")
+        print(f"Play:   {here}\nPhones: {Passes(site, TABLE).link()}\nStage:  {site.stage_url(TABLE)}")
+        print(f"Keeper: {site.keeper_url(TABLE)}\nCtrl-C stops the table.", flush=True)
+        if browser:
+            open_page(here)
+        print_calls(referee)
+        await asyncio.Event().wait()

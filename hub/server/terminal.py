@@ -1,0 +1,47 @@
+"""The referee's calls, in the terminal."""
+
+from rich.console import Console
+from rich.text import Text
+
+from rules.referee.announcements import printable
+from rules.referee.service import Referee
+from rules.wire.public import Announcement, Seats, State
+
+STYLES = {
+    "start": "bold underline",
+    "first": "bold yellow",
+    "dead_heat": "bold yellow",
+    "result": "bold",
+    "correction": "bold",
+    "over": "bold green",
+    "stalled": "bold red",
+    "ask": "cyan",
+    "rethrow": "cyan",
+    "doubt": "cyan",
+}
+EXPLAINED = {"start", "ready", "drawn"}
+
+
+def _repeats(message: Announcement, last: Announcement) -> bool:
+    """A game may retell the race that the referee has just called, and an outcome its last result."""
+    if last.kind == "drawn" and last.data["verdict"]:
+        return "slammed" in message.data
+    return message.kind == "over" and message.text in last.text
+
+
+def print_calls(referee: Referee) -> None:
+    console = Console(highlight=False)
+    last: Announcement | None = None
+
+    def say(message: State | Seats | Announcement) -> None:
+        nonlocal last
+        if not isinstance(message, Announcement) or (last and _repeats(message, last)):
+            return
+        last = message
+        if message.kind == "start":
+            console.print()
+        console.print(Text(printable(message.text), STYLES.get(message.kind, "")))
+        for reason in message.why if message.kind in EXPLAINED else ():
+            console.print(Text(printable(f"  {reason}"), "dim"))
+
+    referee.listen(say)

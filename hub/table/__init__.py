@@ -1,1 +1,0 @@
-"""`slamcup table`: the broker, the referees and the pages for real hubs."""

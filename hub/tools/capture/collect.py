@@ -1,0 +1,152 @@
+"""Collects throws at a seat: throw, lift, say what is on top, and again."""
+
+import importlib.metadata
+import math
+import time
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import Any, Literal
+
+import typer
+
+from firmware_bridge import CupEvent, Slam
+from firmware_bridge.recording import Recorder
+from hub.errors import HubError
+from hub.settings import SeatSettings, Settings, named_seat
+from hub.tools.capture.folder import CapturedThrow, Folder
+from hub.tools.capture.labels import Label, guess, labels_in
+from hub.tools.hardware_lock import refuse_beside_a_hub
+from hub.tools.open_hardware import ANSWER_S, LiveCup, LiveDeck, OpenHardware, wait_for
+from hub.tools.prompts import ask, say
+from vision.dice import Kind
+from vision.watcher import Settled
+
+LIFTED_S = 0.2  # Less is a bounce.
+RESTED_S = 0.4  # A cocked die may yet topple.
+
+
+def seat_to_capture(settings: Settings, name: str | None) -> SeatSettings:
+    seats = [seat for seat in settings.seats if seat.camera]
+    if not seats:
+        raise HubError("No seat has a camera. Run `slamcup init`, or `slamcup record` for switches alone.")
+    return named_seat(seats, name)
+
+
+def capture(folder: Folder, seat: SeatSettings, kinds: Sequence[Kind], throws: int | None) -> None:
+    """Each throw is on disk as soon as it is labelled."""
+    assert seat.camera
+    refuse_beside_a_hub()
+    folder.check(may_be_new=True)
+    with OpenHardware() as hardware:
+        deck = hardware.open_deck(seat.camera)
+        folder.prepare()
+        with (
+            _traced_cup(hardware, seat, folder) as (cup, write_trace),
+            suppress(KeyboardInterrupt, typer.Abort),
+        ):
+            say(f"Put these dice in {seat.name}'s cup: {' '.join(kinds)}. Ctrl-C stops, and loses nothing.")
+            say("After each throw, press Enter if the tops are right, or type them, or skip, or quit.")
+            kept = 0
+            while throws is None or kept < throws:
+                say()
+                settled, felt = _watch_a_throw(deck, cup)
+                write_trace()
+                offered = guess(settled.dice, kinds)
+                answer, corrected = _ask_tops(kinds, offered)
+                if isinstance(answer, list):
+                    circle = (round(settled.cup.x, 1), round(settled.cup.y, 1), round(settled.cup.radius, 1))
+                    throw = CapturedThrow(
+                        dice=tuple(answer), corrected=corrected, felt=felt, cup=circle, rig=_about(seat)
+                    )
+                    folder.add(settled.frame, settled.cup, throw)
+                    kept += 1
+                elif answer == "quit":
+                    return
+
+
+@contextmanager
+def _traced_cup(
+    hardware: OpenHardware, seat: SeatSettings, folder: Folder
+) -> Iterator[tuple[LiveCup | None, Callable[[], None]]]:
+    if seat.cup is None:
+        yield None, lambda: None
+        return
+    unwritten: deque[CupEvent] = deque()
+    cup = hardware.open_cup(seat.cup, unwritten.append)
+    if not wait_for(lambda: cup.rim.works, ANSWER_S):
+        raise HubError(cup.rim.fault or "The cup does not answer. Run `slamcup doctor`.")
+    with Recorder(folder.next_trace(), seat.cup.gestures) as recorder:
+
+        def write_trace() -> None:
+            while unwritten:
+                recorder.add(unwritten.popleft())
+
+        try:
+            write_trace()
+            yield cup, write_trace
+        finally:
+            write_trace()
+
+
+def _watch_a_throw(deck: LiveDeck, cup: LiveCup | None) -> tuple[Settled, bool | None]:
+    def until(happened: Callable[[], object]) -> None:
+        wait_for(lambda: deck.fault or happened(), math.inf)
+        if deck.fault:
+            raise HubError(f"{deck.fault} The throws so far are kept.")
+
+    def lifted() -> bool:
+        return deck.look is not None and not wait_for(lambda: deck.sees_cup, LIFTED_S)
+
+    def at_rest() -> Settled | None:
+        # With no die in it, the circle may be no cup, and what it holds no one's business.
+        settled = look.settled if (look := deck.look) else None
+        return settled if settled and settled.dice else None
+
+    until(lambda: deck.look)
+    if deck.sees_cup:
+        say("Lift the cup.")
+        until(lifted)
+    slams = cup.count(Slam) if cup else 0
+    say("Rattle and slam.")
+    while True:
+        until(at_rest)
+        if (settled := at_rest()) and _stays(settled, at_rest):
+            break
+    say("Lift the cup, and leave the dice as they lie.")
+    until(lifted)
+    return settled, cup.count(Slam) > slams if cup else None
+
+
+def _stays(settled: Settled, at_rest: Callable[[], Settled | None]) -> bool:
+    """Under flicker each reading is a new one, so it is the faces that are compared."""
+
+    def faces(reading: Settled | None) -> object:
+        return reading and [(die.kind, die.face) for die in reading.dice]
+
+    time.sleep(RESTED_S)
+    return wait_for(lambda: faces(at_rest()) == faces(settled), RESTED_S)
+
+
+def _ask_tops(kinds: Sequence[Kind], offered: str) -> tuple[list[Label] | Literal["skip", "quit"], bool]:
+    def understand(typed: str) -> list[Label] | Literal["skip", "quit"]:
+        word = typed.strip().lower()
+        if word in ("s", "skip"):
+            return "skip"
+        if word in ("q", "quit"):
+            return "quit"
+        return labels_in(offered if word in ("y", "yes") else word, kinds)
+
+    answer = ask(f"On top ({' '.join(kinds)})", understand, offered)
+    return answer, not offered or answer != labels_in(offered, kinds)
+
+
+def _about(seat: SeatSettings) -> dict[str, Any]:
+    """What helps to explain a picture, and names no person, place or key."""
+    assert seat.camera
+    return {
+        "slamcup": importlib.metadata.version("slamcup"),
+        "cup_mm": seat.cup_mm,
+        "link": seat.cup.link if seat.cup else None,
+        "camera": "pi" if seat.camera.device.lower().startswith("pi") else "usb",
+    } | seat.camera.model_dump(exclude={"device"}, exclude_none=True)

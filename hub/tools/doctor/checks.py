@@ -1,0 +1,97 @@
+"""Runs the checks that depend on the settings."""
+
+import asyncio
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from hub.errors import HubError
+from hub.folders import default_path
+from hub.settings import Settings, load
+from hub.tools import machine
+from hub.tools.doctor.findings import Finding, failure, guarded, noting
+from hub.tools.doctor.network import Visit, bound, mosquitto, visit_table
+from hub.tools.doctor.seats import battery, examine_seat, open_seats, strays
+from hub.tools.doctor.trial import try_slam
+from hub.tools.hardware_lock import STOP_THE_HUB, hub_is_running
+from hub.tools.open_hardware import OpenHardware
+from rules.wire.public import SeatState
+
+Tell = Callable[[str], None]
+
+
+def check_rig(path: Path | None, tell: Tell | None) -> Iterator[Finding]:
+    """With `tell`, each cup is tried by hand as well."""
+    try:
+        settings = load(path)
+    except HubError as fault:
+        advice = (
+            "docs/settings.md lists every key. The table, cups and cameras are checked once this is mended."
+        )
+        yield Finding("settings", "mend", str(fault), advice)
+        return
+    yield _about(settings, path or default_path())
+    yield from guarded("mosquitto", mosquitto(settings))
+    visit = Visit()
+    with noting("broker", visit.findings):
+        visit = asyncio.run(visit_table(settings))
+    yield from visit.findings
+    if hub_is_running():
+        yield from _from_afar(visit.seats)
+    else:
+        yield from guarded("serial", strays(settings.seats))
+        yield from _with_hardware(settings, tell)
+
+
+def _about(settings: Settings, path: Path) -> Finding:
+    if settings.seats:
+        return Finding("settings", "ok", f"{path}, with {', '.join(seat.name for seat in settings.seats)}")
+    advice = "Run `slamcup init` if cups or cameras are joined to this machine."
+    if not machine.pi_model():
+        advice += " `slamcup demo`, `play` and `table` need none."
+    return Finding("settings", "note", "no seats", advice)
+
+
+def _of_seat(name: str, findings: Iterable[Finding]) -> Iterator[Finding]:
+    return (replace(finding, seat=name) for finding in findings)
+
+
+def _with_hardware(settings: Settings, tell: Tell | None) -> Iterator[Finding]:
+    if not settings.seats:
+        return
+    with OpenHardware() as hardware:
+        all_examined = open_seats(hardware, settings.seats)
+        at_rest = [
+            list(examine_seat(hardware, examined)) for examined in all_examined
+        ]  # Before any cup is moved.
+        for examined, findings in zip(all_examined, at_rest, strict=True):
+            yield from _of_seat(examined.seat.name, findings)
+            if tell:
+                yield from _of_seat(
+                    examined.seat.name, guarded("slam", try_slam(examined, all_examined, tell))
+                )
+
+
+def _from_afar(seats: Sequence[SeatState]) -> Iterator[Finding]:
+    advice = f"They were left alone, and are checked in full only without it. {STOP_THE_HUB}"
+    yield Finding("hub", "note", "a running hub holds the pins, ports and cameras", advice)
+    if online := [seat for seat in seats if seat.online]:
+        yield bound("hub clock", online[0].bound_ms)
+    else:
+        advice = (
+            "Mend any fault above, and read its log: `journalctl -u slamcup-hub@$USER`. If it was "
+            "started with --name, --table or --broker, put those in the settings, for the doctor to see."
+        )
+        yield Finding("hub", "mend", "no referee hears it", advice)
+    for seat in online:
+        yield from _of_seat(seat.id.partition("/")[2], _as_reported(seat))
+
+
+def _as_reported(seat: SeatState) -> Iterator[Finding]:
+    if seat.sensors:
+        yield Finding("sensors", "ok", f"its hub says that these work: {', '.join(seat.sensors)}")
+    for fault in seat.faults:
+        yield failure("sensors", fault)
+    if seat.cup_bound_ms is not None:
+        yield bound("cup clock", seat.cup_bound_ms, wireless=seat.link == "wireless")
+    yield from battery(seat.battery)

@@ -1,0 +1,116 @@
+"""Cups and cameras, open and watched, for tools that ask a person to move them."""
+
+import time
+from collections import Counter, deque
+from collections.abc import Callable
+from contextlib import ExitStack
+from functools import cached_property, partial
+from typing import Self
+
+from firmware_bridge import Booted, Bridge, CupEvent, CupSettings, Edge, Gesture, Recogniser, Switch
+from firmware_bridge.pico import GREETING_S
+from hub.seat.daemon import AIM_FRAMES
+from hub.seat.rim import Rim
+from vision.cameras import CameraFeed, CameraSettings, Exposure, open_camera
+from vision.dice import Frame
+from vision.reader import Reader
+from vision.watcher import Look, Watcher
+
+ANSWER_S = GREETING_S + 0.5
+LOOK_S = 4.0
+_GLANCE_S = 0.01
+
+
+def wait_for(happened: Callable[[], object], seconds: float) -> bool:
+    give_up = time.monotonic() + seconds
+    while not happened():
+        if time.monotonic() >= give_up:
+            return False
+        time.sleep(_GLANCE_S)
+    return True
+
+
+class LiveCup:
+    """The cup's thread writes, and the tool's reads."""
+
+    def __init__(self, settings: CupSettings, tap: Callable[[CupEvent], object]) -> None:
+        self.settings = settings
+        self.rim = Rim(settings)
+        self.closed: dict[Switch, bool] = {}
+        self.edges: Counter[Switch] = Counter()
+        self.gestures: list[Gesture] = []
+        self.unstamped = 0
+        self._recogniser = Recogniser(settings.gestures)
+        self._tap = tap
+
+    def hear(self, event: CupEvent) -> None:
+        self._tap(event)
+        match event:
+            case Booted(contact=contact, tilt=tilt):
+                self.closed = {Switch.CONTACT: contact} | ({} if tilt is None else {Switch.TILT: tilt})
+            case Edge(switch, closed, _, slack):
+                self.closed = self.closed | {switch: closed}
+                self.edges[switch] += 1
+                self.unstamped += slack > 0
+        self.gestures += self._recogniser.feed(event)
+        self.rim.feed(event, time.monotonic())
+
+    def is_active(self, switch: Switch) -> bool:
+        return self.settings.gestures.is_active(switch, self.closed[switch])
+
+    def count(self, kind: type[Gesture]) -> int:
+        return sum(isinstance(gesture, kind) for gesture in self.gestures)
+
+
+class LiveDeck:
+    """The camera's thread writes, and the tool's reads."""
+
+    def __init__(self, settings: CameraSettings, reader: Reader) -> None:
+        self.settings = settings
+        self.frames: deque[Frame] = deque(maxlen=AIM_FRAMES)
+        self.frames_seen = 0
+        self.look: Look | None = None
+        self.fault: str | None = None
+        self._watcher = Watcher(reader)
+
+    def see(self, exposure: Exposure) -> None:
+        self.frames.append(exposure.frame)
+        self.look = self._watcher.feed(exposure)
+        self.frames_seen += 1
+
+    def lose(self, fault: str | None) -> None:
+        self.fault = fault
+        if fault:
+            self.look = None
+
+    @property
+    def sees_cup(self) -> bool:
+        return bool((look := self.look) and look.cup)
+
+
+class OpenHardware:
+    """All that it opens runs together, as under a hub, until it is closed."""
+
+    def __init__(self) -> None:
+        self._opened = ExitStack()
+        self._bridge = self._opened.enter_context(Bridge())
+
+    @cached_property
+    def reader(self) -> Reader:
+        return Reader()
+
+    def open_cup(self, settings: CupSettings, tap: Callable[[CupEvent], object] = lambda _: None) -> LiveCup:
+        cup = LiveCup(settings, tap)
+        self._bridge.open(settings, cup.hear)
+        return cup
+
+    def open_deck(self, settings: CameraSettings) -> LiveDeck:
+        deck = LiveDeck(settings, self.reader)
+        self._opened.enter_context(CameraFeed(partial(open_camera, settings), deck.see, deck.lose))
+        return deck
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._opened.close()

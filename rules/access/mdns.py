@@ -1,0 +1,132 @@
+"""A venue announces where it is on the local network, and hubs look for it."""
+
+import asyncio
+import hmac
+import logging
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from zeroconf import Error, IPVersion, ServiceInfo
+from zeroconf.asyncio import AsyncServiceBrowser, AsyncServiceInfo, AsyncZeroconf
+
+from rules.access.pairing import Venue
+from rules.wire.addresses import EVERY_NETWORK, own_addresses
+
+SERVICE = "_slamcup._tcp.local."
+CHECK_ADDRESSES_EVERY_S = 2
+MOST_ADDRESSES = 8
+
+log = logging.getLogger(__name__)
+_warn_once = cache(log.warning)  # A waiting hub searches over and over.
+
+
+@dataclass(frozen=True)
+class Sighting:
+    venue: str
+    address: str
+    broker_port: int
+    pages_port: int
+    seal: str | None
+
+    def is_sealed_with(self, key: str) -> bool:
+        """Anyone can announce anything, and a hub must not take its password to a stranger."""
+        return hmac.compare_digest(
+            (self.seal or "").encode(), _seal(key, self.address, self.broker_port).encode()
+        )
+
+
+def _seal(key: str, address: str, port: int) -> str:
+    return hmac.new(key.encode(), f"{address}:{port}".encode(), "sha256").hexdigest()[:32]
+
+
+def _addresses_of(host: str | None) -> list[str]:
+    """Those of this machine that `host` stands for. mDNS is spoken on these alone."""
+    if host == "localhost":
+        return ["127.0.0.1"]
+    if host not in (None, EVERY_NETWORK):
+        return [] if ":" in host else [host]
+    return own_addresses()
+
+
+async def announce(venue: Venue, host: str, pages_port: int) -> None:
+    """Until it is cancelled, and afresh whenever this machine's addresses change."""
+    while True:
+        addresses = await asyncio.to_thread(_addresses_of, host)
+        async with _announced(venue, addresses, pages_port):
+            while addresses == await asyncio.to_thread(_addresses_of, host):
+                await asyncio.sleep(CHECK_ADDRESSES_EVERY_S)
+        now = ", ".join(_addresses_of(host)) or "nothing"
+        log.warning("This machine's address is now %s. Hubs will follow; restart for new links.", now)
+
+
+@asynccontextmanager
+async def _announced(venue: Venue, addresses: list[str], pages_port: int) -> AsyncIterator[None]:
+    async with _speaking(addresses) as speaker:
+        if speaker:
+            told = addresses[:MOST_ADDRESSES]
+            info = ServiceInfo(
+                SERVICE,
+                f"{venue.id}-{pages_port}.{SERVICE}",
+                pages_port,
+                properties={"broker": str(venue.port)}
+                | {it: _seal(venue.key, it, venue.port) for it in told},
+                server=f"slamcup-{venue.id}.local.",
+                parsed_addresses=told,
+            )
+            await speaker.async_register_service(info, cooperating_responders=True)  # The name is ours alone.
+        yield
+
+
+@asynccontextmanager
+async def _speaking(addresses: list[str]) -> AsyncIterator[AsyncZeroconf | None]:
+    speaker = None
+    try:
+        speaker = AsyncZeroconf(addresses, ip_version=IPVersion.V4Only) if addresses else None
+    except (OSError, ValueError, RuntimeError, Error) as fault:
+        _warn_once(f"mDNS does not work here ({fault}). Pair by address, with --at.")
+    try:
+        yield speaker
+    finally:
+        if speaker:
+            await speaker.async_close()
+
+
+async def search(interface: str | None, prefix: str, seconds: float) -> AsyncGenerator[Sighting, None]:
+    """Each address of each venue whose id starts so, as they answer."""
+    loop = asyncio.get_running_loop()
+    names: asyncio.Queue[str] = asyncio.Queue()
+
+    def heard(name: str, **_: Any) -> None:
+        if name.startswith(prefix):
+            names.put_nowait(name)
+
+    async with _speaking(_addresses_of(interface)) as speaker:
+        if speaker is None:
+            return
+        end, seen = loop.time() + seconds, set()
+        async with AsyncServiceBrowser(speaker.zeroconf, SERVICE, handlers=[heard]):
+            while (left := end - loop.time()) > 0:
+                try:
+                    async with asyncio.timeout(left):
+                        info = AsyncServiceInfo(SERVICE, await names.get())
+                except (TimeoutError, Error):
+                    continue
+                await info.async_request(speaker.zeroconf, 1000)
+                for sighting in _sightings(info):
+                    if sighting not in seen:
+                        seen.add(sighting)
+                        yield sighting
+
+
+def _sightings(info: ServiceInfo) -> list[Sighting]:
+    said = info.decoded_properties
+    port = said.get("broker") or ""
+    if not (info.port and port.isdecimal()):
+        return []
+    return [
+        Sighting(info.name.partition("-")[0], address, int(port), info.port, said.get(address))
+        for address in info.parsed_addresses(IPVersion.V4Only)[:MOST_ADDRESSES]
+    ]

@@ -1,0 +1,51 @@
+"""Chooses what is said for each announcement, once for every screen and speaker."""
+
+from collections.abc import Mapping, Sequence
+from random import Random
+
+from rules.announcer.lines import Line, Pace, blanks_of, filled, pronounced
+from rules.announcer.sounds import Sound
+from rules.games.kit import listed
+from rules.wire.message import Message
+from rules.wire.public import Announcement
+
+
+class Cue(Message):
+    channel = "cue"
+
+    id: str  # Its announcement's.
+    caption: str
+    speech: str
+    pace: Pace
+    sound: Sound | None
+
+
+class Announcer:
+    def __init__(self, lines: Sequence[Line], say_as: Mapping[str, str], chance: Random) -> None:
+        self._lines = lines
+        self._say_as = say_as
+        self._chance = chance
+        self._last_saying: dict[str, str] = {}
+        self._last_text = ""
+
+    def cue(self, told: Announcement) -> Cue:
+        """Words, pace and sound each come from the first fitting line that has them."""
+        fitting = [line for line in self._lines if line.fits(told)]
+        blanks = blanks_of(told)
+        sayings = next(filter(None, (line.sayable(blanks) for line in fitting)), ["{text}"])
+        fresh = [saying for saying in sayings if saying != self._last_saying.get(told.kind)]
+        saying = self._last_saying[told.kind] = self._chance.choice(fresh or sayings)
+        caption = filled(saying, blanks)
+        echo = told.kind == "over" and told.text == self._last_text
+        self._last_text = told.text
+        return Cue(
+            id=told.id,
+            caption=caption,
+            speech=pronounced(caption, self._say_as),
+            pace="quiet" if echo else next((line.pace for line in fitting if line.pace), "main"),
+            sound=next((line.sound for line in fitting if line.sound), None),
+        )
+
+    def sound_check(self, fighters: Sequence[str]) -> Cue:
+        words = "Sound check." + (f" Can you hear me, {listed(fighters)}?" if fighters else " Howdy, folks.")
+        return Cue(id="", caption=words, speech=pronounced(words, self._say_as), pace="now", sound="shot")

@@ -1,0 +1,74 @@
+"""All that the announcer needs for a server's tables: lines, pronunciations, music and the loudspeaker."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+
+from rules.announcer import lines
+from rules.announcer.cues import Announcer
+from rules.announcer.settings import AnnouncerSettings
+from rules.announcer.speaker import Speaker
+from rules.announcer.turns import SoundTurns
+from rules.errors import RulesError
+from rules.store.journal import Journal
+from rules.wire.message import Message
+from rules.wire.public import Announcement
+
+SAY_AS_SHELF = "say-as"
+MUSIC = (".mp3", ".ogg", ".opus", ".m4a", ".flac", ".wav")
+
+
+@dataclass(frozen=True)
+class AnnouncerSetup:
+    lines: tuple[lines.Line, ...]
+    say_as: dict[str, str]
+    music: tuple[Path, ...]
+    speaker: Speaker | None
+
+
+class TableAnnouncer:
+    """One table's announcer."""
+
+    def __init__(
+        self, announcer_setup: AnnouncerSetup, publish: Callable[[Message], None], speaker: Speaker | None
+    ) -> None:
+        self.cues = Announcer(announcer_setup.lines, announcer_setup.say_as, Random())
+        self.turns = SoundTurns(speak=speaker is None)
+        self._publish = publish
+        self._speaker = speaker
+
+    def hear(self, message: Message) -> None:
+        if not isinstance(message, Announcement):
+            return
+        cue = self.cues.cue(message)
+        self._publish(cue)
+        if self._speaker:
+            # A screen with its sound on fires the guns itself, in time with its picture.
+            self._speaker.say(cue.model_copy(update={"sound": None}) if self.turns.held else cue)
+
+
+@asynccontextmanager
+async def open_announcer(settings: AnnouncerSettings, journal: Journal) -> AsyncIterator[AnnouncerSetup]:
+    stored = await journal.all(SAY_AS_SHELF)
+    announcer_setup = AnnouncerSetup(
+        lines.load(settings.lines),
+        settings.say_as | {name: str(sound) for name, sound in stored.items()},
+        _tracks(settings.music.expanduser()) if settings.music else (),
+        await asyncio.to_thread(Speaker.with_piper, settings.voice) if settings.voice else None,
+    )
+    try:
+        yield announcer_setup
+    finally:
+        if announcer_setup.speaker:
+            await announcer_setup.speaker.close()
+
+
+def _tracks(folder: Path) -> tuple[Path, ...]:
+    found = (path for path in folder.rglob("*") if path.suffix.lower() in MUSIC and path.is_file())
+    tracks = tuple(sorted(path for path in found if not path.name.startswith(".")))
+    if not tracks:
+        raise RulesError(f"There is no music in {folder}. Give a folder that holds {', '.join(MUSIC)} files.")
+    return tracks

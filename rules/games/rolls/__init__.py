@@ -1,0 +1,1 @@
+"""Single rolls, away from a showdown."""

@@ -1,0 +1,1 @@
+"""What leaves the table for other tools."""

@@ -1,0 +1,272 @@
+"""One live duel: finds answers for whatever its game asks, and announces what follows."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import asdict
+from typing import Any
+
+from pydantic import JsonValue
+
+from rules.errors import RulesError
+from rules.games.asks import Ask, Choice, Race, Throw
+from rules.games.game import Event
+from rules.referee import announcements
+from rules.referee.commands import Again, Answer, Correct, Recast, Roll, Undo
+from rules.referee.facedown import Facedown, MistrialError
+from rules.referee.hubs import Duty, Hub, Hubs
+from rules.referee.settings import RefereeSettings
+from rules.referee.throws import Throws, set_name
+from rules.referee.writer import DuelWriter
+from rules.store.entries import Abandoned, Ended, Moved, Undone
+from rules.store.record import subject
+from rules.wire.seats import Lamp, Reveal, Slam
+
+FACEDOWN_PATIENCE = 3  # Staring is the fun of it, so a facedown gets this many times the usual wait.
+MAX_ENTRIES = 5000
+TOO_LONG = f"This fight has filled its {MAX_ENTRIES:,} lines in the journal."
+PROMPTS = ("ready", "armed", "ask")  # Calls that people must act on, so that no correction hushes them.
+
+
+class LiveDuel:
+    def __init__(self, writer: DuelWriter, hubs: Hubs, settings: RefereeSettings, events_told: int) -> None:
+        self.writer = writer
+        self.record = writer.record
+        self.throws = Throws(writer, hubs)
+        self.facedown: Facedown | None = None
+        self.gives_up = math.inf  # With no Keeper, when the referee stops waiting for people.
+        self._hubs = hubs
+        self._settings = settings
+        self._events_told = events_told
+        self._waiting_since = 0  # The record's length when the wait began.
+
+    @property
+    def deadline(self) -> float:
+        return min(self.gives_up, self.facedown.deadline if self.facedown else math.inf)
+
+    def advance(self, now: float) -> None:
+        if now >= self.gives_up and self._waiting_since == self.record.length:
+            self._stop_waiting()
+        while not self.record.abandoned and self._step(now):
+            self._check_length()
+        self._record_outcome()
+        self._check_length()
+        if self._waiting_since != self.record.length:
+            self._waiting_since = self.record.length
+            waits = not self.record.started.keeper and self.record.progress.open
+            patience = self._settings.patience_s * (FACEDOWN_PATIENCE if self.facedown else 1)
+            self.gives_up = now + patience if waits else math.inf
+
+    def hear(self, hub: Hub, event: Slam | Reveal, received: float) -> bool:
+        """Returns False if the hub should keep it, and send it again."""
+        throw = self.throws.at_seats().get(f"{hub.name}/{event.seat}")
+        if throw is None or self.record.askings[throw.key] != event.ask:
+            return True
+        if isinstance(event, Reveal):
+            if throw not in self.throws.due:
+                return False  # An undo has crossed with it. A seat reveals once, and it may yet fall due.
+            self.throws.reveal(throw, event)
+        elif self.facedown:
+            try:
+                self.facedown.slam(throw, hub, event, received)
+            except MistrialError as mistrial:
+                self._call_again(str(mistrial))
+        return True
+
+    def obey(self, command: Answer | Roll | Again | Undo | Correct | Recast, now: float) -> None:
+        if self.record.length >= MAX_ENTRIES:
+            raise RulesError(f"{TOO_LONG} Its result stands. Start another.")
+        match command:
+            case Answer():
+                self._answer(self._open(command.ask), command.value)
+            case Roll():
+                self._roll(self._open(command.ask))
+            case Again():
+                self._again(self._open(command.ask))
+            case Undo():
+                self._undo(command.key, now)
+            case Correct():
+                self._correct(command.key, command.value, now)
+            case Recast():
+                self._recast(command)
+
+    def abandon(self, reason: str) -> None:
+        """A result that stands is left standing."""
+        if self.record.ended is None and not self.record.abandoned:
+            self.writer.hushed = None
+            self.writer.tell(announcements.abandoned(reason))
+            self.writer.write(Abandoned())
+
+    def duties(self, dice_sets: Mapping[str, JsonValue]) -> dict[str, Duty]:
+        running = self.record.id if self.record.progress.open else None
+        lamps = self._lamps()
+        duties = {seat: Duty(running, lamp=lamp) for seat, lamp in lamps.items()}
+        for seat, throw in self.throws.at_seats().items():
+            read = self.throws.readable(throw)
+            duties[seat] = Duty(
+                duel=running,
+                ask=self.record.askings[throw.key],
+                race=self.facedown is not None,
+                dice=throw.dice if read else (),
+                due=throw in self.throws.due,
+                dice_set=dice_sets.get(set_name(self.throws.player(throw))) if read else None,
+                lamp=lamps[seat],
+            )
+        return duties
+
+    def _lamps(self) -> dict[str, Lamp]:
+        lamps: dict[str, Lamp] = {}
+        if self.facedown is None:
+            cards = self.record.game.scene().cards
+            lamps = {
+                card.name: "hit"
+                for card in cards
+                if card.out or (card.health and min(card.health) < card.health[1])
+            }
+        elif judge := self.facedown.judge:
+            lamps = {slam.who: "first" for slam in judge.leaders} or dict.fromkeys(judge.holding, "ready")
+        return {it.seat: lamps.get(it.name, "off") for it in self.record.players.values() if it.seat}
+
+    def _step(self, now: float) -> bool:
+        """Returns True if that changed the answers, so that there may be more to do."""
+        progress = self.record.progress
+        for event in progress.events[self._events_told :]:
+            self.writer.tell(event, of_the_game=True)
+        self._events_told = len(progress.events)
+        race = next((ask for ask in progress.open if isinstance(ask, Race)), None)
+        if self.facedown and self.facedown.race != race:
+            self.facedown = None
+        if race is not None:
+            return self._run(race, now)
+        for ask in progress.open:
+            if isinstance(ask, Choice) and ask.key not in self.record.askings:
+                if self._unattended(ask):
+                    self.writer.give(ask, ask.defaults, "referee")
+                    return True
+                self.writer.ask_afresh(ask)
+        return self.throws.advance()
+
+    def _unattended(self, choice: Choice) -> bool:
+        player = self.record.players.get(choice.who or "")
+        return (
+            not self.record.started.keeper
+            and player is not None
+            and player.seat is None
+            and player.dice == "rolled"
+        )
+
+    def _run(self, race: Race, now: float) -> bool:
+        self.facedown = self.facedown or Facedown(race, self.writer, self._hubs, self._settings)
+        try:
+            return self.facedown.advance(now)
+        except MistrialError as mistrial:
+            self._call_again(str(mistrial))
+            return True
+
+    def _call_again(self, reason: str) -> None:
+        self.facedown = None
+        self.writer.tell(announcements.refacedown(reason))
+
+    def _record_outcome(self) -> None:
+        outcome = self.record.progress.outcome
+        if (outcome is None) != (self.record.ended is None):
+            self.writer.write(Ended(outcome=asdict(outcome) if outcome else None))
+            if outcome:
+                self.writer.tell(announcements.over(outcome))
+
+    def _check_length(self) -> None:
+        if self.record.length >= MAX_ENTRIES and self.record.progress.open:
+            self.abandon(TOO_LONG)
+
+    def _stop_waiting(self) -> None:
+        if self.facedown:
+            self.abandon("Nobody's drawing.")
+            return
+        for ask in self.record.progress.open:
+            if isinstance(ask, Throw):
+                self.throws.roll(ask, "timeout")
+            elif isinstance(ask, Choice):
+                self.writer.give(ask, ask.defaults, "timeout")
+                self.writer.tell(announcements.defaulted(ask))
+
+    def _open(self, asking: str) -> Ask:
+        for ask in self.record.progress.open:
+            if self.record.askings.get(ask.key) == asking:
+                return ask
+        raise RulesError("That has been answered already, or is no longer asked.")
+
+    def _answer(self, ask: Ask, value: Any) -> None:
+        ask.check(value)
+        if isinstance(ask, Throw):
+            self.throws.type_in(ask, value)
+        elif isinstance(ask, Race) and self.facedown:
+            self.facedown.finish(value, "typed")
+        else:
+            self.writer.give(ask, value, "typed")
+
+    def _roll(self, ask: Ask) -> None:
+        if isinstance(ask, Race):
+            raise RulesError("The referee cannot roll for a draw. Rule on it, or call a new facedown.")
+        if isinstance(ask, Throw):
+            self.throws.roll(ask, "referee")
+        else:
+            self.writer.give(ask, ask.defaults, "typed")
+
+    def _again(self, ask: Ask) -> None:
+        if isinstance(ask, Choice):
+            raise RulesError("Only a throw or a draw can be asked for again.")
+        if isinstance(ask, Throw):
+            self.throws.again(ask)
+        else:
+            self._call_again("That one doesn't count.")
+
+    def _undo(self, key: str | None, now: float) -> None:
+        given = [it for it in self.record.given if (it.key == key if key else it.source != "referee")]
+        if not given:
+            raise RulesError("There is nothing to undo.")
+        self._revise("undo", subject(given[-1]), lambda: self.writer.write(Undone(key=given[-1].key)), now)
+
+    def _correct(self, key: str, value: JsonValue, now: float) -> None:
+        ask = next((ask for ask in self.record.progress.answered if ask.key == key), None)
+        if ask is None:
+            raise RulesError("There is no such answer to correct.")
+        ask.check(value)
+        old = self.record.answers[key]
+        evidence = {"picture": old.picture, "undersides": old.undersides}
+        self._revise("correction", ask, lambda: self.writer.give(ask, value, "corrected", **evidence), now)
+
+    def _revise(self, kind: str, ask: Ask, change: Callable[[], object], now: float) -> None:
+        """Changes the past, and speaks only of where that leaves things."""
+        before, asked = self.record.progress.events, self.throws.due + self.throws.cups
+        unsaid: list[Event] = []
+        self.facedown, self.writer.hushed = None, unsaid
+        if self.record.ended:
+            self.writer.write(Ended(outcome=None))
+        change()
+        for throw in self.throws.due:
+            if throw not in asked and throw.key in self.record.askings:
+                self.writer.ask_afresh(throw)  # It may want other dice now.
+        self.advance(now)
+        self.writer.hushed = None
+        after = self.record.progress.events
+        kept = next((n for n, (old, new) in enumerate(zip(before, after, strict=False)) if old != new), None)
+        kept = min(len(before), len(after)) if kept is None else kept
+        self.writer.tell(announcements.revision(kind, ask, kept, after[kept:]))
+        for call in unsaid:
+            if call.kind in PROMPTS:
+                self.writer.tell(call)
+
+    def _recast(self, command: Recast) -> None:
+        player, old = command.player, self.record.players.get(command.player.name)
+        if old is None:
+            raise RulesError(f"{player.name} is not in this fight.")
+        if player.seat and any(
+            it.seat == player.seat and it is not old for it in self.record.players.values()
+        ):
+            raise RulesError(f"Somebody else has the seat {player.seat}.")
+        self.writer.write(Moved(player=player))
+        if player.seat != old.seat and self.facedown:
+            self._call_again(f"{player.name} changes seats.")
+        elif player.seat != old.seat:
+            for throw in dict.fromkeys(self.throws.cups + self.throws.due):
+                if throw.who == player.name and not self.throws.revealed(throw):
+                    self.writer.ask_afresh(throw)

@@ -1,0 +1,1 @@
+"""The database: the duel journal, pictures and documents."""

@@ -1,0 +1,49 @@
+"""A past duel as it was announced, and whether its answers still replay to that."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+from rules.games.game import Event
+from rules.store.entries import Entry, Told
+from rules.store.record import DuelRecord
+
+
+def announced(entries: Sequence[Entry]) -> list[Event]:
+    """The game's events in the words of the day, with every undo and correction applied."""
+    events: list[Event] = []
+    for entry in entries:
+        if not isinstance(entry, Told):
+            continue
+        said = entry.announcement
+        if entry.event:
+            events.append(Event(said.kind, said.text, said.data, said.why))
+        elif "kept" in said.data:
+            events[said.data["kept"] :] = [
+                Event(**it | {"why": tuple(it["why"])}) for it in said.data["events"]
+            ]
+    return events
+
+
+def discrepancy(record: DuelRecord, entries: Sequence[Entry]) -> str | None:
+    """Where today's rules part from what was announced. Wording may differ; facts may not."""
+    then, now = announced(entries), record.progress.events
+    for old, new in zip(then, now, strict=False):
+        if old.kind != new.kind or not _holds(old.data, new.data):
+            return f'"{old.text}" now replays as "{new.text}"'
+    if len(then) != len(now):
+        return f"{len(then)} events were announced, and {len(now)} replay"
+    outcome = record.progress.outcome
+    ended = record.ended and {key: record.ended[key] for key in ("winners", "data")}
+    if not _holds(ended, outcome and asdict(outcome)):
+        return "the outcome differs"
+    return None
+
+
+def _holds(old: Any, new: Any) -> bool:
+    """Whether all that was recorded is still so. A later release may add keys."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        return all(key in new and _holds(value, new[key]) for key, value in old.items())
+    if isinstance(old, list | tuple) and isinstance(new, list | tuple):
+        return len(old) == len(new) and all(map(_holds, old, new))
+    return bool(old == new)

@@ -1,0 +1,89 @@
+"""A duel as its entries have it. Undo, correction, restart and audit are all this one replay."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from rules.games import catalogue
+from rules.games.asks import Ask
+from rules.games.game import Game
+from rules.games.replay import Progress, replay
+from rules.store.entries import Abandoned, Asked, Ended, Entry, Given, Moved, Revealed, Started, Told, Undone
+from rules.wire.public import Answered
+
+
+def subject(answer: Answered) -> Ask:
+    ask = answer.throw or answer.choice or answer.race
+    assert ask is not None
+    return ask
+
+
+class DuelRecord:
+    def __init__(self, duel: str, entries: Sequence[Entry]) -> None:
+        started, *rest = entries
+        assert isinstance(started, Started)
+        self.id = duel
+        self.started = started
+        self.players = {player.name: player for player in started.players}
+        self.given: list[Answered] = []
+        self.askings: dict[str, str] = {}  # From key to id.
+        self.revealed: dict[str, Revealed] = {}  # By asking.
+        self.ended: dict[str, Any] | None = None
+        self.abandoned = False
+        self.length = 1
+        self.told = 0
+        self._asked_after: dict[str, int] = {}  # How many answers stood when each was asked.
+        fresh = catalogue.start(started.game, started.setup)
+        self._game_type, self._setup = type(fresh), fresh.setup
+        self._replayed: tuple[Game[Any], Progress] | None = None
+        for entry in rest:
+            self.add(entry)
+
+    def add(self, entry: Entry) -> None:
+        self.length += 1
+        match entry:
+            case Asked():
+                self.askings[entry.key] = entry.id
+                self._asked_after[entry.key] = len(self.given)
+            case Revealed():
+                self.revealed[entry.ask] = entry
+            case Given():
+                self.given.append(entry.answer)
+                self.askings.pop(entry.answer.key, None)
+                self._replayed = None
+            case Undone():
+                del self.given[max(n for n, answer in enumerate(self.given) if answer.key == entry.key) :]
+                kept = len(self.given)
+                self.askings = {key: it for key, it in self.askings.items() if self._asked_after[key] <= kept}
+                self._replayed = None
+            case Moved():
+                self.players[entry.player.name] = entry.player
+            case Told():
+                self.told += 1
+            case Ended():
+                self.ended = entry.outcome
+            case Abandoned():
+                self.abandoned = True
+
+    @property
+    def answers(self) -> dict[str, Answered]:
+        return {answer.key: answer for answer in self.given}
+
+    @property
+    def standing(self) -> list[Answered]:
+        """The answers that the game still uses, in the order that it asks for them."""
+        answers = self.answers
+        return [answers[ask.key] for ask in self.progress.answered]
+
+    @property
+    def game(self) -> Game[Any]:
+        return self._replay()[0]
+
+    @property
+    def progress(self) -> Progress:
+        return self._replay()[1]
+
+    def _replay(self) -> tuple[Game[Any], Progress]:
+        if self._replayed is None:
+            game = self._game_type(self._setup)
+            self._replayed = game, replay(game, {answer.key: answer.value for answer in self.given})
+        return self._replayed

@@ -1,0 +1,42 @@
+"""Puts the routes, the files and the guard together."""
+
+import importlib
+import mimetypes
+import pkgutil
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+
+from rules.errors import RulesError
+from rules.validation import explain
+from rules.web import routes
+from rules.web.guard import Guard
+from rules.web.site import STATIC, Site
+
+
+def build(site: Site) -> FastAPI:
+    # Windows' registry may call these plain text, which a browser will not run.
+    mimetypes.add_type("text/javascript", ".js")
+    mimetypes.add_type("text/css", ".css")
+    mimetypes.add_type("image/svg+xml", ".svg")
+
+    app = FastAPI(openapi_url=None)
+    app.state.site = site
+    for module in pkgutil.iter_modules(routes.__path__):
+        app.include_router(importlib.import_module(f"{routes.__name__}.{module.name}").router)
+    app.mount("/static", StaticFiles(directory=STATIC))
+    app.add_middleware(Guard, names=site.settings.names)
+    for fault in (RulesError, RequestValidationError, HTTPException):
+        app.add_exception_handler(fault, _refuse)
+    return app
+
+
+async def _refuse(_request: Request, fault: Exception) -> JSONResponse:
+    if isinstance(fault, HTTPException):
+        return JSONResponse({"error": fault.detail}, fault.status_code, fault.headers)
+    if isinstance(fault, RequestValidationError):
+        return JSONResponse({"error": explain(fault)}, 400)  # type: ignore[arg-type]  # Same errors().
+    return JSONResponse({"error": str(fault)}, 400)

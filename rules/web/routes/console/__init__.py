@@ -1,0 +1,16 @@
+"""The Keeper's console. Anyone may load its empty page; all that fills it is the Keeper's alone."""
+
+from fastapi import APIRouter
+from fastapi.responses import Response
+
+from rules.web.routes.console import duel, history, kit, line_up, odds, roster
+from rules.web.site import KEEPER_ONLY, ThisTable, page
+
+router = APIRouter(prefix="/t/{table}/keeper")
+for part in (duel, history, kit, line_up, odds, roster):
+    router.include_router(part.router, dependencies=[KEEPER_ONLY])
+
+
+@router.get("")
+async def console(_at: ThisTable) -> Response:
+    return page("keeper/keeper.html")

@@ -1,0 +1,67 @@
+"""Past duels: their list, their evidence and their exports."""
+
+from collections.abc import AsyncIterator
+from typing import Any
+
+from fastapi import APIRouter, HTTPException
+from fastapi.responses import PlainTextResponse, Response, StreamingResponse
+
+from rules.outputs import export
+from rules.store.entries import Given, Told
+from rules.store.journal import Journal, PastDuel
+from rules.web.site import ThisSite, ThisTable
+
+PAGE = 25
+CSV_ROWS_AT_ONCE = 200  # Few enough that a live duel never waits on the export.
+
+router = APIRouter()
+
+
+@router.get("/history")
+async def history(site: ThisSite, at: ThisTable, before: str | None = None) -> dict[str, Any]:
+    duels = await site.journal.duels(at.referee.table, PAGE + 1, before)
+    rows = [
+        {
+            "id": duel.id,
+            "title": export.title(duel),
+            "started": duel.started,
+            "fighters": [player.name for player in duel.players],
+            "result": export.result(duel),
+        }
+        for duel in duels[:PAGE]
+    ]
+    return {"duels": rows, "more": len(duels) > PAGE}
+
+
+@router.get("/history/{duel}")
+async def evidence(duel: str, site: ThisSite, at: ThisTable) -> list[Given | Told]:
+    """All that was said and answered, in order, with whatever was later undone or corrected."""
+    entries = await site.journal.entries((await _find(site.journal, at.referee.table, duel)).id)
+    return [entry for entry in entries if isinstance(entry, Given | Told)]
+
+
+@router.get("/history/{duel}/log.txt")
+async def campaign_log(duel: str, site: ThisSite, at: ThisTable) -> Response:
+    past = await _find(site.journal, at.referee.table, duel)
+    return PlainTextResponse(export.campaign_log(past, await site.journal.entries(duel)))
+
+
+@router.get("/results.csv")
+async def results(site: ThisSite, at: ThisTable) -> Response:
+    async def rows() -> AsyncIterator[str]:
+        yield "\N{ZERO WIDTH NO-BREAK SPACE}"  # Without this mark, Excel does not take it for UTF-8.
+        yield export.results_csv([])
+        before = None
+        while duels := await site.journal.duels(at.referee.table, CSV_ROWS_AT_ONCE, before):
+            yield export.results_csv(duels, header=False)
+            before = duels[-1].id
+
+    saved_as = f'attachment; filename="slamcup-{at.referee.table}.csv"'
+    return StreamingResponse(rows(), media_type="text/csv", headers={"content-disposition": saved_as})
+
+
+async def _find(journal: Journal, table: str, duel: str) -> PastDuel:
+    past = await journal.duel(duel)
+    if past is None or past.table != table:
+        raise HTTPException(404, "There is no such duel at this table.")
+    return past

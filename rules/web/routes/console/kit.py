@@ -1,0 +1,71 @@
+"""All that the console starts from, and the choices that it keeps for next time."""
+
+from functools import cache
+from typing import Any
+
+from fastapi import APIRouter
+from pydantic import Field, JsonValue
+
+from rules.campaign.roster import GUNS, ROSTER, all_guns, unwrapped, wrapped
+from rules.files.fighters import Sheet, ready_made
+from rules.games import catalogue
+from rules.games.draw.guns import Gun
+from rules.games.draw.setup import Showdown
+from rules.referee.service import DICE_SHELF
+from rules.web.posted import Posted
+from rules.web.site import ThisSite, ThisTable
+from rules.wire.public import Player
+
+SHELF = "console"
+
+router = APIRouter()
+
+Draft = dict[str, JsonValue]
+
+
+class Choices(Posted):
+    """Drafts, which need not make a legal fight yet."""
+
+    game: str = Field("draw", max_length=40)
+    setups: dict[str, Draft] = Field(default_factory=dict)  # By game.
+    picks: tuple[Draft, ...] = ()  # What each fighter last carried and declared.
+    players: tuple[Player, ...] = ()
+    last: tuple[str, ...] = ()  # Who was in the last showdown.
+    window_s: float | None = None
+
+
+@cache
+def _forms() -> dict[str, Any]:
+    games = [
+        {
+            "name": game.name,
+            "title": game.title,
+            "from_roster": issubclass(game.setup_model, Showdown),
+            "schema": game.setup_model.model_json_schema(),
+            "example": game.example(),
+        }
+        for game in catalogue.menu().values()
+    ]
+    games.sort(key=lambda game: (not game["from_roster"], game["title"]))
+    return {"games": games, "sheet_schema": Sheet.model_json_schema(), "gun_schema": Gun.model_json_schema()}
+
+
+@router.get("/kit")
+async def kit(site: ThisSite, at: ThisTable) -> dict[str, Any]:
+    journal = site.journal
+    roster = await ROSTER.all(journal)
+    taken = {sheet.name.casefold() for sheet in roster}
+    stored = await journal.get(SHELF, at.referee.table)
+    return _forms() | {
+        "roster": roster,
+        "ready_made": [sheet for sheet in ready_made() if sheet.name.casefold() not in taken],
+        "guns": list((await all_guns(journal)).values()),
+        "own_guns": [gun.name for gun in await GUNS.all(journal)],
+        "dice_sets": list(await journal.all(DICE_SHELF)),
+        "choices": unwrapped(stored) if stored else Choices(),
+    }
+
+
+@router.put("/choices")
+async def keep(choices: Choices, site: ThisSite, at: ThisTable) -> None:
+    await site.journal.put(SHELF, at.referee.table, wrapped(choices.model_dump(mode="json")))

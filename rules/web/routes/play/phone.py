@@ -1,0 +1,69 @@
+"""A player's own page. He works his own cup and answers his own asks, and nobody else's."""
+
+from collections.abc import Collection
+from typing import Annotated
+
+from fastapi import APIRouter, Body, HTTPException, WebSocket
+from fastapi.responses import Response
+
+from rules.errors import RulesError
+from rules.referee.commands import Again, Answer, Command, Roll
+from rules.web.passes import MySeat, is_phone
+from rules.web.routes.play.touch import serve_seats
+from rules.web.site import ServedTable, ThisTable, page
+from rules.wire.public import Asking
+
+router = APIRouter(prefix="/cup")
+
+
+@router.get("")
+async def phone(_at: ThisTable) -> Response:
+    return page("play/phone.html")
+
+
+@router.get("/seat")
+async def whose(seat: MySeat) -> dict[str, str | bool]:
+    return {"seat": seat, "touch": is_phone(seat)}
+
+
+@router.websocket("/socket")
+async def cup(socket: WebSocket, at: ThisTable, seat: MySeat) -> None:
+    if not is_phone(seat):
+        raise HTTPException(403, "That seat has a real cup.")
+    hub, name = seat.split("/")
+    await serve_seats(socket, at, hub, (name,))
+
+
+@router.post("/command")
+async def answer(command: Annotated[Command, Body()], at: ThisTable, seat: MySeat) -> None:
+    await answer_for([seat], command, at)
+
+
+async def answer_for(seats: Collection[str], command: Command, at: ServedTable) -> None:
+    if not isinstance(command, Answer | Roll | Again):
+        raise HTTPException(403, "Only the Keeper may do that.")
+    duel = at.referee.state.duel
+    asking = next((it for it in duel.asks if it.id == command.ask), None) if duel else None
+    if duel is None or asking is None:
+        raise RulesError("That has been answered already, or is no longer asked.")
+    if refusal := _objection(command, asking, seats, duel.keeper):
+        raise HTTPException(403, refusal)
+    await at.referee.command(command)
+
+
+def _objection(
+    command: Answer | Roll | Again, asking: Asking, seats: Collection[str], keeper: bool
+) -> str | None:
+    if asking.seat not in seats:
+        return "That is not yours to answer."
+    if asking.by == "cup":
+        return "Throw that with your cup."
+    if isinstance(command, Again) and asking.by != "confirming":
+        return "Only a throw that the camera doubts can be thrown again."
+    if keeper and asking.by == "confirming" and not isinstance(command, Answer):
+        return "You have seen those dice, so only the Keeper can have them thrown again."
+    if isinstance(command, Answer) and isinstance(command.value, list):
+        pairs = zip(asking.guess, command.value, strict=False)
+        if any(value != die.value and not die.doubt for die, value in pairs):
+            return "The camera was sure of that die. Only the Keeper can change it."
+    return None

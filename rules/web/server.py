@@ -1,0 +1,108 @@
+"""Serves the pages from inside the caller's loop."""
+
+import asyncio
+import errno
+import socket
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+
+import uvicorn
+
+from rules.access.keys import KeeperKey
+from rules.announcer.service import TableAnnouncer, open_announcer
+from rules.convention.hall import open_hall
+from rules.errors import RulesError
+from rules.referee.service import Referee
+from rules.store.journal import Journal
+from rules.web import limits
+from rules.web.app import build
+from rules.web.feed import Feed
+from rules.web.settings import WebSettings
+from rules.web.site import ServedTable, Site
+from rules.wire.addresses import EVERY_NETWORK, own_addresses
+from rules.wire.connection import Broker
+
+
+class _Server(uvicorn.Server):
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        """Ctrl-C is the caller's."""
+        yield
+
+
+@asynccontextmanager
+async def serve(
+    referees: Sequence[Referee], journal: Journal, settings: WebSettings, broker: Broker | None = None
+) -> AsyncIterator[Site]:
+    """With a broker the tables join its hall, and can take walk-up duels."""
+    async with AsyncExitStack() as stack:
+        listener = stack.enter_context(_listen(settings))
+        key = await KeeperKey.load(journal)
+        announcer_setup = await stack.enter_async_context(open_announcer(settings, journal))
+        tables: dict[str, ServedTable] = {}
+        for referee in referees:
+            feed = Feed(referee)
+            # One loudspeaker can call only one table: the first.
+            announcer = TableAnnouncer(
+                announcer_setup, feed.publish, None if tables else announcer_setup.speaker
+            )
+            stack.callback(referee.listen(feed.publish))
+            stack.callback(referee.listen(announcer.hear))
+            tables[referee.table] = ServedTable(referee, feed, announcer)
+        url = f"http://{link_host(settings)}:{listener.getsockname()[1]}"
+        hall = None
+        if broker:
+            fed = [(table.referee, table.feed.publish) for table in tables.values()]
+            hall = await stack.enter_async_context(open_hall(fed, journal, broker, url, settings.walk_up))
+        site = Site(url, tables, journal, settings, key, announcer_setup, hall)
+        await stack.enter_async_context(_running(site, listener))
+        yield site
+
+
+@asynccontextmanager
+async def _running(site: Site, listener: socket.socket) -> AsyncIterator[None]:
+    config = uvicorn.Config(
+        build(site),
+        log_config=None,
+        access_log=False,  # The Keeper's link is a secret.
+        proxy_headers=False,
+        server_header=False,
+        ws_max_size=limits.MAX_SOCKET_MESSAGE_BYTES,
+        ws_per_message_deflate=False,  # It would compress each message afresh for every spectator.
+        ws_ping_interval=5,
+        ws_ping_timeout=10,
+        timeout_graceful_shutdown=1,
+    )
+    server = _Server(config)
+    serving = asyncio.create_task(server.serve([listener]))
+    try:
+        while not server.started and not serving.done():
+            await asyncio.sleep(0.005)
+        yield
+    finally:
+        server.should_exit = True
+        await serving
+
+
+def _listen(settings: WebSettings) -> socket.socket:
+    family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
+    try:
+        listener = socket.create_server((settings.host, settings.port), family=family)
+    except OSError as fault:
+        if fault.errno == errno.EADDRINUSE:
+            problem = f"Port {settings.port} is in use, perhaps by another Slamcup. Stop that program"
+            raise RulesError(f"{problem}, or choose another port with --port.") from None
+        problem = f"Cannot serve the pages on {settings.host}, port {settings.port}: {fault.strerror}"
+        raise RulesError(f"{problem}. Choose another host or port.") from None
+    # Accepted sockets inherit this; asyncio sets it only on listeners of its own making.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def link_host(settings: WebSettings) -> str:
+    """The host to put in links."""
+    if settings.names:
+        return settings.names[0]
+    if settings.host != EVERY_NETWORK:
+        return f"[{settings.host}]" if ":" in settings.host else settings.host
+    return own_addresses()[0]

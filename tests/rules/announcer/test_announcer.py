@@ -1,0 +1,187 @@
+"""What is said, by whom, and how the loudspeaker keeps up."""
+
+import asyncio
+import io
+import re
+import sys
+import wave
+from itertools import pairwise
+from pathlib import Path
+from random import Random
+
+import numpy as np
+import pytest
+
+import rules.games
+from rules.announcer import lines, sounds
+from rules.announcer.cues import Announcer, Cue
+from rules.announcer.speaker import Speaker
+from rules.announcer.turns import Rank, SoundClaim, SoundTurns
+from rules.errors import RulesError
+from rules.referee import announcements
+from rules.wire.public import Announcement
+from support.served import Venue
+
+
+def told(kind, text="Plain words.", game="draw", **data):
+    return Announcement(id="1", duel="d", game=game, kind=kind, text=text, data=data)
+
+
+def announcer(own=None, **say_as):
+    return Announcer(lines.load(own), say_as, Random(1))
+
+
+def test_lines_vary_and_never_repeat_at_once():
+    calling = announcer()
+    said = [calling.cue(told("first", who="Gary")).caption for _ in range(30)]
+    assert len(set(said)) >= 3
+    assert all("Gary" in line for line in said)
+    assert all(one != other for one, other in pairwise(said))
+
+
+def test_every_shipped_line_is_for_a_kind_that_is_announced():
+    sources = [Path(announcements.__file__), *Path(rules.games.__file__).parent.rglob("*.py")]
+    kinds = {
+        kind for source in sources for kind in re.findall(r'Event\(\s*"(\w+)"', source.read_text("utf-8"))
+    }
+    assert {line.on for line in lines.load(None)} - kinds == {"undo", "correction"}
+
+
+def test_an_event_with_no_line_is_said_in_its_own_words():
+    cue = announcer().cue(told("stampede", "The cattle are loose."))
+    assert (cue.caption, cue.pace, cue.sound) == ("The cattle are loose.", "main", None)
+
+
+def test_a_line_is_skipped_if_it_needs_what_the_event_lacks():
+    calling = announcer()
+    shot = told("shot", by="Ed", at="Gary", count=None, result="miss", simultaneous=False)
+    cues = [calling.cue(shot) for _ in range(30)]
+    assert not any(cue.caption.startswith("On ") for cue in cues)
+    assert {cue.sound for cue in cues} == {"ricochet"}
+
+
+def test_the_winner_is_not_spoken_twice():
+    calling = announcer()
+    assert [calling.cue(told(kind, "Ed wins.")).pace for kind in ("result", "over")] == ["main", "quiet"]
+
+
+def test_the_keepers_own_lines_win_and_keep_the_shipped_sound(tmp_path):
+    own = tmp_path / "lines.toml"
+    own.write_text(
+        '[[line]]\r\non = "First"\r\ngame = "cold"\r\nsay = ["¡Olé, {who}!"]\r\n', "utf-8-sig", newline=""
+    )
+    cue = announcer(own).cue(told("first", game="cold", who="Ed"))
+    assert (cue.caption, cue.pace, cue.sound) == ("¡Olé, Ed!", "now", "slam")
+    assert "Olé" not in announcer(own).cue(told("first", who="Ed")).caption
+
+
+@pytest.mark.parametrize(
+    ("content", "complaint"),
+    [
+        (None, "Cannot read"),
+        (b"[[line]\n", "not valid TOML"),
+        (b"# caf\xe9", "Save it as UTF-8"),
+        (b'[[line]]\non = "first"\nsays = ["x"]', "line 1 says: not a known key"),
+        (b'[[line]]\non = "first"\nsound = "kazoo"', "line 1 sound"),
+    ],
+)
+def test_a_bad_file_of_lines_is_named(tmp_path, content, complaint):
+    own = tmp_path / "lines.toml"
+    if content:
+        own.write_bytes(content)
+    with pytest.raises(RulesError, match=complaint):
+        lines.load(own)
+
+
+def test_names_are_pronounced_in_speech_and_spelt_in_captions():
+    cue = announcer(**{"Siobhan": "Shiv-awn", "Ed": "Eddy", "Ed Jr.": "Junior"}).cue(
+        told("any", "SIOBHAN wounded Ed Jr. and Ed.")
+    )
+    assert cue.speech == "Shiv-awn wounded Junior and Eddy."
+    assert cue.caption == "SIOBHAN wounded Ed Jr. and Ed."
+
+
+def test_a_name_stays_text():
+    name = r"<speak>[[rate 9]] {text} \1"
+    cue = announcer().cue(told("first", who=name))
+    assert name in cue.caption
+    assert "{text} \\1" in cue.speech
+    assert not set("<>[]") & set(cue.speech)
+
+
+def test_one_screen_makes_the_sound():
+    turns, speaking = SoundTurns(speak=True), {}
+
+    def claim(socket, rank=Rank.STAGE, screen=None):
+        made = SoundClaim(screen or socket, rank, lambda turn: speaking.update({socket: turn.yours}))
+        turns.claim(made)
+        return made
+
+    def heard():
+        return [socket for socket, yours in speaking.items() if yours]
+
+    claim("player", Rank.PLAYER)
+    dead = claim("television")
+    claim("spectator")
+    assert heard() == ["television"]
+    claim("reconnected", screen="television")
+    turns.release(dead)
+    assert heard() == ["reconnected"]
+    keeper = claim("keeper", Rank.KEEPER)
+    assert heard() == ["keeper"]
+    turns.release(keeper)
+    del speaking["keeper"]
+    assert heard() == ["reconnected"]
+
+
+@pytest.mark.parametrize("sound", sounds.RECIPES)
+def test_a_sound_starts_at_once_and_dies_away(sound):
+    with wave.open(io.BytesIO(sounds.wav(sound))) as reader:
+        level = np.abs(np.frombuffer(reader.readframes(reader.getnframes()), "<i2").astype(int))
+    assert level[: sounds.RATE // 100].max() > 5000
+    assert level.max() < 32_767
+    assert level[-20:].max() < 100
+
+
+def spoken(tmp_path, *cues):
+    """What reaches a loudspeaker that is a file, if these come in one burst."""
+    heard = tmp_path / "heard"
+    heard.touch()
+    player = (
+        sys.executable,
+        "-Sc",
+        "import sys; open(sys.argv[1], 'ab').write(sys.stdin.buffer.read())",
+        heard,
+    )
+
+    async def run():
+        speaker = Speaker(str.encode, player)
+        for words, pace, sound in cues:
+            speaker.say(Cue(id="1", caption=words, speech=words, pace=pace, sound=sound))
+        while not heard.read_bytes().endswith(b"."):
+            await asyncio.sleep(0.01)
+        await speaker.close()
+
+    asyncio.run(run())
+    return heard.read_bytes()
+
+
+@pytest.mark.parametrize(("stale_s", "heard"), [(100, b"totals miss hit wins."), (-1, b"hit wins.")])
+def test_the_loudspeaker_drops_asides_and_what_is_stale(tmp_path, monkeypatch, stale_s, heard):
+    monkeypatch.setattr("rules.announcer.speaker.STALE_S", stale_s)
+    burst = [(words, "main", None) for words in ("totals ", "miss ", "hit ")]
+    rest = [("takes nine ", "aside", None), ("shows 47 ", "quiet", None), ("wins.", "main", None)]
+    assert spoken(tmp_path, *burst, *rest) == heard
+
+
+def test_the_bell_cuts_in(tmp_path):
+    heard = spoken(tmp_path, ("steady ", "main", None), ("draw.", "now", "bell"))
+    assert heard == sounds.wav("bell") + b"draw."
+
+
+@pytest.mark.parametrize(
+    ("setting", "complaint"), [("voice", "A Piper voice is a .onnx file"), ("music", "There is no music in")]
+)
+def test_a_missing_voice_or_music_is_named(tmp_path, setting, complaint):
+    with pytest.raises(RulesError, match=complaint), Venue(tmp_path, **{setting: tmp_path / "missing"}):
+        pass

@@ -1,0 +1,106 @@
+"""The scores, as facts reach a book in any order and any number of times."""
+
+import asyncio
+from random import Random
+
+import pytest
+
+from rules.convention import fact_tables
+from rules.convention.fact_store import FactStore
+from rules.convention.names import who_is
+from rules.convention.overview import records
+from rules.store.journal import Journal, JournalError
+from rules.wire.hall import Alias, DuelResult, HallEvent
+from support.hall import DAY, result
+
+UNDONE = DuelResult(event="first", day=DAY, marks=())
+
+
+@pytest.fixture
+def journals(tmp_path):
+    with Journal(tmp_path / "one.db") as one, Journal(tmp_path / "other.db") as other:
+        yield one, other
+
+
+async def standing(fact_store, day=None):
+    shown = await records(fact_store, day)
+    wins = [(it["name"], it["wins"], it["duels"]) for it in shown["leaders"]]
+    return wins, [(it["name"], it["earliest_ms"], it["latest_ms"]) for it in shown["fastest"]]
+
+
+def test_scores_follow_undo_and_correction(journals):
+    async def story():
+        fact_store = await FactStore.load(journals[0])
+        await fact_store.write(
+            ("a", result("Ann", "Bob", (300, 302))), ("b", result("Ann", "Cat", (200, 202)))
+        )
+        await fact_store.write(("c", result("Bob", "Cat", (190, 250), day="1881-10-27")))
+        assert await standing(fact_store) == (
+            [("Ann", 2, 2), ("Bob", 1, 2), ("Cat", 0, 2)],
+            [("Ann", 200, 202), ("Bob", 190, 250)],
+        )
+        await fact_store.write(("b", UNDONE), ("a", result("Bob", "Ann", (400, 402))))
+        assert await standing(fact_store, DAY) == ([("Bob", 1, 1), ("Ann", 0, 1)], [("Bob", 400, 402)])
+        await fact_store.write((who_is("Bob"), Alias(was="Bob", name="Rob")))
+        assert (await standing(await FactStore.load(journals[0])))[1] == [("Rob", 190, 250)]
+        await journals[0].check()
+        await fact_store.write(("", HallEvent(id="second")))
+        assert await standing(fact_store) == ([], [])
+
+    asyncio.run(story())
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_lost_repeated_and_shuffled_messages_end_in_the_same_scores(journals, seed, monkeypatch):
+    monkeypatch.setattr(fact_tables, "BATCH", 4)
+    random, sent = Random(seed), []
+
+    async def story():
+        table, organiser = [await FactStore.load(journal) for journal in journals]
+        table.on_written = sent.append
+        for _ in range(40):
+            won = result(*random.sample(["Ann", "Bob", "Cat", "Dan"], 2), (200, random.uniform(201, 500)))
+            await table.write((f"duel-{random.randrange(20)}", UNDONE if random.random() < 0.2 else won))
+        for batch in random.choices(sent, k=len(sent)):
+            await organiser.take(batch)
+        assert organiser.holds != table.holds
+        while organiser.holds != table.holds:
+            await organiser.take(await table.following(table.author, organiser.holds.get(table.author, 0)))
+        assert await standing(organiser) == await standing(table)
+
+    asyncio.run(story())
+
+
+def test_a_later_word_stands_although_its_machines_clock_is_behind(journals, monkeypatch):
+    async def story():
+        one, other = [await FactStore.load(journal) for journal in journals]
+        await one.write(("x", Alias(was="Rude", name="Rosa")))
+        await other.take(await one.following(one.author, 0))
+        monkeypatch.setattr(fact_tables.time, "time", lambda: 0.0)
+        await other.write(("x", Alias(was="Rude", name="Ruby")))
+        await one.take(await other.following(other.author, 0))
+        assert one.decisions.name_of("x", "Rude") == "Ruby"
+
+    asyncio.run(story())
+
+
+def test_an_earlier_word_that_arrives_late_changes_nothing(journals):
+    async def story():
+        one, other = [await FactStore.load(journal) for journal in journals]
+        await one.write(("x", Alias(was="Rude", name="Rosa")))
+        await asyncio.sleep(0.02)  # Windows' clock ticks this seldom.
+        await other.write(("x", Alias(was="Rude", name="Ruby")))
+        await other.take(await one.following(one.author, 0))
+        assert other.decisions.name_of("x", "Rude") == "Ruby"
+
+    asyncio.run(story())
+
+
+def test_a_newer_format_is_refused(journals):
+    async def story():
+        await FactStore.load(journals[0])
+        await journals[0].transact(lambda db: db.execute("UPDATE hall_format SET version = version + 1"))
+        await FactStore.load(journals[0])
+
+    with pytest.raises(JournalError, match="newer Slamcup"):
+        asyncio.run(story())

@@ -1,0 +1,72 @@
+"""Halls on one real Mosquitto."""
+
+import asyncio
+from contextlib import AsyncExitStack, asynccontextmanager
+
+from rules.convention import hall, overview, sync
+from rules.convention.fact_store import FactStore
+from rules.convention.names import person
+from rules.referee.service import Referee
+from rules.store.journal import Journal
+from rules.web.feed import Feed
+from rules.wire.hall import Bracket, Mode
+from support.hall import result
+from support.waiting import until
+
+
+@asynccontextmanager
+async def hall_of(folder, broker, *tables):
+    async with AsyncExitStack() as stack:
+        journal = stack.enter_context(Journal(folder / f"{tables[0]}.db"))
+        referees = [await stack.enter_async_context(Referee(table, broker, journal)) for table in tables]
+        fed = [(referee, Feed(referee)) for referee in referees]
+        yield await stack.enter_async_context(hall.open_hall(fed, journal, broker, "http://here", True))
+
+
+def test_a_newcomer_is_sent_the_whole_past_and_notices_a_silent_table(tmp_path, mosquitto, monkeypatch):
+    monkeypatch.setattr(hall, "HEARTBEAT_EVERY_S", 0.05)
+
+    async def story():
+        with Journal(tmp_path / "corral.db") as yesterday:
+            fact_store = await FactStore.load(yesterday)
+            await fact_store.write(*((f"duel-{n}", result("Ann", f"Guest {n}")) for n in range(250)))
+        async with hall_of(tmp_path, mosquitto.broker, "saloon") as second:
+            async with hall_of(tmp_path, mosquitto.broker, "corral"):
+                await until(
+                    lambda: (
+                        second.fact_store.holds.get(fact_store.author) == 250
+                        and len(second.fact_store.decisions.modes) == 2
+                    )
+                )
+                await until(lambda: "corral" in second.tables)
+            monkeypatch.setattr(sync, "SILENT_AFTER_S", 0)
+            await until(lambda: "corral" not in second.tables)
+            return await overview.overview(second, organiser=True)
+
+    shown = asyncio.run(story())
+    assert (shown["leaders"][0]["name"], shown["leaders"][0]["wins"]) == ("Ann", 250)
+    assert [(it["table"], it["doing"]) for it in shown["tables"]] == [
+        ("corral", "silent"),
+        ("saloon", "free"),
+    ]
+
+
+def test_each_free_table_gets_one_match_and_a_closed_one_gives_its_up(tmp_path, mosquitto):
+    def calls(hall):
+        return {table: match.key for table, match in hall.fact_store.decisions.called.items()}
+
+    async def story():
+        async with hall_of(tmp_path, mosquitto.broker, "saloon", "corral") as hall:
+            entrants = tuple(person(f"Seed {n}") for n in range(8))
+            await hall.fact_store.write(("", Bracket(id="cup", steward="saloon", entrants=entrants)))
+            for _ in range(2):
+                await hall.send_matches()
+            assert calls(hall) == {"saloon": "1-1", "corral": "1-2"}
+            opener = hall.fact_store.decisions.matches["1-1"]
+            await hall.fact_store.write(
+                ("1-1", opener.call("saloon", opener.pair[0])), ("corral", Mode(mode="keeper"))
+            )
+            await hall.send_matches()
+            assert calls(hall) == {"saloon": "1-2"}
+
+    asyncio.run(story())

@@ -1,0 +1,99 @@
+"""Any game is set up from its schema and played through its asks, with no page of its own."""
+
+from typing import Literal
+
+import pytest
+from playwright.sync_api import expect
+from pydantic import BaseModel, Field
+
+from rules.games import catalogue
+from support.console import assert_usable, button, go, open_console, tap
+from support.served import Venue
+
+SHORT = {"Most turns": "1", "Most rounds": "2"}
+
+
+@pytest.fixture
+def venue(tmp_path):
+    with Venue(tmp_path) as venue:
+        yield venue
+
+
+def answer(page, asking):
+    """Nobody touches a cup: the Keeper rules on draws, answers throws, and takes each choice's defaults."""
+    ask = page.locator(f"[data-key^='{asking.id}']")
+    if asking.by == "cup":
+        ask.locator("summary").click()
+    if asking.race:
+        tap(ask, "Slammed", "Rule so")
+    elif asking.throw and len(asking.throw.dice) > 1:
+        tap(ask, "Referee rolls")
+    elif asking.throw:
+        ask.locator(".keys button").last.click()
+    else:
+        ask.locator("form > .primary, :scope > .keys [aria-pressed=true]").click()
+    expect(ask).to_have_count(0)
+
+
+def test_every_game_is_played_to_its_end(venue, visit):
+    page = open_console(visit, venue)
+    for game in catalogue.menu().values():
+        go(page, "Set up")
+        page.get_by_label("Game", exact=True).select_option(game.title)
+        if page.get_by_role("group", name="Fighters").get_by_role("button", name="Lola").count():
+            tap(page, "Lola", "Ezra", "Arm")
+        else:
+            expect(page.get_by_role("heading", name="The game")).to_be_visible()
+            for label, few in SHORT.items():
+                for box in page.get_by_label(label).all():
+                    box.fill(few)
+            assert_usable(page)
+            tap(page, "Start")
+        venue.until(lambda game=game: venue.duel and venue.duel.game == game.name)
+        if venue.duel.asks[0].race:
+            expect(page.locator(".headline")).to_have_text("Facedown")
+        while not venue.duel.outcome:
+            answer(page, venue.duel.asks[0])
+        expect(page.locator(".headline")).to_have_text(venue.duel.outcome.text)
+        assert any(given.source == "typed" for given in venue.duel.answers), game.name
+
+
+class Horse(BaseModel):
+    name: str = "Dobbin"
+    gait: Literal["trot", "gallop"] = "trot"
+
+
+class Derby(BaseModel):
+    horses: list[Horse] = Field([Horse()], min_length=1, max_length=2)
+    favourite: Horse | None = None
+    stakes: dict[str, int] = {}
+    handicap: float | None = None
+    muddy: bool = False
+    going: int | Literal["soft"] = 1
+
+
+def test_a_sixth_games_form_gives_what_its_model_takes(venue, visit):
+    page = visit(venue.stage_url + "cup")
+    expect(page.get_by_role("alert")).to_be_visible()
+    page.evaluate(
+        """async (schema) => {
+          const { drawWith, patch } = await import("/static/controls/view.js");
+          const { fields } = await import("/static/keeper/schema-form.js");
+          window.setup = {};
+          drawWith(() => patch(document.body, fields(schema, schema, setup, (key, it) => (setup[key] = it))));
+        }""",
+        Derby.model_json_schema(),
+    )
+    tap(page, "Add another to Horses")
+    expect(button(page, "Add another to Horses")).to_have_count(0)
+    page.get_by_text("Dobbin").last.click()
+    page.get_by_label("Name").last.fill("Bess")
+    page.get_by_label("Gait").last.select_option("Gallop")
+    tap(page, "Remove Bess", "Add: Favourite", "Add another to Stakes")
+    page.get_by_label("Name 1").fill("Doc")
+    page.get_by_role("spinbutton", name="Doc").fill("5")
+    page.get_by_label("Handicap").fill("-1.5")
+    page.get_by_label("Muddy").check()
+    page.get_by_label("Going").fill("soft")
+    wanted = Derby(favourite=Horse(), stakes={"Doc": 5}, handicap=-1.5, muddy=True, going="soft")
+    assert Derby.model_validate(page.evaluate("setup"), strict=True) == wanted

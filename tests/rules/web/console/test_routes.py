@@ -1,0 +1,121 @@
+"""What the console's pages rely on: line-ups, odds, shelves, history and exports."""
+
+import csv
+import io
+from random import Random
+
+import pytest
+
+from rules.games.draw import odds
+from rules.referee.commands import Correct, Start
+from rules.web.routes.console import history
+from support.console import client
+from support.served import Venue
+from support.table import fighter, showdown
+
+
+@pytest.fixture
+def venue(tmp_path):
+    with Venue(tmp_path, tables=("saloon", "stable")) as venue:
+        yield venue
+
+
+@pytest.fixture
+def keeper(venue):
+    with client(venue, venue.keeper_url) as device:
+        yield device
+
+
+def sheet(name, **changes):
+    return {
+        "name": name,
+        "dex": 14,
+        "siz": 13,
+        "hp": 12,
+        "handgun": 65,
+        "rifle": 30,
+        "gun": ".44 Army",
+    } | changes
+
+
+def test_a_line_up_keeps_what_is_still_legal_and_mends_the_rest(keeper):
+    picks = [
+        {"sheet": sheet("Gary"), "plan": "fan3", "targets": ["Louis", "Gone", "Ed"]},
+        {"sheet": sheet("Ed"), "plan": "fan3", "gun": "Winchester '73 carbine"},
+        {"sheet": sheet("Louis"), "state": {"loaded": 0}},
+    ]
+    lined = keeper.post("keeper/line-up", json={"picks": picks, "ground": {}}).json()
+    assert [(it["doing"], it["fan"], it["targets"], it["skill"]) for it in lined["setup"]["fighters"]] == [
+        ("draw", 3, ["Louis", "Ed", "Ed"], 65),
+        ("draw", 0, ["Louis"], 30),
+        ("reload", 0, [], 65),
+    ]
+    picks[2]["state"] = {"hp": -2}
+    assert (
+        "Louis is dead" in keeper.post("keeper/line-up", json={"picks": picks, "ground": {}}).json()["error"]
+    )
+
+
+def test_the_odds_are_the_engines_own_and_come_from_another_process(keeper, monkeypatch):
+    setup = showdown()
+    courses = odds.options(setup)
+    expected = odds.weigh(courses[1], Random(0))
+    monkeypatch.delattr(odds, "Round")  # Nothing in this process can play a round for them now.
+    answer = keeper.post("keeper/odds", json={"setup": setup, "option": 1}).json()
+    assert answer == {"options": len(courses), "row": expected}
+    assert keeper.post("keeper/odds", json={"setup": setup, "option": 99}).status_code == 400
+
+
+def test_the_roster_and_choices_outlive_a_restart_and_nobody_is_overwritten_unasked(tmp_path):
+    choices = {"game": "d20", "last": ["Gary"]}
+    with Venue(tmp_path, seats=0) as venue, client(venue, venue.keeper_url) as keeper:
+        keeper.post("keeper/roster", json={"items": [sheet("Gary"), sheet("Ed"), sheet("Louis")]})
+        for items in ([sheet("Bo"), sheet("GARY", dex=3)], [sheet("Bo"), sheet("bo")]):
+            assert "is taken" in keeper.post("keeper/roster", json={"items": items}).json()["error"]
+        crowd = [sheet(f"Extra {n}") for n in range(498)]
+        assert "can hold 500" in keeper.post("keeper/roster", json={"items": crowd}).json()["error"]
+        keeper.post("keeper/roster", json={"items": [sheet("Eddie")], "replacing": ["Ed", "Louis"]})
+        keeper.put("keeper/choices", json=choices)
+    with Venue(tmp_path, seats=0) as venue, client(venue, venue.keeper_url) as keeper:
+        kit = keeper.get("keeper/kit").json()
+    assert [(it["name"], it["dex"]) for it in kit["roster"]] == [("Gary", 14), ("Eddie", 14)]
+    assert {"d20", "practice"} & {game["name"] for game in kit["games"]} == {"d20"}
+    assert kit["choices"].items() >= choices.items()
+
+
+def test_the_log_tells_a_corrected_fight_as_it_stands(venue, keeper):
+    gary, ed = venue.start()
+    venue.slam(ed, gary)
+    venue.lift(gary, 30, 2)
+    venue.lift(ed, 90, 0)
+    venue.lift(gary, 1)
+    told = [event.text for event in venue.duel.events]
+    venue.command(Correct(key=venue.duel.answers[-1].key, value=[10]))
+    stands = [event.text for event in venue.duel.events]
+
+    log = keeper.get(f"keeper/history/{venue.duel.id}/log.txt")
+    assert log.headers["content-type"].startswith("text/plain")
+    head, story, draws = log.text.split("\n\n")
+    assert head.startswith("Draw! at the saloon table")
+    assert head.endswith("Gary and Ed")
+    assert [line for line in story.splitlines() if not line.startswith(" ")] == stands != told
+    assert "Ed drew first; the slams were" in draws
+    assert keeper.get(f"../stable/keeper/history/{venue.duel.id}").status_code == 404
+
+
+def test_history_and_results_hold_every_duel_and_names_stay_text(venue, keeper, monkeypatch):
+    monkeypatch.setattr(history, "PAGE", 4)
+    monkeypatch.setattr(history, "CSV_ROWS_AT_ONCE", 4)
+    names = ["=1+1", "@SUM(A1)", "+44", "-Kid", 'a;=cmd|"x"', "Zoë, a/+/#"]
+    for name in names:
+        venue.command(Start(game="draw", setup=showdown(fighter(name), fighter("Ed"))))
+
+    newer = keeper.get("keeper/history").json()
+    older = keeper.get("keeper/history", params={"before": newer["duels"][-1]["id"]}).json()
+    assert [duel["fighters"][0] for duel in newer["duels"] + older["duels"]] == names[::-1]
+    assert (newer["more"], older["more"]) == (True, False)
+
+    rows = list(csv.DictReader(io.StringIO(keeper.get("keeper/results.csv").content.decode("utf-8-sig"))))
+    guarded = ["'=1+1", "'@SUM(A1)", "'+44", "'-Kid", 'a;\'=cmd|"x"', "Zoë, a/+/#"]
+    assert [row["fighters"] for row in reversed(rows)] == [f"{name} | Ed" for name in guarded]
+    assert {row["result"] for row in rows} == {"Not finished."}
