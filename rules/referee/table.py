@@ -102,6 +102,7 @@ class Table:
             self._live.obey(command, now)
 
     def remark(self, call: Event) -> None:
+        self._settled_at = None
         if self._live:
             self._live.writer.tell(call)
 

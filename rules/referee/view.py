@@ -5,7 +5,8 @@ import math
 from rules.games.asks import Ask, Throw
 from rules.referee.live_duel import LiveDuel
 from rules.referee.writer import slot
-from rules.wire.public import MAX_SHOWN, Asking, Duel
+from rules.store.record import DuelRecord
+from rules.wire.public import MAX_SHOWN, Asking, Duel, NumberedEvent
 
 
 def fingerprint(live: LiveDuel) -> object:
@@ -27,7 +28,8 @@ def view(live: LiveDuel) -> Duel:
         players=tuple(record.players.values()),
         phase=race.phase if race else "asking" if progress.open else "over",
         scene=record.game.scene(),
-        events=tuple(progress.events[-MAX_SHOWN:]),
+        events=_events(record),
+        announced=record.told,
         answers=tuple(answers[-MAX_SHOWN:]),
         asks=tuple(_asking(live, ask) for ask in progress.open if ask.key in record.askings),
         waiting_on=tuple(race.waiting_on) if race else (),
@@ -37,6 +39,14 @@ def view(live: LiveDuel) -> Duel:
         keeper=record.started.keeper,
         bell_rung=bool(race and race.bell_rung),
         outcome=progress.outcome,
+    )
+
+
+def _events(record: DuelRecord) -> tuple[NumberedEvent, ...]:
+    numbered = list(enumerate(zip(record.progress.events, record.told_by, strict=True)))
+    return tuple(
+        NumberedEvent(event.kind, event.text, event.data, event.why, place, number)
+        for place, (event, number) in numbered[-MAX_SHOWN:]
     )
 
 

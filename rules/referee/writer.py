@@ -59,6 +59,7 @@ class DuelWriter:
         record = self.record
         announcement = Announcement(
             id=f"{record.id}-{record.told}",
+            number=record.told,
             duel=record.id,
             game=record.started.game,
             kind=event.kind,

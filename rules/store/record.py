@@ -31,6 +31,7 @@ class DuelRecord:
         self.abandoned = False
         self.length = 1
         self.told = 0
+        self.told_by: list[int] = []  # For each of the game's events, the announcement that told it.
         self._asked_after: dict[str, int] = {}  # How many answers stood when each was asked.
         fresh = catalogue.start(started.game, started.setup)
         self._game_type, self._setup = type(fresh), fresh.setup
@@ -58,6 +59,10 @@ class DuelRecord:
             case Moved():
                 self.players[entry.player.name] = entry.player
             case Told():
+                if entry.event:
+                    self.told_by.append(self.told)
+                elif "kept" in (revision := entry.announcement.data):
+                    self.told_by[revision["kept"] :] = [self.told] * len(revision["events"])
                 self.told += 1
             case Ended():
                 self.ended = entry.outcome

@@ -1,5 +1,6 @@
 """What a referee tells everyone. None of it concerns covered dice. Times are seconds on its own clock."""
 
+from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
@@ -83,6 +84,14 @@ class Answered(Part):
     verdict: Verdict | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class NumberedEvent(Event):
+    """A game's event. No two of a duel's have the same `place` and `number`, whatever is corrected."""
+
+    place: int = 0  # Among the game's events, from 0.
+    number: int = 0  # Of the announcement that told it: its own, or the undo or correction that put it there.
+
+
 class Duel(Part):
     id: str
     game: str
@@ -91,7 +100,8 @@ class Duel(Part):
     players: tuple[Player, ...]
     phase: Phase
     scene: Scene
-    events: tuple[Event, ...]  # The game's latest, as the answers replay now.
+    events: tuple[NumberedEvent, ...]  # The game's latest, as the answers replay now.
+    announced: int = 0  # How many announcements it has had, which is the number of the next.
     answers: tuple[Answered, ...]
     asks: tuple[Asking, ...]
     waiting_on: tuple[str, ...] = ()  # Who is not ready, or whose hub is silent.
@@ -139,6 +149,7 @@ class Announcement(Message):
     channel = "announce"
 
     id: str
+    number: int = 0  # Within its duel, from 0 and with no gaps, through restarts too.
     duel: str
     game: str
     kind: str

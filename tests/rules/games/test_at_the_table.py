@@ -33,4 +33,5 @@ def test_a_game_is_thrown_undone_and_resumed_at_a_table(name):
     saloon.restart()
     (asking,) = saloon.duel.asks
     saloon.command(Answer(ask=asking.id, value=ended.answers[-1].value))
-    assert (saloon.duel.events, saloon.duel.outcome) == (ended.events, ended.outcome)
+    assert [it.text for it in saloon.duel.events] == [it.text for it in ended.events]
+    assert saloon.duel.outcome == ended.outcome

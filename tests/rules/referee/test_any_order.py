@@ -2,6 +2,7 @@
 
 import math
 from contextlib import suppress
+from dataclasses import astuple
 
 from hypothesis import settings
 from hypothesis import strategies as st
@@ -184,7 +185,10 @@ class Evening(RuleBasedStateMachine):
         assert record.abandoned == (saloon.duel is None)
         if saloon.duel:
             shown = State.model_validate_json(saloon.state.model_dump_json()).duel
-            assert list(shown.events) == record.progress.events[-MAX_SHOWN:]
+            assert [astuple(it)[:4] for it in shown.events] == [
+                *map(astuple, record.progress.events[-MAX_SHOWN:])
+            ]
+            assert shown.announced == len(saloon.said)
             assert list(shown.answers) == record.standing[-MAX_SHOWN:]
             assert shown.outcome == record.progress.outcome
             assert [subject(it) for it in shown.asks] == record.progress.open
