@@ -57,7 +57,16 @@ def _print_any_character() -> None:
             stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="replace")
 
 
+def _use_a_loop_that_watches_sockets() -> None:
+    """paho is driven through `add_reader`, which Windows's default loop lacks."""
+    if sys.platform == "win32":
+        import asyncio
+
+        asyncio.set_event_loop_policy(asyncio.WindowsSelectorEventLoopPolicy())
+
+
 def main() -> None:
+    _use_a_loop_that_watches_sockets()
     _print_any_character()
     try:
         build()(prog_name="slamcup")

@@ -6,7 +6,6 @@ from urllib.parse import urlsplit
 
 from hub.folders import data_folder
 from hub.server.browser import open_page
-from hub.server.embedded_broker import embedded_broker
 from hub.server.terminal import print_calls
 from rules.referee.service import Referee
 from rules.referee.settings import RefereeSettings
@@ -16,6 +15,7 @@ from rules.web.routes.play.keyboard import play_url
 from rules.web.server import serve
 from rules.web.settings import WebSettings
 from rules.wire.addresses import EVERY_NETWORK
+from rules.wire.in_process import InProcessBroker
 
 TABLE = "parlour"  # Its own name keeps these duels out of a real table's history.
 
@@ -23,7 +23,7 @@ TABLE = "parlour"  # Its own name keeps these duels out of a real table's histor
 async def host_play(rules: RefereeSettings, pages: WebSettings, *, seed: int | None, browser: bool) -> None:
     async with AsyncExitStack() as stack:
         journal = stack.enter_context(Journal(data_folder() / FILE_NAME))
-        broker = await stack.enter_async_context(embedded_broker())
+        broker = InProcessBroker()
         referee = await stack.enter_async_context(Referee(TABLE, broker, journal, rules, seed))
         site = await stack.enter_async_context(serve([referee], journal, pages))
         here = play_url(site, TABLE)

@@ -1,4 +1,4 @@
-"""The demo: a real broker, referee, hubs and pages, with only the hardware and the people simulated."""
+"""The demo: a real referee, hubs and pages, with only the hardware and the people simulated."""
 
 import asyncio
 import itertools
@@ -12,7 +12,6 @@ from random import Random
 from tempfile import TemporaryDirectory
 from typing import Literal
 
-from hub.server.embedded_broker import embedded_broker
 from hub.server.terminal import print_calls
 from hub.settings import Settings
 from hub.sim import dice
@@ -28,6 +27,7 @@ from rules.validation import validate
 from rules.web.settings import WebSettings
 from rules.wire import public
 from rules.wire.connection import Broker, Connection
+from rules.wire.in_process import InProcessBroker
 from rules.wire.message import BadMessageError, decode
 from rules.wire.public import State
 from rules.wire.topics import Topics
@@ -57,11 +57,8 @@ async def run_demo(options: Options) -> None:
     playlist = playlist_for(options.game, options.headless)
     # On a shared broker a name of its own keeps it from a real table, and from another demo.
     table = f"demo-{secrets.token_hex(3)}" if options.broker else "demo"
+    broker = validate(Broker, {"url": options.broker}, "--broker") if options.broker else InProcessBroker()
     async with AsyncExitStack() as stack:
-        if options.broker:
-            broker = validate(Broker, {"url": options.broker}, "--broker")
-        else:
-            broker = await stack.enter_async_context(embedded_broker())
         folder = stack.enter_context(TemporaryDirectory(prefix="slamcup-demo-"))
         journal = stack.enter_context(Journal(Path(folder) / FILE_NAME))
         referee = await stack.enter_async_context(Referee(table, broker, journal, seed=rng.getrandbits(64)))

@@ -1,21 +1,32 @@
-"""One TCP connection to a broker. paho speaks the protocol, and asyncio carries the bytes.
+"""One stay at a broker, from logging in until the link ends. Nothing outlives it to be sent again.
 
-paho's own loop takes a thread for each connection. A hundred of those fight the referee for the interpreter,
-and queue up a flood faster than it can be refused. Here each connection gets one short read in its turn.
+paho speaks the protocol, driven by the asyncio loop through its hooks for an outside event loop. Its own loop
+would take a thread for each connection, and a hundred of those fight the referee for the interpreter.
 """
 
 import asyncio
+import secrets
+import socket
+import ssl
 import time
-from collections.abc import Callable
-from typing import Any, cast
+from collections.abc import Callable, Collection
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Any, Protocol
 
 import paho.mqtt.client as mqtt
 from paho.mqtt.enums import CallbackAPIVersion
+from paho.mqtt.reasoncodes import ReasonCode
 
-READ_BYTES = 32_768
+from rules.wire.broker import Broker
+
+KEEPALIVE_S = 5  # For the broker's sake. A session notices silence much sooner.
+DIAL_TIMEOUT_S = 3.0
 BEAT_S = 0.3
 # Silence is counted in beats, so that a busy loop is not mistaken for a dead link.
 PING_AFTER_BEATS, DEAD_AFTER_BEATS, LOGIN_BEATS = 2, 5, 15
+# paho has no call that pings. A broker answers as promptly when asked to drop a topic that we never took.
+PING_TOPIC = "slamcup/ping"
 
 # The monotonic clock itself on Linux and macOS. On Windows that one can tick as seldom as every 16 ms.
 now = time.perf_counter
@@ -24,101 +35,159 @@ now = time.perf_counter
 Receiver = Callable[[str, bytes, float], None]
 
 
-class _Client(mqtt.Client):
-    def __init__(self, name: str, session: "MqttSession") -> None:
-        super().__init__(CallbackAPIVersion.VERSION2, name)
-        self._session = session
-
-    def _create_socket(self) -> Any:
-        return self._session
-
-    def _handle_on_message(self, message: mqtt.MQTTMessage) -> None:
-        """paho's own matches it against filters that we do not use, and leaves the collector a cycle."""
-        self._session.deliver(message)
-
-    def ping(self) -> None:
-        self._send_pingreq()
+class LoginRefusedError(Exception):
+    """Holds the broker's reason."""
 
 
-class MqttSession(asyncio.BufferedProtocol):
-    """To asyncio it is a protocol, and to its `client` a socket. Nothing outlives it to be sent again."""
+@dataclass(frozen=True)
+class Subscriber:
+    """What a client wants of a session."""
 
-    def __init__(self, name: str, receive: Receiver) -> None:
+    topics: Collection[str]
+    receive: Receiver
+    on_subscribed: Callable[[], None]
+    will: tuple[str, str] | None = None  # A topic and a payload, which is retained.
+
+
+class BrokerSession(Protocol):
+    async def run(self) -> None:
+        """Returns once the link has closed or fallen silent. Cancelled, it says goodbye first."""
+
+    def publish(self, topic: str, payload: str, qos: int, retain: bool) -> None: ...
+
+
+class MqttSession:
+    """A session over the network."""
+
+    def __init__(self, broker: Broker, subscriber: Subscriber) -> None:
+        self._broker, self._subscriber = broker, subscriber
         self._loop = asyncio.get_running_loop()
-        self._receive = receive
-        self._inbox = memoryview(bytearray(READ_BYTES))  # TLS fills slices of it, which must not be copies.
-        self._unread = memoryview(b"")
-        self._unsent: list[bytes] = []
-        self._received = 0.0
+        self._ended: asyncio.Future[ReasonCode | None] = self._loop.create_future()  # With a refusal.
         self._silent_beats = 0
-        self._ended: asyncio.Future[None] = self._loop.create_future()
-        self.client = _Client(name, self)
-        self.client.max_inflight_messages_set(0)
+        self._waiting_to_write = False
+        client = self._client = mqtt.Client(CallbackAPIVersion.VERSION2, f"slamcup-{secrets.token_hex(6)}")
+        client.connect_timeout = DIAL_TIMEOUT_S
+        client.max_inflight_messages_set(0)
+        client.on_socket_open = self._opened
+        if context := broker.tls_context():
+            client.tls_set_context(context)
+        if broker.username is not None:
+            client.username_pw_set(broker.username, broker.password)
+        if subscriber.will:
+            client.will_set(*subscriber.will, qos=1, retain=True)
 
     async def run(self) -> None:
-        """Returns once the link has closed or fallen silent. Cancelled, it takes its leave first."""
+        await self._dial()
+        self._attach()
         try:
-            while not self._transport.is_closing():
-                await self._wait_a_beat()
-                self._silent_beats += 1
-                if self._silent_beats > (DEAD_AFTER_BEATS if self.client.is_connected() else LOGIN_BEATS):
-                    return
-                if self._silent_beats == PING_AFTER_BEATS + 1 and self.client.is_connected():
-                    self.client.ping()
-                self.client.loop_misc()
+            await self._watch_for_silence()
         except asyncio.CancelledError:
-            self.client.disconnect()
+            self._client.disconnect()
+            self._write()
             await self._wait_a_beat()
             raise
         finally:
-            self._transport.abort()
+            self._detach()
+            self._hang_up()
+        if refusal := self._ended.result():
+            raise LoginRefusedError(str(refusal))
 
-    async def _wait_a_beat(self) -> None:
+    def publish(self, topic: str, payload: str, qos: int, retain: bool) -> None:
+        self._client.publish(topic, payload, qos, retain)
+        if qos == 0:  # A probe or its echo, whose every moment of waiting widens a bound.
+            self._write()
+
+    async def _dial(self) -> None:
+        """paho connects in a blocking call. A thread of its own keeps a dead broker off the shared pool."""
+        pool = ThreadPoolExecutor(1, "mqtt-dial")
+        dialling = pool.submit(self._client.connect, *self._broker.address, KEEPALIVE_S)
+        pool.shutdown(wait=False)
+        try:
+            await asyncio.wrap_future(dialling)
+        except BaseException:
+            dialling.add_done_callback(lambda _: self._hang_up())
+            raise
+
+    def _opened(self, _client: Any, _data: Any, link: Any) -> None:
+        """Runs in the dialling thread, before the login is sent."""
+        link.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # Or a slam can be held back for 40 ms.
+
+    def _hang_up(self) -> None:
+        if link := self._client.socket():
+            link.close()
+
+    def _attach(self) -> None:
+        client, link = self._client, self._client.socket()
+        if link is None:
+            raise ConnectionResetError
+        self._descriptor = link.fileno()
+        self._tls_link = link if isinstance(link, ssl.SSLSocket) else None
+        client.on_connect, client.on_subscribe = self._logged_in, self._subscribed
+        client.on_message = self._deliver
+        client.on_socket_close = lambda *_: self._detach()
+        # What a step of the referee publishes is written once that step is over.
+        client.on_socket_register_write = lambda *_: self._write_soon()
+        self._loop.add_reader(self._descriptor, self._read)
+        self._write()
+
+    def _detach(self, refusal: ReasonCode | None = None) -> None:
+        if not self._ended.done():
+            self._ended.set_result(refusal)
+            self._loop.remove_reader(self._descriptor)
+            self._loop.remove_writer(self._descriptor)
+
+    async def _watch_for_silence(self) -> None:
+        client = self._client
+        while not await self._wait_a_beat():
+            self._silent_beats += 1
+            if self._silent_beats > (DEAD_AFTER_BEATS if client.is_connected() else LOGIN_BEATS):
+                return
+            if self._silent_beats == PING_AFTER_BEATS + 1 and client.is_connected():
+                client.unsubscribe(PING_TOPIC)
+            client.loop_misc()
+
+    async def _wait_a_beat(self) -> bool:
+        """Returns whether the session has ended."""
         await asyncio.wait([self._ended], timeout=BEAT_S)
+        return self._ended.done()
 
-    def deliver(self, message: mqtt.MQTTMessage) -> None:
-        self._loop.call_soon(self._receive, message.topic, bytes(message.payload), self._received)
+    def _read(self) -> None:
+        """One packet in each turn of the loop, so that a flood on one connection holds up no other."""
+        self._silent_beats = 0
+        self._client.loop_read()
+        # What TLS has already decrypted does not make the socket readable.
+        while self._tls_link and not self._ended.done() and self._tls_link.pending():
+            self._client.loop_read()
 
-    def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        """asyncio has set TCP_NODELAY, without which a slam can be held back for 40 ms."""
-        self._transport = cast(asyncio.Transport, transport)
+    def _write_soon(self) -> None:
+        self._loop.call_soon(self._write)
 
-    def get_buffer(self, _wanted: int) -> memoryview:
-        return self._inbox
+    def _write(self) -> None:
+        if self._ended.done():
+            return
+        self._client.loop_write()
+        if not self._ended.done() and self._client.want_write() != self._waiting_to_write:
+            self._waiting_to_write = not self._waiting_to_write
+            if self._waiting_to_write:
+                self._loop.add_writer(self._descriptor, self._write)
+            else:
+                self._loop.remove_writer(self._descriptor)
 
-    def buffer_updated(self, count: int) -> None:
-        self._received, self._silent_beats = now(), 0
-        self._unread = self._inbox[:count]
-        while self._unread and self.client.loop_read() == mqtt.MQTT_ERR_SUCCESS:
-            pass
-        if self.client.want_write():
-            self.client.loop_write()
+    def _logged_in(self, _client: Any, _data: Any, _flags: Any, reason: ReasonCode, _props: Any) -> None:
+        if reason.is_failure:
+            self._detach(reason)
+        elif self._subscriber.topics:
+            self._client.subscribe([(topic, 1) for topic in self._subscriber.topics])
+        else:
+            self._subscribed()
 
-    def connection_lost(self, _fault: Exception | None) -> None:
-        self._ended.set_result(None)
+    def _subscribed(self, *_: object) -> None:
+        self._loop.call_soon(self._report_subscribed)
 
-    def recv(self, count: int) -> bytes:
-        if not self._unread:
-            raise BlockingIOError
-        taken, self._unread = self._unread[:count], self._unread[count:]
-        return bytes(taken)
+    def _report_subscribed(self) -> None:
+        if not self._ended.done():
+            self._subscriber.on_subscribed()
 
-    def send(self, packet: bytes) -> int:
-        """Packets of one turn of the loop leave together, since each write costs more than a message."""
-        if not self._unsent:
-            self._loop.call_soon(self.flush)
-        self._unsent.append(packet)
-        return len(packet)
-
-    def flush(self) -> None:
-        if self._unsent and not self._transport.is_closing():
-            self._transport.write(b"".join(self._unsent))
-        self._unsent.clear()
-
-    def setblocking(self, _blocking: bool) -> None:
-        """It never blocks."""
-
-    def close(self) -> None:
-        self.flush()
-        if not self._transport.is_closing():
-            self._transport.close()
+    def _deliver(self, _client: Any, _data: Any, message: mqtt.MQTTMessage) -> None:
+        """Outside paho's call, so that a listener's fault cannot leave a packet half read."""
+        self._loop.call_soon(self._subscriber.receive, message.topic, bytes(message.payload), now())

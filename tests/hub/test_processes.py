@@ -11,8 +11,8 @@ from pathlib import Path
 import httpx
 import pytest
 
-from hub.server.embedded_broker import free_port
 from rules.wire.seats import SeatReport
+from support.broker import free_port
 from support.live import Subscriber
 from support.programs import assert_stops_cleanly, read_until, run, running
 from support.table import fighter, showdown

@@ -7,8 +7,12 @@ import time
 
 import pytest
 
-from hub.server.embedded_broker import free_port
 from rules.wire.connection import Broker
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
 
 
 class Mosquitto:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from firmware_bridge import Complete, Edge, Recogniser, Switch, WirelessSettings
 from firmware_bridge.flash import firmware_folder
-from hub.server.embedded_broker import free_port
+from support.broker import free_port
 from support.waiting import wait_until
 
 KEY = "00112233445566778899aabbccddeeff"

@@ -6,13 +6,13 @@ import time
 from concurrent.futures import Future
 from contextlib import AsyncExitStack
 
-from hub.server.embedded_broker import embedded_broker
 from rules.referee.commands import Answer, Start
 from rules.referee.service import Referee
 from rules.referee.settings import RefereeSettings
 from rules.store.journal import Journal
 from rules.web.server import serve
 from rules.web.settings import WebSettings
+from rules.wire.in_process import InProcessBroker
 from rules.wire.public import Player
 from support.table import ScriptedHub, showdown
 
@@ -51,7 +51,7 @@ class Venue:
             opened.set_exception(fault)
 
     async def _open(self, stack):
-        broker = await stack.enter_async_context(embedded_broker())
+        broker = InProcessBroker()
         journal = stack.enter_context(Journal(self._journal))
         referees = [
             await stack.enter_async_context(Referee(table, broker, journal, self._settings, seed=1))

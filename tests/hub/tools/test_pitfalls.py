@@ -41,7 +41,7 @@ def test_neither_our_broker_nor_our_client_holds_messages_back(tmp_path, program
             hosting.hosted(tmp_path, "saloon") as table,
             Connection(table.own.broker, [], print) as line,
         ):
-            ours = line._session._transport.get_extra_info("socket")
+            ours = line._session._client.socket()
             return ours.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
 
     assert asyncio.run(connect())
