@@ -6,7 +6,7 @@ import fontpkg
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from vision.dice import Die, Frame
+from vision.dice import Die, Frame, View
 
 _SURE, _UNSURE, _BACKING = (130, 230, 120), (60, 190, 255), (20, 20, 20)  # Blue, green, red.
 
@@ -17,11 +17,15 @@ def _printed(die: Die, number: int) -> str:
     return f"{number:02}" if die.kind == "d100" else str(number)
 
 
-def describe(die: Die) -> tuple[str, str]:
+def describe(die: Die, view: View = "below") -> tuple[str, str]:
     """The die's kind with any doubt, and its faces: ("d10, unsure", "underside 2, top 7")."""
     doubt = "" if die.sure else ", unsure" if die.pose == "flat" else f", {die.pose}"
     top = "unknown" if die.value is None else _printed(die, die.value)
-    faces = f"top {top}" if die.kind == "d4" else f"underside {_printed(die, die.face)}, top {top}"
+    faces = (
+        f"top {top}"
+        if view == "above" or die.kind == "d4"
+        else f"underside {_printed(die, die.face)}, top {top}"
+    )
     return die.kind + doubt, faces
 
 
@@ -40,7 +44,7 @@ def _place(die: Die, size: tuple[float, float], bounds: tuple[int, int], taken: 
     return min(places, key=lambda place: sum(_overlap(place, other) for other in taken))
 
 
-def annotate(frame: Frame, dice: Sequence[Die]) -> Frame:
+def annotate(frame: Frame, dice: Sequence[Die], view: View = "below") -> Frame:
     """Rings and labels each die: green if it is sure, amber if not."""
     picture = Image.fromarray(frame)
     pen, height = ImageDraw.Draw(picture), max(11, min(picture.size) // 34)
@@ -49,7 +53,7 @@ def annotate(frame: Frame, dice: Sequence[Die]) -> Frame:
     rings = [(die.x - die.radius, die.y - die.radius, die.x + die.radius, die.y + die.radius) for die in dice]
     taken, labels = list(rings), []
     for die, ring in zip(dice, rings, strict=True):
-        colour, text = _SURE if die.sure else _UNSURE, "\n".join(describe(die))
+        colour, text = _SURE if die.sure else _UNSURE, "\n".join(describe(die, view))
         _, _, right, bottom = pen.multiline_textbbox((margin, margin), text, font)
         box = _place(die, (right + margin, bottom + margin), picture.size, taken)
         taken.append(box)

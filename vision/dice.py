@@ -1,5 +1,6 @@
 """What the reader reports: dice, what covers the deck, and which face lies opposite which."""
 
+import statistics
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -9,6 +10,8 @@ from numpy.typing import NDArray
 Kind = Literal["d4", "d6", "d8", "d10", "d100", "d12", "d20"]
 Pose = Literal["flat", "cocked", "moving"]
 Cover = Literal["bare", "cup", "hand"]
+View = Literal["above", "below"]
+"""Where the camera is: over a table or a tray, at any slant, or under a deck."""
 Frame = NDArray[np.uint8]
 """A picture as OpenCV holds it: rows, columns, then blue, green and red."""
 
@@ -22,6 +25,9 @@ FACES: dict[Kind, tuple[int, ...]] = {
     "d20": tuple(range(1, 21)),
 }
 """The faces of each kind. A d4's face is the number that its bottom lacks."""
+
+MOST_DICE = 20
+"""The largest handful that a picture is asked for."""
 
 TEN = 10
 """The face that a d10 printed 1 to 10 shows in place of 0. No standard table covers it."""
@@ -39,15 +45,20 @@ def top_value(kind: Kind, face: int) -> int | None:
     return OPPOSITE_SUMS[kind] - face if kind in OPPOSITE_SUMS else None
 
 
+def result(kind: Kind, face: int, view: View) -> int | None:
+    """What the player sees: the face read from above, and the one opposite to that read from below."""
+    return face if view == "above" else top_value(kind, face)
+
+
 @dataclass(frozen=True)
 class Die:
-    """One die as the camera sees it, from below. Positions and the radius are in the frame's pixels."""
+    """One die as the camera sees it. Positions and the radius are in the frame's pixels."""
 
     kind: Kind
     face: int
     """The best guess at the number turned to the camera."""
     value: int | None
-    """The result on top."""
+    """The result that the player sees. None only from below, where no table of opposite faces is known."""
     x: float
     y: float
     radius: float
@@ -64,6 +75,23 @@ class Die:
     """A unit vector. Two views of one face of one die have a dot product near 1."""
     level: bool = True
     """It surely lies flat, still and in clear view, whatever its face."""
+
+
+@dataclass(frozen=True)
+class Readout:
+    """All that was read in one picture."""
+
+    dice: tuple[Die, ...]
+    """From left to right, in the pixels of the picture as it was given."""
+    view: View
+    mirrored: bool = False
+    """The numerals were back to front, as a front camera shows them, and were read the right way round."""
+
+    @property
+    def radius(self) -> float | None:
+        """The size of the sure dice. Given back to the reader, it makes the camera's next picture quicker."""
+        radii = [die.radius for die in self.dice if die.sure]
+        return statistics.median(radii) if radii else None
 
 
 @dataclass(frozen=True)

@@ -2,10 +2,11 @@
 
 import json
 import math
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from vision.dice import Deck, Die, Frame, Pose, top_value
+from vision.dice import Deck, Die, Frame, Kind, Pose, Readout, View, result
 from vision.faces import FaceReader, Opinion, body_colour
 from vision.finder import Finder, Spot
 from vision.network import MODELS
@@ -72,6 +73,23 @@ class Reader:
         opinions = [(spot, self._opinion(frame, deck, spot)) for spot in sorted(spots)]
         return [self._die(frame, spot, opinion) for spot, opinion in opinions if is_die(deck, spot, opinion)]
 
+    def read_picture(
+        self,
+        frame: Frame,
+        view: View | None = None,
+        *,
+        wanted: Sequence[Kind] = (),
+        radius: float | None = None,
+    ) -> Readout:
+        """Reads anyone's picture. Unless told, the view is below only where a cup is seen from inside."""
+        view = view or ("below" if self.survey(frame).cover == "cup" else "above")
+        dice = self.read(frame)
+        if view == "above":
+            dice = [
+                replace(d, value=result(d.kind, d.face, view), sure=d.sure and d.kind != "d4") for d in dice
+            ]
+        return Readout(tuple(dice), view)
+
     def embed(self, frame: Frame, deck: Deck, die: Die) -> Floats:
         """A steadier embedding than the die's own, averaged over eight turns."""
         return self._faces.embed(frame, deck, Spot(die.x, die.y, die.radius, 1))
@@ -91,7 +109,7 @@ class Reader:
         return Die(
             kind=kind,
             face=face,
-            value=top_value(kind, face),
+            value=result(kind, face, "below"),
             x=spot.x,
             y=spot.y,
             radius=spot.radius,

@@ -19,6 +19,12 @@ NO_DIE = len(CLASSES)
 POSES: tuple[Pose, ...] = ("flat", "cocked", "moving")
 COVERS: tuple[Cover, ...] = ("cup", "bare", "hand")
 
+ASPECTS = ("overhead", "slanted", "steep", "d4")
+"""How a die on a table is seen. At a `steep` slant, a face on its side is seen more squarely than its top."""
+
+MIRRORED_IN_TRAINING = 0.12
+"""The share of the top model's crops that were back to front."""
+
 CANVAS = (192, 128)
 """The finder's input, as width and height."""
 CELL = 8
@@ -27,6 +33,8 @@ QUICK_PX, CAREFUL_PX = 64, 80
 """The side of a crop for each face model."""
 REACH = 1.1
 """How far a crop extends from a die's centre, in radii."""
+TOP_PX, TOP_RISE, TOP_REACH = 64, 0.25, (1.05, 0.9)
+"""The top model's crop is upright, raised and stretched, since a slant lifts and squashes a die's top."""
 
 
 @dataclass(frozen=True)
@@ -64,15 +72,27 @@ def shrink(frame: Frame) -> Shrunk:
     return Shrunk(canvas, scale, (left, top), transposed)
 
 
-def crop(frame: Frame, x: float, y: float, reach_px: float, side: int, turn: float = 0) -> Frame:
-    """The square that extends `reach_px` from a point, with its axes turned by `turn` radians."""
+def crop(
+    frame: Frame, x: float, y: float, reach_px: float, side: int, turn: float = 0, squash: float = 1
+) -> Frame:
+    """The square that extends `reach_px` from a point, with its axes turned by `turn` radians.
+
+    It extends only `squash` times as far up and down.
+    """
     fine = side * min(max(math.ceil(2 * reach_px / side - 0.25), 1), 8)
     step, middle = 2 * reach_px / fine, (fine - 1) / 2
-    cos, sin = math.cos(turn) * step, math.sin(turn) * step
-    matrix = np.array([[cos, -sin, x - (cos - sin) * middle], [sin, cos, y - (sin + cos) * middle]])
+    a, c = math.cos(turn) * step, math.sin(turn) * step
+    b, d = -c * squash, a * squash
+    matrix = np.array([[a, b, x - (a + b) * middle], [c, d, y - (c + d) * middle]])
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     square = cv2.warpAffine(frame, matrix, (fine, fine), flags=flags, borderMode=cv2.BORDER_REPLICATE)
     return np.asarray(cv2.resize(square, (side, side), interpolation=cv2.INTER_AREA), np.uint8)
+
+
+def top_crop(frame: Frame, x: float, y: float, radius: float, turn: float = 0) -> Frame:
+    """What the top model is shown of the die in that circle."""
+    across, up = TOP_REACH
+    return crop(frame, x, y - TOP_RISE * radius, across * radius, TOP_PX, turn, up / across)
 
 
 def bearings(frame: Frame, deck: Deck, x: float, y: float, radius: float, turn: float = 0) -> Floats:

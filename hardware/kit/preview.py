@@ -11,7 +11,7 @@ from hardware.kit.checks import Verdict, apparent_depth, view_mm
 from vision.aim import inspect_rig
 from vision.dice import FACES, Kind
 from vision.reader import Reader
-from vision.render import Rig, Shot, Toss, render
+from vision.render import Rendering, Rig, Toss, render
 from vision.render.texture import heading
 
 _BLACK_PAINT, _STEEL = (22, 22, 22), (170, 170, 170)
@@ -19,7 +19,7 @@ _DICE: dict[Kind, tuple[int, int, int]] = {"d100": (200, 30, 30), "d10": (235, 2
 _LEAST_SURE = 0.9
 
 
-def photograph(design: Figures, off_centre_mm: float, seed: int) -> Shot:
+def photograph(design: Figures, off_centre_mm: float, seed: int) -> Rendering:
     """Percentile dice under the cup. The seed picks the room, the faces and the way that the cup strays."""
     rng = np.random.default_rng(seed)
     rig = replace(

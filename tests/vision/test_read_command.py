@@ -49,6 +49,16 @@ def test_a_line_of_json_for_each_image_in_order(read, throw, tmp_path):
     assert (first["dice"][0]["x"], first["dice"][0]["y"]) == pytest.approx((276, 240), abs=5)
 
 
+def test_from_above_the_result_is_the_face_that_is_seen(read, throw, tmp_path):
+    table = render(Rig(seed=1, table=True, view_mm=120, depth_mm=400), [Toss("d10", 2)], cover="bare")
+    cv2.imwrite(str(tmp_path / "table.png"), table.frame)
+    assert read(tmp_path / "table.png")[1].endswith(": d10 (top 2)\n")
+    for told, view, value in (([], "above", 2), (["--from", "below"], "below", 7)):
+        line = json.loads(read("--json", *told, tmp_path / "table.png")[1])
+        assert (line["view"], line["dice"][0]["face"], line["dice"][0]["value"]) == (view, 2, value)
+    assert json.loads(read("--json", throw)[1])["view"] == "below"
+
+
 def sideways(path):
     exif = Image.Exif()
     exif[0x0112] = 6

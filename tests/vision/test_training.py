@@ -17,19 +17,13 @@ from vision.render import Rig, Toss, render
 from vision.render.glyphs import RUNTIME_FONTS
 from vision.training import scenes
 from vision.training.calibrate import calibrate, least_safe
-from vision.training.samples import STORED_PX, STORED_REACH, render_batch
+from vision.training.samples import STORED_PX, STORED_REACH, deck_samples
 from vision.views import NO_DIE, POSES, bearings, crop
 
 
-@pytest.fixture
-def _few_fonts(monkeypatch):
-    monkeypatch.setattr(scenes, "fonts", lambda held_out: RUNTIME_FONTS)
-
-
-@pytest.mark.usefixtures("_few_fonts")
 def test_the_answers_match_the_pictures():
-    frames, crops = render_batch((7, 7), scenes=48)
-    assert len(frames["picture"]) == 48
+    frames, crops = deck_samples(np.random.default_rng(7), RUNTIME_FONTS, 32).values()
+    assert len(frames["picture"]) == 32
     assert crops["answer"].sum(1) == pytest.approx(1)
     assert ((crops["answer"][:, NO_DIE] == 1) == (crops["pose"] == -1)).all()
     flat = (crops["pose"] == POSES.index("flat")) & (crops["answer"].max(1) == 1)
@@ -62,11 +56,10 @@ def test_a_threshold_is_the_lowest_that_keeps_mistakes_rare():
     assert least_safe(scores, bad, share=1 / 50) == 0.9
 
 
-@pytest.mark.usefixtures("_few_fonts")
 def test_too_small_a_trial_trusts_nothing(tmp_path):
     folder = shutil.copytree(MODELS, tmp_path / "models")
     with ThreadPoolExecutor(1) as executor:
-        calibrate(folder, 12, executor)
+        calibrate(folder, 12, RUNTIME_FONTS, executor)
     assert json.loads((folder / "thresholds.json").read_text())["face"] == 1
     [die] = Reader(folder).read(render(Rig(), [Toss("d10", 4)]).frame)
     assert (die.face, die.sure) == (4, False)

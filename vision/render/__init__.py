@@ -1,7 +1,7 @@
-"""Pictures of dice as a deck's camera sees them, for the simulator and for training."""
+"""Pictures of dice on a deck or a table, for the simulator and for training."""
 
 from vision.render.placing import Toss
 from vision.render.rig import Rig
-from vision.render.scene import Shot, render
+from vision.render.scene import Rendering, render
 
-__all__ = ["Rig", "Shot", "Toss", "render"]
+__all__ = ["Rendering", "Rig", "Toss", "render"]

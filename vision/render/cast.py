@@ -10,7 +10,7 @@ import numpy as np
 from numpy.random import Generator
 
 from vision.render.lettering import TILE, TILE_PER_RADIUS, engrave
-from vision.render.looks import Look
+from vision.render.looks import DieStyle
 from vision.render.placing import Body
 from vision.render.rig import Rig
 from vision.render.texture import Array, blur, heading, log_uniform, noise_at
@@ -70,9 +70,8 @@ class _Surface:
         shape = body.shape
         self.pixels = pixels
         self.normals = _f32(shape.normals)
-        self._tiles = engrave(
-            body.toss.kind, shape, body.numbers, body.look.lettering, body.toss.labels or {}
-        )
+        labels = tuple((body.toss.labels or {}).items())
+        self._tiles = engrave(body.toss.kind, shape, tuple(body.numbers), body.look.lettering, labels)
         across = np.stack([shape.rights, -shape.ups]) * TILE_PER_RADIUS / shape.face_radius
         origins = TILE / 2 - (across * shape.centres).sum(2)
         self._maps = _f32(np.concatenate([across[0].T, across[1].T, origins]))
@@ -92,7 +91,7 @@ class _Surface:
         return points + rays * np.clip(lengths.min(0), 0, 6), lengths.argmin(0)
 
 
-def _plastic(look: Look, points: Array, x: Array, y: Array) -> Array:
+def _plastic(look: DieStyle, points: Array, x: Array, y: Array) -> Array:
     """The body's colour at each point. Seeded by the look alone, so a die keeps its pattern as it turns."""
     colour = np.repeat(_tint(look.body), points.shape[1], axis=1)
     if look.pattern == "plain":
@@ -116,7 +115,9 @@ def _plastic(look: Look, points: Array, x: Array, y: Array) -> Array:
     return colour
 
 
-def _inside(surface: _Surface, look: Look, points: Array, rays: Array, normals: Array) -> tuple[Array, Array]:
+def _inside(
+    surface: _Surface, look: DieStyle, points: Array, rays: Array, normals: Array
+) -> tuple[Array, Array]:
     """What shows through a clear die: the paint of its far faces, and the light that its facets gather."""
     rng = np.random.default_rng(look.seed + 1)
     facing = -_dot(rays, normals)
@@ -139,7 +140,7 @@ def _inside(surface: _Surface, look: Look, points: Array, rays: Array, normals: 
     ).ravel()
 
 
-def _see_through(look: Look, colour: Array, ghosts: Array, light: Array, behind: Array) -> Array:
+def _see_through(look: DieStyle, colour: Array, ghosts: Array, light: Array, behind: Array) -> Array:
     rng = np.random.default_rng(look.seed + 2)
     filtered = colour / max(float(look.body.max()), 0.3)
     through = filtered * (_tint(behind) * rng.uniform(0.3, 0.9) + rng.uniform(0.05, 0.45))
@@ -150,7 +151,7 @@ def _see_through(look: Look, colour: Array, ghosts: Array, light: Array, behind:
     return np.asarray(colour + (far_ink - colour) * ghosts * look.clarity * rng.uniform(0.25, 0.95))
 
 
-def _shine(look: Look, rays: Array, normals: Array, lamps: Array, rng: Generator) -> Array:
+def _shine(look: DieStyle, rays: Array, normals: Array, lamps: Array, rng: Generator) -> Array:
     mirrored = rays - 2 * _dot(rays, normals) * normals
     sharpness = log_uniform(rng, 8, 120)
     glints = np.exp(np.maximum((lamps @ mirrored - 1) * sharpness, -20)).sum(0)
@@ -158,7 +159,26 @@ def _shine(look: Look, rays: Array, normals: Array, lamps: Array, rng: Generator
     return np.asarray(glints * look.gloss * min(1.2, 0.12 + sharpness / 70))
 
 
-def _paint(surface: _Surface, look: Look, x: Array, y: Array, rng: Generator) -> tuple[Array, Array]:
+def _room(rays: Array, normals: Array, pixels: tuple[int, int], rng: Generator) -> Array:
+    """How bright the room is where each pixel mirrors it, from 0 to 1."""
+    mirrored = rays - 2 * _dot(rays, normals) * normals
+    u, v = (_f32(rng.normal(0, 14, (2, 3))) @ mirrored + _tint(rng.uniform(0, 256, 2))).reshape(2, *pixels)
+    return np.asarray(np.clip(noise_at(u, v, cloudy=True).ravel() * 0.6 + 0.3, 0, 1))
+
+
+def _ground(
+    surface: _Surface, radius: float, eye: Array, rays: Array, points: Array, normals: Array
+) -> tuple[Array, Array]:
+    """The normals once the corners are ground to a sphere, and which pixels still show the die."""
+    along = -eye @ rays
+    half_chord = radius**2 - _dot(*[eye[:, None] + rays * along] * 2)
+    on_ball = eye[:, None] + rays * (along - np.sqrt(np.maximum(half_chord, 0)))
+    beyond = _dot(points, points) > radius**2
+    met = (half_chord > 0) & ((surface.normals @ on_ball).max(0) < 1.02)
+    return np.where(beyond, on_ball / np.float32(radius), normals), _f32(met | ~beyond)
+
+
+def _paint(surface: _Surface, look: DieStyle, x: Array, y: Array, rng: Generator) -> tuple[Array, Array]:
     """How much paint each pixel shows, and the light and shade on the walls of its groove."""
     ink = surface.ink(x, y)
     dx, dy = (heading(rng.uniform(0, 2 * np.pi)) * rng.uniform(0.6, 1.6)).tolist()
@@ -195,6 +215,10 @@ def cast(body: Body, rig: Rig, lights: Lights, behind: Array, rng: Generator) ->
     nearness = np.clip(1 + (surface.normals @ points - 1) / look.rounding, 0, 1) ** 2
     normals = _unit(surface.normals.T @ nearness + 1e-6)
     edges = np.clip(nearness.sum(0) - 1, 0, 1)
+    cover = _silhouette(corners - (left, top), (height, width), look.rounding * body.scale_mm * rig.px_per_mm)
+    if look.ball < 1:
+        normals, solid = _ground(surface, look.ball * body.shape.radius, eye, rays, points, normals)
+        cover = cover * blur(solid.reshape(height, width), 0.6)
 
     x, y = surface.on_tiles(points, sides)
     colour = _plastic(look, points, x, y)
@@ -211,8 +235,11 @@ def cast(body: Body, rig: Rig, lights: Lights, behind: Array, rng: Generator) ->
     shine = np.minimum(shine, rng.uniform(0.05, 0.45) + edges * 2)
     shine += edges * (rng.uniform(-0.1, 0.25) * look.gloss + rng.uniform(0, 0.3) * look.clarity)
     colour = colour * (light * (1 + groove * 0.6)) + (shine + groove * 0.25)
-
-    cover = _silhouette(corners - (left, top), (height, width), look.rounding * body.scale_mm * rig.px_per_mm)
+    if look.sheen:
+        room = _room(rays, normals, surface.pixels, rng) * look.sheen
+        colour += (
+            colour * (room * 2 - look.sheen) if look.metal else room * (1 - colour * 0.6) * (1 - 0.6 * ink)
+        )
     return Sprite(cv2.merge(list(_f32(np.clip(colour, 0, 2)).reshape(3, height, width))), cover, left, top)
 
 
@@ -222,4 +249,4 @@ def _silhouette(corners: Array, pixels: tuple[int, int], rounding_px: float) -> 
     cv2.fillConvexPoly(hull, cv2.convexHull(np.round(corners * 16).astype(np.int32)), [255], cv2.LINE_8, 4)
     sigma = max(0.8, rounding_px * 0.9)
     soft = cv2.GaussianBlur(_f32(hull) / 255, (0, 0), sigma, borderType=cv2.BORDER_CONSTANT)
-    return np.asarray(np.clip((soft - 0.58) * sigma * 2.5 + 0.5, 0, 1))
+    return _f32(np.clip((soft - 0.58) * sigma * 2.5 + 0.5, 0, 1))

@@ -1,7 +1,8 @@
 """What is engraved on each face of a die, drawn as one square tile a face."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal
 
 import cv2
@@ -53,6 +54,8 @@ class Lettering:
     d4_at_edges: bool = False
     border: float = 0
     """The width of a painted line along each edge."""
+    scrolls: float = 0
+    """The size of an ornament in each corner."""
 
 
 def plain_lettering(kind: Kind, font: Font) -> Lettering:
@@ -168,10 +171,28 @@ def _d4_face(tile: Array, shape: Solid, side: int, texts: Sequence[str], style: 
         _stamp(tile, text, style, corner / 2 * reach, float(np.arctan2(corner[0], -corner[1])))
 
 
+def _ornaments(tile: Array, outline: Array, style: Lettering) -> None:
+    def draw(points: Array, closed: bool, width: float) -> None:
+        pixels = np.round((points * TILE_PER_RADIUS + TILE / 2) * 16).astype(np.int32)
+        line = cv2.convexHull(pixels) if closed else pixels
+        cv2.polylines(tile, [line], closed, [255], max(round(width * TILE_PER_RADIUS), 1), cv2.LINE_AA, 4)
+
+    draw(outline, True, style.border * 2)
+    turns = np.linspace(0.2, 1, 24)
+    for corner in outline if style.scrolls else ():
+        draw(corner * 0.72 + (heading(turns * 11 + corner[0]) * turns).T * style.scrolls, False, 0.06)
+
+
+@lru_cache(64)
 def engrave(
-    kind: Kind, shape: Solid, numbers: Sequence[int], style: Lettering, labels: Mapping[int, str]
+    kind: Kind,
+    shape: Solid,
+    numbers: tuple[int, ...],
+    style: Lettering,
+    relabelled: tuple[tuple[int, str], ...],
 ) -> Array:
     """The tiles of all faces, one under another: 1 where there is paint."""
+    labels = dict(relabelled)
     texts = [labels.get(number, f"{number:02}" if kind == "d100" else str(number)) for number in numbers]
     tiles = np.zeros((len(numbers), TILE, TILE), np.uint8)
     for side, tile in enumerate(tiles):
@@ -182,8 +203,7 @@ def engrave(
         else:
             _stamp(tile, texts[side], style, np.array([0, -style.rise]), style.turn)
         if style.border:
-            corners = cv2.convexHull((_outline(shape, side) * TILE_PER_RADIUS + TILE / 2).astype(np.int32))
-            cv2.polylines(tile, [corners], True, [255], round(style.border * 2 * TILE_PER_RADIUS))
+            _ornaments(tile, _outline(shape, side), style)
     sheet: Array = tiles.reshape(-1, TILE)
     if style.boldness:
         # Blurring and sharpening again also rounds the strokes' ends, as an engraver's bit does.

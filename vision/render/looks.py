@@ -17,7 +17,9 @@ _PATTERNS: tuple[Pattern, ...] = ("plain", "speckled", "marbled", "pearly", "swi
 
 
 @dataclass(frozen=True, eq=False)
-class Look:
+class DieStyle:
+    """Everything about one die but its kind, and where it lies."""
+
     body: Array
     ink: Array
     lettering: Lettering
@@ -38,11 +40,15 @@ class Look:
     gloss: float = 0.3
     wear: float = 0
     relief: float = 0.1
+    sheen: float = 0
+    """How strongly the faces mirror the room."""
+    ball: float = 1
+    """The corners are ground off to a sphere of this share of their distance from the centre."""
 
 
-def plain_look(kind: Kind, body: Array) -> Look:
+def plain_look(kind: Kind, body: Array) -> DieStyle:
     ink = hsv(0, 0, 0.06 if lightness(body) > 0.5 else 0.96)
-    return Look(body, ink, plain_lettering(kind, RUNTIME_FONTS[0]))
+    return DieStyle(body, ink, plain_lettering(kind, RUNTIME_FONTS[0]))
 
 
 def _ink(rng: Generator, body: Array, least_contrast: float) -> Array:
@@ -63,14 +69,14 @@ def _accent(rng: Generator, body: Array, pattern: Pattern) -> Array:
     return np.asarray(pick(rng, (darker, paler, kindred, any_colour(rng)), (2, 2, 1.5, foreign)), np.float32)
 
 
-def any_look(kind: Kind, rng: Generator, body: Array, fonts: Sequence[Font] = RUNTIME_FONTS) -> Look:
+def any_look(kind: Kind, rng: Generator, body: Array, fonts: Sequence[Font] = RUNTIME_FONTS) -> DieStyle:
     material = pick(rng, ("opaque", "cloudy", "clear", "metal", "glowing"), (55, 10, 22, 7, 6))
     pattern = pick(rng, _PATTERNS, (3, 4, 1.5, 1.5, 1.5) if material == "opaque" else (8, 0.5, 1, 1, 0.5))
     if material == "cloudy":
         pattern = pick(rng, _PATTERNS, (1, 0.5, 2, 2, 1))
     accents = (_accent(rng, body, pattern), _accent(rng, body, pattern))
     ground = body if pattern == "plain" else (2 * body + sum(accents)) / 4
-    look = Look(
+    look = DieStyle(
         body=body,
         ink=_ink(rng, ground, rng.uniform(0.2, 0.44)),
         lettering=any_lettering(kind, rng, fonts),
@@ -92,3 +98,32 @@ def any_look(kind: Kind, rng: Generator, body: Array, fonts: Sequence[Font] = RU
         "metal": replace(look, metal=True, gloss=rng.uniform(0.7, 1.6), relief=rng.uniform(0.3, 1.2)),
         "glowing": replace(look, glow=rng.uniform(0.6, 1), relief=look.relief / 3, gloss=look.gloss / 4),
     }[material]
+
+
+def shop_look(kind: Kind, rng: Generator, fonts: Sequence[Font]) -> DieStyle:
+    """Any look, with what else shops sell: ground corners, large pips, metal frames and scrollwork."""
+    look = any_look(kind, rng, any_colour(rng), fonts)
+    lettering, boldness = look.lettering, min(rng.uniform(0.3, 1.2), 1)
+    accents = tuple(look.body + (accent - look.body) * boldness for accent in look.accents)
+    ground = look.body if look.pattern == "plain" else (2 * look.body + sum(accents)) / 4
+    if kind == "d4":
+        look, lettering = (
+            replace(look, size=look.size * 1.25),
+            replace(lettering, height=rng.uniform(0.62, 1)),
+        )
+    if lettering.pip_radius:
+        lettering = replace(lettering, pip_radius=min(rng.uniform(0.14, 0.27), lettering.pip_spread * 0.47))
+    if rng.random() < 0.12:
+        border, scrolls = rng.uniform(0.04, 0.24), pick(rng, (0, rng.uniform(0.15, 0.4)), (3, 1))
+        lettering = replace(lettering, border=border, scrolls=scrolls, height=lettering.height * (1 - border))
+    ball = {"d4": rng.uniform(0.78, 1), "d6": rng.uniform(0.78, 0.95)}.get(kind, rng.uniform(0.93, 1))
+    return replace(
+        look,
+        lettering=lettering,
+        accents=accents,
+        ink=_ink(rng, ground, rng.uniform(0.3, 0.46)),
+        clarity=look.clarity * pick(rng, (1, 0.4), (1, 2)),
+        ball=ball if rng.random() < (0.6 if lettering.pip_radius else 0.25) else 1,
+        sheen=rng.uniform(0.2, 0.8) if look.metal else rng.random() ** 2 * 0.35,
+        wear=look.wear * rng.random(),
+    )

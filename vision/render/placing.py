@@ -9,7 +9,7 @@ from numpy.random import Generator
 from vision.dice import FACES, Kind, Pose
 from vision.errors import VisionError
 from vision.render.lettering import numbering
-from vision.render.looks import Look, any_look, plain_look
+from vision.render.looks import DieStyle, any_look, plain_look
 from vision.render.solids import INRADIUS_MM, Solid, solid
 from vision.render.texture import CIRCLE, Array, from_rgb, pick, turned
 
@@ -23,19 +23,17 @@ class Toss:
 
     kind: Kind
     face: int
-    """The face that it lies on, which the camera sees."""
+    """On a deck, the face that it lies on, which the camera sees. On a table, the result."""
     colour: tuple[int, int, int] = (236, 230, 214)
     """Red, green and blue."""
     pose: Pose = "flat"
     at: tuple[float, float] | None = None
     """Millimetres from the cup's centre."""
     turn: float | None = None
-    style: int | Look = 0
+    style: int | DieStyle = 0
     """0 is a plain, legible die. Any other number seeds a font and a material."""
     labels: Mapping[int, str] | None = None
     """Text to print on some faces in place of their numbers."""
-    slant: float = 0
-    """Radians by which a flat die is tipped, as a photograph taken at a slant shows it."""
 
 
 @dataclass(eq=False)
@@ -43,7 +41,7 @@ class Body:
     """A die in space."""
 
     toss: Toss
-    look: Look
+    look: DieStyle
     shape: Solid
     numbers: list[int]
     rotation: Array
@@ -60,8 +58,8 @@ class Body:
         return self.numbers.index(self.toss.face)
 
 
-def _look(toss: Toss) -> Look:
-    if isinstance(toss.style, Look):
+def _look(toss: Toss) -> DieStyle:
+    if isinstance(toss.style, DieStyle):
         return toss.style
     if toss.style == 0:
         return plain_look(toss.kind, from_rgb(toss.colour))
@@ -73,7 +71,7 @@ def _tipped(angle: float, bearing: float) -> Array:
     return turned((np.sin(bearing) * angle, -np.cos(bearing) * angle, 0))
 
 
-def _body(toss: Toss, rng: Generator, bearing: float) -> Body:
+def _body(toss: Toss, rng: Generator, bearing: float, table: bool) -> Body:
     if toss.face not in FACES[toss.kind]:
         raise VisionError(f"A {toss.kind} has no face {toss.face}. Choose one of {FACES[toss.kind]}.")
     look = _look(toss)
@@ -82,14 +80,18 @@ def _body(toss: Toss, rng: Generator, bearing: float) -> Body:
     side = numbers.index(toss.face)
     turn = rng.uniform(0, 2 * np.pi) if toss.turn is None else toss.turn
     level = turned((0, 0, turn)) @ np.array([shape.rights[side], -shape.ups[side], -shape.normals[side]])
-    rotation = _tipped(toss.slant, rng.uniform(0, 2 * np.pi)) @ level
+    if table and toss.kind == "d4":  # It lies on its result, with a corner on top.
+        level = _tipped(np.pi, 0) @ level
+    rng.random()  # Skipped, so that a seed goes on laying dice where it always has.
+    rotation = level
     # Tipped far enough, a die lies flat on its next face, so try until it rests on none.
     while toss.pose != "flat" and (shape.normals @ -rotation[2]).max() > np.cos(_LEAST_COCKED):
         rotation = (
             _tipped(np.radians(rng.uniform(16, 40)), bearing + rng.normal(0, pick(rng, (0.2, 3)))) @ level
         )
     scale = INRADIUS_MM[toss.kind] * look.size
-    height = -(shape.vertices @ rotation[2]).min() * scale
+    # The camera is always on the side of negative z, so a table's dice stand on that side of it.
+    height = -(np.max if table else np.min)(shape.vertices @ rotation[2]) * scale
     return Body(toss, look, shape, numbers, rotation, scale, np.array([0, 0, height]))
 
 
@@ -98,7 +100,9 @@ def _reach(body: Body) -> Array:
     return np.asarray((body.spokes[:, :2] @ _DIRECTIONS.T).max(0) * 0.95)
 
 
-def _spots(body: Body, others: Sequence[Body], room_mm: float, bearing: float, rng: Generator) -> Array:
+def _spots(
+    body: Body, others: Sequence[Body], room_mm: float, bearing: float, rng: Generator, table: bool
+) -> Array:
     """Places that are free for a die, the preferred ones first."""
     ways = np.roll(_DIRECTIONS, -round(bearing / (2 * np.pi) * len(_DIRECTIONS)), axis=0)
     spokes = body.spokes[:, :2] * 0.97
@@ -110,7 +114,8 @@ def _spots(body: Body, others: Sequence[Body], room_mm: float, bearing: float, r
     closing = np.maximum(ways @ _DIRECTIONS.T, 1e-6)
     for other, gap in zip(others, gaps, strict=True):
         groups.append(other.centre[:2] + ways * (gap / closing).min(1)[:, None] * 1.001)
-    first = 1 if body.toss.pose == "cocked" else pick(rng, (0, 1, len(groups) - 1), (5, 2, 3 * bool(others)))
+    likings = (30 if table else 5, 2, 3 * bool(others))  # In the open, by the wall, or against another.
+    first = 1 if body.toss.pose == "cocked" else pick(rng, (0, 1, len(groups) - 1), likings)
     spots = np.concatenate([groups[first], *groups])
     free = np.linalg.norm(spots[:, None] + spokes, axis=2).max(1) <= room_mm
     for other, gap in zip(others, gaps, strict=True):
@@ -118,12 +123,13 @@ def _spots(body: Body, others: Sequence[Body], room_mm: float, bearing: float, r
     return np.asarray(spots[free])
 
 
-def _try_placing(tosses: Sequence[Toss], room_mm: float, rng: Generator) -> list[Body] | None:
+def _try_placing(tosses: Sequence[Toss], room_mm: float, rng: Generator, table: bool) -> list[Body] | None:
     bodies: dict[int, Body] = {}
     for index, toss in sorted(enumerate(tosses), key=lambda pair: pair[1].at is None):
         bearing = rng.uniform(0, 2 * np.pi) if toss.at is None else float(np.arctan2(*toss.at[::-1]))
-        body = _body(toss, rng, bearing)
-        spots = _spots(body, list(bodies.values()), room_mm, bearing, rng) if toss.at is None else [toss.at]
+        body = _body(toss, rng, bearing, table)
+        others = list(bodies.values())
+        spots = _spots(body, others, room_mm, bearing, rng, table) if toss.at is None else [toss.at]
         if not len(spots):
             return None
         body.centre[:2] = spots[0]
@@ -131,10 +137,12 @@ def _try_placing(tosses: Sequence[Toss], room_mm: float, rng: Generator) -> list
     return [bodies[index] for index in range(len(tosses))]
 
 
-def place(tosses: Sequence[Toss], centre: Array, room_mm: float, rng: Generator) -> list[Body]:
+def place(
+    tosses: Sequence[Toss], centre: Array, room_mm: float, rng: Generator, *, table: bool
+) -> list[Body]:
     """Lays the dice inside a circle, some of them against its wall or each other."""
     for _ in range(30):
-        bodies = _try_placing(tosses, room_mm, rng)
+        bodies = _try_placing(tosses, room_mm, rng, table)
         if bodies is not None:
             for body in bodies:
                 body.centre[:2] += centre

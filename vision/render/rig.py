@@ -34,7 +34,12 @@ class Rig:
     window_mm: float | None = None
     """The radius beyond which the plate is painted black."""
     table: bool = False
-    """The dice are photographed from above on a table, with no plate, LEDs or ceiling."""
+    """The dice are photographed from above on a table, with no plate, LEDs or ceiling.
+
+    They lie within `cup_radius_mm` of the centre. A tilt about x shows them as a seated player sees them.
+    """
+    things: int = 0
+    """How many things that are not dice lie on the table."""
 
     @classmethod
     def sample(cls, seed: int) -> "Rig":

@@ -1,6 +1,6 @@
 """Puts scenery and dice together into one frame, with the truth about it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -8,23 +8,30 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from vision.dice import Cover, Deck, Die, Frame, top_value
+from vision.dice import Cover, Deck, Die, Frame, result
 from vision.render import scenery
 from vision.render.cast import Lights, Sprite, cast
+from vision.render.clutter import Circle, Clutter
+from vision.render.glyphs import RUNTIME_FONTS, Font
 from vision.render.placing import Body, Toss, place
 from vision.render.rig import Rig
-from vision.render.texture import Array, blur, heading, log_uniform
+from vision.render.texture import Array, blur, fill, heading, log_uniform
 
 _SENSOR_TILE = 256
+_DIE_RADIUS_MM = 12
 
 
 @dataclass(frozen=True, eq=False)
-class Shot:
+class Rendering:
+    """A frame, and what is really in it."""
+
     frame: Frame
     dice: list[Die]
     """The truth, in the order of the tosses."""
     deck: Deck
     bodies: list[Body]
+    lures: list[Circle]
+    """Where there is something that might pass for a die."""
 
 
 def _paste(picture: Array, sprite: Sprite) -> None:
@@ -66,11 +73,18 @@ def _smeared(sprite: Sprite, radius: float, rng: Generator) -> Sprite:
     return replace(moments[0], colour=colour / np.maximum(cover, 1e-3)[..., None], cover=cover)
 
 
-def _shadow(sprite: Sprite, offset: Array, softness: float, depth: float) -> Sprite:
-    margin = int(softness * 2.5) + 1
-    cover = blur(cv2.copyMakeBorder(sprite.cover, *[margin] * 4, cv2.BORDER_CONSTANT), softness) * depth  # type: ignore[call-overload]
-    left, top = (int(edge) for edge in offset + np.array([sprite.left, sprite.top]) - margin)
-    return Sprite(np.zeros((*cover.shape, 3), np.float32), cover, left, top)
+def _shadows(body: Body, rig: Rig, lights: Lights, radius: float, rng: Generator) -> Iterator[Sprite]:
+    """What the strongest lamp casts on the table, and the gloom right under the die."""
+    corners = body.spokes * body.look.ball + body.centre
+    for way in (lights.directions[lights.strengths.argmax()], np.array([0, 0, -1])):
+        outline = rig.project(corners - way * corners[:, 2:] / way[2])
+        softness = radius * log_uniform(rng, 0.04, 0.3)
+        corner = (outline.min(0) - 2.5 * softness).astype(int)
+        width, height = np.minimum(outline.max(0) + 2.5 * softness - corner, rig.size).astype(int) + 1
+        cover = np.zeros((height, width), np.float32)
+        hull = cv2.convexHull((outline - corner).astype(np.float32))[:, 0]
+        fill(cover, hull, [rng.uniform(0, 0.65)], smooth=False)
+        yield Sprite(np.zeros((height, width, 3), np.float32), blur(cover, softness), corner[0], corner[1])
 
 
 def _on_the_wall(picture: Array, sprite: Sprite, die: Die, deck: Deck, gloss: float, rng: Generator) -> None:
@@ -109,11 +123,15 @@ def _photographed(picture: Array, rig: Rig, rng: Generator) -> Frame:
 
 def _truth(body: Body, rig: Rig) -> Die:
     toss, (x, y) = body.toss, rig.project(body.centre)
-    radius = (
-        body.shape.radius * body.scale_mm * rig.px_per_mm * rig.depth_mm / (rig.depth_mm + body.centre[2])
-    )
+    depth = (body.centre - rig.eye) @ -rig.eye / rig.depth_mm
+    radius = body.shape.radius * body.scale_mm * rig.px_per_mm * rig.depth_mm / depth
+    if rig.table and toss.kind == "d4":
+        radius *= (
+            0.85  # From above, its corners seldom reach the circle, and its small numerals need the room.
+        )
     lab = cv2.cvtColor(body.look.body[None, None], cv2.COLOR_BGR2Lab)[0, 0]
-    value, colour = top_value(toss.kind, toss.face), (float(lab[0]), float(lab[1]), float(lab[2]))
+    value = result(toss.kind, toss.face, "above" if rig.table else "below")
+    colour = (float(lab[0]), float(lab[1]), float(lab[2]))
     return Die(
         toss.kind,
         toss.face,
@@ -128,9 +146,17 @@ def _truth(body: Body, rig: Rig) -> Die:
     )
 
 
-def _backdrop(rig: Rig, cover: Cover, centre: Array, hover_mm: float, rng: Generator) -> tuple[Array, Deck]:
-    room = np.random.default_rng([rig.seed, 0])
-    picture = scenery.table(rig, room) if rig.table else scenery.ceiling(rig, room)
+def _room(rig: Rig, fonts: Sequence[Font]) -> tuple[Array, list[Circle]]:
+    rng = np.random.default_rng([rig.seed, 0])
+    if not rig.table:
+        return scenery.ceiling(rig, rng), []
+    clutter = Clutter(rig.size, _DIE_RADIUS_MM * rig.px_per_mm, rng, fonts)
+    return clutter.strew(rig.things), clutter.lures
+
+
+def _covered(
+    picture: Array, rig: Rig, cover: Cover, centre: Array, hover_mm: float, rng: Generator
+) -> tuple[Array, Deck]:
     if cover == "bare":
         return picture, Deck("bare", 1)
     if cover == "hand":
@@ -153,15 +179,18 @@ def render(
     cup_at: tuple[float, float] = (0, 0),
     hover_mm: float = 0,
     seed: int = 0,
-) -> Shot:
-    """Draws dice on a deck. The same seed lays them in the same places, whatever covers them.
+    fonts: Sequence[Font] = RUNTIME_FONTS,
+) -> Rendering:
+    """Draws dice on a deck or a table. The same seed lays them in the same places, whatever covers them.
 
     `cup_at` is in millimetres from the plate's centre, and `hover_mm` lifts the cup or hand off the plate.
+    `fonts` letter the things on a table.
     """
     centre, rng = np.array(cup_at, float), np.random.default_rng([seed, 1])
-    bodies = place(tosses, centre, rig.cup_radius_mm, np.random.default_rng([seed, 0]))
+    bodies = place(tosses, centre, rig.cup_radius_mm, np.random.default_rng([seed, 0]), table=rig.table)
     dice = [_truth(body, rig) for body in bodies]
-    picture, deck = _backdrop(rig, cover, centre, hover_mm, np.random.default_rng([seed, 2]))
+    picture, lures = _room(rig, fonts)
+    picture, deck = _covered(picture, rig, cover, centre, hover_mm, np.random.default_rng([seed, 2]))
     fittings = np.random.default_rng([rig.seed, 2])
     lights, gloss = Lights.sample(fittings, ring=not rig.table), fittings.uniform(0, 0.65)
     sprites = []
@@ -173,10 +202,8 @@ def render(
         )
         sprite = cast(body, rig, lights, behind, np.random.default_rng([rig.seed, body.look.seed, 3]))
         if rig.table:
-            offset = -lights.directions[lights.strengths.argmax(), :2] * die.radius * 0.7
-            _paste(
-                picture, _shadow(sprite, offset, die.radius * rng.uniform(0.05, 0.25), min(gloss * 1.3, 1))
-            )
+            for shadow in _shadows(body, rig, lights, die.radius, np.random.default_rng([rig.seed, 5])):
+                _paste(picture, shadow)
         elif deck.cover == "cup":
             _on_the_wall(picture, sprite, die, deck, gloss, rng)
         sprites.append(_smeared(sprite, die.radius, rng) if die.pose == "moving" else sprite)
@@ -184,4 +211,4 @@ def render(
         _paste(picture, sprite)
     if not rig.table:
         picture = scenery.plate(picture, rig, fittings)
-    return Shot(_photographed(picture, rig, rng), dice, deck, bodies)
+    return Rendering(_photographed(picture, rig, rng), dice, deck, bodies, lures)

@@ -1,4 +1,4 @@
-"""Everything in a picture but the dice: ceiling or table, cup, hand, and what lies on the plate."""
+"""Everything in a deck's picture but the dice: ceiling, cup, hand, and what lies on the plate."""
 
 import cv2
 import numpy as np
@@ -9,6 +9,7 @@ from vision.render.texture import (
     CIRCLE,
     Array,
     any_colour,
+    blank,
     blur,
     fill,
     from_rgb,
@@ -24,10 +25,6 @@ from vision.render.texture import (
 )
 
 
-def _blank(size: tuple[int, int], colour: Array) -> Array:
-    return cv2.rectangle(np.empty((size[1], size[0], 3), np.uint8), (0, 0), size, paint(colour), cv2.FILLED)
-
-
 def _clutter(picture: Array, rng: Generator, count: int) -> None:
     """Lamps, shelves, heads and whatever else a room holds."""
     size = np.array(picture.shape[1::-1])
@@ -40,7 +37,7 @@ def _clutter(picture: Array, rng: Generator, count: int) -> None:
 
 def ceiling(rig: Rig, rng: Generator) -> Array:
     colour = hsv(rng.random(), rng.uniform(0, 0.6) ** 2 + 0.03, rng.uniform(0.08, 0.95))
-    picture, short = _blank(rig.size, colour), min(rig.size)
+    picture, short = blank(rig.size, colour), min(rig.size)
     if rng.random() < 0.6:
         way, pitch = heading(rng.uniform(0, np.pi)), short * rng.uniform(0.12, 0.4)
         seam, width = paint(colour * rng.uniform(0.5, 0.9)), short * rng.uniform(0.003, 0.015)
@@ -55,19 +52,6 @@ def ceiling(rig: Rig, rng: Generator) -> Array:
         lamp = CIRCLE[:: pick(rng, (1, 16), (6, 1))] * short * rng.uniform(0.03, 0.14)
         fill(picture, lamp + rng.random(2) * rig.size, [255] * 3)
     return blur(picture, short * rng.uniform(0, 0.004))
-
-
-def table(rig: Rig, rng: Generator) -> Array:
-    wood = hsv(rng.uniform(0.02, 0.12), rng.uniform(0.1, 0.6), rng.uniform(0.3, 0.85))
-    black, white = hsv(rng.random(), rng.random(), rng.uniform(0, 0.07)), hsv(rng.random(), 0.06, 0.85)
-    picture = _blank(rig.size, pick(rng, (wood, black, white, any_colour(rng)), (3, 2, 2, 4)))
-    _clutter(picture, rng, pick(rng, (0, 4), (6, 1)))
-    if rng.random() < 0.3:
-        return picture
-    grain = noise_field(rng, rig.size, log_uniform(rng, 6, 80), pick(rng, (1, 6, 20)))
-    if rng.random() < 0.4:
-        grain *= np.clip(noise_field(rng, rig.size, min(rig.size) * 0.7), 0, 1)
-    return shaded(picture, 1 + grain * log_uniform(rng, 0.02, 0.2))
 
 
 def hand(picture: Array, rig: Rig, centre: Array, height_mm: float, rng: Generator) -> Array:
@@ -96,7 +80,7 @@ def hand(picture: Array, rig: Rig, centre: Array, height_mm: float, rng: Generat
         + 0.3
         + noise_field(rng, rig.size, 40 * scale, 2) * rng.uniform(0.02, 0.1)
     )
-    return mixed(picture, shaded(_blank(rig.size, skin), relief), blur(cover, 0.5 + height_mm * scale / 40))
+    return mixed(picture, shaded(blank(rig.size, skin), relief), blur(cover, 0.5 + height_mm * scale / 40))
 
 
 def _pods(layer: Array, mask: Array, rig: Rig, centre: Array, hover_mm: float, colour: Array) -> None:
@@ -120,7 +104,7 @@ def cup(picture: Array, rig: Rig, centre: Array, hover_mm: float, rng: Generator
     radius, rim, height = rig.cup_radius_mm, rng.uniform(2, 6), rng.uniform(60, 105)
     taper, dusk, floor = rng.uniform(0.72, 1), rng.uniform(0.3, 0.95), rng.uniform(0.15, 0.8)
     outside = rig.circle(centre, radius + rim, hover_mm)
-    layer = _blank(rig.size, lining)
+    layer = blank(rig.size, lining)
     for share in np.linspace(0.1, 1, 10):
         ring = rig.circle(centre, radius * (1 - (1 - taper) * share), hover_mm + height * share)
         tone = lining * (1 - (1 - dusk) * share) * (floor if share == 1 else 1)
@@ -179,7 +163,7 @@ def plate(picture: Array, rig: Rig, rng: Generator) -> Array:
         return cv2.add(cv2.add(picture, haze), light)
     window = np.zeros(picture.shape[:2], np.float32)
     fill(window, rig.circle(np.zeros(2), rig.window_mm), [1])
-    painted = _blank(rig.size, hsv(0, 0, rng.uniform(0.02, 0.15)))
+    painted = blank(rig.size, hsv(0, 0, rng.uniform(0.02, 0.15)))
     if rng.random() < 0.5:  # Paint on the underside mirrors nothing.
         return mixed(painted, cv2.add(cv2.add(picture, haze), light), window)
     return cv2.add(cv2.add(mixed(painted, picture, window), haze), light)

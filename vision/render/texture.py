@@ -108,6 +108,10 @@ def paint(colour: Array) -> list[float]:
     return [float(channel) * 255 for channel in colour]
 
 
+def blank(size: tuple[int, int], colour: Array) -> Array:
+    return cv2.rectangle(np.empty((size[1], size[0], 3), np.uint8), (0, 0), size, paint(colour), cv2.FILLED)
+
+
 def fill(picture: Array, outline: Array, colour: Sequence[float], *, smooth: bool = True) -> None:
     points = np.round(outline * 16).astype(np.int32)
     cv2.fillConvexPoly(picture, points, colour, cv2.LINE_AA if smooth else cv2.LINE_8, 4)

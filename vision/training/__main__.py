@@ -1,34 +1,94 @@
-"""Renders dice, trains the reader's models, exports them and sets their thresholds."""
+"""Makes the next models from the shipped ones: renders, trains, exports and sets the thresholds."""
 
 import os
+import shutil
 import sys
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from typing import Annotated
 
+import numpy as np
 import typer
 
 from vision.errors import VisionError
+from vision.network import MODELS
+from vision.training import recipe
+from vision.training.bank import load_bank, render_bank, workers
 from vision.training.calibrate import calibrate
-from vision.training.workers import workers
+from vision.training.samples import Batch
+from vision.training.scenes import deck_scenes, fonts, table_scenes
+from vision.views import CAREFUL_PX, QUICK_PX, REACH, bearings, crop, top_crop
+
+_RANGE_SCENES = 40
+
+
+def _courses(steps: list[str]) -> dict[str, recipe.Course]:
+    courses = dict(recipe.COURSES)
+    for each in steps:
+        name, _, count = each.partition("=")
+        if name not in courses or not count.isdecimal():
+            raise VisionError(f"Give --steps as NAME=NUMBER, where NAME is one of {', '.join(courses)}.")
+        courses[name] = replace(courses[name], steps=int(count))
+    return courses
+
+
+def _examples(name: str, seed: int) -> Iterator[Batch]:
+    """Inputs that show the range of the numbers in a face model."""
+    for scenes in (deck_scenes, table_scenes):
+        for _, shot in islice(scenes(np.random.default_rng(seed), fonts(False)), _RANGE_SCENES):
+            for die in shot.dice[:2]:
+                if name == "top":
+                    yield {"pictures": top_crop(shot.frame, die.x, die.y, die.radius)[None]}
+                    continue
+                side = QUICK_PX if name == "quick" else CAREFUL_PX
+                yield {
+                    "pictures": crop(shot.frame, die.x, die.y, die.radius * REACH, side)[None],
+                    "bearings": bearings(shot.frame, shot.deck, die.x, die.y, die.radius)[None],
+                }
 
 
 def main(
     folder: Annotated[
-        Path, typer.Argument(help="Holds the checkpoint and the models. A run resumes from it.")
+        Path, typer.Argument(help="For the renders, checkpoints and models. A run resumes from it.")
     ],
-    minutes: Annotated[float, typer.Option(min=0, help="Training time in all, earlier runs included.")] = 600,
-    scenes: Annotated[int, typer.Option(min=10, help="Held-out scenes that set the thresholds.")] = 8000,
+    start: Annotated[Path, typer.Option(help="The models to start from.")] = MODELS,
+    seed: Annotated[int, typer.Option(min=0, max=10**6)] = recipe.SEED,
+    steps: Annotated[
+        list[str] | None, typer.Option(metavar="NAME=NUMBER", help=f"For any of {', '.join(recipe.COURSES)}.")
+    ] = None,
+    scenes: Annotated[int, typer.Option(min=10, help="Scenes to learn from.")] = recipe.SCENES,
+    trials: Annotated[
+        int, typer.Option(min=10, help="Held-out scenes that set the thresholds.")
+    ] = recipe.TRIALS,
+    cores: Annotated[int, typer.Option(min=1, help="The last digits of the weights depend on it.")] = 1,
 ) -> None:
-    """Renders dice, trains the reader's models, exports them and sets their thresholds."""
+    """Makes the next models from the shipped ones: renders, trains, exports and sets the thresholds."""
+    courses = _courses(steps or [])
+    if folder.resolve() == start.resolve() or not (start / "quick.onnx").exists():
+        raise VisionError(f"--start must be a folder of models, and not {folder} itself.")
     # The workers import this module too, and have no use for PyTorch.
-    from vision.training.export import export
+    import torch
+
+    from vision.training.export import export, quantise
     from vision.training.fit import fit
 
-    folder.mkdir(parents=True, exist_ok=True)
-    count = max((os.cpu_count() or 1) - 1, 1)
-    with workers(count) as executor:
-        export(fit(folder, minutes, executor, 2 * count), folder)
-        calibrate(folder, scenes, executor)
+    torch.set_num_threads(cores)
+    shutil.copytree(start, folder, dirs_exist_ok=True)
+    with workers(os.cpu_count() or 1) as executor:
+        for name, course in courses.items():
+            if course.steps:
+                print(f"Training {name}", flush=True)
+                files = render_bank(folder / "bank", course.setting, scenes, seed, fonts(False), executor)
+                checkpoint = folder / f"{name}-{seed}-{scenes}-{course.steps}.pt"
+                for model, net in fit(
+                    course, load_bank(files, course.samples), start, checkpoint, seed
+                ).items():
+                    export(model, net, folder / f"{model}.onnx")
+        for model in ("quick", "careful", "top"):
+            quantise(folder / f"{model}.onnx", _examples(model, seed))
+        calibrate(folder, trials, fonts(True), executor)
 
 
 if __name__ == "__main__":

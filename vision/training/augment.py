@@ -7,7 +7,8 @@ from torch import Tensor
 from torch.nn import functional
 
 from vision.training.samples import STORED_REACH
-from vision.views import CANVAS, CAREFUL_PX, QUICK_PX, REACH
+from vision.training.table_samples import STORED_TOP_REACH
+from vision.views import CAREFUL_PX, MIRRORED_IN_TRAINING, QUICK_PX, REACH, TOP_PX, TOP_REACH
 
 Tensors = dict[str, Tensor]
 
@@ -43,11 +44,13 @@ def _developed(pictures: Tensor) -> Tensor:
     pictures = torch.lerp(pictures, pictures.roll(1, 1), _sometimes(pictures, 0.3) * _uniform(pictures, 0, 1))
     saturation = (1 + _normal(pictures, 1, 1, 1) * 0.25) * (1 - _sometimes(pictures, 0.04))
     pictures = torch.lerp(pictures.mean(1, keepdim=True).expand_as(pictures), pictures, saturation)
-    soft = functional.avg_pool2d(pictures, 3, 1, 1, count_include_pad=False)
+    padded = functional.pad(pictures, (1, 1, 1, 1), "replicate")
+    rows = padded[..., :-2] + padded[..., 1:-1] + padded[..., 2:]
+    soft = (rows[:, :, :-2] + rows[:, :, 1:-1] + rows[:, :, 2:]) / 9
     pictures = torch.lerp(pictures, soft, _sometimes(pictures, 0.6) * _uniform(pictures, -1.5, 0.7))
-    pictures = pictures.clamp(1e-3, 1) ** (_normal(pictures, 1, 1, 1) * 0.2).exp()
+    pictures = (pictures.clamp(1e-3, 1).log() * (_normal(pictures, 1, 1, 1) * 0.2).exp()).exp()
     gain = (_normal(pictures, 1, 1, 1) * 0.15 + _normal(pictures, 3, 1, 1) * 0.05).exp()
-    noise = torch.randn_like(pictures) * _uniform(pictures, 0, 1) ** 3 * 0.025
+    noise = torch.randn_like(pictures[:1]) * _uniform(pictures, 0, 1) ** 3 * 0.025
     return (pictures * gain + _normal(pictures, 1, 1, 1) * 0.025 + noise).clamp(0, 1)
 
 
@@ -57,26 +60,44 @@ def _turned_back(pairs: Tensor, cos: Tensor, sin: Tensor) -> Tensor:
     return torch.stack([cos * x + sin * y, cos * y - sin * x], 2).flatten(1)
 
 
+def _recropped(stored: Tensor, cos: Tensor, sin: Tensor, reach: Tensor | float, side: int) -> Tensor:
+    """Turned, and cut to `reach` of the stored picture, as loosely as a finder would."""
+    linear = torch.cat([cos, -sin, sin, cos], 1).view(-1, 2, 2) + _normal(stored, 2, 2) * 0.025
+    linear = linear * (_normal(stored, 1, 1) * 0.065).exp() * reach
+    line = (torch.arange(side, device=stored.device) + 0.5) * (2 / side) - 1
+    grid = line[None, None, :, None] * linear[:, None, None, :, 0] + _normal(stored, 1, 1, 2) * 0.035
+    grid = grid + line[None, :, None, None] * linear[:, None, None, :, 1]
+    # A gentle ripple gives every numeral a shape that no font has.
+    ripple = resized(_normal(stored, 2, 9, 9), side)
+    grid = grid + ripple.permute(0, 2, 3, 1) * _uniform(stored, -0.005, 0.014).clamp(min=0)
+    pictures = functional.grid_sample(stored, grid, padding_mode="border", align_corners=False)
+    shaken = _sometimes(stored, 0.12).view(-1) > 0
+    moved = (grid + _normal(stored, 1, 1, 2) * 0.026)[shaken]
+    later = functional.grid_sample(stored[shaken], moved, padding_mode="border", align_corners=False)
+    pictures[shaken] = (pictures[shaken] + later) / 2
+    shade = resized(_normal(stored, 1, 4, 4), side)
+    pictures = _developed(pictures * (1 + shade * _uniform(stored, 0, 0.15)))
+    return torch.lerp(pictures, 1 - pictures, _sometimes(stored, 0.04))
+
+
+def tops(batch: Tensors) -> Tensors:
+    """Upright, give or take a hand-held camera's lean, and some of them mirrored."""
+    stored = _planes(batch["picture"])
+    turn, mirrored = _normal(stored, 1) * 0.07, _sometimes(stored, MIRRORED_IN_TRAINING).view(-1, 1)
+    signs = torch.cat([1 - 2 * mirrored, torch.ones_like(mirrored)], 1)
+    reach = signs * stored.new_tensor(TOP_REACH) / STORED_TOP_REACH
+    return batch | {
+        "picture": _recropped(stored, turn.cos(), turn.sin(), reach[:, None], TOP_PX),
+        "lie": _turned_back(batch["lie"], turn.cos(), turn.sin()) * signs.repeat(1, 2),
+        "mirrored": mirrored.view(-1),
+    }
+
+
 def crops(batch: Tensors) -> Tensors:
     stored = _planes(batch["picture"])
     turn = _uniform(stored, 0, 2 * math.pi).view(-1, 1)
     cos, sin = turn.cos(), turn.sin()
-    linear = torch.cat([cos, -sin, sin, cos], 1).view(-1, 2, 2) + _normal(stored, 2, 2) * 0.025
-    linear = linear * (_normal(stored, 1, 1) * 0.065).exp() * (REACH / STORED_REACH)
-    line = (torch.arange(CAREFUL_PX, device=stored.device) + 0.5) * (2 / CAREFUL_PX) - 1
-    grid = line[None, None, :, None] * linear[:, None, None, :, 0] + _normal(stored, 1, 1, 2) * 0.035
-    grid = grid + line[None, :, None, None] * linear[:, None, None, :, 1]
-    # A gentle ripple gives every numeral a shape that no font has.
-    ripple = resized(_normal(stored, 2, 9, 9), CAREFUL_PX)
-    grid = grid + ripple.permute(0, 2, 3, 1) * _uniform(stored, -0.005, 0.014).clamp(min=0)
-    shake = _normal(stored, 1, 1, 2) * 0.013 * _sometimes(stored, 0.12)
-    first, second = (
-        functional.grid_sample(stored, grid + way * shake, padding_mode="border", align_corners=False)
-        for way in (1, -1)
-    )
-    shade = resized(_normal(stored, 1, 4, 4), CAREFUL_PX)
-    pictures = _developed((first + second) / 2 * (1 + shade * _uniform(stored, 0, 0.15)))
-    pictures = torch.lerp(pictures, 1 - pictures, _sometimes(stored, 0.04))
+    pictures = _recropped(stored, cos, sin, REACH / STORED_REACH, CAREFUL_PX)
     # The finder's circle is never exact, and now and then it misses the cup.
     places = _turned_back(batch["bearings"][:, :4], cos, sin) + _normal(stored, 4) * 0.03
     in_cup = batch["bearings"][:, 4:] * (1 - _sometimes(stored, 0.02).view(-1, 1))
@@ -89,10 +110,12 @@ def crops(batch: Tensors) -> Tensors:
 
 
 def frames(batch: Tensors) -> Tensors:
-    pictures, dice, cup = _planes(batch["picture"]), batch["dice"].clone(), batch["cup"].clone()
-    for axis, length in enumerate(CANVAS):
-        flip = _sometimes(pictures, 0.5)
-        pictures = torch.lerp(pictures, pictures.flip(3 - axis), flip)
-        dice[..., axis] = torch.lerp(dice[..., axis], length - dice[..., axis], flip.view(-1, 1))
-        cup[..., axis] = torch.lerp(cup[..., axis], length - cup[..., axis], flip.view(-1))
-    return batch | {"picture": _developed(pictures), "dice": dice, "cup": cup}
+    """Flipped either way, with the circles of the dice and of any cup."""
+    pictures = _planes(batch["picture"])
+    circles = {name: batch[name].clone() for name in ("dice", "cup") if name in batch}
+    for axis in (0, 1):
+        flipped = _sometimes(pictures, 0.5).view(-1) > 0
+        pictures[flipped] = pictures[flipped].flip(3 - axis)
+        for each in circles.values():
+            each[flipped, ..., axis] = pictures.shape[3 - axis] - each[flipped, ..., axis]
+    return batch | circles | {"picture": _developed(pictures)}

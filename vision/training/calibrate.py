@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
 from dataclasses import asdict
 from functools import cache, partial
@@ -16,11 +16,11 @@ from vision.errors import VisionError
 from vision.faces import FaceReader, Opinion
 from vision.finder import Finder
 from vision.reader import CLEAR_POSE, Thresholds, is_die
-from vision.render import Rig, Shot
-from vision.render.placing import Body
+from vision.render import Rendering, Rig
+from vision.render.glyphs import Font
 from vision.render.texture import Array
 from vision.training.samples import printed_face
-from vision.training.scenes import random_shot
+from vision.training.scenes import deck_scenes
 from vision.views import CLASSES
 
 _HELD_OUT_SEED = 1 << 40
@@ -52,20 +52,14 @@ def _judged(opinion: Opinion, die: Die, face: int | None) -> tuple[bool, float, 
     return CLASSES[opinion.best] == (die.kind, face), opinion.confidence, opinion.flat
 
 
-def _answerable(rig: Rig, body: Body) -> bool:
-    """Photographed at such a slant that another face looks at the camera, a die has no right answer."""
-    facing = body.shape.normals @ body.rotation.T @ (rig.eye - body.centre)
-    return not rig.table or int(facing.argmax()) == body.side
-
-
-def _read(folder: Path, rig: Rig, shot: Shot) -> Iterator[_Trial]:
+def _read(folder: Path, rig: Rig, shot: Rendering) -> Iterator[_Trial]:
     finder, faces = _models(folder)
     deck, spots = finder.find(shot.frame)
     for die, body in zip(shot.dice, shot.bodies, strict=True):
         for spot in (spot for spot in spots if math.dist(spot[:2], (die.x, die.y)) < 0.5 * die.radius):
             glance = faces.glance(shot.frame, deck, spot)
             study, face = faces.study(shot.frame, deck, spot, glance), printed_face(body)
-            if is_die(deck, spot, study) and _answerable(rig, body):
+            if is_die(deck, spot, study):
                 yield _Trial(
                     die.pose == "flat",
                     die.pose == "cocked",
@@ -74,8 +68,8 @@ def _read(folder: Path, rig: Rig, shot: Shot) -> Iterator[_Trial]:
                 )
 
 
-def _trials(folder: Path, scene: int) -> list[_Trial]:
-    rig, shot = random_shot(np.random.default_rng((_HELD_OUT_SEED, scene)), held_out=True)
+def _trials(folder: Path, typefaces: Sequence[Font], scene: int) -> list[_Trial]:
+    rig, shot = next(deck_scenes(np.random.default_rng((_HELD_OUT_SEED, scene)), typefaces))
     return list(_read(folder, rig, shot))
 
 
@@ -91,11 +85,11 @@ def least_safe(scores: Array, bad: Array, share: float, out_of: int | None = Non
     return 1
 
 
-def calibrate(folder: Path, scenes: int, executor: Executor) -> None:
+def calibrate(folder: Path, scenes: int, typefaces: Sequence[Font], executor: Executor) -> None:
     """Writes `thresholds.json` beside the models, and prints how they fare."""
     trials = [
         trial
-        for each in executor.map(partial(_trials, folder), range(scenes), chunksize=25)
+        for each in executor.map(partial(_trials, folder, typefaces), range(scenes), chunksize=25)
         for trial in each
     ]
     if not trials:

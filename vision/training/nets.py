@@ -1,10 +1,10 @@
-"""The three networks. Each takes pictures as planes of blue, green and red from 0 to 1."""
+"""The networks. Each takes pictures as planes of blue, green and red from 0 to 1."""
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from vision.views import CANVAS, CAREFUL_PX, CELL, COVERS, NO_DIE, POSES, QUICK_PX
+from vision.views import ASPECTS, CAREFUL_PX, CELL, COVERS, NO_DIE, POSES, QUICK_PX, TOP_PX
 
 
 def _conv(inputs: int, outputs: int, stride: int = 1, kernel: int = 3) -> nn.Module:
@@ -24,18 +24,18 @@ class _Residual(nn.Module):
 
 
 def _channels_last(pictures: Tensor) -> Tensor:
-    """Laid out as a GPU's convolutions like it."""
-    return pictures.contiguous(memory_format=torch.channels_last) if pictures.is_cuda else pictures
+    """Laid out as convolutions train fastest. An exported model lays them out for itself."""
+    return pictures if torch.jit.is_tracing() else pictures.contiguous(memory_format=torch.channels_last)
 
 
-def cell_centres(cell: int) -> Tensor:
-    """The x and y of each of the canvas's cells, in row order."""
-    xs, ys = ((torch.arange(length // cell) + 0.5) * cell for length in CANVAS)
-    return torch.stack(torch.meshgrid(xs, ys, indexing="xy")).flatten(1)
+def cell_centres(pictures: Tensor, cell: int) -> Tensor:
+    """The x and y of each cell of the pictures, in row order."""
+    ys, xs = (torch.arange(length // cell, device=pictures.device) for length in pictures.shape[2:])
+    return (torch.stack(torch.meshgrid(ys, xs, indexing="ij")[::-1]).flatten(1) + 0.5) * cell
 
 
-class Finder(nn.Module):
-    """Each cell votes for the die that it lies on, and coarser cells for the cover and the cup's circle."""
+class TableFinderNet(nn.Module):
+    """Each cell votes for the die that it lies on. A picture's sides are any multiples of 32."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -46,19 +46,32 @@ class Finder(nn.Module):
         self.coarse = nn.Sequential(_conv(64, 80, 2), _Residual(80), _conv(80, 80))
         self.from_coarse, self.from_middle = _conv(80, 64, kernel=1), _conv(64, 48, kernel=1)
         self.dice = nn.Sequential(_conv(48, 48), nn.Conv2d(48, 4, 1))
-        self.deck = nn.Sequential(_conv(64, 48), nn.Conv2d(48, 4 + len(COVERS), 1))
-        self.register_buffer("fine_cells", cell_centres(CELL), persistent=False)
-        self.register_buffer("middle_cells", cell_centres(2 * CELL), persistent=False)
 
-    def forward(self, pictures: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        """Votes (logit, x, y, log radius), the logits of the covers, and the cup (x, y, log radius)."""
+    def votes_and_features(self, pictures: Tensor) -> tuple[Tensor, Tensor]:
         fine = self.fine(_channels_last(pictures * 4 - 1.5))
         middle = self.middle(fine)
         middle = middle + functional.interpolate(self.from_coarse(self.coarse(middle)), scale_factor=2.0)
         fine = fine + functional.interpolate(self.from_middle(middle), scale_factor=2.0)
-        dice, deck = self.dice(fine).flatten(2).float(), self.deck(middle).flatten(2).float()
-        votes = torch.cat([dice[:, :1] - 3, dice[:, 1:3] * CELL + self.fine_cells, dice[:, 3:] + 2.4], 1)
-        opinions = torch.cat([deck[:, 1:3] * 32 + self.middle_cells, deck[:, 3:4] + 3.6, deck[:, 4:]], 1)
+        dice, cells = self.dice(fine).flatten(2), cell_centres(pictures, CELL)
+        return torch.cat([dice[:, :1] - 3, dice[:, 1:3] * CELL + cells, dice[:, 3:] + 2.4], 1), middle
+
+    def forward(self, pictures: Tensor) -> Tensor:
+        """Votes: logit, x, y and log radius."""
+        return self.votes_and_features(pictures)[0]
+
+
+class FinderNet(TableFinderNet):
+    """A deck's finder, whose coarser cells also vote for the cover and the cup's circle."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.deck = nn.Sequential(_conv(64, 48), nn.Conv2d(48, 4 + len(COVERS), 1))
+
+    def forward(self, pictures: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """Votes, the logits of the covers, and the cup (x, y, log radius)."""
+        votes, middle = self.votes_and_features(pictures)
+        deck, cells = self.deck(middle).flatten(2), cell_centres(pictures, 2 * CELL)
+        opinions = torch.cat([deck[:, 1:3] * 32 + cells, deck[:, 3:4] + 3.6, deck[:, 4:]], 1)
         agreed = (opinions * deck[:, :1].softmax(2)).sum(2)
         return votes, agreed[:, 3:], agreed[:, :3]
 
@@ -66,14 +79,14 @@ class Finder(nn.Module):
 class FaceNet(nn.Module):
     """Names the kind and face in a crop and, apart from that, the die's pose."""
 
-    def __init__(self, side: int, trunk: list[nn.Module], width: int) -> None:
+    def __init__(self, side: int, trunk: list[nn.Module], width: int, poses: int = len(POSES)) -> None:
         super().__init__()
-        self.side = side
+        self.side, self.poses = side, poses
         self.trunk = nn.Sequential(*trunk, nn.Flatten(), nn.Linear((side // 16) ** 2 * 48, width, bias=False))
         self.norm, self.place = nn.BatchNorm1d(width), nn.Linear(5, width)
         self.embed = nn.Sequential(nn.Linear(width, 128, bias=False), nn.BatchNorm1d(128))
         self.face = nn.Linear(128, NO_DIE + 1)
-        self.pose = nn.Sequential(nn.Linear(width, 96), nn.ReLU(), nn.Linear(96, len(POSES) + 4))
+        self.pose = nn.Sequential(nn.Linear(width, 96), nn.ReLU(), nn.Linear(96, poses + 4))
         line = torch.linspace(-1, 1, side)
         distance = torch.hypot(line[:, None], line)
         self.register_buffer("window", ((1.15 - distance) * 10).clamp(0, 1), persistent=False)
@@ -90,27 +103,44 @@ class FaceNet(nn.Module):
         contrast = (centred.abs() * self.middle).mean((1, 2, 3), keepdim=True) + 0.02
         levelled = (centred / contrast).clamp(-5, 5) * self.window
         hidden = functional.relu(self.norm(self.trunk(_channels_last(levelled))) + self.place(bearings))
-        embedding, pose = self.embed(hidden), self.pose(hidden).float()
-        faces = self.face(functional.relu(embedding)).float()
-        return faces, pose[:, : len(POSES)], embedding, pose[:, len(POSES) :]
+        embedding, pose = self.embed(hidden), self.pose(hidden)
+        faces = self.face(functional.relu(embedding))
+        return faces, pose[:, : self.poses], embedding, pose[:, self.poses :]
 
 
-def build() -> nn.ModuleDict:
-    quick = [
-        _conv(3, 32, 2, 4),
-        _conv(32, 32),
-        _conv(32, 64, 2),
-        _Residual(64),
-        _conv(64, 96, 2),
-        _Residual(96),
+class TopNet(FaceNet):
+    """Names the result in an upright crop. In place of poses it gives the aspects, then mirroring."""
+
+    def __init__(self) -> None:
+        super().__init__(TOP_PX, _small_trunk(), 256, len(ASPECTS) + 1)
+
+    def forward(
+        self, pictures: Tensor, bearings: Tensor | None = None
+    ) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+        return super().forward(pictures, pictures.new_zeros(1, 5))
+
+
+def _small_trunk() -> list[nn.Module]:
+    trunk = [_conv(3, 32, 2, 4), _conv(32, 32), _conv(32, 64, 2), _Residual(64), _conv(64, 96, 2)]
+    return [*trunk, _Residual(96), _conv(96, 128, 2), _Residual(128), _conv(128, 48, kernel=1)]
+
+
+def _large_trunk() -> list[nn.Module]:
+    trunk = [_conv(3, 32, 2, 4), _Residual(32), _conv(32, 96, 2), _Residual(96), _conv(96, 128, 2)]
+    return [
+        *trunk,
+        _Residual(128),
+        _Residual(128),
+        _conv(128, 192, 2),
+        _Residual(192),
+        _conv(192, 48, kernel=1),
     ]
-    quick += [_conv(96, 128, 2), _Residual(128), _conv(128, 48, kernel=1)]
-    careful = [_conv(3, 32, 2, 4), _Residual(32), _conv(32, 96, 2), _Residual(96), _conv(96, 128, 2)]
-    careful += [_Residual(128), _Residual(128), _conv(128, 192, 2), _Residual(192), _conv(192, 48, kernel=1)]
-    return nn.ModuleDict(
-        {
-            "finder": Finder(),
-            "quick": FaceNet(QUICK_PX, quick, 256),
-            "careful": FaceNet(CAREFUL_PX, careful, 320),
-        }
-    )
+
+
+def build(name: str) -> nn.Module:
+    """The network of the model file with that name."""
+    if name == "quick":
+        return FaceNet(QUICK_PX, _small_trunk(), 256)
+    if name == "careful":
+        return FaceNet(CAREFUL_PX, _large_trunk(), 320)
+    return {"finder": FinderNet, "table-finder": TableFinderNet, "top": TopNet}[name]()

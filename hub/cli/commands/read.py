@@ -2,6 +2,7 @@
 
 import json
 import time
+from enum import StrEnum
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -9,10 +10,15 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 if TYPE_CHECKING:
-    from vision.dice import Die
+    from vision.dice import Readout
 
 
-def _as_json(file: str, ms: float, dice: "list[Die]") -> str:
+class _From(StrEnum):
+    ABOVE = "above"
+    BELOW = "below"
+
+
+def _as_json(file: str, ms: float, readout: "Readout") -> str:
     listed = [
         {
             "kind": die.kind,
@@ -25,16 +31,18 @@ def _as_json(file: str, ms: float, dice: "list[Die]") -> str:
             "pose": die.pose,
             "confidence": round(die.confidence, 4),
         }
-        for die in dice
+        for die in readout.dice
     ]
-    return json.dumps({"file": file, "ms": round(ms, 2), "dice": listed})
+    return json.dumps(
+        {"file": file, "ms": round(ms, 2), "view": readout.view, "mirrored": readout.mirrored, "dice": listed}
+    )
 
 
-def _as_words(file: str, dice: "list[Die]") -> str:
+def _as_words(file: str, readout: "Readout") -> str:
     from vision.annotate import describe
 
-    listed = "; ".join("{} ({})".format(*describe(die)) for die in dice)
-    return f"{typer.format_filename(file)}: {listed or 'no dice'}"
+    listed = "; ".join("{} ({})".format(*describe(die, readout.view)) for die in readout.dice)
+    return f"{typer.format_filename(file)}{' (mirrored)' if readout.mirrored else ''}: {listed or 'no dice'}"
 
 
 def _unused_path(folder: Path, image: Path) -> Path:
@@ -47,15 +55,18 @@ def command(
         list[str], typer.Argument(metavar="IMAGE", help="Pictures of dice, such as JPEG or PNG.")
     ],
     as_json: Annotated[bool, typer.Option("--json", help="Print one line of JSON for each image.")] = False,
+    view: Annotated[
+        _From | None,
+        typer.Option(
+            "--from", help="Where the camera was. Unless told, it is below only if a cup is seen from inside."
+        ),
+    ] = None,
     folder: Annotated[
         Path | None,
         typer.Option("--annotate", metavar="FOLDER", help="Also save a labelled copy of each image here."),
     ] = None,
 ) -> None:
-    """Read the dice in pictures, as a deck's camera would.
-
-    The underside is the face turned to the camera, and the top is the one opposite.
-    """
+    """Read the dice in photographs, or in pictures from under a deck."""
     import cv2
 
     from vision.images import load_image, save_image
@@ -66,12 +77,12 @@ def command(
     for file in images:
         frame = load_image(Path(file))
         began = time.perf_counter()
-        dice = reader.read(frame)
+        readout = reader.read_picture(frame, view.value if view else None)
         ms = (time.perf_counter() - began) * 1000
-        typer.echo(_as_json(file, ms, dice) if as_json else _as_words(file, dice))
+        typer.echo(_as_json(file, ms, readout) if as_json else _as_words(file, readout))
         if folder is not None:
             from vision.annotate import annotate
 
             copy = _unused_path(folder, Path(file))
-            save_image(copy, annotate(frame, dice))
+            save_image(copy, annotate(frame, readout.dice, readout.view))
             typer.echo(f"Saved {typer.format_filename(copy)}", err=True)

@@ -1,0 +1,32 @@
+"""What one run of training does. The defaults made the shipped models."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Setting = Literal["deck", "table"]
+
+
+@dataclass(frozen=True)
+class Course:
+    """How some of the models are trained."""
+
+    models: tuple[str, ...]
+    setting: Setting
+    samples: str
+    steps: int
+    batch: int
+    rate: float
+    frozen: int = 0
+    """How many of the first layers are left as they are, which saves their share of the time."""
+
+
+COURSES = {
+    "top": Course(("top",), "table", "tops", steps=7000, batch=96, rate=1e-3, frozen=4),
+    "table-finder": Course(("table-finder",), "table", "windows", steps=4000, batch=24, rate=6e-4, frozen=2),
+    "faces": Course(("quick", "careful"), "deck", "crops", steps=0, batch=96, rate=1e-4),
+    "finder": Course(("finder",), "deck", "frames", steps=0, batch=16, rate=1e-4),
+}
+SEED, SCENES, TRIALS = 1, 14_000, 1000
+
+ELDERS = {"top": "quick", "table-finder": "finder"}
+"""A model that the starting folder lacks begins as a copy of this one."""
