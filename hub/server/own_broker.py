@@ -9,16 +9,16 @@ from hub.errors import HubError
 from hub.network_settings import NetworkSettings
 from hub.seat.pairing.file import OWN_FILE, Pairing
 from hub.server.mosquitto import Account, Mosquitto, from_here, usable_port
-from rules.access.logins import SHELF, all_logins, fresh_password, hashed, one_at_a_time, try_to_hold
-from rules.access.pairing import BROKER_LOCK, Venue
+from rules.access.logins import LOGINS, all_logins, fresh_password, hashed
+from rules.access.pairing import BROKER_LOCK, BROKER_TURN, Venue
 from rules.background import unwatched
 from rules.errors import RulesError
 from rules.outputs import home_assistant
-from rules.store.journal import Journal
+from rules.store.store import Store
 from rules.wire.rights import rights
 from rules.wire.topics import ROOT
 
-LOOK_EVERY_S = 0.1
+LOOK_EVERY_S = 0.1  # For a broker, or the holder of its lock, that has died.
 OWN_USERNAME = "_table"  # No login's name can start so.
 
 log = logging.getLogger(__name__)
@@ -26,15 +26,15 @@ log = logging.getLogger(__name__)
 
 @asynccontextmanager
 async def own_broker(
-    journal: Journal, host: str, network: NetworkSettings, tables: Sequence[str]
+    store: Store, host: str, network: NetworkSettings, tables: Sequence[str]
 ) -> AsyncIterator[Pairing]:
     """Yields this machine's own way in."""
-    file = journal.path.parent / OWN_FILE
+    file = store.folder / OWN_FILE
     with ExitStack() as lock, ExitStack() as child:  # The child dies before the lock is free.
-        async with one_at_a_time(journal):
-            venue = await Venue.load(journal)
+        async with store.locks.turn(BROKER_TURN):
+            venue = await Venue.load(store)
             own = Pairing.load(file)
-            held = try_to_hold(lock, journal, BROKER_LOCK)
+            held = store.locks.take(BROKER_LOCK, lock)
             if held or own is None:
                 port = usable_port(host, network.broker_port)
                 # The password stays, so that a hub on this machine rides out our restart.
@@ -43,41 +43,49 @@ async def own_broker(
                     host=from_here(host), port=port, username=OWN_USERNAME, password=password, table=tables[0]
                 )
             supervisor = _Supervisor(
-                journal, Mosquitto(file.parent, host, own.port), own, network.home_assistant
+                store, Mosquitto(file.parent, host, own.port), own, network.home_assistant
             )
             child.callback(supervisor.mosquitto.close)
+            child.enter_context(store.listen(LOGINS, supervisor.logins_changed))
             if held:
                 await supervisor.tend()
                 own.save(file)
             others = () if held else venue.tables
             ours = [table for table in tables if table not in others]
-            await venue.model_copy(update={"port": own.port, "tables": (*others, *ours)}).save(journal)
+            await venue.model_copy(update={"port": own.port, "tables": (*others, *ours)}).save(store)
         try:
             async with unwatched(supervisor.watch(lock, held)):
                 yield own
         finally:
-            await _withdraw(journal, ours)
+            await _withdraw(store, ours)
 
 
-async def _withdraw(journal: Journal, tables: Sequence[str]) -> None:
+async def _withdraw(store: Store, tables: Sequence[str]) -> None:
     with suppress(RulesError):  # The list only saves typing --table, so a full disk need not spoil our exit.
-        async with one_at_a_time(journal):
-            venue = await Venue.load(journal)
+        async with store.locks.turn(BROKER_TURN):
+            venue = await Venue.load(store)
             left = tuple(table for table in venue.tables if table not in tables)
-            await venue.model_copy(update={"tables": left}).save(journal)
+            await venue.model_copy(update={"tables": left}).save(store)
 
 
 class _Supervisor:
-    def __init__(self, journal: Journal, mosquitto: Mosquitto, own: Pairing, prefix: str) -> None:
+    """Keeps Mosquitto running, with the logins as they now are."""
+
+    def __init__(self, store: Store, mosquitto: Mosquitto, own: Pairing, prefix: str) -> None:
         self.mosquitto = mosquitto
-        self._journal, self._prefix = journal, prefix
+        self._store, self._prefix = store, prefix
         discovery = home_assistant.rights(prefix, "referee", ())
         self._own = Account(own.username, hashed(own.password), (("readwrite", f"{ROOT}/#"), *discovery))
-        self._shelf: object = None
         self._accounts: list[Account] = []
+        self._changes, self._applied = 1, 0
+        self._news = asyncio.Event()
+
+    def logins_changed(self) -> None:
+        self._changes += 1
+        self._news.set()
 
     async def tend(self) -> None:
-        if (shelf := await self._journal.all(SHELF)) != self._shelf:
+        if (changes := self._changes) != self._applied:
             self._accounts = [self._own] + [
                 Account(
                     login.username,
@@ -87,9 +95,9 @@ class _Supervisor:
                         *home_assistant.rights(self._prefix, login.role, login.tables),
                     ),
                 )
-                for login in await all_logins(self._journal)
+                for login in await all_logins(self._store)
             ]
-            self._shelf = shelf
+            self._applied = changes
         if self.mosquitto.died:
             log.warning("The broker stopped. Starting it again.")
         await self.mosquitto.serve(self._accounts)
@@ -98,11 +106,13 @@ class _Supervisor:
         """A process without the lock stands by, to take over when its holder goes."""
         complaint = None
         while True:
-            await asyncio.sleep(LOOK_EVERY_S)
-            if not (held := held or try_to_hold(lock, self._journal, BROKER_LOCK)):
-                continue
+            with suppress(TimeoutError):
+                async with asyncio.timeout(LOOK_EVERY_S):
+                    await self._news.wait()
+            self._news.clear()
             try:
-                await self.tend()
+                if held := held or self._store.locks.take(BROKER_LOCK, lock):
+                    await self.tend()
                 complaint = None
             except (HubError, RulesError, OSError) as fault:
                 if str(fault) != complaint:

@@ -9,7 +9,7 @@ from hub.server.browser import open_page
 from hub.server.terminal import print_calls
 from rules.referee.service import Referee
 from rules.referee.settings import RefereeSettings
-from rules.store.journal import FILE_NAME, Journal
+from rules.store.store import FILE_NAME, Store
 from rules.web.passes import Passes
 from rules.web.routes.play.keyboard import play_url
 from rules.web.server import serve
@@ -22,10 +22,10 @@ TABLE = "parlour"  # Its own name keeps these duels out of a real table's histor
 
 async def host_play(rules: RefereeSettings, pages: WebSettings, *, seed: int | None, browser: bool) -> None:
     async with AsyncExitStack() as stack:
-        journal = stack.enter_context(Journal(data_folder() / FILE_NAME))
+        store = stack.enter_context(Store(data_folder() / FILE_NAME))
         broker = InProcessBroker()
-        referee = await stack.enter_async_context(Referee(TABLE, broker, journal, rules, seed))
-        site = await stack.enter_async_context(serve([referee], journal, pages))
+        referee = await stack.enter_async_context(Referee(TABLE, broker, store, rules, seed))
+        site = await stack.enter_async_context(serve([referee], store, pages))
         here = play_url(site, TABLE)
         if pages.host == EVERY_NETWORK:
             # Loopback works whatever the firewall says, and when the Wi-Fi changes.

@@ -15,7 +15,7 @@ from rules.access.mdns import announce
 from rules.background import unwatched
 from rules.outputs.home_assistant import discoverable
 from rules.referee.service import Referee
-from rules.store.journal import FILE_NAME, Journal
+from rules.store.store import FILE_NAME, Store
 from rules.web.server import serve
 from rules.web.site import Site
 from rules.wire.connection import Broker
@@ -31,18 +31,18 @@ async def host_tables(
     _allow_more_files()
     async with AsyncExitStack() as stack:
         enter = stack.enter_async_context
-        journal = stack.enter_context(Journal(folder / FILE_NAME))
-        broker = settings.broker or (await enter(own_broker(journal, pages.host, network, tables))).broker
-        referees = [Referee(table, broker, journal, settings.referee) for table in tables]
+        store = stack.enter_context(Store(folder / FILE_NAME))
+        broker = settings.broker or (await enter(own_broker(store, pages.host, network, tables))).broker
+        referees = [Referee(table, broker, store, settings.referee) for table in tables]
         await enter(_all_at_once(referees))
-        site = await enter(serve(referees, journal, pages, broker))
+        site = await enter(serve(referees, store, pages, broker))
         if network.home_assistant:
             await enter(discoverable(broker, network.home_assistant, tables))
         code = None
         if settings.broker is None:
-            venue = await pairing.Venue.load(journal)
+            venue = await pairing.Venue.load(store)
             await enter(unwatched(announce(venue, pages.host, urlsplit(site.url).port or 80)))
-            code = await pairing.issue(journal, tables[0])
+            code = await pairing.issue(store, tables[0])
         gc.freeze()  # A full collection would walk all that start-up made, and stall every table.
         on_ready(site, broker, code)
         await asyncio.Event().wait()

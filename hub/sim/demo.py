@@ -22,7 +22,7 @@ from hub.sim.playlist import DEFAULT_GAME, Playlist, playlist_for
 from rules.referee.commands import Start
 from rules.referee.service import Referee
 from rules.referee.settings import RefereeSettings
-from rules.store.journal import FILE_NAME, Journal
+from rules.store.store import FILE_NAME, Store
 from rules.validation import validate
 from rules.web.settings import WebSettings
 from rules.wire import public
@@ -60,10 +60,10 @@ async def run_demo(options: Options) -> None:
     broker = validate(Broker, {"url": options.broker}, "--broker") if options.broker else InProcessBroker()
     async with AsyncExitStack() as stack:
         folder = stack.enter_context(TemporaryDirectory(prefix="slamcup-demo-"))
-        journal = stack.enter_context(Journal(Path(folder) / FILE_NAME))
-        referee = await stack.enter_async_context(Referee(table, broker, journal, seed=rng.getrandbits(64)))
+        store = stack.enter_context(Store(Path(folder) / FILE_NAME))
+        referee = await stack.enter_async_context(Referee(table, broker, store, seed=rng.getrandbits(64)))
         if not options.headless:
-            await _open_stage(stack, referee, journal, options)
+            await _open_stage(stack, referee, store, options)
         if not options.as_json:
             print_calls(referee)
         heard = await _subscribe(stack, table, broker)
@@ -75,12 +75,12 @@ async def run_demo(options: Options) -> None:
         await _play(playlist, seats, referee, heard, options, rng)
 
 
-async def _open_stage(stack: AsyncExitStack, referee: Referee, journal: Journal, options: Options) -> None:
+async def _open_stage(stack: AsyncExitStack, referee: Referee, store: Store, options: Options) -> None:
     # A headless demo is spared the web server's start-up.
     from hub.server.browser import open_page
     from rules.web.server import serve
 
-    site = await stack.enter_async_context(serve([referee], journal, WebSettings(port=options.port)))
+    site = await stack.enter_async_context(serve([referee], store, WebSettings(port=options.port)))
     url = site.stage_url(referee.table)
     print(f"Stage: {url}  (Ctrl-C stops the demo)", file=sys.stderr if options.as_json else None, flush=True)
     open_page(url)

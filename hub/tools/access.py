@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 
 from hub.errors import HubError
-from hub.tools.stored import stored_journal
+from hub.tools.stored import open_store
 from rules.access import logins, pairing
 from rules.wire.rights import Role
 from rules.wire.topics import is_slug
@@ -17,20 +17,19 @@ def _name(typed: str) -> str:
 
 
 async def print_code(table: str | None) -> None:
-    with stored_journal() as journal:
+    with open_store() as store:
         table = None if table is None else _name(table)
-        code = await pairing.issue(journal, table)
-        hosted = (await pairing.Venue.load(journal)).tables
+        code = await pairing.issue(store, table)
+        hosted = (await pairing.Venue.load(store)).tables
     print(f"slamcup pair {code}\nRun that on one hub, within {pairing.LIFE_MINUTES} minutes.")
     if table and table not in hosted:
         print(f"The table {table} is not hosted here: check its name, unless another machine has it.")
 
 
 async def add(name: str, role: Role, tables: Sequence[str]) -> None:
-    with stored_journal() as journal:
-        async with logins.one_at_a_time(journal):
-            login, password = await logins.add(journal, _name(name), role, tuple(map(_name, tables)))
-        port = (await pairing.Venue.load(journal)).port
+    with open_store() as store:
+        login, password = await logins.add(store, _name(name), role, tuple(map(_name, tables)))
+        port = (await pairing.Venue.load(store)).port
     print(f"SLAMCUP_BROKER_USERNAME={login.username}\nSLAMCUP_BROKER_PASSWORD={password}")
     print(
         f"# For this machine's broker{f', on port {port}' if port else ''}. The password is not shown again."
@@ -38,13 +37,13 @@ async def add(name: str, role: Role, tables: Sequence[str]) -> None:
 
 
 async def revoke(name: str) -> None:
-    with stored_journal() as journal:
-        print(f"Revoked {(await logins.revoke(journal, name.strip().lower())).username}.")
+    with open_store() as store:
+        print(f"Revoked {(await logins.revoke(store, name.strip().lower())).username}.")
 
 
 async def print_logins() -> None:
-    with stored_journal() as journal:
-        everyone = await logins.all_logins(journal)
+    with open_store() as store:
+        everyone = await logins.all_logins(store)
     if not everyone:
         print("There are no logins. `slamcup code` pairs a hub.")
     width = max((len(login.username) for login in everyone), default=0)

@@ -12,8 +12,8 @@ from tempfile import TemporaryDirectory, mkdtemp
 
 from hub.errors import HubError
 from hub.folders import data_folder
-from hub.tools.stored import stored_journal
-from rules.store.journal import FILE_NAME, Journal
+from hub.tools.stored import open_store
+from rules.store.store import FILE_NAME, Store
 
 KEPT_SUFFIXES = {".toml", ".json"}
 JOURNAL_FILES = [FILE_NAME, f"{FILE_NAME}-wal", f"{FILE_NAME}-shm"]
@@ -23,7 +23,7 @@ async def back_up(file: Path) -> None:
     if file.exists():
         raise HubError(f"{file} exists already. Choose another name.")
     try:
-        with stored_journal() as journal, TemporaryDirectory(dir=file.parent) as scratch:
+        with open_store() as journal, TemporaryDirectory(dir=file.parent) as scratch:
             copy, packed = Path(scratch, FILE_NAME), Path(scratch, "backup.zip")
             await journal.copy_to(copy)
             packed.touch(mode=0o600)
@@ -45,7 +45,7 @@ async def restore(file: Path) -> Path | None:
         folder.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(dir=folder) as scratch:
             names = _unpack(file, Path(scratch))
-            with Journal(Path(scratch, FILE_NAME)) as journal:
+            with Store(Path(scratch, FILE_NAME)) as journal:
                 await journal.check()
             _refuse_if_open(folder / FILE_NAME)
             aside = _move_aside(

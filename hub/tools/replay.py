@@ -7,17 +7,17 @@ from dataclasses import asdict
 from pathlib import Path
 
 from hub.errors import HubError
-from hub.tools.stored import stored_journal
+from hub.tools.stored import open_store
 from rules.referee import announcements
 from rules.store.audit import announced, discrepancy
-from rules.store.journal import Journal
 from rules.store.record import DuelRecord, subject
+from rules.store.store import Store
 from rules.wire.public import Answered, Verdict
 
 
 async def list_duels(as_json: bool) -> None:
-    with stored_journal() as journal:
-        duels = await journal.duels(limit=30)
+    with open_store() as store:
+        duels = await store.journal.duels(limit=30)
     for duel in duels:
         ending = duel.outcome["text"] if duel.outcome else "Unfinished."
         if as_json:
@@ -29,15 +29,15 @@ async def list_duels(as_json: bool) -> None:
 
 async def replay_duel(duel: str, pictures: Path | None, as_json: bool) -> bool:
     """Returns whether it replays to the same result."""
-    with stored_journal() as journal:
+    with open_store() as store:
         if duel == "last":
-            duel = next((last.id for last in await journal.duels(limit=1)), duel)
-        entries = await journal.entries(duel)
+            duel = next((last.id for last in await store.journal.duels(limit=1)), duel)
+        entries = await store.journal.entries(duel)
         if not entries:
             raise HubError(f"There is no duel {duel!r} in the journal. `slamcup replay` lists the latest.")
         record = DuelRecord(duel, entries)
         if pictures:
-            await _save_pictures(journal, record, pictures)
+            await _save_pictures(store, record, pictures)
     differs = discrepancy(record, entries)
     if as_json:
         stored = [entry.model_dump(mode="json") for entry in entries]
@@ -80,11 +80,11 @@ def _slams(verdict: Verdict) -> Iterator[str]:
         yield f"    {line}"
 
 
-async def _save_pictures(journal: Journal, record: DuelRecord, folder: Path) -> None:
+async def _save_pictures(store: Store, record: DuelRecord, folder: Path) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)
         for number, answer in enumerate(record.given, 1):
-            if answer.picture and (jpeg := await journal.picture(answer.picture)):
+            if answer.picture and (jpeg := await store.journal.picture(answer.picture)):
                 (folder / f"{record.id}-{number}.jpg").write_bytes(jpeg)
     except OSError as fault:
         raise HubError(f"Cannot save pictures in {folder}: {fault.strerror}.") from None

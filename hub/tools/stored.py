@@ -2,14 +2,14 @@
 
 from hub.errors import HubError
 from hub.folders import data_folder
-from rules.store.journal import FILE_NAME, Journal
+from rules.store.store import FILE_NAME, Store
 
 
-def stored_journal() -> Journal:
+def open_store() -> Store:
     path = data_folder() / FILE_NAME
     if not path.exists():
         raise HubError(
             f"There is no journal at {path}. Run this where the table runs, as its user, "
             "or set SLAMCUP_DATA to its folder."
         )
-    return Journal(path)
+    return Store(path)

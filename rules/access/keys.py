@@ -3,15 +3,14 @@
 import hashlib
 import secrets
 from dataclasses import dataclass, field
-from typing import Self
 
 from starlette.exceptions import HTTPException
 from starlette.requests import HTTPConnection
 from starlette.responses import RedirectResponse, Response
 
-from rules.store.journal import Journal
+from rules.store.documents import Collection
+from rules.store.store import Store
 
-SHELF, NAME = "access", "keeper"
 YEAR_S = 365 * 24 * 3600
 
 
@@ -32,14 +31,9 @@ class KeeperKey:
     secret: str = field(repr=False)
 
     @classmethod
-    async def load(cls, journal: Journal) -> Self:
+    async def load(cls, store: Store) -> "KeeperKey":
         """Made on the first run, so that the Keeper's phone goes on working after a restart."""
-        stored = await journal.get(SHELF, NAME)
-        if isinstance(stored, dict):
-            return cls(str(stored["secret"]))
-        secret = secrets.token_urlsafe(18)
-        await journal.put(SHELF, NAME, {"version": 1, "secret": secret})
-        return cls(secret)
+        return await KEEPER_KEYS.update(store, "keeper", lambda key: key or cls(secrets.token_urlsafe(18)))
 
     @property
     def _cookie(self) -> str:
@@ -56,3 +50,6 @@ class KeeperKey:
         if not self._matches(offered):
             raise HTTPException(403, "That is not this table's link. Use the one that Slamcup printed.")
         return let_in(page, self._cookie, self.secret)
+
+
+KEEPER_KEYS = Collection("keeper key", KeeperKey, "the Keeper's key")

@@ -13,11 +13,12 @@ from rules.announcer.settings import AnnouncerSettings
 from rules.announcer.speaker import Speaker
 from rules.announcer.turns import SoundTurns
 from rules.errors import RulesError
-from rules.store.journal import Journal
+from rules.store.documents import Collection
+from rules.store.store import Store
 from rules.wire.message import Message
 from rules.wire.public import Announcement
 
-SAY_AS_SHELF = "say-as"
+SAY_AS = Collection("say-as", str, "how to say {name}")
 MUSIC = (".mp3", ".ogg", ".opus", ".m4a", ".flac", ".wav")
 
 
@@ -51,11 +52,10 @@ class TableAnnouncer:
 
 
 @asynccontextmanager
-async def open_announcer(settings: AnnouncerSettings, journal: Journal) -> AsyncIterator[AnnouncerSetup]:
-    stored = await journal.all(SAY_AS_SHELF)
+async def open_announcer(settings: AnnouncerSettings, store: Store) -> AsyncIterator[AnnouncerSetup]:
     announcer_setup = AnnouncerSetup(
         lines.load(settings.lines),
-        settings.say_as | {name: str(sound) for name, sound in stored.items()},
+        settings.say_as | await SAY_AS.all(store),
         _tracks(settings.music.expanduser()) if settings.music else (),
         await asyncio.to_thread(Speaker.with_piper, settings.voice) if settings.voice else None,
     )

@@ -1,61 +1,47 @@
-"""The Keeper's own fighters and guns, as the journal keeps them."""
+"""The Keeper's own fighters and guns, as the store keeps them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import TypeVar
 
 from rules.errors import RulesError
 from rules.files.fighters import Sheet
 from rules.files.guns import gun_table, own_file
 from rules.games.draw.guns import Gun
-from rules.store.journal import Journal
-from rules.validation import validate
+from rules.store.database import Transaction
+from rules.store.documents import Collection
+from rules.store.store import Store
 
-FORMAT_VERSION = 1
-MOST_ON_A_SHELF = 500
+MOST_KEPT = 500  # Of fighters, and of guns.
 
 Item = TypeVar("Item", Sheet, Gun)
 
-
-def wrapped(document: Any) -> dict[str, Any]:
-    return {"version": FORMAT_VERSION, "document": document}
-
-
-def unwrapped(stored: dict[str, Any]) -> Any:
-    if stored["version"] > FORMAT_VERSION:
-        raise RulesError("The console's records were written by a newer Slamcup. Upgrade to open them.")
-    return stored["document"]
+# Each is stored under its name in lower case.
+ROSTER = Collection("roster", Sheet, "the roster's {name}")
+GUNS = Collection("gun rack", Gun, "the gun {name}")
 
 
-@dataclass(frozen=True)
-class NamedList(Generic[Item]):
-    name: str
-    model: type[Item]
+async def save(
+    store: Store, collection: Collection[Item], items: Sequence[Item], replacing: Sequence[str]
+) -> None:
+    """The items take the place of those named in `replacing`, and never of anything else."""
+    gone = {name.casefold() for name in replacing}
+    names = [item.name.casefold() for item in items]
 
-    async def all(self, journal: Journal) -> list[Item]:
-        stored = await journal.all(self.name)
-        return [validate(self.model, unwrapped(it), f"The {self.name}") for it in stored.values()]
-
-    async def put(self, journal: Journal, items: Sequence[Item], replacing: Sequence[str]) -> None:
-        """Takes the place of those named in `replacing`, and never of anything else."""
-        gone = {name.casefold() for name in replacing}
-        others = (await journal.all(self.name)).keys() - gone
-        names = [item.name.casefold() for item in items]
+    def saving(transaction: Transaction) -> None:
+        kept = collection.within(transaction)
+        others = set(kept) - gone
         for item, name in zip(items, names, strict=True):
             if name in others or names.count(name) > 1:
                 raise RulesError(f"The name {item.name} is taken. Choose another.")
-        if len(others) + len(items) > MOST_ON_A_SHELF:
-            raise RulesError(f"The {self.name} can hold {MOST_ON_A_SHELF}. Remove some first.")
-        for item, name in zip(items, names, strict=True):
-            await journal.put(self.name, name, wrapped(item.model_dump(mode="json")))
+        if len(others) + len(items) > MOST_KEPT:
+            raise RulesError(f"The {collection.name} can hold {MOST_KEPT}. Remove some first.")
+        kept.update(zip(names, items, strict=True))
         for name in gone.difference(names):
-            await journal.drop(self.name, name)
+            kept.drop(name)
+
+    await store.transact(saving)
 
 
-ROSTER = NamedList("roster", Sheet)
-GUNS = NamedList("gun rack", Gun)
-
-
-async def all_guns(journal: Journal) -> dict[str, Gun]:
-    """The gun table, then the Keeper's file beside the journal, then what he has changed in the console."""
-    return gun_table(own_file(journal.path.parent)) | {gun.name: gun for gun in await GUNS.all(journal)}
+async def all_guns(store: Store) -> dict[str, Gun]:
+    """The gun table, then the Keeper's file beside the journal, then the changes made in the console."""
+    return gun_table(own_file(store.folder)) | {gun.name: gun for gun in (await GUNS.all(store)).values()}

@@ -9,26 +9,28 @@ from typing import Self
 from rules.convention import fact_tables, scores
 from rules.convention.decisions import Decisions
 from rules.ids import fresh_id
-from rules.store.journal import Journal
+from rules.store.database import Transaction
+from rules.store.store import Store
 from rules.wire.hall import Body, DuelResult, Facts
 
 
 class FactStore:
-    def __init__(self, journal: Journal, holds: dict[str, int], decisions: Decisions) -> None:
+    def __init__(self, store: Store, holds: dict[str, int], decisions: Decisions) -> None:
         # Each run is a new author, so a restored or copied journal never numbers two facts alike.
         self.author = fresh_id()
         self.holds = holds
         self.decisions = decisions
         self.on_written: Callable[[Facts], None] = lambda _batch: None
         self.on_decisions: Callable[[], None] = lambda: None
-        self._journal = journal
+        self._store = store
         self._best: dict[str, dict[str, list[scores.Score]]] = {}
         self._turn = asyncio.Lock()
 
     @classmethod
-    async def load(cls, journal: Journal) -> Self:
-        holds = await journal.transact(fact_tables.prepare)
-        return cls(journal, holds, Decisions(await journal.transact(fact_tables.decisions)))
+    async def load(cls, store: Store) -> Self:
+        return await store.read(
+            lambda it: cls(store, fact_tables.holds(it.sql), Decisions(fact_tables.decisions(it.sql)))
+        )
 
     async def write(self, *bodies: tuple[str, Body]) -> None:
         """Each comes with its key. They are on disk, all or none, before anyone hears of them."""
@@ -46,27 +48,27 @@ class FactStore:
 
     async def following(self, author: str, after: int) -> Facts:
         upto = self.holds[author]
-        return await self._journal.transact(lambda db: fact_tables.following(db, author, after, upto))
+        return await self._store.read(lambda it: fact_tables.following(it.sql, author, after, upto))
 
     async def best(self, day: str | None = None) -> dict[str, list[scores.Score]]:
         """The leaders and the fastest draws of the event, or of one of its days."""
         period = scores.day_of(self.decisions.event, day) if day else self.decisions.event
         async with self._turn:
             if period not in self._best:
-                self._best[period] = await self._journal.transact(lambda db: scores.best(db, period))
+                self._best[period] = await self._store.read(lambda it: scores.best(it.sql, period))
             return self._best[period]
 
     def _in_turn(self, batch: Facts) -> bool:
         return batch.after <= self.holds.get(batch.author, 0) < batch.upto
 
     async def _change(self, work: Callable[[Connection], Facts]) -> Facts:
-        def changing(db: Connection) -> tuple[Facts, Decisions | None]:
-            batch = work(db)
+        def changing(transaction: Transaction) -> tuple[Facts, Decisions | None]:
+            batch = work(transaction.sql)
             decided = any(not isinstance(fact.body, DuelResult) for fact in batch.facts)
-            return batch, Decisions(fact_tables.decisions(db)) if decided else None
+            return batch, Decisions(fact_tables.decisions(transaction.sql)) if decided else None
 
         async with self._turn:
-            batch, decisions = await self._journal.transact(changing)
+            batch, decisions = await self._store.transact(changing)
             if self._in_turn(batch):
                 self.holds[batch.author] = batch.upto
             self._best.clear()

@@ -5,36 +5,18 @@ from collections.abc import Sequence
 from sqlite3 import Connection
 from typing import Any
 
-from pydantic import ValidationError
-
 from rules.convention import scores
-from rules.store.journal import JournalError
+from rules.store.checksums import checksum, verify
+from rules.store.errors import DamageError
+from rules.store.opening import REPAIR
 from rules.wire.hall import Body, DuelResult, Fact, Facts
 
-FORMAT_VERSION = 1
 BATCH = 100
 TICK_S = 0.001
 
-SCHEMA = (
-    """CREATE TABLE hall_facts (
-        kind TEXT NOT NULL, key TEXT NOT NULL, stamp REAL NOT NULL, author TEXT NOT NULL,
-        seq INTEGER NOT NULL, fact TEXT NOT NULL, PRIMARY KEY (kind, key))""",
-    "CREATE INDEX hall_facts_by_author ON hall_facts (author, seq)",
-    "CREATE TABLE hall_holds (author TEXT PRIMARY KEY, seq INTEGER NOT NULL)",
-    *scores.SCHEMA,
-)
 
-
-def prepare(db: Connection) -> dict[str, int]:
-    """Returns how far it holds each author's facts."""
-    db.execute("CREATE TABLE IF NOT EXISTS hall_format (version INTEGER NOT NULL)")
-    (version,) = db.execute("SELECT max(version) FROM hall_format").fetchone()
-    if version is None:
-        for statement in SCHEMA:
-            db.execute(statement)
-        db.execute("INSERT INTO hall_format VALUES (?)", (FORMAT_VERSION,))
-    elif version > FORMAT_VERSION:
-        raise JournalError("The hall's scores were written by a newer Slamcup. Upgrade to open them.")
+def holds(db: Connection) -> dict[str, int]:
+    """How far it holds each author's facts."""
     return dict(db.execute("SELECT author, seq FROM hall_holds"))
 
 
@@ -61,13 +43,14 @@ def take(db: Connection, batch: Facts, in_turn: bool) -> None:
     for fact in batch.facts:
         place = (fact.body.kind, fact.key)
         old = db.execute(
-            "SELECT stamp, author, fact FROM hall_facts WHERE kind = ? AND key = ?", place
+            "SELECT stamp, author, fact, checksum FROM hall_facts WHERE kind = ? AND key = ?", place
         ).fetchone()
         if old and old[:2] >= (fact.stamp, batch.author):
             continue
-        row = (*place, fact.stamp, batch.author, fact.seq, fact.model_dump_json())
-        db.execute("INSERT OR REPLACE INTO hall_facts VALUES (?, ?, ?, ?, ?, ?)", row)
-        if old and isinstance(was := _read(old[2]).body, DuelResult):
+        text = fact.model_dump_json()
+        row = (*place, fact.stamp, batch.author, fact.seq, text, checksum(text))
+        db.execute("INSERT OR REPLACE INTO hall_facts VALUES (?, ?, ?, ?, ?, ?, ?)", row)
+        if old and isinstance(was := parse(*old[2:]).body, DuelResult):
             scores.count(db, fact.key, was, -1)
         if isinstance(fact.body, DuelResult):
             scores.count(db, fact.key, fact.body, +1)
@@ -92,11 +75,12 @@ def decisions(db: Connection) -> list[Fact]:
 
 
 def _facts(db: Connection, test: str, *values: Any) -> list[Fact]:
-    return [_read(text) for (text,) in db.execute(f"SELECT fact FROM hall_facts WHERE {test}", values)]
+    return [parse(*row) for row in db.execute(f"SELECT fact, checksum FROM hall_facts WHERE {test}", values)]
 
 
-def _read(text: str) -> Fact:
+def parse(text: str | bytes, stored_checksum: int) -> Fact:
     try:
+        verify(text, stored_checksum)
         return Fact.model_validate_json(text)
-    except ValidationError:
-        raise JournalError("The hall's scores in the journal are damaged. Restore a backup.") from None
+    except ValueError:
+        raise DamageError(f"The hall's scores in the journal are damaged. {REPAIR}") from None

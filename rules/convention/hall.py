@@ -8,10 +8,11 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from rules.background import unwatched
 from rules.convention.fact_store import FactStore
 from rules.convention.sync import HallSync
-from rules.convention.walk_up.service import QUEUES, QueueService
+from rules.convention.walk_up.queue import QUEUES, QueueState
+from rules.convention.walk_up.service import QueueService
 from rules.errors import RulesError
 from rules.referee.service import Referee
-from rules.store.journal import Journal
+from rules.store.store import Store
 from rules.wire.connection import Broker
 from rules.wire.hall import Mode, TableReport
 from rules.wire.message import Message
@@ -72,18 +73,19 @@ class Hall:
 @asynccontextmanager
 async def open_hall(
     tables: Sequence[tuple[Referee, Callable[[Message], None]]],
-    journal: Journal,
+    store: Store,
     broker: Broker,
     url: str,
     walk_up: bool,
 ) -> AsyncIterator[Hall]:
     """`walk_up` switches it on at these tables. Otherwise each stays as it was."""
-    fact_store = await FactStore.load(journal)
+    fact_store = await FactStore.load(store)
     mode = Mode(mode="walk-up" if walk_up else "keeper")
     names = [referee.table for referee, _ in tables]
-    queues = await journal.all(QUEUES)
     queue_services = {
-        it.table: QueueService(it, publish, journal, fact_store, queues.get(it.table))
+        it.table: QueueService(
+            it, publish, store, fact_store, await QUEUES.get(store, it.table) or QueueState()
+        )
         for it, publish in tables
     }
     hall = Hall(fact_store, queue_services, broker, url)

@@ -4,7 +4,7 @@ import asyncio
 import logging
 import math
 from collections.abc import Callable, Mapping
-from contextlib import AbstractContextManager, AsyncExitStack
+from contextlib import AbstractContextManager, AsyncExitStack, ExitStack
 from functools import partial
 from random import Random, SystemRandom
 from typing import Any, Self
@@ -19,14 +19,13 @@ from rules.referee.table import Table
 from rules.referee.throws import set_name
 from rules.referee.transport import Transport, TransportHandlers
 from rules.referee.writer import ConfirmedDice, Effects
-from rules.store.journal import Journal
+from rules.store.dice_sets import DICE_SETS
+from rules.store.store import Store
 from rules.validation import validate
 from rules.wire.connection import Broker, now
 from rules.wire.message import Status
 from rules.wire.public import Announcement, Player, Seats, State
 from rules.wire.seats import MAX_WORDS, FromHub, Pulse, Request, Reveal, Slam, ToHub
-
-DICE_SHELF = "dice"
 
 log = logging.getLogger(__name__)
 Listener = Callable[[State | Seats | Announcement], None]
@@ -37,7 +36,7 @@ class Referee:
         self,
         table: str,
         broker: Broker,
-        journal: Journal,
+        store: Store,
         settings: RefereeSettings | None = None,
         seed: int | None = None,
     ) -> None:
@@ -45,13 +44,13 @@ class Referee:
         self.state = State(table=table, now=self.now(), duel=None)
         self.seats = Seats(seats=())
         self._broker = broker
-        self._journal = journal
+        self._store = store
         self._machine = Table(
             table, settings or RefereeSettings(), SystemRandom() if seed is None else Random(seed)
         )
         handlers = TransportHandlers(self._hear, self._refuse, self._restate, self._step_down)
         self._transport = Transport(table, self._machine.boot, handlers)
-        self._commits = CommitQueue(table, journal, self._release, self._report)
+        self._commits = CommitQueue(table, store.journal, self._release, self._report)
         self._listeners: list[Listener] = []
         self._lessons: set[asyncio.Task[None]] = set()
         self._timer: asyncio.TimerHandle | None = None
@@ -63,7 +62,10 @@ class Referee:
 
     async def __aenter__(self) -> Self:
         async with AsyncExitStack() as exits:
-            exits.enter_context(self._journal.hold(self.table))
+            if not self._store.locks.take(self.table, exits.enter_context(ExitStack())):
+                raise RulesError(
+                    f"Another Slamcup is running the table {self.table}. Stop it, or choose another name."
+                )
             await self._resume()
             await exits.enter_async_context(self._transport.connect(self._broker))
             exits.push_async_callback(self._close)
@@ -102,14 +104,14 @@ class Referee:
         if not any(known.id == seat and known.online for known in self.seats.seats):
             raise RulesError(f"The seat {seat} is not connected. Check its hub.")
         if dice_set is not None:
-            args = {**args, "dice_set": await self._journal.get(DICE_SHELF, dice_set)}
+            args = {**args, "dice_set": await DICE_SETS.get(self._store, dice_set)}
         hub, _, name = seat.partition("/")
         fields = {"id": fresh_id(), "seat": name, "action": action, "args": args}
         response = await self._transport.ask(hub, validate(Request, fields, "The request"))
         if response.error:
             raise RulesError(response.error)
         if dice_set is not None and (learnt := response.result.get("dice_set")) is not None:
-            await self._journal.put(DICE_SHELF, dice_set, learnt)
+            await DICE_SETS.put(self._store, dice_set, learnt)
             self._step(partial(self._machine.store_dice, {dice_set: learnt}))
         return response.result
 
@@ -124,8 +126,8 @@ class Referee:
         return self._open and not self.state.fault
 
     async def _resume(self) -> None:
-        for last in await self._journal.duels(self.table, limit=1):
-            entries = await self._journal.entries(last.id)
+        for last in await self._store.journal.duels(self.table, limit=1):
+            entries = await self._store.journal.entries(last.id)
             try:
                 self._machine.resume(last.id, entries)
             except Exception as fault:  # noqa: BLE001  A duel that no longer replays must not keep the table shut.
@@ -141,7 +143,7 @@ class Referee:
 
     async def _fetch_dice(self, players: list[Player]) -> None:
         wanted = {set_name(player) for player in players if player.dice == "camera"}
-        self._machine.store_dice({name: await self._journal.get(DICE_SHELF, name) for name in wanted})
+        self._machine.store_dice({name: await DICE_SETS.get(self._store, name) for name in wanted})
 
     def _hear(self, hub: str, message: Status | Pulse | Slam | Reveal, received: float, page: bool) -> None:
         # A hub repeats everything but its status, which comes before the table is known to be ours.

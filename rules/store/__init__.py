@@ -1,1 +1,1 @@
-"""The database: the duel journal, pictures and documents."""
+"""What a data folder's database holds: the duel journal, and typed documents. Open it with `Store`."""

@@ -13,7 +13,7 @@ from rules.announcer.service import TableAnnouncer, open_announcer
 from rules.convention.hall import open_hall
 from rules.errors import RulesError
 from rules.referee.service import Referee
-from rules.store.journal import Journal
+from rules.store.store import Store
 from rules.web import limits
 from rules.web.app import build
 from rules.web.feed import Feed
@@ -32,13 +32,13 @@ class _Server(uvicorn.Server):
 
 @asynccontextmanager
 async def serve(
-    referees: Sequence[Referee], journal: Journal, settings: WebSettings, broker: Broker | None = None
+    referees: Sequence[Referee], store: Store, settings: WebSettings, broker: Broker | None = None
 ) -> AsyncIterator[Site]:
     """With a broker the tables join its hall, and can take walk-up duels."""
     async with AsyncExitStack() as stack:
         listener = stack.enter_context(_listen(settings))
-        key = await KeeperKey.load(journal)
-        announcer_setup = await stack.enter_async_context(open_announcer(settings, journal))
+        key = await KeeperKey.load(store)
+        announcer_setup = await stack.enter_async_context(open_announcer(settings, store))
         tables: dict[str, ServedTable] = {}
         for referee in referees:
             feed = Feed(referee)
@@ -53,8 +53,8 @@ async def serve(
         hall = None
         if broker:
             fed = [(table.referee, table.feed.publish) for table in tables.values()]
-            hall = await stack.enter_async_context(open_hall(fed, journal, broker, url, settings.walk_up))
-        site = Site(url, tables, journal, settings, key, announcer_setup, hall)
+            hall = await stack.enter_async_context(open_hall(fed, store, broker, url, settings.walk_up))
+        site = Site(url, tables, store, settings, key, announcer_setup, hall)
         await stack.enter_async_context(_running(site, listener))
         yield site
 

@@ -12,7 +12,7 @@ from rules.access.keys import KeeperKey
 from rules.announcer.service import AnnouncerSetup, TableAnnouncer
 from rules.convention.hall import Hall
 from rules.referee.service import Referee
-from rules.store.journal import Journal
+from rules.store.store import Store
 from rules.web.feed import Feed
 from rules.web.settings import WebSettings
 
@@ -30,7 +30,7 @@ class ServedTable:
 class Site:
     url: str  # As another device reaches it, with no closing slash.
     tables: dict[str, ServedTable]
-    journal: Journal
+    store: Store
     settings: WebSettings
     key: KeeperKey
     announcer_setup: AnnouncerSetup

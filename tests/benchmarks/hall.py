@@ -22,7 +22,7 @@ from rules.convention.fact_store import FactStore
 from rules.convention.names import person
 from rules.convention.walk_up.queue import Visitor
 from rules.referee.service import Referee
-from rules.store.journal import Journal
+from rules.store.store import Store
 from rules.web.server import serve
 from rules.web.settings import WebSettings
 from support.broker import installed_mosquitto
@@ -40,8 +40,8 @@ async def median_ms(work, times=200):
     return 1000 * statistics.median(taken)
 
 
-async def growth(journal):
-    fact_store, random, duels = await FactStore.load(journal), Random(1), 0
+async def growth(store):
+    fact_store, random, duels = await FactStore.load(store), Random(1), 0
 
     async def duel():
         nonlocal duels
@@ -51,8 +51,8 @@ async def growth(journal):
 
     for total in (1000, 10_000):
         recording = await median_ms(duel, total - duels)
-        opening = await median_ms(lambda: FactStore.load(journal))
-        board = await median_ms(lambda: journal.transact(lambda db: scores.best(db, "first")))
+        opening = await median_ms(lambda: FactStore.load(store))
+        board = await median_ms(lambda: store.read(lambda it: scores.best(it.sql, "first")))
         gc.collect()
         print(
             f"{total:>6} duels: a result {recording:.2f} ms, opening {opening:.2f} ms, "
@@ -60,11 +60,11 @@ async def growth(journal):
         )
 
 
-async def crowd(journal, broker):
+async def crowd(store, broker):
     async with AsyncExitStack() as stack:
-        referees = [await stack.enter_async_context(Referee(f"t{n}", broker, journal)) for n in range(TABLES)]
+        referees = [await stack.enter_async_context(Referee(f"t{n}", broker, store)) for n in range(TABLES)]
         for hall in (None, broker):
-            async with serve(referees, journal, WebSettings(port=0, walk_up=True), hall) as site:
+            async with serve(referees, store, WebSettings(port=0, walk_up=True), hall) as site:
                 for queue_service in site.hall.queue_services.values() if hall else ():
                     # With no phones and no cups they wait for ever, so only the hall's work is timed.
                     queue_service.queue_state.queue += [
@@ -82,7 +82,7 @@ async def crowd(journal, broker):
 
 
 if __name__ == "__main__":
-    with TemporaryDirectory() as folder, Journal(Path(folder, "journal.db")) as journal:
-        asyncio.run(growth(journal))
+    with TemporaryDirectory() as folder, Store(Path(folder, "journal.db")) as store:
+        asyncio.run(growth(store))
         with installed_mosquitto(Path(folder)) as mosquitto:
-            asyncio.run(crowd(journal, mosquitto.broker))
+            asyncio.run(crowd(store, mosquitto.broker))

@@ -20,7 +20,7 @@ import psutil
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from rules.store.journal import FILE_NAME
+from rules.store.store import FILE_NAME
 from rules.wire.hall import DuelResult, Mark
 from support.broker import installed_mosquitto
 from support.crowd import HASTY, START, Crowd, hosted, record_readings
@@ -61,7 +61,7 @@ async def rule(broker, folder, step):
             print(f"{played:6,} duels: {psutil.Process().memory_info().rss / 1e6:.0f} MB", flush=True)
             if played in (step, 10 * step):
                 (folder / str(played)).mkdir()
-                await site.journal.copy_to(folder / str(played) / FILE_NAME)
+                await site.store.copy_to(folder / str(played) / FILE_NAME)
 
 
 def run_referee(*args):

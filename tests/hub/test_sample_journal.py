@@ -15,9 +15,9 @@ from typer.testing import CliRunner
 from hub.cli.app import build
 from rules.campaign.roster import GUNS, ROSTER
 from rules.referee.commands import Answer
-from rules.referee.service import DICE_SHELF
+from rules.store.dice_sets import DICE_SETS
 from rules.store.entries import Given
-from rules.store.journal import FILE_NAME, Journal
+from rules.store.store import FILE_NAME, Store
 from support.crowd import hosted
 from vision.sets import DiceSet
 
@@ -62,13 +62,17 @@ def test_every_duel_replays_to_what_was_announced(path):
 
 def test_its_picture_and_shelves_open(path):
     async def read():
-        entries = [entry for duel in await journal.duels() for entry in await journal.entries(duel.id)]
+        entries = [
+            entry for duel in await store.journal.duels() for entry in await store.journal.entries(duel.id)
+        ]
         (picture,) = {it.answer.picture for it in entries if isinstance(it, Given)} - {None}
-        assert cv2.imdecode(np.frombuffer(await journal.picture(picture), np.uint8), cv2.IMREAD_COLOR).any()
-        assert DiceSet.load(await journal.get(DICE_SHELF, "Gary")).dump() != DiceSet.load(None).dump()
-        assert [len(await shelf.all(journal)) for shelf in (ROSTER, GUNS)] == [1, 1]
+        assert cv2.imdecode(
+            np.frombuffer(await store.journal.picture(picture), np.uint8), cv2.IMREAD_COLOR
+        ).any()
+        assert DiceSet.load(await DICE_SETS.get(store, "Gary")).dump() != DiceSet.load(None).dump()
+        assert [len(await shelf.all(store)) for shelf in (ROSTER, GUNS)] == [1, 1]
 
-    with Journal(path) as journal:
+    with Store(path) as store:
         asyncio.run(read())
 
 

@@ -18,14 +18,14 @@ async def rule(url, folder):
     from rules.games import catalogue
     from rules.referee.commands import Roll, Start
     from rules.referee.service import Referee
-    from rules.store.journal import FILE_NAME, Journal
+    from rules.store.store import FILE_NAME, Store
     from rules.wire.public import Player
 
     setup = {**catalogue.find("draw").example(), "after_round": "stop"}
     players = [Player(name=name, seat=f"{hub}/cup") for name, hub in HUBS.items()]
     news = asyncio.Event()
-    with Journal(Path(folder, FILE_NAME)) as journal:
-        async with Referee(TABLE, Broker(url=url), journal) as referee:
+    with Store(Path(folder, FILE_NAME)) as store:
+        async with Referee(TABLE, Broker(url=url), store) as referee:
             referee.listen(lambda _: news.set())
             while True:
                 news.clear()

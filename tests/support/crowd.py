@@ -11,7 +11,7 @@ from random import Random
 from rules.games.asks import PERCENTILE
 from rules.referee.commands import Start
 from rules.referee.service import Referee
-from rules.store.journal import Journal
+from rules.store.store import Store
 from rules.web.server import serve
 from rules.web.settings import WebSettings
 from rules.wire.connection import Connection, now
@@ -122,7 +122,7 @@ async def record_readings(broker, folder):
 async def hosted(broker, path, tables):
     """The referees, their pages and the hall, as `slamcup table` runs them."""
     async with AsyncExitStack() as stack:
-        journal = stack.enter_context(Journal(path))
-        referees = [await stack.enter_async_context(Referee(table, broker, journal)) for table in tables]
-        site = await stack.enter_async_context(serve(referees, journal, WebSettings(port=0), broker))
+        store = stack.enter_context(Store(path))
+        referees = [await stack.enter_async_context(Referee(table, broker, store)) for table in tables]
+        site = await stack.enter_async_context(serve(referees, store, WebSettings(port=0), broker))
         yield site

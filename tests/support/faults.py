@@ -8,7 +8,7 @@ from contextlib import AsyncExitStack
 from dataclasses import dataclass
 from random import Random
 
-from rules.store.journal import FILE_NAME, Journal
+from rules.store.store import FILE_NAME, Store
 from rules.wire.connection import Connection, now
 from rules.wire.public import Announcement
 from rules.wire.seats import Pulse
@@ -127,10 +127,10 @@ async def fault_run(mosquitto, folder, faults, seed, longest=3.0):
 
 
 async def _gather_evidence(folder, witness, cast):
-    with Journal(folder / FILE_NAME) as journal:
-        await journal.check()
-        duels = await journal.duels(limit=-1)
-        entries = {duel.id: await journal.entries(duel.id) for duel in duels}
+    with Store(folder / FILE_NAME) as store:
+        await store.check()
+        duels = await store.journal.duels(limit=-1)
+        entries = {duel.id: await store.journal.entries(duel.id) for duel in duels}
     return Evidence(
         heard=witness.heard,
         entries=entries,

@@ -14,7 +14,7 @@ from rules.games import catalogue
 from rules.games.asks import PERCENTILE
 from rules.referee.commands import Start
 from rules.referee.service import Referee
-from rules.store.journal import Journal
+from rules.store.store import Store
 from rules.wire.connection import Connection
 from rules.wire.public import Player
 
@@ -114,8 +114,8 @@ async def live_table(broker, folder, hubs, cameras=True, seed=0):
     rng, subscriber, rigs = Random(seed), Subscriber(), {}
     async with AsyncExitStack() as stack:
         await stack.enter_async_context(subscriber.connect(broker))
-        journal = stack.enter_context(Journal(folder / "journal.db"))
-        referee = await stack.enter_async_context(Referee(TABLE, broker, journal, seed=seed))
+        store = stack.enter_context(Store(folder / "journal.db"))
+        referee = await stack.enter_async_context(Referee(TABLE, broker, store, seed=seed))
         for hub, names in hubs.items():
             rig = SimRig(names, rng, cameras)
             settings = Settings(table=TABLE, hub=hub, broker=broker, seat=rig.seats)

@@ -9,7 +9,7 @@ from contextlib import AsyncExitStack
 from rules.referee.commands import Answer, Start
 from rules.referee.service import Referee
 from rules.referee.settings import RefereeSettings
-from rules.store.journal import Journal
+from rules.store.store import Store
 from rules.web.server import serve
 from rules.web.settings import WebSettings
 from rules.wire.in_process import InProcessBroker
@@ -21,7 +21,7 @@ class Venue:
     """`with Venue(tmp_path, seats=2) as venue:` Each scripted seat has a hub of its own."""
 
     def __init__(self, folder, seats=2, tables=("saloon",), silence_s=10, window_s=3, **board):
-        self._journal = folder / "journal.db"
+        self._file = folder / "journal.db"
         self._tables, self._seat_count = tables, seats
         # The scripted hubs are attached as pages are, but stand for real switches.
         self._settings = RefereeSettings(touch_delay_ms=0, silence_s=silence_s, window_s=window_s)
@@ -52,14 +52,14 @@ class Venue:
 
     async def _open(self, stack):
         broker = InProcessBroker()
-        journal = stack.enter_context(Journal(self._journal))
+        store = stack.enter_context(Store(self._file))
         referees = [
-            await stack.enter_async_context(Referee(table, broker, journal, self._settings, seed=1))
+            await stack.enter_async_context(Referee(table, broker, store, self._settings, seed=1))
             for table in self._tables
         ]
         self.referee = referees[0]
         hall = broker if self._board.walk_up else None
-        self.site = await stack.enter_async_context(serve(referees, journal, self._board, hall))
+        self.site = await stack.enter_async_context(serve(referees, store, self._board, hall))
         self.stage_url = self.site.stage_url(self.referee.table)
         self.keeper_url = self.site.keeper_url(self.referee.table)
         self.seats = [self._seat(stack, f"hub{n}") for n in range(self._seat_count)]

@@ -2,13 +2,13 @@
 
 import json
 from pathlib import Path
-from typing import Self
 
 from pydantic import Field
 
 from hub.errors import HubError
 from hub.private import write_private
-from rules.access.logins import VersionedRecord
+from rules.store.formats import Format
+from rules.validation import Strict
 from rules.wire.connection import Broker
 from rules.wire.topics import Slug
 
@@ -16,7 +16,9 @@ PAIRED_FILE = Path("pairing.json")  # Written by `slamcup pair`.
 OWN_FILE = Path("broker", "own.json")  # Written by `slamcup table`, for hubs on its own machine.
 
 
-class Pairing(VersionedRecord):
+class Pairing(Strict):
+    """Where a table's broker is, and a login to it."""
+
     host: str = Field(pattern=r"^[\w.:-]+$")
     port: int = Field(ge=1, le=65535)
     username: str
@@ -28,9 +30,9 @@ class Pairing(VersionedRecord):
     key: str = Field("", repr=False)
 
     @classmethod
-    def load(cls, path: Path) -> Self | None:
+    def load(cls, path: Path) -> "Pairing | None":
         try:
-            return cls.read(json.loads(path.read_text(encoding="utf-8-sig")), str(path))
+            return FORMAT.parse_with_version(json.loads(path.read_text(encoding="utf-8-sig")), str(path))
         except FileNotFoundError:
             return None
         except OSError as fault:
@@ -39,9 +41,12 @@ class Pairing(VersionedRecord):
             raise HubError(f"{path} is damaged. Delete it, and pair or start the table again.") from None
 
     def save(self, path: Path) -> None:
-        write_private(path, self.model_dump_json(indent=2))
+        write_private(path, json.dumps(FORMAT.dump_with_version(self), indent=2))
 
     @property
     def broker(self) -> Broker:
         host = f"[{self.host}]" if ":" in self.host else self.host
         return Broker(url=f"mqtt://{host}:{self.port}", username=self.username, password=self.password)
+
+
+FORMAT = Format(Pairing)

@@ -13,7 +13,7 @@ from hub.private import write_private
 from hub.seat.pairing.file import PAIRED_FILE, Pairing
 from hub.seat.pairing.follow import knock
 from rules.access.mdns import search
-from rules.access.pairing import TAG_DIGITS, Grant, plain
+from rules.access.pairing import GRANT, TAG_DIGITS, plain
 from rules.referee.announcements import printable
 from rules.web.settings import WebSettings
 
@@ -53,7 +53,7 @@ async def _redeem(code: str, hub: str, at: str | None, interface: str | None) ->
                 complaint = printable(str(answer["error"]))
                 answered.add(venue)
                 continue  # Another venue's codes may start with the same digits.
-            return Pairing(host=host, **Grant.read(answer, "The table's answer").model_dump())
+            return Pairing(host=host, **GRANT.parse_with_version(answer, "The table's answer").model_dump())
     if at:
         raise HubError(complaint or f"No table answers at {at}. Give the address in its stage link.")
     raise HubError(

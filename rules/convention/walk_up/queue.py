@@ -1,14 +1,14 @@
 """A walk-up table's queue: who waits, and who is on. It is stored whole on every change."""
 
 from collections.abc import Iterator
-from typing import Literal
+from typing import Any, Literal
 
-from pydantic import AliasChoices, BaseModel, Field
+from pydantic import BaseModel
 
 from rules.errors import RulesError
+from rules.store.documents import Collection
 from rules.wire.hall import MatchCall, Person
 
-FORMAT_VERSION = 1
 LONGEST_QUEUE = 40
 
 
@@ -50,9 +50,8 @@ class Matchup(BaseModel):
 
 
 class QueueState(BaseModel):
-    version: int = FORMAT_VERSION
     queue: list[Visitor] = []
-    matchup: Matchup | None = Field(None, validation_alias=AliasChoices("matchup", "bill"))
+    matchup: Matchup | None = None
     phones: int = 0  # How many have been seated, so that no phone ever has another's seat.
 
     @property
@@ -84,3 +83,17 @@ class QueueState(BaseModel):
     def seat_of(self, ticket: str) -> str | None:
         places = self.on.places if self.on else ()
         return next((it.seat for it in places if it.visitor and it.visitor.ticket == ticket), None)
+
+
+class NameOwner(BaseModel):
+    """A name that has played. It is stored under its `who`."""
+
+    ticket: str | None  # Of the first phone to play under it.
+
+
+def _rename_bill(stored: dict[str, Any]) -> dict[str, Any]:
+    return {"matchup" if key == "bill" else key: value for key, value in stored.items()}
+
+
+QUEUES = Collection("walk-up", QueueState, "the queue of {name}", migrations=[_rename_bill])
+OWNERS = Collection("walk-up names", NameOwner, "the walk-up name {name}")

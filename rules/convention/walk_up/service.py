@@ -6,24 +6,22 @@ from collections.abc import Callable
 from contextlib import suppress
 from datetime import date
 from random import Random
-from typing import Any, Literal
+from typing import Literal
 
 from rules.convention import names
 from rules.convention.fact_store import FactStore
 from rules.convention.walk_up import results, seating
 from rules.convention.walk_up.lobby import Lobby, lobby_of, troubles
-from rules.convention.walk_up.queue import FORMAT_VERSION, Matchup, QueueState, Visitor
+from rules.convention.walk_up.queue import OWNERS, QUEUES, Matchup, NameOwner, QueueState, Visitor
 from rules.convention.walk_up.scheduler import Scheduler, TableSnapshot
 from rules.errors import RulesError
 from rules.referee.commands import Start
 from rules.referee.service import Referee
-from rules.store.journal import Journal
-from rules.validation import validate
+from rules.store.store import Store
 from rules.wire.hall import Body, TableReport
 from rules.wire.message import Message
 from rules.wire.public import Announcement, Duel, State
 
-QUEUES, OWNERS = "walk-up", "walk-up names"
 LOOK_EVERY_S = 0.5
 HUBS_RETURN_S = 1.5  # After a restart, before a table is taken to have no cups.
 
@@ -35,14 +33,12 @@ class QueueService:
         self,
         referee: Referee,
         publish: Callable[[Message], None],
-        journal: Journal,
+        store: Store,
         fact_store: FactStore,
-        stored: Any,
+        queue_state: QueueState,
     ) -> None:
-        if stored and stored["version"] > FORMAT_VERSION:
-            raise RulesError("The queue was written by a newer Slamcup. Upgrade to open it.")
-        self.queue_state = validate(QueueState, stored or {}, f"The queue of {referee.table}")
-        self._referee, self._publish, self._journal, self._fact_store = referee, publish, journal, fact_store
+        self.queue_state = queue_state
+        self._referee, self._publish, self._store, self._fact_store = referee, publish, store, fact_store
         self._scheduler = Scheduler(referee.table, self.queue_state, Random())
         self._saved = self.queue_state.model_dump(mode="json")
         self._shown: Lobby | None = None
@@ -85,8 +81,8 @@ class QueueService:
             raise RulesError("This table has no cups just now. Scan the code, and play on your phone.")
         named = names.person(typed.strip() or names.made_up(Random()))
         named = names.lent(self._fact_store.decisions.aliases).get(named.who, named)
-        owner = await self._journal.get(OWNERS, named.who)
-        if owner and owner["ticket"] not in (None, ticket):
+        owner = await OWNERS.get(self._store, named.who)
+        if owner and owner.ticket not in (None, ticket):
             raise RulesError("That name has played from another phone. Choose another.")
         visitor = Visitor(**dict(named), fighter=fighter, ticket=ticket, source=source, practised=bool(owner))
         self.queue_state.join(visitor, most)
@@ -179,11 +175,8 @@ class QueueService:
 
     async def _claim_name(self, visitor: Visitor) -> None:
         """A name belongs to the first phone that plays under it."""
-        owner = await self._journal.get(OWNERS, visitor.who)
-        if not (owner and owner["ticket"]):
-            await self._journal.put(
-                OWNERS, visitor.who, {"version": FORMAT_VERSION, "ticket": visitor.ticket}
-            )
+        claim = NameOwner(ticket=visitor.ticket)
+        await OWNERS.update(self._store, visitor.who, lambda was: was if was and was.ticket else claim)
 
     def _snapshot(self) -> TableSnapshot:
         referee = self._referee
@@ -198,7 +191,7 @@ class QueueService:
 
     async def _save(self) -> None:
         if (queue_state := self.queue_state.model_dump(mode="json")) != self._saved:
-            await self._journal.put(QUEUES, self._referee.table, queue_state)
+            await QUEUES.put(self._store, self._referee.table, self.queue_state)
             self._saved = queue_state
 
     def _show(self) -> None:

@@ -13,19 +13,19 @@ hubs = APIRouter(prefix="/t/{table}/keeper/hubs", dependencies=[KEEPER_ONLY])
 
 @hubs.get("")
 async def paired(site: ThisSite, at: ThisTable) -> list[str]:
-    everyone = await logins.all_logins(site.journal)
+    everyone = await logins.all_logins(site.store)
     return [login.name for login in everyone if login.role == "hub" and at.referee.table in login.tables]
 
 
 @hubs.post("")
 async def fresh_code(site: ThisSite, at: ThisTable) -> dict[str, Any]:
-    code = await pairing.issue(site.journal, at.referee.table)
+    code = await pairing.issue(site.store, at.referee.table)
     return {"code": code, "minutes": pairing.LIFE_MINUTES, "address": site.url.removeprefix("http://")}
 
 
 @hubs.delete("/{hub}")
 async def revoke(hub: Slug, site: ThisSite, at: ThisTable) -> None:
-    await logins.revoke(site.journal, f"{at.referee.table}/{hub}")
+    await logins.revoke(site.store, f"{at.referee.table}/{hub}")
 
 
 router = APIRouter()
@@ -40,4 +40,4 @@ async def pair(code: Annotated[str, Body()], hub: Annotated[Slug, Body()], site:
         for seat in table.referee.seats.seats
         if seat.online
     }
-    return (await pairing.redeem(site.journal, code, hub, seated)).model_dump()
+    return pairing.GRANT.dump_with_version(await pairing.redeem(site.store, code, hub, seated))

@@ -5,7 +5,7 @@ from fastapi.responses import FileResponse, Response
 from pydantic import Field
 
 from rules.announcer import sounds
-from rules.announcer.service import SAY_AS_SHELF
+from rules.announcer.service import SAY_AS
 from rules.web.posted import Posted
 from rules.web.site import KEEPER_ONLY, ThisSite
 
@@ -49,9 +49,9 @@ async def pronunciations(site: ThisSite) -> dict[str, str]:
 @router.post("/say-as", dependencies=[KEEPER_ONLY])
 async def pronounce(how: Pronunciation, site: ThisSite) -> dict[str, str]:
     if how.say.strip():
-        await site.journal.put(SAY_AS_SHELF, how.name, how.say)
+        await SAY_AS.put(site.store, how.name, how.say)
         site.announcer_setup.say_as[how.name] = how.say
     else:
-        await site.journal.drop(SAY_AS_SHELF, how.name)
+        await SAY_AS.drop(site.store, how.name)
         site.announcer_setup.say_as.pop(how.name, None)
     return site.announcer_setup.say_as

@@ -56,7 +56,7 @@ async def feed(socket: WebSocket, site: ThisSite, at: ThisTable) -> None:
 
 @router.get("/pictures/{picture}")
 async def picture(picture: str, site: ThisSite, _at: ThisTable) -> Response:
-    jpeg = await site.journal.picture(picture)
+    jpeg = await site.store.journal.picture(picture)
     if jpeg is None:
         raise HTTPException(404, "There is no such picture.")
     return Response(jpeg, media_type="image/jpeg", headers={"cache-control": "max-age=86400"})

@@ -15,7 +15,7 @@ from hub.sim.picos import PtyCup, WifiCup
 from rules.errors import RulesError
 from rules.referee.commands import Start
 from rules.referee.service import Referee
-from rules.store.journal import Journal
+from rules.store.store import Store
 from rules.wire.public import Player
 from support.cups import wireless
 from support.live import Subscriber, live_table
@@ -65,13 +65,13 @@ def test_a_hub_rides_out_garbage_and_a_lost_broker(mosquitto, tmp_path, caplog):
 def test_a_usb_cup_and_a_wireless_one_are_compared_through_their_clock_bounds(mosquitto, tmp_path):
     radio, rng, hear = wireless("blue"), Random(1), Subscriber()
 
-    async def duel(usb, wifi, journal):
+    async def duel(usb, wifi, store):
         seats = [{"name": "red", "cup": UsbSettings(id="red", port=usb.port)}, {"name": "blue", "cup": radio}]
         players = (Player(name="Gary", seat="pi/red"), Player(name="Ed", seat="pi/blue"))
         async with (
             hear.connect(mosquitto.broker),
             Daemon(Settings(hub="pi", broker=mosquitto.broker, seat=seats)),
-            Referee("saloon", mosquitto.broker, journal) as referee,
+            Referee("saloon", mosquitto.broker, store) as referee,
         ):
             await referee.command(Start(game="draw", setup=showdown(), players=players))
             for cup, player in zip((usb, wifi), players, strict=True):
@@ -83,7 +83,7 @@ def test_a_usb_cup_and_a_wireless_one_are_compared_through_their_clock_bounds(mo
             usb.play(motions.slam(rng).at(lands + 0.05))
             return (await hear.call("drawn")).body["data"]["verdict"]
 
-    with PtyCup("red") as usb, WifiCup(radio) as wifi, Journal(tmp_path / "journal.db") as journal:
-        verdict = asyncio.run(duel(usb, wifi, journal))
+    with PtyCup("red") as usb, WifiCup(radio) as wifi, Store(tmp_path / "journal.db") as store:
+        verdict = asyncio.run(duel(usb, wifi, store))
     assert verdict["first"] == "Ed"
     assert abs(verdict["gap_ms"] - 50) <= verdict["uncertainty_ms"]

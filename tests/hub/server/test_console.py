@@ -14,13 +14,13 @@ from support.served import Venue
 def test_the_keeper_alone_pairs_and_revokes_a_hub(program, visit, tmp_path):
     program("mosquitto")
     with Venue(tmp_path) as venue:
-        journal, hubs = venue.site.journal, f"{venue.stage_url}keeper/hubs"
+        store, hubs = venue.site.store, f"{venue.stage_url}keeper/hubs"
         page = visit(f"{venue.keeper_url}#seats", PHONE)
         page.get_by_role("button", name="Hubs").click()
         page.get_by_role("button", name="Pair a hub").click()
         expect(page.get_by_role("alert")).to_contain_text("outside broker")
 
-        broker = own_broker(journal, LOOPBACK, NetworkSettings(broker_port=0), ["saloon"])
+        broker = own_broker(store, LOOPBACK, NetworkSettings(broker_port=0), ["saloon"])
         venue.run(broker.__aenter__())
         page.get_by_role("button", name="Pair a hub").click()
         code = code_in(page.get_by_text("slamcup pair").inner_text())
@@ -39,5 +39,5 @@ def test_the_keeper_alone_pairs_and_revokes_a_hub(program, visit, tmp_path):
         assert not serious_faults(page)
         page.get_by_role("button", name="Cut north off now").click()
         expect(page.get_by_text("No hub is paired")).to_be_visible()
-        assert venue.run(all_logins(journal)) == []
+        assert venue.run(all_logins(store)) == []
         venue.run(broker.__aexit__(None, None, None))

@@ -83,7 +83,7 @@ def evening(program, tmp_path_factory):
     async def play():
         async with hosted(folder, "saloon") as table:
             own = table.own
-            _, password = await logins.add(table.site.journal, "lights", "reader", ())
+            _, password = await logins.add(table.site.store, "lights", "reader", ())
             login = {"SLAMCUP_BROKER_USERNAME": "lights", "SLAMCUP_BROKER_PASSWORD": password}
             python = (sys.executable, "-u", "-c", ON_MOCK_PINS)
             with running(example, LOOPBACK, own.port, program=python, env=os.environ | login) as light:

@@ -16,7 +16,7 @@ from hub.tools import access
 from rules.access import logins
 from rules.access.pairing import Venue, running_venue
 from rules.errors import RulesError
-from rules.store.journal import FILE_NAME, Journal
+from rules.store.store import FILE_NAME, Store
 from support.hosting import LOOPBACK, client, hosted, machine
 from support.waiting import until, wait_until
 
@@ -42,14 +42,14 @@ EVERY_TOPIC = HALL | referees("saloon") | hubs("saloon") | referees("corral") | 
 
 
 @pytest.fixture
-def journal(program, tmp_path):
+def store(program, tmp_path):
     program("mosquitto")
-    with Journal(tmp_path / FILE_NAME) as journal, machine(tmp_path):
-        yield journal
+    with Store(tmp_path / FILE_NAME) as store, machine(tmp_path):
+        yield store
 
 
-def broker(journal, port=0, table="saloon"):
-    return own_broker(journal, LOOPBACK, NetworkSettings(broker_port=port), [table])
+def broker(store, port=0, table="saloon"):
+    return own_broker(store, LOOPBACK, NetworkSettings(broker_port=port), [table])
 
 
 async def welcomed(own, **login):
@@ -59,8 +59,8 @@ async def welcomed(own, **login):
 
 
 @asynccontextmanager
-async def admitted(journal, own, name, role, *tables):
-    login, password = await logins.add(journal, name, role, tables)
+async def admitted(store, own, name, role, *tables):
+    login, password = await logins.add(store, name, role, tables)
     await welcomed(own, username=login.username, password=password)
     with client(own.port, login.username, password) as it:
         yield it
@@ -86,11 +86,11 @@ def north_at(table):
     ],
     ids=["hub", "another table's hub", "reader", "one table's reader", "another table's referee"],
 )
-def test_a_login_says_and_hears_only_what_is_its_own(journal, login, says, hears):
+def test_a_login_says_and_hears_only_what_is_its_own(store, login, says, hears):
     last = min(topic for topic in hears if topic.endswith("/announce"))
 
     async def talk():
-        async with broker(journal) as own, admitted(journal, own, *login) as guest:
+        async with broker(store) as own, admitted(store, own, *login) as guest:
             with client(own.port, own.username, own.password) as table:
                 for who, name in ((guest, "guest"), (table, "table")):
                     for topic in EVERY_TOPIC:
@@ -104,9 +104,9 @@ def test_a_login_says_and_hears_only_what_is_its_own(journal, login, says, hears
     assert {topic for topic, who in by_guest if who == "table"} == hears
 
 
-def test_a_second_machine_rules_only_the_tables_of_its_login(journal, tmp_path):
+def test_a_second_machine_rules_only_the_tables_of_its_login(store, tmp_path):
     async def annex():
-        async with broker(journal) as own, admitted(journal, own, "annex", "referee", "corral") as login:
+        async with broker(store) as own, admitted(store, own, "annex", "referee", "corral") as login:
             there = own.broker.model_copy(update={"username": login.username, "password": login.password})
             async with hosted(tmp_path / "annex", "corral", broker=there):
                 await until(lambda: "slamcup/v1/corral/state" in dict(login.heard))
@@ -117,9 +117,9 @@ def test_a_second_machine_rules_only_the_tables_of_its_login(journal, tmp_path):
     asyncio.run(annex())
 
 
-def test_nobody_gets_in_without_the_password(journal):
+def test_nobody_gets_in_without_the_password(store):
     async def tries():
-        async with broker(journal) as own:
+        async with broker(store) as own:
             for login in (
                 (),
                 (own.username,),
@@ -133,12 +133,12 @@ def test_nobody_gets_in_without_the_password(journal):
     asyncio.run(tries())
 
 
-def test_revoking_cuts_that_connection_and_no_other(journal):
+def test_revoking_cuts_that_connection_and_no_other(store):
     async def revoke():
         async with (
-            broker(journal) as own,
-            admitted(journal, own, "north", "hub", "saloon") as north,
-            admitted(journal, own, "north", "hub", "corral") as namesake,
+            broker(store) as own,
+            admitted(store, own, "north", "hub", "saloon") as north,
+            admitted(store, own, "north", "hub", "corral") as namesake,
         ):
             with pytest.raises(RulesError, match="Say which: saloon/north, corral/north"):
                 await access.revoke("North")
@@ -152,9 +152,9 @@ def test_revoking_cuts_that_connection_and_no_other(journal):
     asyncio.run(revoke())
 
 
-def test_a_password_is_shown_once_and_stored_nowhere(journal, tmp_path, capsys):
+def test_a_password_is_shown_once_and_stored_nowhere(store, tmp_path, capsys):
     async def make():
-        async with broker(journal) as own:
+        async with broker(store) as own:
             await access.add("Lights", "reader", ["saloon"])
             username, password = (line.partition("=")[2] for line in capsys.readouterr().out.split()[:2])
             await welcomed(own, username=username, password=password)
@@ -173,9 +173,9 @@ def test_a_password_is_shown_once_and_stored_nowhere(journal, tmp_path, capsys):
     }
 
 
-def test_a_packet_over_the_limit_costs_only_its_sender(journal):
+def test_a_packet_over_the_limit_costs_only_its_sender(store):
     async def flood():
-        async with broker(journal) as own, admitted(journal, own, "north", "hub", "saloon") as north:
+        async with broker(store) as own, admitted(store, own, "north", "hub", "saloon") as north:
             with client(own.port, own.username, own.password) as table:
                 north.publish("slamcup/v1/saloon/hub/north/slam", "x" * mosquitto.MAX_PACKET_BYTES)
                 await until(lambda: not north.is_connected())
@@ -190,20 +190,20 @@ def brokers():
     return [it for it in psutil.Process().children() if it.name() == "mosquitto"]
 
 
-def test_a_dead_broker_is_restarted_and_a_second_host_takes_over_from_the_first(journal):
+def test_a_dead_broker_is_restarted_and_a_second_host_takes_over_from_the_first(store):
     async def outlive():
-        first = broker(journal)
+        first = broker(store)
         own = await first.__aenter__()
         (dead,) = brokers()
         dead.kill()
         await until(lambda: not dead.is_running())
         await welcomed(own)
-        async with broker(journal, table="corral") as shared:
-            assert (await Venue.load(journal)).tables == ("saloon", "corral")
+        async with broker(store, table="corral") as shared:
+            assert (await Venue.load(store)).tables == ("saloon", "corral")
             assert (shared, len(brokers())) == (own, 1)
             await first.__aexit__(None, None, None)
             await welcomed(own)
-            assert (await running_venue(journal)).tables == ("corral",)
+            assert (await running_venue(store)).tables == ("corral",)
 
     asyncio.run(outlive())
     assert not brokers()
@@ -217,9 +217,9 @@ def test_a_dead_broker_is_restarted_and_a_second_host_takes_over_from_the_first(
         ("broken", "version 2.*Oh no"),
     ],
 )
-def test_a_broker_that_cannot_start_gets_one_message(journal, tmp_path, monkeypatch, fault, says):
+def test_a_broker_that_cannot_start_gets_one_message(store, tmp_path, monkeypatch, fault, says):
     async def start(port):
-        async with broker(journal, port):
+        async with broker(store, port):
             pass
 
     if fault != "busy":

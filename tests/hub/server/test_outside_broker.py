@@ -51,7 +51,7 @@ def test_a_table_joins_over_tls_with_a_login_from_the_environment(settings_file,
             await until(lambda: heard)
             assert table.code is None
             with pytest.raises(RulesError, match="outside broker"):
-                await pairing.issue(table.site.journal, "saloon")
+                await pairing.issue(table.site.store, "saloon")
 
     asyncio.run(join())
     assert not (tmp_path / "data" / "broker").exists()

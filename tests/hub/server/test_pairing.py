@@ -46,7 +46,7 @@ def serving(served, **keys):
 def test_a_code_works_once_for_ten_minutes_and_five_guesses(pi, tmp_path, monkeypatch):
     async def tries():
         async with hosted(tmp_path, "saloon", "corral") as table:
-            journal, at = table.site.journal, table.site.stage_url("saloon")
+            store, at = table.site.store, table.site.stage_url("saloon")
 
             async def refused(code, says=REFUSED, name="south"):
                 with pytest.raises((HubError, RulesError), match=says):
@@ -59,24 +59,24 @@ def test_a_code_works_once_for_ten_minutes_and_five_guesses(pi, tmp_path, monkey
             assert (await pair(f" {table.code.replace('-', ' ')} ", "north", at, LOOPBACK)).table == "saloon"
             await refused(table.code)
 
-            code = await pairing.issue(journal, "saloon")
+            code = await pairing.issue(store, "saloon")
             await refused(code, "saloon/north has a login already", "north")
             await refused(code, "in use", "keyboard")
             await asyncio.gather(*(refused(other_than(code)) for _ in range(pairing.MOST_GUESSES)))
             await refused(code)
 
-            code = await pairing.issue(journal, "corral")
+            code = await pairing.issue(store, "corral")
             with monkeypatch.context() as later:
                 later.setattr(time, "time", lambda now=time.time: now() + 601)
                 await refused(code)
 
             with pytest.raises(RulesError, match="Say which table with --table: saloon, corral"):
-                await pairing.issue(journal)
-            code = await pairing.issue(journal, "corral")
+                await pairing.issue(store)
+            code = await pairing.issue(store, "corral")
             await asyncio.gather(
                 *(pair(code, f"pi{n}", at, LOOPBACK) for n in range(4)), return_exceptions=True
             )
-            return await logins.all_logins(journal)
+            return await logins.all_logins(store)
 
     assert [login.tables for login in asyncio.run(tries())] == [("saloon",), ("corral",)]
     assert (pi / PAIRED_FILE).stat().st_mode & 0o777 == 0o600
@@ -104,10 +104,10 @@ def test_a_hub_finds_its_table_follows_it_to_a_spare_laptop_and_can_be_revoked_a
                 ("corral", "north", table.own.port),
             ]
             assert Pairing.load(pi / PAIRED_FILE).port == table.own.port
-            await logins.revoke(table.site.journal, "north")
+            await logins.revoke(table.site.store, "north")
             await until(lambda: "If it was revoked" in caplog.text)
             for count, name in enumerate(("south", "west"), 3):
-                await pair(await pairing.issue(table.site.journal), name, table.site.url, LOOPBACK)
+                await pair(await pairing.issue(table.site.store), name, table.site.url, LOOPBACK)
                 await until(lambda count=count: len(served) == count)
                 assert served[-1].hub == name
             await hub.__aexit__(None, None, None)

@@ -11,7 +11,9 @@ from typer.testing import CliRunner
 
 from hub.cli.app import build
 from rules.referee.commands import Correct
-from rules.store.journal import Journal, JournalError
+from rules.store.checksums import checksum
+from rules.store.errors import StoreError
+from rules.store.store import Store
 from support.table import Saloon
 
 
@@ -32,8 +34,8 @@ def data(tmp_path, monkeypatch):
     gary.lift(10)
     saloon.wait()
     saloon.command(Correct(key=saloon.duel.answers[-1].key, value=[1]))
-    with Journal(folder / "journal.db") as journal:
-        asyncio.run(journal.append("saloon", saloon.journal, saloon.pictures))
+    with Store(folder / "journal.db") as store:
+        asyncio.run(store.journal.append("saloon", saloon.journal, saloon.pictures))
     (folder / "slamcup.toml").write_text('table = "saloon"')
     return folder
 
@@ -56,12 +58,14 @@ def test_replay_shows_the_evidence_and_the_corrected_result(data, tmp_path):
 def test_replay_catches_an_answer_that_was_tampered_with(data):
     with closing(sqlite3.connect(data / "journal.db")) as db, db:
         db.execute("""UPDATE entries SET entry = replace(entry, '"value":[40,7]', '"value":[90,7]')""")
+        db.create_function("checksum", -1, checksum)
+        db.execute("UPDATE entries SET checksum = checksum(duel, place, written, entry)")
     shown = slamcup("replay", "last")
     assert (shown.exit_code, "does NOT replay" in shown.stdout) == (1, True)
 
 
 def test_a_backup_restores_over_a_damaged_journal_which_is_kept(data, tmp_path):
-    with Journal(data / "journal.db"):
+    with Store(data / "journal.db"):
         assert slamcup("backup", tmp_path / "saved.zip").exit_code == 0
         assert "Stop it" in str(slamcup("restore", tmp_path / "saved.zip").exception)
     assert "exists already" in str(slamcup("backup", tmp_path / "saved.zip").exception)
@@ -76,12 +80,12 @@ def test_a_backup_restores_over_a_damaged_journal_which_is_kept(data, tmp_path):
 
 @pytest.mark.parametrize("members", [["notes.txt"], ["journal.db"], ["journal.db", "../escape.toml"]])
 def test_a_file_that_is_no_backup_changes_nothing(data, tmp_path, members):
-    before = {path: path.read_bytes() for path in data.iterdir()}
+    before = {path: path.read_bytes() for path in data.glob("*.*")}
     with zipfile.ZipFile(tmp_path / "other.zip", "w") as archive:
         for name in members:
             archive.writestr(name, "nonsense" * 200)
     assert "damaged" in str(slamcup("restore", tmp_path / "other.zip").exception)
-    assert {path: path.read_bytes() for path in data.iterdir()} == before
+    assert {path: path.read_bytes() for path in data.glob("*.*")} == before
 
 
 @pytest.mark.parametrize(
@@ -91,6 +95,6 @@ def test_a_journal_that_is_not_ours_to_write_is_left_as_it_is(data, change, comp
     with closing(sqlite3.connect(data / "journal.db")) as db:
         db.execute(f"PRAGMA {change}")
     before = (data / "journal.db").read_bytes()
-    with pytest.raises(JournalError, match=complaint):
-        Journal(data / "journal.db")
+    with pytest.raises(StoreError, match=complaint):
+        Store(data / "journal.db")
     assert (data / "journal.db").read_bytes() == before

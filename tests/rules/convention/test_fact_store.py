@@ -9,7 +9,7 @@ from rules.convention import fact_tables
 from rules.convention.fact_store import FactStore
 from rules.convention.names import who_is
 from rules.convention.overview import records
-from rules.store.journal import Journal, JournalError
+from rules.store.store import Store
 from rules.wire.hall import Alias, DuelResult, HallEvent
 from support.hall import DAY, result
 
@@ -17,8 +17,8 @@ UNDONE = DuelResult(event="first", day=DAY, marks=())
 
 
 @pytest.fixture
-def journals(tmp_path):
-    with Journal(tmp_path / "one.db") as one, Journal(tmp_path / "other.db") as other:
+def stores(tmp_path):
+    with Store(tmp_path / "one.db") as one, Store(tmp_path / "other.db") as other:
         yield one, other
 
 
@@ -28,9 +28,9 @@ async def standing(fact_store, day=None):
     return wins, [(it["name"], it["earliest_ms"], it["latest_ms"]) for it in shown["fastest"]]
 
 
-def test_scores_follow_undo_and_correction(journals):
+def test_scores_follow_undo_and_correction(stores):
     async def story():
-        fact_store = await FactStore.load(journals[0])
+        fact_store = await FactStore.load(stores[0])
         await fact_store.write(
             ("a", result("Ann", "Bob", (300, 302))), ("b", result("Ann", "Cat", (200, 202)))
         )
@@ -42,8 +42,8 @@ def test_scores_follow_undo_and_correction(journals):
         await fact_store.write(("b", UNDONE), ("a", result("Bob", "Ann", (400, 402))))
         assert await standing(fact_store, DAY) == ([("Bob", 1, 1), ("Ann", 0, 1)], [("Bob", 400, 402)])
         await fact_store.write((who_is("Bob"), Alias(was="Bob", name="Rob")))
-        assert (await standing(await FactStore.load(journals[0])))[1] == [("Rob", 190, 250)]
-        await journals[0].check()
+        assert (await standing(await FactStore.load(stores[0])))[1] == [("Rob", 190, 250)]
+        await stores[0].check()
         await fact_store.write(("", HallEvent(id="second")))
         assert await standing(fact_store) == ([], [])
 
@@ -51,12 +51,12 @@ def test_scores_follow_undo_and_correction(journals):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_lost_repeated_and_shuffled_messages_end_in_the_same_scores(journals, seed, monkeypatch):
+def test_lost_repeated_and_shuffled_messages_end_in_the_same_scores(stores, seed, monkeypatch):
     monkeypatch.setattr(fact_tables, "BATCH", 4)
     random, sent = Random(seed), []
 
     async def story():
-        table, organiser = [await FactStore.load(journal) for journal in journals]
+        table, organiser = [await FactStore.load(store) for store in stores]
         table.on_written = sent.append
         for _ in range(40):
             won = result(*random.sample(["Ann", "Bob", "Cat", "Dan"], 2), (200, random.uniform(201, 500)))
@@ -71,9 +71,9 @@ def test_lost_repeated_and_shuffled_messages_end_in_the_same_scores(journals, se
     asyncio.run(story())
 
 
-def test_a_later_word_stands_although_its_machines_clock_is_behind(journals, monkeypatch):
+def test_a_later_word_stands_although_its_machines_clock_is_behind(stores, monkeypatch):
     async def story():
-        one, other = [await FactStore.load(journal) for journal in journals]
+        one, other = [await FactStore.load(store) for store in stores]
         await one.write(("x", Alias(was="Rude", name="Rosa")))
         await other.take(await one.following(one.author, 0))
         monkeypatch.setattr(fact_tables.time, "time", lambda: 0.0)
@@ -84,9 +84,9 @@ def test_a_later_word_stands_although_its_machines_clock_is_behind(journals, mon
     asyncio.run(story())
 
 
-def test_an_earlier_word_that_arrives_late_changes_nothing(journals):
+def test_an_earlier_word_that_arrives_late_changes_nothing(stores):
     async def story():
-        one, other = [await FactStore.load(journal) for journal in journals]
+        one, other = [await FactStore.load(store) for store in stores]
         await one.write(("x", Alias(was="Rude", name="Rosa")))
         await asyncio.sleep(0.02)  # Windows' clock ticks this seldom.
         await other.write(("x", Alias(was="Rude", name="Ruby")))
@@ -94,13 +94,3 @@ def test_an_earlier_word_that_arrives_late_changes_nothing(journals):
         assert other.decisions.name_of("x", "Rude") == "Ruby"
 
     asyncio.run(story())
-
-
-def test_a_newer_format_is_refused(journals):
-    async def story():
-        await FactStore.load(journals[0])
-        await journals[0].transact(lambda db: db.execute("UPDATE hall_format SET version = version + 1"))
-        await FactStore.load(journals[0])
-
-    with pytest.raises(JournalError, match="newer Slamcup"):
-        asyncio.run(story())

@@ -7,7 +7,7 @@ from rules.convention import hall, overview, sync
 from rules.convention.fact_store import FactStore
 from rules.convention.names import person
 from rules.referee.service import Referee
-from rules.store.journal import Journal
+from rules.store.store import Store
 from rules.web.feed import Feed
 from rules.wire.hall import Bracket, Mode
 from support.hall import result
@@ -17,17 +17,17 @@ from support.waiting import until
 @asynccontextmanager
 async def hall_of(folder, broker, *tables):
     async with AsyncExitStack() as stack:
-        journal = stack.enter_context(Journal(folder / f"{tables[0]}.db"))
-        referees = [await stack.enter_async_context(Referee(table, broker, journal)) for table in tables]
+        store = stack.enter_context(Store(folder / f"{tables[0]}.db"))
+        referees = [await stack.enter_async_context(Referee(table, broker, store)) for table in tables]
         fed = [(referee, Feed(referee)) for referee in referees]
-        yield await stack.enter_async_context(hall.open_hall(fed, journal, broker, "http://here", True))
+        yield await stack.enter_async_context(hall.open_hall(fed, store, broker, "http://here", True))
 
 
 def test_a_newcomer_is_sent_the_whole_past_and_notices_a_silent_table(tmp_path, mosquitto, monkeypatch):
     monkeypatch.setattr(hall, "HEARTBEAT_EVERY_S", 0.05)
 
     async def story():
-        with Journal(tmp_path / "corral.db") as yesterday:
+        with Store(tmp_path / "corral.db") as yesterday:
             fact_store = await FactStore.load(yesterday)
             await fact_store.write(*((f"duel-{n}", result("Ann", f"Guest {n}")) for n in range(250)))
         async with hall_of(tmp_path, mosquitto.broker, "saloon") as second:

@@ -14,7 +14,7 @@ from rules.referee import hubs, live_duel
 from rules.referee.commands import Again, Correct, Start
 from rules.referee.service import Referee
 from rules.referee.transport import HUB_MESSAGES_PER_S, TOO_FAST
-from rules.store.journal import Journal
+from rules.store.store import Store
 from rules.validation import validate
 from rules.wire.connection import Connection
 from rules.wire.message import MAX_NESTING, BadMessageError, decode
@@ -36,10 +36,10 @@ class Raw:
 async def two_tables(broker, folder):
     """Yields their referees, and a way to speak for a hub of the first."""
     async with AsyncExitStack() as stack:
-        journal = stack.enter_context(Journal(folder / "journal.db"))
+        store = stack.enter_context(Store(folder / "journal.db"))
         await stack.enter_async_context(Crowd([([90, 1], b"")], HASTY).gather(broker, ["loud", "quiet"]))
         loud, quiet = [
-            await stack.enter_async_context(Referee(it, broker, journal)) for it in ("loud", "quiet")
+            await stack.enter_async_context(Referee(it, broker, store)) for it in ("loud", "quiet")
         ]
         mouth = await stack.enter_async_context(Connection(broker, [], print))
         await until(lambda: len(loud.seats.seats) == 2)

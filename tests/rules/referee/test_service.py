@@ -12,8 +12,9 @@ from rules.errors import RulesError
 from rules.referee import table_lock, transport
 from rules.referee.commands import Answer, Roll, Start
 from rules.referee.service import Referee
+from rules.store.dice_sets import DICE_SETS
 from rules.store.entries import Told
-from rules.store.journal import Journal
+from rules.store.store import Store
 from rules.wire.connection import Connection
 from rules.wire.public import Announcement, Player
 from rules.wire.seats import Request, Response
@@ -39,13 +40,13 @@ def at_the_table(mosquitto, tmp_path):
     def play(script):
         async def run():
             async with AsyncExitStack() as stack:
-                journal = stack.enter_context(Journal(tmp_path / "journal.db"))
+                store = stack.enter_context(Store(tmp_path / "journal.db"))
                 # The hub comes first, so the referee has only its retained status to find it by.
                 hub = await stack.enter_async_context(
                     connected_hub(mosquitto.broker, "saloon", "pi", ["red", "blue"], obey)
                 )
-                referee = await stack.enter_async_context(Referee("saloon", mosquitto.broker, journal))
-                await script(referee, journal, *hub.seats.values())
+                referee = await stack.enter_async_context(Referee("saloon", mosquitto.broker, store))
+                await script(referee, store, *hub.seats.values())
 
         asyncio.run(run())
 
@@ -71,15 +72,15 @@ def test_every_announcement_is_on_disk_before_it_is_made(at_the_table, tmp_path)
                 rows = other.execute("SELECT 1 FROM entries WHERE instr(entry, ?)", [f'"{message.id}"'])
                 stored.append(bool(rows.fetchall()))
 
-    async def script(referee, journal, gary, ed):
+    async def script(referee, store, gary, ed):
         referee.listen(look)
         await draw(referee, gary, ed)
         gary.lift(90, 7)
         ed.lift(90, 1)
         await until(lambda: referee.state.duel.outcome)
-        (past,) = await journal.duels("saloon")
+        (past,) = await store.journal.duels("saloon")
         assert past.outcome["text"] == referee.state.duel.outcome.text
-        assert stored == [True] * sum(isinstance(it, Told) for it in await journal.entries(past.id))
+        assert stored == [True] * sum(isinstance(it, Told) for it in await store.journal.entries(past.id))
 
     at_the_table(script)
 
@@ -104,8 +105,8 @@ def test_the_duel_goes_on_after_the_broker_and_then_the_referee_restart(at_the_t
 
 
 def test_a_set_of_dice_goes_to_the_seat_unopened_and_a_new_one_is_kept(at_the_table):
-    async def script(referee, journal, gary, ed):
-        await journal.put("dice", "Gary", {"any": ["shape"]})
+    async def script(referee, store, gary, ed):
+        await DICE_SETS.put(store, "Gary", {"any": ["shape"]})
         await until(lambda: referee.seats.seats)
         await referee.request(gary.id, "teach", {}, dice_set="Gary")
         await draw(referee, gary, ed)
@@ -131,8 +132,8 @@ def test_a_confirmed_die_that_breaks_its_table_is_announced(at_the_table):
 
 def test_a_login_that_may_not_write_the_table_is_told_so(program, tmp_path, monkeypatch):
     async def run():
-        with Journal(tmp_path / "journal.db") as journal:
-            await Referee("saloon", mosquitto.broker, journal).__aenter__()
+        with Store(tmp_path / "journal.db") as store:
+            await Referee("saloon", mosquitto.broker, store).__aenter__()
 
     monkeypatch.setattr(transport, "CLAIM_TIMEOUT_S", 0.2)
     mosquitto = Mosquitto(program("mosquitto"), tmp_path)
@@ -144,9 +145,9 @@ def test_a_login_that_may_not_write_the_table_is_told_so(program, tmp_path, monk
 
 
 def test_a_second_referee_for_one_table_is_turned_away(at_the_table, mosquitto, tmp_path):
-    async def script(referee, journal, gary, ed):
-        with Journal(tmp_path / "elsewhere" / "journal.db") as other:
-            for books in (journal, other):
+    async def script(referee, store, gary, ed):
+        with Store(tmp_path / "elsewhere" / "journal.db") as other:
+            for books in (store, other):
                 with pytest.raises(RulesError, match="the table saloon"):
                     await Referee("saloon", mosquitto.broker, books).__aenter__()
         await draw(referee, gary, ed)
@@ -162,7 +163,7 @@ def test_a_referee_that_was_cut_off_finds_its_table_taken_and_stands_down(mosqui
 
     async def run():
         async with AsyncExitStack() as stack:
-            old, new = (stack.enter_context(Journal(tmp_path / f"{n}.db")) for n in range(2))
+            old, new = (stack.enter_context(Store(tmp_path / f"{n}.db")) for n in range(2))
             proxy = await stack.enter_async_context(Proxy(mosquitto.broker))
             first = await stack.enter_async_context(Referee("saloon", proxy.broker, old))
             proxy.stall(60)
@@ -180,25 +181,25 @@ def test_a_referee_that_was_cut_off_finds_its_table_taken_and_stands_down(mosqui
 def test_of_referees_that_start_together_exactly_one_rules(mosquitto, tmp_path):
     async def run():
         async with AsyncExitStack() as stack:
-            journals = [stack.enter_context(Journal(tmp_path / f"{n}.db")) for n in range(4)]
-            starts = [stack.enter_async_context(Referee("saloon", mosquitto.broker, it)) for it in journals]
+            stores = [stack.enter_context(Store(tmp_path / f"{n}.db")) for n in range(4)]
+            starts = [stack.enter_async_context(Referee("saloon", mosquitto.broker, it)) for it in stores]
             return await asyncio.gather(*starts, return_exceptions=True)
 
     assert sorted(type(it).__name__ for it in asyncio.run(run())) == ["Referee"] + ["RulesError"] * 3
 
 
 def test_a_full_disk_stops_the_table_and_nothing_is_said_or_lost_until_there_is_room(at_the_table):
-    async def script(referee, journal, gary, ed):
+    async def script(referee, store, gary, ed):
         await draw(referee, gary, ed)
         said = []
         referee.listen(lambda it: isinstance(it, Announcement) and said.append(it.text))
-        await journal._sql("PRAGMA max_page_count = 1")  # SQLite then fails just as it does on a full disk.
+        await store.read(lambda it: it.sql.execute("PRAGMA max_page_count = 1").fetchall())  # As a full disk.
         gary.lift(90, 7, picture=base64.b64encode(b"\xff\xd8\xff" + bytes(50_000)).decode())
         await until(lambda: referee.state.fault)
         with pytest.raises(RulesError, match="disk is full"):
             await referee.command(Roll(ask=ed.ask))
         assert (said, len(gary.hub.acked)) == ([], 2)
-        await journal._sql("PRAGMA max_page_count = 100000")
+        await store.read(lambda it: it.sql.execute("PRAGMA max_page_count = 100000").fetchall())
         await until(lambda: said)
         assert (said, referee.state.fault) == (["Gary shows 97."], None)
 

@@ -5,7 +5,9 @@ from contextlib import closing
 import pytest
 
 from rules.errors import RulesError
-from rules.store.journal import Journal, JournalError
+from rules.store.dice_sets import DICE_SETS
+from rules.store.errors import DamageError, StoreError
+from rules.store.store import Store
 from support.table import Saloon
 
 
@@ -17,22 +19,22 @@ def a_duel():
 
 @pytest.fixture
 def path(tmp_path):
-    with Journal(tmp_path / "journal.db") as journal:
-        asyncio.run(journal.append("saloon", a_duel(), {"big": bytes(40_000)}))
-        asyncio.run(journal.put("dice", "Gary", {}))
-    return journal.path
+    with Store(tmp_path / "journal.db") as store:
+        asyncio.run(store.journal.append("saloon", a_duel(), {"big": bytes(40_000)}))
+        asyncio.run(DICE_SETS.put(store, "Gary", {}))
+    return store.path
 
 
 def test_tables_that_write_together_do_not_fail_together(path):
     async def run():
         twice, others = a_duel(), [a_duel() for _ in range(8)]
-        await journal.append("saloon", twice, {})
-        writes = [journal.append("corral", it, {}) for it in (*others[:4], twice, *others[4:])]
+        await store.journal.append("saloon", twice, {})
+        writes = [store.journal.append("corral", it, {}) for it in (*others[:4], twice, *others[4:])]
         faults = await asyncio.gather(*writes, return_exceptions=True)
-        assert [type(it) for it in faults if it] == [type(faults[4])] == [JournalError]
-        assert [len(await journal.entries(it[0][0])) for it in others] == [len(it) for it in others]
+        assert [type(it) for it in faults if it] == [type(faults[4])] == [DamageError]
+        assert [len(await store.journal.entries(it[0][0])) for it in others] == [len(it) for it in others]
 
-    with Journal(path) as journal:
+    with Store(path) as store:
         asyncio.run(run())
 
 
@@ -43,9 +45,9 @@ def test_once_a_spoilt_page_is_met_nothing_more_is_written(path):
         file.seek((page - 1) * 4096)
         file.write(b"\xff" * 4096)
     spoilt = path.read_bytes()
-    with Journal(path) as journal:
-        for use in (journal.picture("big"), journal.append("saloon", a_duel(), {})):
-            with pytest.raises(JournalError, match=r"is damaged.*restore a backup"):
+    with Store(path) as store:
+        for use in (store.journal.picture("big"), store.journal.append("saloon", a_duel(), {})):
+            with pytest.raises(StoreError, match=r"is damaged.*slamcup restore"):
                 asyncio.run(use)
     assert path.read_bytes() == spoilt
 
@@ -53,8 +55,8 @@ def test_once_a_spoilt_page_is_met_nothing_more_is_written(path):
 def test_a_journal_that_was_cut_short_is_refused_and_left_alone(path):
     stump = path.read_bytes()[:20_000]
     path.write_bytes(stump)
-    with pytest.raises(JournalError, match="is damaged"):
-        Journal(path)
+    with pytest.raises(StoreError, match="is damaged"):
+        Store(path)
     assert path.read_bytes() == stump
 
 
@@ -65,20 +67,20 @@ def test_a_journal_that_was_cut_short_is_refused_and_left_alone(path):
         "UPDATE entries SET entry = CAST(x'ff' AS TEXT) WHERE place = 3",
         "DELETE FROM entries WHERE place = 3",
         "UPDATE duels SET players = '[1]'",
-        "UPDATE shelves SET document = '{'",
+        "UPDATE documents SET body = '{'",
     ],
 )
 def test_a_spoilt_row_is_reported_as_damage(path, damage):
     async def read_everything():
-        await journal.entries((await journal.duels())[0].id)
-        await journal.all("dice")
+        await store.journal.entries((await store.journal.duels())[0].id)
+        await DICE_SETS.all(store)
 
     with closing(sqlite3.connect(path)) as db, db:
         db.execute(damage)
-    with Journal(path) as journal, pytest.raises(JournalError, match="is damaged"):
+    with Store(path) as store, pytest.raises(StoreError, match="is damaged"):
         asyncio.run(read_everything())
 
 
 def test_half_a_character_in_a_name_is_refused(path):
-    with Journal(path) as journal, pytest.raises(RulesError, match="half of a character"):
-        asyncio.run(journal.put("dice", "Gary\ud83e", {}))
+    with Store(path) as store, pytest.raises(RulesError, match="half of a character"):
+        asyncio.run(DICE_SETS.put(store, "Gary\ud83e", {}))

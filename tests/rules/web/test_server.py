@@ -14,7 +14,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
 from rules.errors import RulesError
-from rules.store.journal import Journal
+from rules.store.store import Store
 from rules.web import limits, server
 from rules.web.settings import WebSettings
 from rules.wire.public import Announcement
@@ -174,9 +174,9 @@ def test_a_spectator_who_stops_reading_holds_nobody_up(venue):
 
 def serving(tmp_path, settings, look=lambda site: site):
     async def run():
-        with Journal(tmp_path / "journal.db") as journal:
+        with Store(tmp_path / "journal.db") as store:
             before = signal.getsignal(signal.SIGTERM)
-            async with server.serve([], journal, settings) as site:
+            async with server.serve([], store, settings) as site:
                 assert signal.getsignal(signal.SIGTERM) is before
                 return look(site)
 

@@ -19,7 +19,7 @@ router = APIRouter()
 
 @router.get("/history")
 async def history(site: ThisSite, at: ThisTable, before: str | None = None) -> dict[str, Any]:
-    duels = await site.journal.duels(at.referee.table, PAGE + 1, before)
+    duels = await site.store.journal.duels(at.referee.table, PAGE + 1, before)
     rows = [
         {
             "id": duel.id,
@@ -36,14 +36,14 @@ async def history(site: ThisSite, at: ThisTable, before: str | None = None) -> d
 @router.get("/history/{duel}")
 async def evidence(duel: str, site: ThisSite, at: ThisTable) -> list[Given | Told]:
     """All that was said and answered, in order, with whatever was later undone or corrected."""
-    entries = await site.journal.entries((await _find(site.journal, at.referee.table, duel)).id)
+    entries = await site.store.journal.entries((await _find(site.store.journal, at.referee.table, duel)).id)
     return [entry for entry in entries if isinstance(entry, Given | Told)]
 
 
 @router.get("/history/{duel}/log.txt")
 async def campaign_log(duel: str, site: ThisSite, at: ThisTable) -> Response:
-    past = await _find(site.journal, at.referee.table, duel)
-    return PlainTextResponse(export.campaign_log(past, await site.journal.entries(duel)))
+    past = await _find(site.store.journal, at.referee.table, duel)
+    return PlainTextResponse(export.campaign_log(past, await site.store.journal.entries(duel)))
 
 
 @router.get("/results.csv")
@@ -52,7 +52,7 @@ async def results(site: ThisSite, at: ThisTable) -> Response:
         yield "\N{ZERO WIDTH NO-BREAK SPACE}"  # Without this mark, Excel does not take it for UTF-8.
         yield export.results_csv([])
         before = None
-        while duels := await site.journal.duels(at.referee.table, CSV_ROWS_AT_ONCE, before):
+        while duels := await site.store.journal.duels(at.referee.table, CSV_ROWS_AT_ONCE, before):
             yield export.results_csv(duels, header=False)
             before = duels[-1].id
 

@@ -6,17 +6,16 @@ from typing import Any
 from fastapi import APIRouter
 from pydantic import Field, JsonValue
 
-from rules.campaign.roster import GUNS, ROSTER, all_guns, unwrapped, wrapped
+from rules.campaign.roster import GUNS, ROSTER, all_guns
 from rules.files.fighters import Sheet, ready_made
 from rules.games import catalogue
 from rules.games.draw.guns import Gun
 from rules.games.draw.setup import Showdown
-from rules.referee.service import DICE_SHELF
+from rules.store.dice_sets import DICE_SETS
+from rules.store.documents import Collection
 from rules.web.posted import Posted
 from rules.web.site import ThisSite, ThisTable
 from rules.wire.public import Player
-
-SHELF = "console"
 
 router = APIRouter()
 
@@ -32,6 +31,9 @@ class Choices(Posted):
     players: tuple[Player, ...] = ()
     last: tuple[str, ...] = ()  # Who was in the last showdown.
     window_s: float | None = None
+
+
+CHOICES = Collection("console", Choices, "what the console last set up at {name}")
 
 
 @cache
@@ -52,20 +54,19 @@ def _forms() -> dict[str, Any]:
 
 @router.get("/kit")
 async def kit(site: ThisSite, at: ThisTable) -> dict[str, Any]:
-    journal = site.journal
-    roster = await ROSTER.all(journal)
+    store = site.store
+    roster = list((await ROSTER.all(store)).values())
     taken = {sheet.name.casefold() for sheet in roster}
-    stored = await journal.get(SHELF, at.referee.table)
     return _forms() | {
         "roster": roster,
         "ready_made": [sheet for sheet in ready_made() if sheet.name.casefold() not in taken],
-        "guns": list((await all_guns(journal)).values()),
-        "own_guns": [gun.name for gun in await GUNS.all(journal)],
-        "dice_sets": list(await journal.all(DICE_SHELF)),
-        "choices": unwrapped(stored) if stored else Choices(),
+        "guns": list((await all_guns(store)).values()),
+        "own_guns": [gun.name for gun in (await GUNS.all(store)).values()],
+        "dice_sets": await DICE_SETS.names(store),
+        "choices": await CHOICES.get(store, at.referee.table) or Choices(),
     }
 
 
 @router.put("/choices")
 async def keep(choices: Choices, site: ThisSite, at: ThisTable) -> None:
-    await site.journal.put(SHELF, at.referee.table, wrapped(choices.model_dump(mode="json")))
+    await CHOICES.put(site.store, at.referee.table, choices)

@@ -52,7 +52,7 @@ async def preview(draft: SetupDraft) -> dict[str, Any]:
 @router.post("/line-up")
 async def line_up(draft: LineUp, site: ThisSite) -> dict[str, Any]:
     """Last time's plans and targets stand wherever they are still legal."""
-    guns = await all_guns(site.journal)
+    guns = await all_guns(site.store)
     entries = [_entry(pick, guns) for pick in draft.picks]
     # Standing idle is always legal, so this shows what else each of them may do.
     idle = _showdown(draft.ground, [entry | {"doing": "nothing"} for entry in entries])

@@ -1,28 +1,27 @@
 """The links and QR codes by which a phone takes a seat."""
 
-import asyncio
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from urllib.parse import urlsplit
 
-from fastapi import APIRouter, FastAPI, Request
+from fastapi import APIRouter, Request
 from fastapi.responses import Response
 
+from rules.store.documents import Collection
+from rules.validation import Strict
 from rules.web.passes import ANY_PHONE, ThesePasses, is_phone, phone_seat
 from rules.web.qr import qr_code
 from rules.web.site import KEEPER_ONLY
 from rules.wire.topics import SeatId
 
-SHELF = "phones"
+router = APIRouter()
 
 
-@asynccontextmanager
-async def _numbering(app: FastAPI) -> AsyncIterator[None]:
-    app.state.numbering = asyncio.Lock()  # Two phones that join together must not share a number.
-    yield
+class PhoneCount(Strict):
+    """How many phones have joined a table, so that none ever gets another's seat."""
+
+    joined: int
 
 
-router = APIRouter(lifespan=_numbering)
+PHONES = Collection("phones", PhoneCount, "the count of phones at {name}")
 
 
 @router.get("/keeper/invitation", dependencies=[KEEPER_ONLY])
@@ -42,11 +41,10 @@ async def join(secret: str, request: Request, passes: ThesePasses) -> Response:
     passes.check(ANY_PHONE, secret)
     seat = passes.held_by(request)
     if seat is None or not is_phone(seat):
-        async with request.app.state.numbering:
-            stored = await passes.site.journal.get(SHELF, passes.table)
-            number = stored["joined"] + 1 if stored else 1
-            await passes.site.journal.put(SHELF, passes.table, {"version": 1, "joined": number})
-        seat = phone_seat(number)
+        count = await PHONES.update(
+            passes.site.store, passes.table, lambda was: PhoneCount(joined=was.joined + 1 if was else 1)
+        )
+        seat = phone_seat(count.joined)
     return passes.admit(seat, "cup")
 
 

@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from rules.store.dice_sets import DICE_SETS
 from rules.wire.seats import Request, Response
 from support.console import assert_usable, button, client, go, open_console, tap
 from support.served import Venue
@@ -159,4 +160,4 @@ def test_a_seats_health_is_shown_and_its_camera_is_aimed_and_taught(venue, visit
     tap(sheet, "Begin", "7")
     expect(sheet).to_contain_text("Learnt.")
     assert [it for it in asked if it[1]] == [("teach", "d8"), ("lesson", 7)]
-    assert venue.run(venue.site.journal.get("dice", ADA)) == {"version": 1}
+    assert venue.run(DICE_SETS.get(venue.site.store, ADA)) == {"version": 1}
