@@ -1,52 +1,69 @@
-"""Image files, as frames."""
+"""Pictures as phones and cameras save them, as frames. A frame is pixels alone, so no EXIF data survives."""
 
+import io
 import warnings
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import cv2
 import numpy as np
-from PIL import Image, ImageOps, UnidentifiedImageError
+import pillow_heif
+from PIL import Image, ImageOps, JpegImagePlugin, UnidentifiedImageError
 
 from vision.dice import Frame
 from vision.errors import VisionError
 
 MOST_PIXELS = 64_000_000
-_FORMATS = ("JPEG", "PNG", "BMP", "WEBP", "TIFF", "GIF", "PPM")
-_NAMES = "JPEG, PNG, WebP, BMP or TIFF"
+MOST_JPEG_PIXELS = 202_000_000
+"""A JPEG is shrunk as it is decoded, so it may be as large as a 200-megapixel phone makes it."""
+ENOUGH_PX = 1600
+"""A picture is shrunk by a whole factor, for as long as its longer side stays this long."""
+
+_FORMATS = ("JPEG", "PNG", "BMP", "WEBP", "TIFF", "GIF", "PPM", "AVIF", "HEIF")
+_NAMES = "JPEG, PNG, HEIC, AVIF, WebP, BMP or TIFF"
+
+pillow_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
+Image.MAX_IMAGE_PIXELS = MOST_JPEG_PIXELS  # Pillow's own limit is lower than a phone's largest picture.
 
 
-def _too_large(path: Path) -> VisionError:
-    return VisionError(f"{path} has more than {MOST_PIXELS // 10**6} million pixels. Shrink it first.")
+class NotAPictureError(VisionError):
+    """The file is of no format that holds one picture. It may be a clip."""
 
 
-def _frame(image: Image.Image) -> Frame:
-    ImageOps.exif_transpose(image, in_place=True)
-    if image.mode.startswith(("I", "F")):
-        # Pillow would clip deep grey to white, and a camera's 10 or 12 bits fill little of the range.
-        levels = np.asarray(image, np.float32)
-        image = Image.fromarray(cv2.convertScaleAbs(levels, alpha=255 / (float(levels.max()) or 1)))
-    if image.has_transparency_data:
-        image = Image.alpha_composite(Image.new("RGBA", image.size, "grey"), image.convert("RGBA"))
-    if image.mode != "RGB":
-        image = image.convert("RGB")
-    return np.asarray(cv2.cvtColor(np.asarray(image), cv2.COLOR_RGB2BGR), np.uint8)
+@dataclass(frozen=True)
+class LoadedPicture:
+    """A picture upright, in 8-bit colour, and no larger than reading needs."""
+
+    frame: Frame = field(repr=False)
+    shrunk_by: float
+    """How many of the file's pixels go to one of the frame's, along a side."""
+
+
+def load_picture(source: Path | bytes, name: str | None = None) -> LoadedPicture:
+    """Messages call it by `name`, or else by its path."""
+    name = name or (str(source) if isinstance(source, Path) else "That file")
+    file = source if isinstance(source, Path) else io.BytesIO(source)
+    try:
+        with warnings.catch_warnings(action="ignore"), Image.open(file, formats=_FORMATS) as image:
+            if image.width * image.height > _most_pixels(image):
+                raise _too_large(name, _most_pixels(image))
+            longer = max(image.size)
+            frame = _frame(_shrunk(image))
+            return LoadedPicture(frame, longer / max(frame.shape[:2]))
+    except Image.DecompressionBombError:
+        raise _too_large(name, MOST_JPEG_PIXELS) from None
+    except UnidentifiedImageError:
+        raise NotAPictureError(
+            f"{name} is not a picture that Slamcup can open. Save it as {_NAMES}."
+        ) from None
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as fault:
+        if isinstance(fault, OSError) and fault.strerror:
+            raise VisionError(f"Cannot open {name}: {fault.strerror}. Give the path of a picture.") from None
+        raise VisionError(f"{name} is damaged ({str(fault).strip()}). Copy or save it again.") from None
 
 
 def load_image(path: Path) -> Frame:
-    """The picture upright, in 8-bit colour, whatever its depth or transparency."""
-    try:
-        with warnings.catch_warnings(action="ignore"), Image.open(path, formats=_FORMATS) as image:
-            if image.width * image.height > MOST_PIXELS:
-                raise _too_large(path)
-            return _frame(image)
-    except Image.DecompressionBombError:
-        raise _too_large(path) from None
-    except UnidentifiedImageError:
-        raise VisionError(f"{path} is not a picture that Slamcup can open. Save it as {_NAMES}.") from None
-    except (OSError, ValueError, SyntaxError) as fault:
-        if isinstance(fault, OSError) and fault.strerror:
-            raise VisionError(f"Cannot open {path}: {fault.strerror}. Give the path of a picture.") from None
-        raise VisionError(f"{path} is damaged ({fault}). Copy or save it again.") from None
+    return load_picture(path).frame
 
 
 def save_image(path: Path, frame: Frame) -> None:
@@ -56,3 +73,33 @@ def save_image(path: Path, frame: Frame) -> None:
         path.write_bytes(cv2.imencode(path.suffix, frame)[1].tobytes())
     except OSError as fault:
         raise VisionError(f"Cannot write {path}: {fault.strerror}. Choose another folder.") from None
+
+
+def _most_pixels(image: Image.Image) -> int:
+    # A progressive JPEG is held whole while it is decoded, like any other format.
+    streamed = isinstance(image, JpegImagePlugin.JpegImageFile) and not image.info.get("progressive")
+    return MOST_JPEG_PIXELS if streamed else MOST_PIXELS
+
+
+def _too_large(name: str, most: int) -> VisionError:
+    return VisionError(f"{name} has more than {most // 10**6} million pixels. Shrink it first.")
+
+
+def _shrunk(image: Image.Image) -> Image.Image:
+    """Also turns it upright."""
+    if (factor := max(image.size) // ENOUGH_PX) > 1:
+        image.draft(None, (max(1, image.width // factor), max(1, image.height // factor)))
+    ImageOps.exif_transpose(image, in_place=True)
+    if image.mode.startswith(("I", "F")):
+        # Pillow would clip deep grey to white, and a camera's 10 or 12 bits fill little of the range.
+        levels = np.asarray(image, np.float32)
+        image = Image.fromarray(cv2.convertScaleAbs(levels, alpha=255 / (float(levels.max()) or 1)))
+    mode = "RGBA" if image.has_transparency_data else "RGB"
+    image = image if image.mode == mode else image.convert(mode)
+    return image.reduce(factor) if (factor := max(image.size) // ENOUGH_PX) > 1 else image
+
+
+def _frame(image: Image.Image) -> Frame:
+    if image.mode == "RGBA":
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "grey"), image).convert("RGB")
+    return np.asarray(cv2.cvtColor(np.asarray(image), cv2.COLOR_RGB2BGR), np.uint8)

@@ -18,16 +18,16 @@ class _From(StrEnum):
     BELOW = "below"
 
 
-def _as_json(file: str, ms: float, readout: "Readout") -> str:
+def _as_json(file: str, ms: float, readout: "Readout", scale: float) -> str:
     listed = [
         {
             "kind": die.kind,
             "face": die.face,
             "value": die.value,
-            "x": round(die.x),
-            "y": round(die.y),
+            "x": round(die.x * scale),
+            "y": round(die.y * scale),
             "sure": die.sure,
-            "radius": round(die.radius),
+            "radius": round(die.radius * scale),
             "pose": die.pose,
             "confidence": round(die.confidence, 4),
         }
@@ -69,17 +69,18 @@ def command(
     """Read the dice in photographs, or in pictures from under a deck."""
     import cv2
 
-    from vision.images import load_image, save_image
+    from vision.images import load_picture, save_image
     from vision.reader import Reader
 
     cv2.setNumThreads(1)  # The pictures that it works on are too small to be worth sharing out.
     reader = Reader()
     for file in images:
-        frame = load_image(Path(file))
+        picture = load_picture(Path(file))
+        frame = picture.frame
         began = time.perf_counter()
         readout = reader.read_picture(frame, view.value if view else None)
         ms = (time.perf_counter() - began) * 1000
-        typer.echo(_as_json(file, ms, readout) if as_json else _as_words(file, readout))
+        typer.echo(_as_json(file, ms, readout, picture.shrunk_by) if as_json else _as_words(file, readout))
         if folder is not None:
             from vision.annotate import annotate
 
