@@ -1,27 +1,25 @@
-"""A backup in format 1, which every release must restore, read whole, replay and play on from.
-
-Never make it again. A new format gets a sample of its own beside it.
-"""
+"""Every release must read whole, replay and play on from the data folders that earlier ones wrote."""
 
 import asyncio
-import json
-from pathlib import Path
+import hashlib
 
-import cv2
-import numpy as np
+import httpx
 import pytest
-from typer.testing import CliRunner
 
-from hub.cli.app import build
-from rules.campaign.roster import GUNS, ROSTER
+from hub.seat.pairing.file import OWN_FILE, PAIRED_FILE, Pairing
+from rules.announcer.service import SAY_AS
+from rules.campaign.roster import ROSTER, all_guns
 from rules.referee.commands import Answer
+from rules.store.audit import discrepancy
 from rules.store.dice_sets import DICE_SETS
+from rules.store.documents import DECLARED
 from rules.store.entries import Given
+from rules.store.record import DuelRecord
 from rules.store.store import FILE_NAME, Store
-from support.crowd import hosted
+from support.hosting import client, hosted
+from support.stored import old_data
 from vision.sets import DiceSet
 
-SAMPLE = Path(__file__).parent / "samples" / "journal-format-1.zip"
 GAMES = {"coffins", "cold", "cold-rolls", "d20", "draw", "practice", "solo"}
 ENTRIES = {
     "started",
@@ -37,53 +35,86 @@ ENTRIES = {
 }
 
 
-def slamcup(*words):
-    result = CliRunner().invoke(build(), [str(word) for word in words])
-    assert result.exit_code == 0, result.output
-    return result.stdout
+@pytest.fixture(params=[1])
+def old(request, tmp_path):
+    return old_data(tmp_path, request.param)
 
 
 @pytest.fixture
-def path(tmp_path, monkeypatch):
-    monkeypatch.setenv("SLAMCUP_DATA", str(tmp_path / "data"))
-    slamcup("restore", SAMPLE)
-    return tmp_path / "data" / FILE_NAME
+def store(old):
+    with Store(old.data / FILE_NAME) as store:
+        yield store
 
 
-def test_every_duel_replays_to_what_was_announced(path):
-    listed = [json.loads(line) for line in slamcup("replay", "--json").splitlines()]
-    assert ({duel["game"] for duel in listed}, len(listed)) == (GAMES, 10)
-    replayed = [json.loads(slamcup("replay", duel["id"], "--json")) for duel in listed]
-    assert [duel["differs"] for duel in replayed] == [None] * 10
-    entries = [entry for duel in replayed for entry in duel["entries"]]
-    assert {entry["kind"] for entry in entries} == ENTRIES
-    assert "corrected" in {entry["answer"]["source"] for entry in entries if entry["kind"] == "given"}
+def test_every_duel_replays_to_what_was_announced(store):
+    duels = asyncio.run(store.journal.duels())
+    assert ({duel.game for duel in duels}, len(duels)) == (GAMES, 24)
+    kinds, mended = set(), set()
+    for duel in duels:
+        entries = asyncio.run(store.journal.entries(duel.id))
+        assert discrepancy(DuelRecord(duel.id, entries), entries) is None, duel
+        kinds |= (its_kinds := {entry.kind for entry in entries})
+        if "undone" in its_kinds and any(
+            isinstance(it, Given) and it.answer.source == "corrected" for it in entries
+        ):
+            mended.add(duel.game)
+    assert (kinds, mended) == (ENTRIES, GAMES)
 
 
-def test_its_picture_and_shelves_open(path):
+def test_its_picture_and_every_document_open(store):
     async def read():
-        entries = [
-            entry for duel in await store.journal.duels() for entry in await store.journal.entries(duel.id)
-        ]
+        entries = [it.entry for it in await store.journal.following(0, limit=-1)]
         (picture,) = {it.answer.picture for it in entries if isinstance(it, Given)} - {None}
-        assert cv2.imdecode(
-            np.frombuffer(await store.journal.picture(picture), np.uint8), cv2.IMREAD_COLOR
-        ).any()
-        assert DiceSet.load(await DICE_SETS.get(store, "Gary")).dump() != DiceSet.load(None).dump()
-        assert [len(await shelf.all(store)) for shelf in (ROSTER, GUNS)] == [1, 1]
+        assert hashlib.sha256(await store.journal.picture(picture)).hexdigest().startswith(picture)
+        assert DiceSet.load(await DICE_SETS.get(store, "Gary")).taught
+        assert await SAY_AS.all(store) == {"Gary": "Garry", "Zoë Quill": "Zoey Kwill"}
+        assert await ROSTER.names(store) == ["marshal ada thorne", "zoë quill", "slow joe"]
+        guns = await all_guns(store)
+        assert (guns["Old Betsy"].damage, guns[".44 Army"].malfunction) == ("1d8+1", 100)
+        stored = await store.read(
+            lambda it: it.sql.execute("SELECT collection, name FROM documents").fetchall()
+        )
+        assert len(stored) == 18
+        for collection, name in stored:
+            assert await DECLARED[collection].get(store, name) is not None
 
-    with Store(path) as store:
-        asyncio.run(read())
+    asyncio.run(read())
 
 
-def test_its_unfinished_duel_goes_on_and_its_leaderboard_stands(path, mosquitto):
+def test_a_table_goes_on_with_its_duel_its_hall_its_keeper_and_its_hub(old, program):
+    program("mosquitto")
+    own, paired = Pairing.load(old.data / OWN_FILE), Pairing.load(old.hub / PAIRED_FILE)
+
     async def play_on():
-        async with hosted(mosquitto.broker, path, ["saloon"]) as site:
-            referee = site.tables["saloon"].referee
+        async with (
+            hosted(old.data, "saloon", "corral") as table,
+            httpx.AsyncClient(base_url=table.site.url, trust_env=False, follow_redirects=True) as device,
+        ):
+            hall = (await device.get("/hall/view")).json()
+            assert [(it["name"], it["wins"]) for it in hall["leaders"]] == [
+                ("Ann", 1),
+                ("Gary", 1),
+                ("Rob", 0),
+                ("Ed", 0),
+            ]
+            (corral,) = (it for it in hall["tables"] if it["table"] == "corral")
+            assert [it["name"] for it in corral["playing"] + corral["queue"]] == ["Cat", "Dan", "Jo", "Ivy"]
+            assert [it["name"] for it in hall["rounds"][1][0]["sides"] if it] == ["Eve"]
+
+            await device.get(old.seat["link"])
+            assert (await device.get("/t/saloon/cup/seat")).json()["seat"] == "west/red"
+            await device.get(old.keeper["link"])
+            kit = (await device.get("/t/saloon/keeper/kit")).json()
+            (kid,) = (it for it in kit["choices"]["picks"] if it["name"] == "The Sagebrush Kid")
+            assert (kid["state"]["hp"], kid["state"]["loaded"]) == (8, 3)
+
+            referee = table.site.tables["saloon"].referee
             assert referee.state.duel.answers[1].value == [90, 7]
             await referee.command(Answer(ask=referee.state.duel.asks[0].id, value=[90, 1]))
             assert referee.state.duel.outcome
-            leaders = (await site.hall.fact_store.best())["leaders"]
-            assert [(it.name, it.wins) for it in leaders] == [("Gary", 1), ("Ed", 0)]
+
+            for login in (own, paired):
+                with client(table.own.port, login.username, login.password) as hub:
+                    assert hub.admitted
 
     asyncio.run(play_on())
