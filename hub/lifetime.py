@@ -1,4 +1,4 @@
-"""Runs a long-lived command so that Ctrl-C and SIGTERM both unwind it."""
+"""Runs a long-lived command so that Ctrl-C and SIGTERM both unwind it, and its output never stops it."""
 
 import asyncio
 import signal
@@ -6,13 +6,21 @@ from collections.abc import Coroutine
 from contextlib import suppress
 from typing import Any
 
+from hub.output import never_waiting
+
 
 def run_until_stopped(work: Coroutine[Any, Any, None]) -> None:
+    async def finish() -> None:
+        await work
+        while unwritten():
+            await asyncio.sleep(0.01)
+
     async def stoppable() -> None:
-        loop, task = asyncio.get_running_loop(), asyncio.create_task(work)
+        loop, task = asyncio.get_running_loop(), asyncio.create_task(finish())
         for stop in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop, lambda *_: loop.call_soon_threadsafe(task.cancel))
         with suppress(asyncio.CancelledError):
             await task
 
-    asyncio.run(stoppable())
+    with never_waiting() as unwritten:
+        asyncio.run(stoppable())

@@ -18,7 +18,7 @@ from hub.seat.requests import Aim, refusal
 from hub.settings import SeatSettings, Settings
 from rules.wire.connection import Broker, Connection
 from rules.wire.message import BadMessageError, Status, decode
-from rules.wire.seats import TO_HUB, Pulse, Response, Slam
+from rules.wire.seats import SAME_NAME, TO_HUB, Pulse, Response, Slam
 from rules.wire.topics import Topics
 from vision.aim import inspect_rig
 from vision.cameras import Camera, CameraFeed, CameraSettings, Exposure, open_camera
@@ -134,7 +134,13 @@ class Daemon:
         except BadMessageError as fault:
             log.debug("Ignoring a message: %s", fault)
         else:
+            was_refused = self._group.refused
             self._step(self._group.receive, message)
+            if self._group.refused and not was_refused:
+                advice = "Stop this one, and pair it again or give it another name with --name"
+                log.warning(
+                    "%s, %s, so the table refuses this one. %s.", SAME_NAME, self._settings.hub, advice
+                )
 
     def _step(self, step: Callable[..., list[Output]], *args: object) -> None:
         if not self._running:

@@ -69,13 +69,17 @@ class SeatGroup:
         self._needs: deque[float] = deque(maxlen=8)
         self._nudged_at = self._pulsed_at = -math.inf
         self._told: dict[str, SeatReport] = {}
+        self.refused = False  # Another hub had this name first, so its orders and requests are not ours.
 
     def receive(self, message: ToHub, now: float) -> list[Output]:
         match message:
             case Probe():
+                self.refused = self._boot in message.refused
                 if message.need is not None and message.need not in self._needs:
                     self._needs.append(message.need)
                 return self.tick(now, message)
+            case _ if self.refused:
+                pass
             case Order() if message.seat in self._seats:
                 return self._follow(self._seats[message.seat], message, now)
             case Ack() if message.boot == self._boot:

@@ -15,7 +15,6 @@ from rules.web.routes.play.keyboard import play_url
 from rules.web.server import serve
 from rules.web.settings import WebSettings
 from rules.wire.addresses import EVERY_NETWORK
-from rules.wire.in_process import InProcessBroker
 
 TABLE = "parlour"  # Its own name keeps these duels out of a real table's history.
 
@@ -23,8 +22,7 @@ TABLE = "parlour"  # Its own name keeps these duels out of a real table's histor
 async def host_play(rules: RefereeSettings, pages: WebSettings, *, seed: int | None, browser: bool) -> None:
     async with AsyncExitStack() as stack:
         store = stack.enter_context(Store(data_folder() / FILE_NAME))
-        broker = InProcessBroker()
-        referee = await stack.enter_async_context(Referee(TABLE, broker, store, rules, seed))
+        referee = await stack.enter_async_context(Referee(TABLE, None, store, rules, seed))
         site = await stack.enter_async_context(serve([referee], store, pages))
         here = play_url(site, TABLE)
         if pages.host == EVERY_NETWORK:

@@ -15,6 +15,7 @@ STYLES = {
     "correction": "bold",
     "over": "bold green",
     "stalled": "bold red",
+    "disputed": "bold red",
     "ask": "cyan",
     "rethrow": "cyan",
     "doubt": "cyan",

@@ -48,7 +48,7 @@ class Director:
     def __init__(
         self,
         players: Mapping[str, SimPlayer],
-        command: Callable[[Command], Awaitable[None]],
+        command: Callable[[Command], Awaitable[object]],
         staging: Staging,
         rng: Random,
     ) -> None:

@@ -14,6 +14,7 @@ class Progress:
     answered: list[Ask] = field(default_factory=list)
     open: list[Ask] = field(default_factory=list)
     outcome: Outcome | None = None
+    steps: list[tuple[Ask, ...]] = field(default_factory=list)  # Each lot of asks that were open together.
 
 
 def run(game: Game[Any], answer_to: Callable[[Ask], Any]) -> Progress:
@@ -31,6 +32,7 @@ def run(game: Game[Any], answer_to: Callable[[Ask], Any]) -> Progress:
             progress.events.append(step)
             answers = None
             continue
+        progress.steps.append(step)
         answers = tuple(map(answer_to, step))
         for request, answer in zip(step, answers, strict=True):
             (progress.open if answer is None else progress.answered).append(request)

@@ -66,8 +66,11 @@ def _draw(answer: Answered) -> str:
     assert answer.race is not None
     first, verdict = answer.value["first"], answer.verdict
     words = f"{first} drew first" if first else "nobody drew first"
+    timed = [slam for slam in verdict.slams if slam.who not in verdict.false_starts] if verdict else []
     if verdict is None:
         words += ", as the Keeper ruled"
+    elif played := [slam.who for slam in timed[:2] if slam.seat is None]:
+        words += f"; the referee drew for {listed(played)}"
     elif verdict.gap_ms is not None:
         words += f"; the slams were {verdict.gap_ms:.1f} ± {verdict.uncertainty_ms:.1f} ms apart"
     return f"{answer.race.label[:1].upper()}{answer.race.label[1:]}: {words}."

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from rules.games.asks import PERCENTILE, Ask, RaceResult, Throw, percentile
+from rules.games.asks import PERCENTILE, Ask, Race, RaceResult, Throw, percentile
 from rules.games.game import Event, Outcome
 from rules.games.kit import listed, verb
 from rules.wire.public import Answered, Player, Verdict
@@ -81,6 +81,17 @@ def stalled(silent: Sequence[str]) -> Event:
     return Event("stalled", text, {"silent": list(silent)})
 
 
+def halted(reason: str) -> Event:
+    text = f"{reason} It keeps happening, so the Keeper will rule on this one."
+    return Event("stalled", text, {"silent": [], "reason": reason})
+
+
+def disputed(race: Race, who: str, keeper: bool) -> Event:
+    then = "The Keeper will rule on it." if keeper else "With no Keeper to rule, the call stands."
+    text = f"Hold on. Word has come late that {who} drew first. {then}"
+    return Event("disputed", text, {"who": who, "key": race.key})
+
+
 def refacedown(reason: str) -> Event:
     return Event("refacedown", f"{reason} Holster up and face off again.", {"reason": reason})
 
@@ -101,14 +112,14 @@ def thrown(throw: Throw, answer: Answered) -> Event:
     data = {"who": throw.who, "key": throw.key, "values": answer.value, "source": answer.source}
     numbers = shown(throw, answer.value)
     if answer.source in ("referee", "timeout"):
-        late = "Nobody's talking, so the" if answer.source == "timeout" else "The"
+        late = "Time's up, so the" if answer.source == "timeout" else "The"
         what = f"{throw.who}'s {re.sub('^(the|an?) ', '', throw.label)}" if throw.who else throw.label
         return Event("rolled", f"{late} referee rolls {numbers} for {what}.", data)
     return Event("dice", f"{throw.who or 'The Keeper'} shows {numbers}.", data | {"picture": answer.picture})
 
 
 def defaulted(request: Ask) -> Event:
-    text = f"Nobody's talking, so the referee settles it: {request.label}"
+    text = f"Time's up, so the referee settles it: {request.label}"
     return Event("rolled", text, {"key": request.key, "source": "timeout"})
 
 

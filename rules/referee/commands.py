@@ -1,17 +1,27 @@
-"""What a Keeper, or a player for his own asks, can tell the referee. Who may is the web server's concern."""
+"""What a Keeper, or a player for their own asks, can tell the referee. Who may is up to the web server."""
 
 import json
 from typing import Annotated, Literal
 
 from pydantic import Field, JsonValue, field_validator
 
+from rules.errors import RulesError
 from rules.validation import Strict
 from rules.wire.public import Player
 
 MAX_SETUP_BYTES = 64_000
 
 
-class Start(Strict):
+class MovedOnError(RulesError):
+    """A command named a duel that is no longer the one at the table."""
+
+
+class _Command(Strict):
+    # The id of the duel that the sender saw at the table, or "" for none. If another is there, it is refused.
+    duel: str | None = Field(None, max_length=40)
+
+
+class Start(_Command):
     """Begins a duel, abandoning any that is running. A fighter with no player is played by the referee."""
 
     do: Literal["start"] = "start"
@@ -34,7 +44,7 @@ class Start(Strict):
         return setup
 
 
-class Answer(Strict):
+class Answer(_Command):
     """Types dice, confirms doubted ones (give every die's value), makes a choice, or rules on a race."""
 
     do: Literal["answer"] = "answer"
@@ -42,28 +52,36 @@ class Answer(Strict):
     value: JsonValue
 
 
-class Roll(Strict):
+class Roll(_Command):
     """Has the referee roll a throw, or take a choice's defaults."""
 
     do: Literal["roll"] = "roll"
     ask: str
 
 
-class Again(Strict):
+class Again(_Command):
     """Asks afresh: a re-throw, or a new facedown."""
 
     do: Literal["again"] = "again"
     ask: str
 
 
-class Undo(Strict):
-    """Takes back an answer and all given since. By default that is the last one that a person gave."""
+class Entering(_Command):
+    """Somebody is entering this answer, so the wait for it starts again."""
+
+    do: Literal["entering"] = "entering"
+    ask: str
+
+
+class Undo(_Command):
+    """Takes back an answer and those of later steps. By default that is the last one that a person gave."""
 
     do: Literal["undo"] = "undo"
     key: str | None = None
+    takes_back: tuple[str, ...] | None = None  # The keys that the sender expects to go, or it is refused.
 
 
-class Correct(Strict):
+class Correct(_Command):
     """Changes one answer. Later answers stand wherever the game still asks for them."""
 
     do: Literal["correct"] = "correct"
@@ -71,17 +89,17 @@ class Correct(Strict):
     value: JsonValue
 
 
-class Recast(Strict):
+class Recast(_Command):
     """Moves a fighter to another seat or way of throwing, as when a camera or a switch dies."""
 
     do: Literal["recast"] = "recast"
     player: Player
 
 
-class Abandon(Strict):
+class Abandon(_Command):
     do: Literal["abandon"] = "abandon"
 
 
 Command = Annotated[
-    Start | Answer | Roll | Again | Undo | Correct | Recast | Abandon, Field(discriminator="do")
+    Start | Answer | Roll | Again | Entering | Undo | Correct | Recast | Abandon, Field(discriminator="do")
 ]

@@ -1,12 +1,15 @@
 """Holds back what a table has to say until it is on disk."""
 
 import asyncio
+import math
+import time
 from collections.abc import Callable
 
 from rules.referee.writer import Effects
 from rules.store.journal import Journal
 
 RETRY_S = 1.0
+SLOW_S = 0.5
 
 
 class CommitQueue:
@@ -27,6 +30,12 @@ class CommitQueue:
         self._writer: asyncio.Task[None] | None = None
         self._rested = asyncio.Event()
         self._rested.set()
+        self._began = math.inf  # The write in progress.
+
+    @property
+    def slow(self) -> bool:
+        """Whether the disk is holding things up for long enough that people would notice."""
+        return time.monotonic() - self._began > SLOW_S
 
     def take(self, effects: Effects) -> None:
         if not effects.entries and not self._unwritten:
@@ -48,6 +57,7 @@ class CommitQueue:
 
     async def _write(self) -> None:
         while steps := self._unwritten[:]:
+            self._began = time.monotonic()
             try:
                 await self._store(steps)
             except Exception as fault:  # noqa: BLE001  Whatever stops the writing, the table must show it.
@@ -60,7 +70,7 @@ class CommitQueue:
             for effects in steps:
                 self._release(effects)
             del self._unwritten[: len(steps)]
-        self._writer = None
+        self._writer, self._began = None, math.inf
         self._rested.set()
 
     async def _store(self, steps: list[Effects]) -> None:

@@ -13,8 +13,10 @@ from rules.wire.clock import ClockBound, Interval
 from rules.wire.public import Seats, SeatState
 from rules.wire.seats import (
     MAX_FAULTS,
+    MAX_NAMESAKES,
     MAX_SECONDS,
     MAX_WORDS,
+    SAME_NAME,
     Condition,
     Lamp,
     Order,
@@ -28,6 +30,7 @@ PROBE_EVERY_S = 0.25
 BURST, BURST_EVERY_S = 8, 0.015
 RESEND_ORDER_S = 0.2
 OFFLINE_AFTER_S = 1.5
+REPLACED_AFTER_S = 0.5  # How long a hub may be silent before another of its name is taken for its restart.
 FORGET_AFTER_S = 600.0
 MAX_HUBS = 32
 REFUSAL_SHOWN_S = 5.0
@@ -57,10 +60,21 @@ class _Sent:
     at: float
 
 
+@dataclass(slots=True)
+class _Namesake:
+    """Another boot under a hub's name: either its restart or a second hub."""
+
+    met: float
+    heard: float
+    clashes: bool = False  # Both have answered a probe sent since it was met.
+
+
 @dataclass
 class Hub:
+    """All that the referee knows of one hub or page."""
+
     name: str
-    input_delay: float  # Above zero for a page, whose keys and touches are stamped late.
+    input_delay: float | None  # Only a page has one: its keys and touches are stamped late.
     heard: float
     boot: str = ""
     online: bool = False
@@ -76,20 +90,26 @@ class Hub:
     echoed: float = -math.inf  # The newest probe that it has answered.
     refusal: str | None = None
     refused: float = -math.inf
+    namesakes: dict[str, _Namesake] = field(default_factory=dict)  # By boot id.
+
+    @property
+    def is_page(self) -> bool:
+        return self.input_delay is not None
 
     @property
     def clock(self) -> str:
         return f"{self.name}/{self.boot}/{self.jumps}"
 
     def moment(self, earliest: float, latest: float) -> Moment:
-        return Moment.through(self.clock, self.bound, Interval(earliest, latest), self.input_delay)
+        return Moment.through(self.clock, self.bound, Interval(earliest, latest), self.input_delay or 0.0)
 
     def hurry(self, past: Moment | None, tolerance: float) -> None:
         """Asks for a pulse as soon as its seats are complete past that moment."""
         need = None
         if past is not None and self.bound.known:
             shared = past.clock == self.clock
-            need = past.there.latest if shared else self.bound.to_theirs(past.here.latest + self.input_delay)
+            stamped = past.here.latest + (self.input_delay or 0.0)
+            need = past.there.latest if shared else self.bound.to_theirs(stamped)
             need = min(max(need + tolerance + CLOCK_GRAIN_S, -MAX_SECONDS), MAX_SECONDS)
         if need is not None and (self.need is None or abs(need - self.need) > 0.005):
             self.next_probe = 0.0
@@ -97,6 +117,8 @@ class Hub:
 
 
 class Hubs:
+    """The hubs and pages of one table."""
+
     def __init__(self, referee: str) -> None:
         self._referee = referee
         self._hubs: dict[str, Hub] = {}
@@ -106,7 +128,7 @@ class Hubs:
     def __iter__(self) -> Iterator[Hub]:
         return iter(self._hubs.values())
 
-    def meet(self, name: str, now: float, input_delay: float) -> Hub | None:
+    def meet(self, name: str, now: float, input_delay: float | None) -> Hub | None:
         if name not in self._hubs and len(self._hubs) >= MAX_HUBS:
             gone = [hub for hub in self._hubs.values() if not hub.online]
             if not gone:
@@ -125,6 +147,9 @@ class Hubs:
 
     def pulse(self, hub: Hub, pulse: Pulse, received: float) -> None:
         if pulse.boot != hub.boot:
+            if self._is_second(hub, pulse, received):
+                return
+            hub.namesakes.pop(pulse.boot, None)
             hub.boot, hub.pulsed = pulse.boot, -math.inf
             hub.bound.reset()
             self.greet(hub)
@@ -132,7 +157,7 @@ class Hubs:
         if ours and pulse.probe is not None and hub.echoed < pulse.probe <= received:
             hub.echoed = pulse.probe
             jump = hub.bound.add(pulse.probe, pulse.clock, received)
-            hub.jumps += jump > CLOCK_GRAIN_S + hub.input_delay
+            hub.jumps += jump > CLOCK_GRAIN_S + (hub.input_delay or 0.0)
         elif pulse.clock < hub.pulsed:
             return  # A repeat, which would put old news in place of new.
         hub.reports = {report.seat: report for report in pulse.seats}
@@ -142,6 +167,27 @@ class Hubs:
             self.changes += 1
             hub.orders = {seat: sent for seat, sent in hub.orders.items() if seat in hub.reports}
         hub.condition, hub.online = condition, True
+
+    def _is_second(self, hub: Hub, pulse: Pulse, received: float) -> bool:
+        """Whether the hub that we know by this name may still be there. A later page always takes over."""
+        if hub.is_page or not hub.online:
+            return False
+        if pulse.boot not in hub.namesakes:
+            if len(hub.namesakes) >= MAX_NAMESAKES:
+                return True
+            hub.namesakes[pulse.boot] = _Namesake(received, received)
+            self.greet(hub)
+        namesake = hub.namesakes[pulse.boot]
+        namesake.heard = received
+        if pulse.referee == self._referee and min(pulse.probe or -math.inf, hub.echoed) >= namesake.met:
+            namesake.clashes = True
+        if namesake.clashes:
+            self.refuse(hub, SAME_NAME, received)
+        return namesake.clashes or received - hub.heard < REPLACED_AFTER_S
+
+    def postpone(self, seconds: float, now: float) -> None:
+        for hub in self._hubs.values():
+            hub.heard = min(now, hub.heard + seconds)
 
     def refuse(self, hub: Hub, reason: str, now: float) -> bool:
         """Shows a fault at each of its seats for a while. Returns whether that is news."""
@@ -174,7 +220,12 @@ class Hubs:
             elif now >= hub.next_probe:
                 hub.burst = max(0, hub.burst - 1)
                 hub.next_probe = now + (BURST_EVERY_S if hub.burst else PROBE_EVERY_S)
-                probes.append((hub.name, Probe(sent=now, referee=self._referee, need=hub.need)))
+                hub.namesakes = {
+                    boot: it for boot, it in hub.namesakes.items() if now - it.heard < OFFLINE_AFTER_S
+                }
+                refused = tuple(boot for boot, it in hub.namesakes.items() if it.clashes)
+                probe = Probe(sent=now, referee=self._referee, need=hub.need, refused=refused)
+                probes.append((hub.name, probe))
         return probes
 
     @property

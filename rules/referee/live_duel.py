@@ -10,30 +10,35 @@ from pydantic import JsonValue
 from rules.errors import RulesError
 from rules.games.asks import Ask, Choice, Race, Throw
 from rules.games.game import Event
-from rules.referee import announcements
-from rules.referee.commands import Again, Answer, Correct, Recast, Roll, Undo
+from rules.referee import announcements, undo
+from rules.referee.commands import Again, Answer, Correct, Entering, Recast, Roll, Undo
 from rules.referee.facedown import Facedown, MistrialError
 from rules.referee.hubs import Duty, Hub, Hubs
+from rules.referee.patience import LONGER, Patience
 from rules.referee.settings import RefereeSettings
 from rules.referee.throws import Throws, set_name
 from rules.referee.writer import DuelWriter
-from rules.store.entries import Abandoned, Ended, Moved, Undone
+from rules.store.entries import Abandoned, Ended, Moved
 from rules.store.record import subject
 from rules.wire.seats import Lamp, Reveal, Slam
 
-FACEDOWN_PATIENCE = 3  # Staring is the fun of it, so a facedown gets this many times the usual wait.
+MAX_MISTRIALS = 4  # In a row, before the referee stops calling new facedowns.
 MAX_ENTRIES = 5000
 TOO_LONG = f"This fight has filled its {MAX_ENTRIES:,} lines in the journal."
 PROMPTS = ("ready", "armed", "ask")  # Calls that people must act on, so that no correction hushes them.
 
 
 class LiveDuel:
+    """Plays one game at the table's seats, through its writer."""
+
     def __init__(self, writer: DuelWriter, hubs: Hubs, settings: RefereeSettings, events_told: int) -> None:
         self.writer = writer
         self.record = writer.record
         self.throws = Throws(writer, hubs)
         self.facedown: Facedown | None = None
-        self.gives_up = math.inf  # With no Keeper, when the referee stops waiting for people.
+        self.patience = Patience()
+        self._last_race: Facedown | None = None  # Once answered, since a slam can still be on its way.
+        self._mistrials = 0
         self._hubs = hubs
         self._settings = settings
         self._events_told = events_told
@@ -41,23 +46,31 @@ class LiveDuel:
 
     @property
     def deadline(self) -> float:
-        return min(self.gives_up, self.facedown.deadline if self.facedown else math.inf)
+        return min(self.patience.deadline, self.facedown.deadline if self.facedown else math.inf)
 
     def advance(self, now: float) -> None:
-        if now >= self.gives_up and self._waiting_since == self.record.length:
-            self._stop_waiting()
+        if now >= self.patience.deadline and self._waiting_since == self.record.length:
+            self._stop_waiting(now)
         while not self.record.abandoned and self._step(now):
             self._check_length()
         self._record_outcome()
         self._check_length()
         if self._waiting_since != self.record.length:
             self._waiting_since = self.record.length
-            waits = not self.record.started.keeper and self.record.progress.open
-            patience = self._settings.patience_s * (FACEDOWN_PATIENCE if self.facedown else 1)
-            self.gives_up = now + patience if waits else math.inf
+            askings, waits = self.record.askings, not self.record.started.keeper
+            asks = [ask for ask in self.record.progress.open if waits and ask.key in askings]
+            self.patience.wait_for({askings[ask.key]: self._wait_for(ask) for ask in asks}, now)
+
+    def postpone(self, seconds: float, now: float) -> None:
+        """For time, just past, in which the referee could not listen."""
+        self.patience.postpone(seconds)
+        if self.facedown:
+            self.facedown.postpone(seconds, now)
 
     def hear(self, hub: Hub, event: Slam | Reveal, received: float) -> bool:
         """Returns False if the hub should keep it, and send it again."""
+        if isinstance(event, Slam) and self._last_race:
+            self._review(self._last_race, hub, event)
         throw = self.throws.at_seats().get(f"{hub.name}/{event.seat}")
         if throw is None or self.record.askings[throw.key] != event.ask:
             return True
@@ -69,10 +82,10 @@ class LiveDuel:
             try:
                 self.facedown.slam(throw, hub, event, received)
             except MistrialError as mistrial:
-                self._call_again(str(mistrial))
+                self._mistrial(self.facedown, str(mistrial))
         return True
 
-    def obey(self, command: Answer | Roll | Again | Undo | Correct | Recast, now: float) -> None:
+    def obey(self, command: Answer | Roll | Again | Entering | Undo | Correct | Recast, now: float) -> None:
         if self.record.length >= MAX_ENTRIES:
             raise RulesError(f"{TOO_LONG} Its result stands. Start another.")
         match command:
@@ -82,8 +95,11 @@ class LiveDuel:
                 self._roll(self._open(command.ask))
             case Again():
                 self._again(self._open(command.ask))
+            case Entering():
+                self._open(command.ask)
+                self.patience.renew(command.ask, self._settings.patience_s * LONGER, now)
             case Undo():
-                self._undo(command.key, now)
+                self._undo(command, now)
             case Correct():
                 self._correct(command.key, command.value, now)
             case Recast():
@@ -134,7 +150,7 @@ class LiveDuel:
         self._events_told = len(progress.events)
         race = next((ask for ask in progress.open if isinstance(ask, Race)), None)
         if self.facedown and self.facedown.race != race:
-            self.facedown = None
+            self._last_race, self.facedown, self._mistrials = self.facedown, None, 0
         if race is not None:
             return self._run(race, now)
         for ask in progress.open:
@@ -155,12 +171,28 @@ class LiveDuel:
         )
 
     def _run(self, race: Race, now: float) -> bool:
-        self.facedown = self.facedown or Facedown(race, self.writer, self._hubs, self._settings)
+        self.facedown = self.facedown or Facedown(race, self.writer, self._hubs, self._settings, now)
         try:
             return self.facedown.advance(now)
         except MistrialError as mistrial:
-            self._call_again(str(mistrial))
+            self._mistrial(self.facedown, str(mistrial))
             return True
+
+    def _mistrial(self, facedown: Facedown, reason: str) -> None:
+        self._mistrials += 1
+        if self._mistrials < MAX_MISTRIALS:
+            self._call_again(reason)
+        elif self.record.started.keeper:
+            facedown.halt()
+            self.writer.tell(announcements.halted(reason))
+        else:
+            self.abandon(f"{reason} It keeps happening.")
+
+    def _review(self, race: Facedown, hub: Hub, slam: Slam) -> None:
+        if answer := self.record.answers.get(race.race.key):
+            first = answer.value["first"]
+            leaders = (first,) if first else answer.verdict.leaders if answer.verdict else ()
+            race.late_slam(hub, slam, leaders)
 
     def _call_again(self, reason: str) -> None:
         self.facedown = None
@@ -177,11 +209,19 @@ class LiveDuel:
         if self.record.length >= MAX_ENTRIES and self.record.progress.open:
             self.abandon(TOO_LONG)
 
-    def _stop_waiting(self) -> None:
+    def _wait_for(self, ask: Ask) -> float:
+        real_dice = (
+            isinstance(ask, Throw) and not self.throws.rolled(ask) and self.throws.by(ask) != "confirming"
+        )
+        return self._settings.patience_s * (LONGER if real_dice or isinstance(ask, Race) else 1)
+
+    def _stop_waiting(self, now: float) -> None:
         if self.facedown:
             self.abandon("Nobody's drawing.")
             return
         for ask in self.record.progress.open:
+            if not self.patience.overdue(self.record.askings.get(ask.key), now):
+                continue
             if isinstance(ask, Throw):
                 self.throws.roll(ask, "timeout")
             elif isinstance(ask, Choice):
@@ -217,13 +257,16 @@ class LiveDuel:
         if isinstance(ask, Throw):
             self.throws.again(ask)
         else:
+            self._mistrials = 0
             self._call_again("That one doesn't count.")
 
-    def _undo(self, key: str | None, now: float) -> None:
-        given = [it for it in self.record.given if (it.key == key if key else it.source != "referee")]
-        if not given:
-            raise RulesError("There is nothing to undo.")
-        self._revise("undo", subject(given[-1]), lambda: self.writer.write(Undone(key=given[-1].key)), now)
+    def _undo(self, command: Undo, now: float) -> None:
+        entry = undo.entry_for(self.record, command)
+        if self._last_race and self._last_race.race.key in entry.keys:
+            self._last_race = None
+        self._revise(
+            "undo", subject(self.record.answers[entry.keys[0]]), lambda: self.writer.write(entry), now
+        )
 
     def _correct(self, key: str, value: JsonValue, now: float) -> None:
         ask = next((ask for ask in self.record.progress.answered if ask.key == key), None)
@@ -238,7 +281,7 @@ class LiveDuel:
         """Changes the past, and speaks only of where that leaves things."""
         before, asked = self.record.progress.events, self.throws.due + self.throws.cups
         unsaid: list[Event] = []
-        self.facedown, self.writer.hushed = None, unsaid
+        self.facedown, self.writer.hushed, self._mistrials = None, unsaid, 0
         if self.record.ended:
             self.writer.write(Ended(outcome=None))
         change()
@@ -264,7 +307,10 @@ class LiveDuel:
         ):
             raise RulesError(f"Somebody else has the seat {player.seat}.")
         self.writer.write(Moved(player=player))
-        if player.seat != old.seat and self.facedown:
+        self._mistrials = 0
+        if player.seat != old.seat and self.facedown and self.facedown.called and not self.facedown.halted:
+            self.facedown = None  # The next takes up its call, with the new seat.
+        elif player.seat != old.seat and self.facedown:
             self._call_again(f"{player.name} changes seats.")
         elif player.seat != old.seat:
             for throw in dict.fromkeys(self.throws.cups + self.throws.due):

@@ -10,32 +10,35 @@ from random import Random, SystemRandom
 from typing import Any, Self
 
 from rules.errors import RulesError
-from rules.ids import fresh_id
 from rules.referee import announcements
 from rules.referee.commands import Command, Recast, Start
 from rules.referee.commit_queue import CommitQueue
 from rules.referee.settings import RefereeSettings
 from rules.referee.table import Table
+from rules.referee.teaching import Teaching
 from rules.referee.throws import set_name
-from rules.referee.transport import Transport, TransportHandlers
+from rules.referee.transport import Arrival, Claimed, Dropped, Heard, Transport, rival_rules
 from rules.referee.writer import ConfirmedDice, Effects
 from rules.store.dice_sets import DICE_SETS
 from rules.store.store import Store
-from rules.validation import validate
 from rules.wire.connection import Broker, now
 from rules.wire.message import Status
 from rules.wire.public import Announcement, Player, Seats, State
-from rules.wire.seats import MAX_WORDS, FromHub, Pulse, Request, Reveal, Slam, ToHub
+from rules.wire.seats import MAX_WORDS, FromHub, ToHub
+
+LOST = "The referee has lost the thread."
 
 log = logging.getLogger(__name__)
 Listener = Callable[[State | Seats | Announcement], None]
 
 
 class Referee:
+    """A running table, as the rest of the process meets it. With no broker, its only seats are pages."""
+
     def __init__(
         self,
         table: str,
-        broker: Broker,
+        broker: Broker | None,
         store: Store,
         settings: RefereeSettings | None = None,
         seed: int | None = None,
@@ -48,8 +51,8 @@ class Referee:
         self._machine = Table(
             table, settings or RefereeSettings(), SystemRandom() if seed is None else Random(seed)
         )
-        handlers = TransportHandlers(self._hear, self._refuse, self._restate, self._step_down)
-        self._transport = Transport(table, self._machine.boot, handlers)
+        self._transport = Transport(table, self._machine.boot, self._receive)
+        self._teaching = Teaching(store, self._transport)
         self._commits = CommitQueue(table, store.journal, self._release, self._report)
         self._listeners: list[Listener] = []
         self._lessons: set[asyncio.Task[None]] = set()
@@ -60,6 +63,11 @@ class Referee:
 
     now = staticmethod(now)
 
+    @property
+    def away_s(self) -> float:
+        """For how long in all it could not listen. Whoever times the players adds that to their time."""
+        return self._machine.away_s(self.now())
+
     async def __aenter__(self) -> Self:
         async with AsyncExitStack() as exits:
             if not self._store.locks.take(self.table, exits.enter_context(ExitStack())):
@@ -67,7 +75,8 @@ class Referee:
                     f"Another Slamcup is running the table {self.table}. Stop it, or choose another name."
                 )
             await self._resume()
-            await exits.enter_async_context(self._transport.connect(self._broker))
+            if self._broker is not None:
+                await exits.enter_async_context(self._transport.connect(self._broker))
             exits.push_async_callback(self._close)
             self._open = True
             self._step()
@@ -83,19 +92,26 @@ class Referee:
         self._listeners.append(listener)
         return lambda: self._listeners.remove(listener)
 
-    async def command(self, command: Command) -> None:
-        """Returns once what follows from it is journalled and published."""
+    async def command(self, command: Command) -> str:
+        """Returns once what follows from it is journalled and published, with the id of the duel it left."""
         if isinstance(command, Start | Recast):
             await self._fetch_dice(list(command.players) if isinstance(command, Start) else [command.player])
         if not self._playing:
             raise RulesError(self.state.fault or f"The table {self.table} has closed.")
         try:
             self._machine.obey(command, self.now())
+        except RulesError:
+            raise
+        except Exception:  # noqa: BLE001
+            self._call_off_for_a_bug()
+            raise RulesError(LOST) from None
         finally:
             self._step()
+        duel = self._machine.duel
         await self._commits.rest()
         if self.state.fault:
             raise RulesError(self.state.fault)
+        return duel
 
     async def request(
         self, seat: str, action: str, args: Mapping[str, Any], dice_set: str | None = None
@@ -103,17 +119,10 @@ class Referee:
         """Passes a request to a seat's hub. The named set of dice goes with it, and a new one is stored."""
         if not any(known.id == seat and known.online for known in self.seats.seats):
             raise RulesError(f"The seat {seat} is not connected. Check its hub.")
-        if dice_set is not None:
-            args = {**args, "dice_set": await DICE_SETS.get(self._store, dice_set)}
-        hub, _, name = seat.partition("/")
-        fields = {"id": fresh_id(), "seat": name, "action": action, "args": args}
-        response = await self._transport.ask(hub, validate(Request, fields, "The request"))
-        if response.error:
-            raise RulesError(response.error)
-        if dice_set is not None and (learnt := response.result.get("dice_set")) is not None:
-            await DICE_SETS.put(self._store, dice_set, learnt)
+        result = await self._teaching.request(seat, action, args, dice_set)
+        if dice_set is not None and (learnt := result.get("dice_set")) is not None:
             self._step(partial(self._machine.store_dice, {dice_set: learnt}))
-        return response.result
+        return result
 
     def attach(
         self, hub: str, send: Callable[[ToHub], None]
@@ -145,15 +154,26 @@ class Referee:
         wanted = {set_name(player) for player in players if player.dice == "camera"}
         self._machine.store_dice({name: await DICE_SETS.get(self._store, name) for name in wanted})
 
-    def _hear(self, hub: str, message: Status | Pulse | Slam | Reveal, received: float, page: bool) -> None:
-        # A hub repeats everything but its status, which comes before the table is known to be ours.
-        if self._playing or isinstance(message, Status):
-            self._step(partial(self._machine.hear, hub, message, received, page))
+    def _receive(self, arrival: Arrival) -> None:
+        match arrival:
+            # A hub repeats everything but its status, which comes before the table is known to be ours.
+            case Heard(hub, message, received, from_page) if self._playing or isinstance(message, Status):
+                self._step(partial(self._machine.hear, hub, message, received, from_page))
+            case Dropped(hub, reason) if self._machine.refuse(hub, reason, self.now()):
+                log.warning("Table %s, hub %s: %r", self.table, hub, reason)
+                self._step()
+            case Claimed(ours=True) if self._open:  # A restarted broker has forgotten what was retained.
+                self._transport.broadcast(self.state)
+                self._transport.broadcast(self.seats)
+                self._step()
+            case Claimed(ours=False):
+                self._report(rival_rules(self.table))
+                self._open = False
 
-    def _refuse(self, hub: str, reason: str) -> None:
-        if self._machine.refuse(hub, reason, self.now()):
-            log.warning("Table %s, hub %s: %r", self.table, hub, reason)
-            self._step()
+    def _call_off_for_a_bug(self) -> None:
+        """A fault in one game would otherwise come again with every pulse."""
+        log.exception("Table %s calls off its duel", self.table)
+        self._machine.call_off(LOST)
 
     def _step(self, news: Callable[[], None] = lambda: None) -> None:
         """While the disk refuses, the table stands still: nothing is said that is not stored."""
@@ -161,10 +181,12 @@ class Referee:
             news()
             if not self._playing:
                 return
-            effects = self._machine.tick(self.now())
-        except Exception:  # A fault in one game would otherwise come again with every pulse.
-            log.exception("Table %s calls off its duel", self.table)
-            self._machine.call_off("The referee has lost the thread.")
+            seats = (player.seat for player in self._machine.players if player.seat)
+            effects = self._machine.tick(
+                self.now(), not (self._commits.slow or self._transport.cut_off(seats))
+            )
+        except Exception:  # noqa: BLE001
+            self._call_off_for_a_bug()
             effects = self._machine.tick(self.now())
         for hub, probe in effects.probes:
             self._transport.send(hub, probe)
@@ -221,18 +243,8 @@ class Referee:
             except Exception:  # A broken page must not stop the table.
                 log.exception("A listener failed")
 
-    def _restate(self) -> None:
-        """A restarted broker has forgotten what was retained."""
-        if self._open:
-            self._transport.broadcast(self.state)
-            self._transport.broadcast(self.seats)
-
     def _report(self, fault: str | None) -> None:
         if self._open and fault != self.state.fault:
             log.error(fault or "The journal can be written again.")
             self._publish(self.state.model_copy(update={"fault": fault}))
             self._step()
-
-    def _step_down(self, reason: str) -> None:
-        self._report(reason)
-        self._open = False

@@ -15,5 +15,8 @@ class RefereeSettings(Strict):
     )
     silence_s: float = Field(2.0, ge=0.5, le=30, description="How long a call waits for a silent hub.")
     patience_s: float = Field(
-        20.0, ge=1, le=600, description="With no Keeper, how long a throw or choice waits for its player."
+        20.0,
+        ge=1,
+        le=600,
+        description="With no Keeper, how long a choice waits. Real dice get three times that.",
     )

@@ -13,7 +13,8 @@ from rules.games.game import Event
 from rules.games.kit import listed
 from rules.ids import fresh_id
 from rules.referee import announcements
-from rules.referee.commands import Abandon, Command, Start
+from rules.referee.absence import Absence
+from rules.referee.commands import Abandon, Command, MovedOnError, Start
 from rules.referee.hubs import Duty, Hubs
 from rules.referee.live_duel import LiveDuel
 from rules.referee.settings import RefereeSettings
@@ -31,6 +32,8 @@ BOUNDS_EVERY_S = 2.0  # Clock bounds change with every probe, so they alone are 
 
 
 class Table:
+    """Holds the hubs and the live duel. Each `tick` returns the effects of all inputs since the last."""
+
     def __init__(self, name: str, settings: RefereeSettings, dice: Random) -> None:
         self.name = name
         self.boot = fresh_id()
@@ -39,6 +42,7 @@ class Table:
         self._dice = dice
         self._hubs = Hubs(self.boot)
         self._live: LiveDuel | None = None
+        self._absence = Absence()
         self._effects = Effects()
         self._shown: object = object()
         self._settled_at: int | None = None  # The count of the seats' changes when the duel last moved on.
@@ -49,48 +53,63 @@ class Table:
     @property
     def deadline(self) -> float:
         """When `tick` next has work."""
-        return min(self._hubs.deadline, self._live.deadline if self._live else math.inf)
+        return min(self._absence.due, self._hubs.deadline, self._live.deadline if self._live else math.inf)
 
     @property
     def players(self) -> list[Player]:
         return list(self._live.record.players.values()) if self._live else []
 
+    @property
+    def duel(self) -> str:
+        """Its id, or "" if there is none."""
+        return self._live.record.id if self._live else ""
+
+    def away_s(self, now: float) -> float:
+        """For how long in all the referee could not listen."""
+        return self._absence.total(now)
+
     def resume(self, duel: str, entries: Sequence[Entry]) -> None:
-        """Takes up a duel from the journal. Covered dice still count; a running race is run again."""
+        """Takes up a duel from the journal. Covered dice still count; an uncalled race is run again."""
         record = DuelRecord(duel, entries)
         if record.abandoned:
             return
         if differs := discrepancy(record, entries):
             raise RulesError(f"It was played under other rules: {differs}.")
         live = self._seat(record, events_told=len(record.progress.events))
-        if any(isinstance(ask, Race) for ask in record.progress.open):
+        if record.call is None and any(isinstance(ask, Race) for ask in record.progress.open):
             live.writer.tell(announcements.refacedown("The referee was called away."))
 
     def hear(
         self, name: str, message: Status | Pulse | Slam | Reveal, received: float, page: bool = False
     ) -> None:
         """Takes in a hub's message. What follows from it comes with the next `tick`."""
-        hub = self._hubs.meet(name, received, self._settings.touch_delay_ms / 1000 if page else 0.0)
-        if hub is None:
+        self._catch_up(received)
+        hub = self._hubs.meet(name, received, self._settings.touch_delay_ms / 1000 if page else None)
+        if hub is None:  # It goes on pulsing, and is met once there is room.
             return
         if isinstance(message, Pulse):
             self._hubs.pulse(hub, message, received)
         elif not isinstance(message, Status):
+            if message.boot in hub.namesakes:
+                return  # If that proves to be the hub's restart, it will have sent this again.
             self._settled_at = None
             if self._live is None or self._live.hear(hub, message, received):
                 self._effects.to_hubs.append((name, Ack(boot=message.boot, seq=message.seq)))
         elif message.online:
             self._hubs.greet(hub)
-        else:
+        elif page or message.boot == hub.boot:
             self._hubs.lose(hub)
 
     def refuse(self, name: str, reason: str, now: float) -> bool:
         """Notes that a hub's message was dropped. Returns whether that is news."""
-        hub = self._hubs.of(name) or self._hubs.meet(name, now, 0.0)
+        hub = self._hubs.of(name) or self._hubs.meet(name, now, None)
         return hub is not None and self._hubs.refuse(hub, reason, now)
 
     def obey(self, command: Command, now: float) -> None:
         """Raises `RulesError`, having changed nothing, if it cannot."""
+        if command.duel not in (None, self.duel):
+            raise MovedOnError("The table has moved on to another fight. Look again.")
+        self._catch_up(now)
         self._settled_at = None
         if isinstance(command, Start):
             self._start(command)
@@ -109,6 +128,7 @@ class Table:
     def call_off(self, reason: str = "Put 'em away.") -> None:
         if self._live:
             self._live.abandon(reason)
+            self._effects.add(self._live.writer.take())
         self._live = self._settled_at = None
 
     def store_dice(self, dice_sets: Mapping[str, JsonValue]) -> None:
@@ -117,28 +137,37 @@ class Table:
         self._dice_sets = {name: it for name, it in self._dice_sets.items() if name in seated} | {**dice_sets}
         self._duties = self._live.duties(self._dice_sets) if self._live else {}
 
-    def tick(self, now: float) -> Effects:
+    def tick(self, now: float, listening: bool = True) -> Effects:
+        """It is not `listening` while its broker is away, or a slow disk holds back its words."""
+        self._catch_up(now)
+        self._absence.listening = listening
         live = self._live
         # Most ticks are only for a clock probe, and cannot move a duel that is not in a race.
         if stirred := self._settled_at != self._hubs.changes or (
             live and (live.facedown or now >= live.deadline)
         ):
             self._advance(now)
-        effects = self._effects
-        effects.probes += self._hubs.probes(now)
+        self._effects.probes += self._hubs.probes(now)
         self._show_seats(now)
         if stirred:
             self._show_duel(now)
-        effects.to_hubs += self._hubs.orders(self._duties, now)
-        self._effects = Effects()
-        if self._live:
-            self._live.writer.effects = self._effects
+        self._effects.to_hubs += self._hubs.orders(self._duties, now)
+        effects, self._effects = self._effects, Effects()
         return effects
+
+    def _catch_up(self, now: float) -> None:
+        if lost := self._absence.notice(now):
+            self._settled_at = None
+            if self._absence.listening:  # Hubs beyond a lost broker are rightly shown as offline.
+                self._hubs.postpone(lost, now)
+            if self._live:
+                self._live.postpone(lost, now)
 
     def _advance(self, now: float) -> None:
         self._settled_at = self._hubs.changes
         if self._live:
             self._live.advance(now)
+            self._effects.add(self._live.writer.take())
             if self._live.record.abandoned:
                 self._live = None
         if self._live is None or self._live.facedown is None:
@@ -176,9 +205,7 @@ class Table:
         self._seat(record, events_told=0).writer.tell(announcements.start(game.title, started.players))
 
     def _seat(self, record: DuelRecord, events_told: int) -> LiveDuel:
-        self._live = LiveDuel(
-            DuelWriter(record, self._effects, self._dice), self._hubs, self._settings, events_told
-        )
+        self._live = LiveDuel(DuelWriter(record, self._dice), self._hubs, self._settings, events_told)
         return self._live
 
 

@@ -11,19 +11,13 @@ CHALLENGE_S = 1.0  # How long a referee that seems to be there has to prove it.
 class TableLock:
     """On each connection a referee says that it is online. One that already rules answers, and it yields."""
 
-    def __init__(
-        self,
-        boot: str,
-        say: Callable[[Status], None],
-        on_rule: Callable[[], None],
-        on_loss: Callable[[], None],
-    ) -> None:
+    def __init__(self, boot: str, say: Callable[[Status], None], on_decision: Callable[[bool], None]) -> None:
         self.ruling = False
         self.lost = False
         self.decided = asyncio.Event()
         self._claim = Status(online=True, boot=boot)
         self._rule = Status(online=True, boot=boot, ruling=True)
-        self._say, self._on_rule, self._on_loss = say, on_rule, on_loss
+        self._say, self._on_decision = say, on_decision
         self._claiming = self._contested = False
         self._challenge: asyncio.TimerHandle | None = None  # Runs from the echo of a contested claim.
 
@@ -59,11 +53,11 @@ class TableLock:
         self.close()
         self.ruling = True
         self._say(self._rule)
-        self._on_rule()
+        self._on_decision(True)
         self.decided.set()
 
     def _yield(self) -> None:
         self.close()
         self.lost = True
-        self._on_loss()
+        self._on_decision(False)
         self.decided.set()

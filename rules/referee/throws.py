@@ -22,6 +22,8 @@ def set_name(player: Player) -> str:
 
 
 class Throws:
+    """The throws of one duel: which are due, who answers each, and how."""
+
     def __init__(self, writer: DuelWriter, hubs: Hubs) -> None:
         self._writer = writer
         self._record = writer.record

@@ -1,7 +1,7 @@
 """A table's lines to its hubs, whether they come through the broker or are pages of this process."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass
 from functools import lru_cache
@@ -23,26 +23,54 @@ CLAIM_TIMEOUT_S = 5.0
 TOO_FAST = f"Its hub sends over {HUB_MESSAGES_PER_S} messages a second, and the rest are dropped. Restart it."
 
 
-@dataclass(frozen=True)
-class TransportHandlers:
-    """How the transport reaches its referee."""
+@dataclass(frozen=True, slots=True)
+class Heard:
+    hub: str
+    message: Status | Pulse | Slam | Reveal
+    received: float
+    from_page: bool
 
-    hear: Callable[[str, Status | Pulse | Slam | Reveal, float, bool], None]  # The flag is set for a page.
-    refuse: Callable[[str, str], None]  # A hub, and why its message was dropped.
-    rule: Callable[[], None]  # The table is ours, on a new connection.
-    step_down: Callable[[str], None]
+
+@dataclass(frozen=True, slots=True)
+class Dropped:
+    """A hub's message was refused."""
+
+    hub: str
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Claimed:
+    """Whose the table is at the broker, after a new connection or a rival's word."""
+
+    ours: bool
+
+
+Arrival = Heard | Dropped | Claimed
+
+
+def rival_rules(table: str) -> str:
+    return f"Another referee already rules the table {table}. Stop it, or choose another name."
 
 
 class Transport:
-    def __init__(self, table: str, boot: str, handlers: TransportHandlers) -> None:
+    """Sends messages, and passes whatever arrives to `receive` as a value. It needs no broker for pages."""
+
+    def __init__(self, table: str, boot: str, receive: Callable[[Arrival], None]) -> None:
         self._topics = Topics(table)
         self._boot = boot
-        self._handlers = handlers
-        self._rival = f"Another referee already rules the table {table}. Stop it, or choose another name."
-        self._lock = TableLock(boot, self.broadcast, handlers.rule, lambda: handlers.step_down(self._rival))
+        self._receive = receive
+        self._connection: Connection | None = None
+        self._lock = TableLock(boot, self.broadcast, lambda ours: receive(Claimed(ours)))
         self._pages: dict[str, Callable[[ToHub], None]] = {}
         self._requests: dict[tuple[str, str], asyncio.Future[Response]] = {}
         self._rate_limit = lru_cache(2 * MAX_HUBS)(lambda _hub: RateLimit(HUB_MESSAGES_PER_S))
+
+    def cut_off(self, seats: Iterable[str]) -> bool:
+        """Whether the broker is away, and one of these seats may be behind it."""
+        if self._connection is None or (self._connection.connected and self._lock.ruling):
+            return False
+        return any(seat.partition("/")[0] not in self._pages for seat in seats)
 
     @asynccontextmanager
     async def connect(self, broker: Broker) -> AsyncIterator[None]:
@@ -72,7 +100,7 @@ class Transport:
                 "Check the table's name, and the login's rights."
             ) from None
         if self._lock.lost:
-            raise RulesError(self._rival)
+            raise RulesError(rival_rules(self._topics.table))
 
     @contextmanager
     def attach(self, hub: str, send: Callable[[ToHub], None]) -> Iterator[Callable[[FromHub, float], None]]:
@@ -92,11 +120,11 @@ class Transport:
     def send(self, hub: str, message: ToHub) -> None:
         if page := self._pages.get(hub):
             page(message)
-        elif self._lock.ruling:
+        elif self._connection and self._lock.ruling:
             self._connection.publish(self._topics.to_hub(hub, message.channel), message)
 
     def broadcast(self, message: Public) -> None:
-        if self._lock.ruling:
+        if self._connection and self._lock.ruling:
             self._connection.publish(self._topics.public(message.channel), message)
 
     async def ask(self, hub: str, request: Request) -> Response:
@@ -119,17 +147,17 @@ class Transport:
         elif hub in self._pages or not is_slug(hub):
             return
         elif not self._rate_limit(hub).take(max(1, len(payload) / BYTES_PER_MESSAGE)):
-            self._handlers.refuse(hub, TOO_FAST)
+            self._receive(Dropped(hub, TOO_FAST))
         else:
             try:
                 message = decode(FROM_HUB, channel, payload)
             except BadMessageError as fault:
-                self._handlers.refuse(hub, f"A message from its hub was dropped. {fault}")
+                self._receive(Dropped(hub, f"A message from its hub was dropped. {fault}"))
             else:
                 self._on_message(hub, message, received)
 
     def _on_message(self, hub: str, message: FromHub, received: float) -> None:
         if not isinstance(message, Response):
-            self._handlers.hear(hub, message, received, hub in self._pages)
+            self._receive(Heard(hub, message, received, hub in self._pages))
         elif (reply := self._requests.get((hub, message.id))) and not reply.done():
             reply.set_result(message)

@@ -1,8 +1,9 @@
 """A live duel as the public sees it."""
 
-import math
+from pydantic_core import to_json
 
 from rules.games.asks import Ask, Throw
+from rules.referee import undo
 from rules.referee.live_duel import LiveDuel
 from rules.referee.writer import slot
 from rules.store.record import DuelRecord
@@ -12,14 +13,17 @@ from rules.wire.public import MAX_SHOWN, Asking, Duel, NumberedEvent
 def fingerprint(live: LiveDuel) -> object:
     """Differs whenever `view` would, and is far cheaper."""
     race = live.facedown
-    racing = race and (race.phase, tuple(race.waiting_on), race.verdict is not None and race.verdict.slams)
-    return live.record.id, live.record.length, racing, [live.throws.by(throw) for throw in live.throws.due]
+    racing = race and (race.phase, tuple(race.waiting_on), race.verdict, race.window_ends)
+    asking = [live.throws.by(throw) for throw in live.throws.due], [*live.patience.deadlines.values()]
+    return live.record.id, live.record.length, racing, asking
 
 
 def view(live: LiveDuel) -> Duel:
     record, race = live.record, live.facedown
     progress, answers = record.progress, record.standing
     last_verdict = next((answer.verdict for answer in reversed(answers) if answer.race), None)
+    scene = record.game.scene()
+    to_json((scene, progress.open))  # A game's fault must show now, and not when the state is sent.
     return Duel(
         id=record.id,
         game=record.started.game,
@@ -27,10 +31,13 @@ def view(live: LiveDuel) -> Duel:
         setup=record.started.setup,
         players=tuple(record.players.values()),
         phase=race.phase if race else "asking" if progress.open else "over",
-        scene=record.game.scene(),
+        scene=scene,
         events=_events(record),
         announced=record.told,
         answers=tuple(answers[-MAX_SHOWN:]),
+        steps=dict([*undo.steps(record).items()][-MAX_SHOWN:]),
+        undo=tuple(undo.taken_back(record)),
+        disputed=record.disputed,
         asks=tuple(_asking(live, ask) for ask in progress.open if ask.key in record.askings),
         waiting_on=tuple(race.waiting_on) if race else (),
         verdict=race.verdict if race else last_verdict,
@@ -51,8 +58,9 @@ def _events(record: DuelRecord) -> tuple[NumberedEvent, ...]:
 
 
 def _asking(live: LiveDuel, ask: Ask) -> Asking:
-    deadline = None if math.isinf(live.gives_up) else live.gives_up
-    fields: dict[str, object] = {"id": live.record.askings[ask.key], "deadline": deadline, **slot(ask)}
+    asking, patience = live.record.askings[ask.key], live.patience
+    fields: dict[str, object] = {"id": asking, **slot(ask)}
+    fields |= {"deadline": patience.deadlines.get(asking), "patience_s": patience.spans.get(asking)}
     player = live.record.players.get(getattr(ask, "who", None) or "")
     fields |= {"seat": player and player.seat, "by": "cup" if "race" in fields else "typing"}
     if isinstance(ask, Throw):

@@ -35,6 +35,14 @@ class Effects:
     public: list[State | Seats | Announcement] = field(default_factory=list)
     lessons: list[ConfirmedDice] = field(default_factory=list)
 
+    def add(self, later: "Effects") -> None:
+        self.entries += later.entries
+        self.pictures |= later.pictures
+        self.probes += later.probes
+        self.to_hubs += later.to_hubs
+        self.public += later.public
+        self.lessons += later.lessons
+
 
 def slot(ask: Ask) -> dict[str, Ask]:
     """The one field of an `Asking` or an `Answered` that holds this ask."""
@@ -42,13 +50,20 @@ def slot(ask: Ask) -> dict[str, Ask]:
 
 
 class DuelWriter:
-    def __init__(self, record: DuelRecord, effects: Effects, dice: Random) -> None:
+    """Adds to one duel's record, and gathers the effects until they are taken."""
+
+    def __init__(self, record: DuelRecord, dice: Random) -> None:
         self.record = record
-        self.effects = effects
+        self.effects = Effects()
         self.dice = dice
         self.hushed: list[Event] | None = None  # What goes unsaid while a correction is worked through.
 
+    def take(self) -> Effects:
+        effects, self.effects = self.effects, Effects()
+        return effects
+
     def write(self, entry: Entry) -> None:
+        entry.model_dump_json()  # A game's unstorable value must fail here, and not as the disk's fault.
         self.effects.entries.append((self.record.id, self.record.length, entry))
         self.record.add(entry)
 

@@ -54,10 +54,18 @@ class Given(Part):
 
 
 class Undone(Part):
-    """Takes back the last answer under this key, and all given since."""
+    """An undo as the first release wrote it: the last answer or correction under this key, and all since."""
 
     kind: Literal["undone"] = "undone"
     key: str
+
+
+class TakenBack(Part):
+    """An undo. These answers go, with their corrections, and these keys' askings lapse."""
+
+    kind: Literal["taken_back"] = "taken_back"
+    keys: tuple[str, ...]
+    unasked: tuple[str, ...]
 
 
 class Moved(Part):
@@ -85,6 +93,6 @@ class Abandoned(Part):
 
 
 Entry = Annotated[
-    Started | Asked | Revealed | Planned | Given | Undone | Moved | Told | Ended | Abandoned,
+    Started | Asked | Revealed | Planned | Given | Undone | TakenBack | Moved | Told | Ended | Abandoned,
     Field(discriminator="kind"),
 ]

@@ -7,7 +7,20 @@ from rules.games import catalogue
 from rules.games.asks import Ask
 from rules.games.game import Game
 from rules.games.replay import Progress, replay
-from rules.store.entries import Abandoned, Asked, Ended, Entry, Given, Moved, Revealed, Started, Told, Undone
+from rules.store.entries import (
+    Abandoned,
+    Asked,
+    Ended,
+    Entry,
+    Given,
+    Moved,
+    Planned,
+    Revealed,
+    Started,
+    TakenBack,
+    Told,
+    Undone,
+)
 from rules.wire.public import Answered
 
 
@@ -18,6 +31,8 @@ def subject(answer: Answered) -> Ask:
 
 
 class DuelRecord:
+    """Where a duel stands after the entries so far."""
+
     def __init__(self, duel: str, entries: Sequence[Entry]) -> None:
         started, *rest = entries
         assert isinstance(started, Started)
@@ -27,6 +42,9 @@ class DuelRecord:
         self.given: list[Answered] = []
         self.askings: dict[str, str] = {}  # From key to id.
         self.revealed: dict[str, Revealed] = {}  # By asking.
+        self.plans: dict[str, Planned] = {}  # The latest for each fighter.
+        self.call: dict[str, Any] | None = None  # The verdict announced in a race that has no answer yet.
+        self.disputed: str | None = None  # The key of a race whose answer a late slam has proved wrong.
         self.ended: dict[str, Any] | None = None
         self.abandoned = False
         self.length = 1
@@ -50,24 +68,45 @@ class DuelRecord:
             case Given():
                 self.given.append(entry.answer)
                 self.askings.pop(entry.answer.key, None)
-                self._replayed = None
+                self._change([entry.answer.key])
+            case TakenBack():
+                self.given = [answer for answer in self.given if answer.key not in entry.keys]
+                self.askings = {key: it for key, it in self.askings.items() if key not in entry.unasked}
+                self._change(entry.keys)
             case Undone():
                 del self.given[max(n for n, answer in enumerate(self.given) if answer.key == entry.key) :]
                 kept = len(self.given)
                 self.askings = {key: it for key, it in self.askings.items() if self._asked_after[key] <= kept}
-                self._replayed = None
+                self._change([entry.key])
+            case Planned():
+                self.plans[entry.who] = entry
             case Moved():
                 self.players[entry.player.name] = entry.player
             case Told():
-                if entry.event:
-                    self.told_by.append(self.told)
-                elif "kept" in (revision := entry.announcement.data):
-                    self.told_by[revision["kept"] :] = [self.told] * len(revision["events"])
-                self.told += 1
+                self._add_told(entry)
             case Ended():
                 self.ended = entry.outcome
             case Abandoned():
                 self.abandoned = True
+
+    def _change(self, keys: Sequence[str]) -> None:
+        self._replayed = self.call = None
+        if self.disputed in keys:
+            self.disputed = None
+
+    def _add_told(self, entry: Told) -> None:
+        kind, data = entry.announcement.kind, entry.announcement.data
+        if entry.event:
+            self.told_by.append(self.told)
+        elif kind in ("undo", "correction"):
+            self.told_by[data["kept"] :] = [self.told] * len(data["events"])
+        elif kind in ("first", "dead_heat"):
+            self.call = data["verdict"]
+        elif kind == "refacedown":
+            self.call = None
+        elif kind == "disputed":
+            self.disputed = data["key"]
+        self.told += 1
 
     @property
     def answers(self) -> dict[str, Answered]:

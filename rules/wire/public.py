@@ -14,7 +14,7 @@ from rules.wire.topics import SeatId
 MAX_SHOWN = 150  # A long duel's earlier events and answers are in the journal alone.
 
 # readying: some seat is not ready. facedown: armed. window: the first slam is called, and the rest choose.
-# stalled: a silent hub holds up the call. asking: throws or choices are open.
+# stalled: the Keeper is to rule on the draw. asking: throws or choices are open.
 Phase = Literal["readying", "facedown", "window", "stalled", "asking", "over"]
 Source = Literal["cups", "camera", "confirmed", "typed", "referee", "timeout", "corrected"]
 
@@ -26,17 +26,17 @@ class Player(Part):
     seat: SeatId | None = None
     # Camera dice are typed if the seat has no working camera, and rolled if there is no seat.
     dice: Literal["camera", "typed", "rolled"] = "camera"
-    # The sides of the dice that he owns. The referee rolls any throw that needs others.
+    # The sides of the dice that they own. The referee rolls any throw that needs others.
     owns: tuple[Annotated[int, Field(ge=2, le=100)], ...] = Field((10,), max_length=12)
     follow_ups: Literal["thrown", "rolled"] = "thrown"
-    dice_set: str | None = Field(None, max_length=80)  # Its name on the shelf; by default, his own.
+    dice_set: str | None = Field(None, max_length=80)  # The name of their set; by default, their own.
 
 
 class Timing(Part):
     """One slam's evidence. Times are milliseconds from the arming of the facedown."""
 
     who: str
-    seat: str | None  # None where the referee played him.
+    seat: str | None  # None where the referee played them.
     timed_by: str
     earliest_ms: float
     latest_ms: float
@@ -68,6 +68,7 @@ class Asking(Part):
     guess: tuple[ReadDie, ...] = ()
     picture: str | None = None
     deadline: float | None = None  # When the referee answers for them.
+    patience_s: float | None = None  # The whole of the wait that ends then.
 
 
 class Answered(Part):
@@ -103,6 +104,10 @@ class Duel(Part):
     events: tuple[NumberedEvent, ...]  # The game's latest, as the answers replay now.
     announced: int = 0  # How many announcements it has had, which is the number of the next.
     answers: tuple[Answered, ...]
+    # For each answer's key, when the game asked. Undoing one takes it back with all of a higher step.
+    steps: dict[str, int] = Field(default_factory=dict)
+    undo: tuple[str, ...] = ()  # The keys that a plain undo would take back, the one that it names first.
+    disputed: str | None = None  # The key of a race that a late slam has proved wrong, until it is corrected.
     asks: tuple[Asking, ...]
     waiting_on: tuple[str, ...] = ()  # Who is not ready, or whose hub is silent.
     verdict: Verdict | None = None  # Of the race that is running or, failing that, the last one.
@@ -142,8 +147,9 @@ class Announcement(Message):
     """Said once, as it happens: a game's event, or one of the referee's own.
 
     The referee's kinds are start, ready, armed, bell, false_start, first, dead_heat, drawn (the window has
-    closed), stalled, refacedown, ask, dice, rethrow, doubt, changed, mismatch (a die has to be taught),
-    rolled, undo, correction, abandoned and over. A correction stands for all the events that it changed.
+    closed), stalled, refacedown, disputed (a call is proved wrong), ask, dice, rethrow, doubt, changed,
+    mismatch (a die has to be taught), rolled, undo, correction, abandoned and over.
+    A correction stands for all the events that it changed.
     """
 
     channel = "announce"

@@ -14,6 +14,8 @@ MAX_PICTURE_CHARS = 160_000
 MAX_SECONDS = 1e10
 MAX_WORDS = 300
 MAX_FAULTS = 8
+MAX_NAMESAKES = 8
+SAME_NAME = "Two hubs have the same name"
 
 Id = Annotated[str, StringConstraints(pattern=r"^[\w-]{1,40}$")]
 Words = Annotated[str, StringConstraints(max_length=MAX_WORDS)]
@@ -33,6 +35,8 @@ class Probe(Message):
     sent: Seconds  # On the referee's clock.
     referee: Id  # The referee's boot id.
     need: Seconds | None = None  # Pulse again the moment that each racing seat is complete past this.
+    # Boot ids that came second under this hub's name. Such a hub goes on pulsing, and obeys nothing.
+    refused: tuple[Id, ...] = Field((), max_length=MAX_NAMESAKES)
 
 
 class Order(Message):

@@ -151,7 +151,7 @@ def judge(first, second, at, gap, rng):
     post, arrivals = [], []
     for seat, true in ((first, at), (second, at + gap)):
         arrivals.append(seat.arrival(true))
-        slam = Slammed.fitted(seat.name, seat.moment(true), seat.links[0].bound, seat.name, "switch", 0)
+        slam = Slammed(seat.name, seat.moment(true).likeliest(seat.links[0].bound), seat.name, "switch", 0)
         reported = true + rng.uniform(-0.03, 0.03)
         post.append((arrivals[-1], judge.slam, (slam,)))
         post.append((seat.arrival(reported), judge.complete, (seat.name, seat.moment(min(reported, true)))))

@@ -14,7 +14,6 @@ def command(
 ) -> None:
     """Run the cups and cameras of a Raspberry Pi."""
     import asyncio
-    import logging
     from contextlib import AsyncExitStack, nullcontext
 
     from hub.lifetime import run_until_stopped
@@ -22,8 +21,6 @@ def command(
     from hub.seat.pairing.follow import follow_table
     from hub.settings import Settings, load
     from hub.tools.hardware_lock import hub_holds_the_rig
-
-    logging.basicConfig(format="%(message)s")
 
     async def serve(chosen: Settings) -> None:
         async with AsyncExitStack() as stack:

@@ -34,6 +34,7 @@ class TableSnapshot:
     duel: Duel | None
     seats: Seats
     decisions: Decisions
+    away_s: float = 0.0  # How long in all the referee could not listen, which counts against nobody.
 
 
 class Scheduler:
@@ -43,12 +44,18 @@ class Scheduler:
         self._table = table
         self._random = random
         self._waiting_for: object = None
-        self._since = 0.0
+        self._since = 0.0  # On a clock that stands still while the referee is away.
         self._not_before = -math.inf
         self._thrown_again: set[str] = set()
 
     def step(self, snapshot: TableSnapshot) -> Action | None:
-        """After a `Start`, put the new duel's id on the matchup."""
+        """A command names the duel in the snapshot. After a `Start`, put the new duel's id on the matchup."""
+        action = self._decide(snapshot)
+        if action is None or isinstance(action, tuple):
+            return action
+        return action.model_copy(update={"duel": snapshot.duel.id if snapshot.duel else ""})
+
+    def _decide(self, snapshot: TableSnapshot) -> Action | None:
         self.until = None
         matchup, duel = self.queue_state.matchup, snapshot.duel
         ours = duel if matchup and duel and duel.id == matchup.duel else None
@@ -67,11 +74,11 @@ class Scheduler:
             return self._call_match(match, snapshot)
         return self._call_queue(snapshot)
 
-    def _waited(self, what: object, seconds: float, now: float) -> bool:
+    def _waited(self, what: object, seconds: float, snapshot: TableSnapshot) -> bool:
         if what != self._waiting_for:
-            self._waiting_for, self._since = what, now
-        self.until = self._since + seconds
-        return now >= self.until
+            self._waiting_for, self._since = what, snapshot.now - snapshot.away_s
+        self.until = self._since + snapshot.away_s + seconds
+        return snapshot.now >= self.until
 
     def _call_queue(self, snapshot: TableSnapshot) -> Action | None:
         cups = seating.working_cups(snapshot.seats)
@@ -83,7 +90,7 @@ class Scheduler:
         if not chosen:
             self._waiting_for = None
             return None
-        lone = len(chosen) == 1 and not self._waited(chosen[0].who, LONE_WAIT_S, snapshot.now)
+        lone = len(chosen) == 1 and not self._waited(chosen[0].who, LONE_WAIT_S, snapshot)
         return None if lone or snapshot.now < self._not_before else self._call(chosen, snapshot)
 
     def _call_match(self, match: Match, snapshot: TableSnapshot) -> Action | None:
@@ -91,7 +98,7 @@ class Scheduler:
         queued = {visitor.who: visitor for visitor in self.queue_state.queue}
         pair = [queued.get(it.who) or Visitor(who=it.who, name=it.name) for it in match.people]
         here = [who for who in match.pair if who in queued]
-        late = self._waited(match, MATCH_WAIT_S, snapshot.now)
+        late = self._waited(match, MATCH_WAIT_S, snapshot)
         if len(seating.seatable(pair, len(cups))) < 2:
             return self._walkover(match, here) if late else None
         come = len(here) == 2 or any(cup.rattling for cup in cups)
@@ -147,9 +154,9 @@ class Scheduler:
         return self._start(matchup, snapshot)
 
     def _mind(self, matchup: Matchup, duel: Duel | None, snapshot: TableSnapshot) -> Action | None:
-        if matchup.duel is None:
+        if matchup.duel is None and not _taken(matchup, snapshot.duel):
             return self._start(matchup, snapshot)
-        if duel is None:  # The Keeper has called it off, or has started one of his own.
+        if duel is None:  # The Keeper has called it off, or has started another.
             return self._dismiss(
                 matchup, [place.name for place in matchup.places] if snapshot.duel else (), snapshot
             )
@@ -159,14 +166,14 @@ class Scheduler:
             self._close(matchup, snapshot)
             return Abandon()
         if duel.phase == "asking":
-            return self._second_look(matchup, duel, snapshot.now)
+            return self._second_look(matchup, duel, snapshot)
         patience = STEP_UP_S if duel.phase == "readying" and not duel.answers else IDLE_S
-        if not self._waited((duel.id, duel.phase, len(duel.answers)), patience, snapshot.now):
+        if not self._waited((duel.id, duel.phase, len(duel.answers)), patience, snapshot):
             return None
         return self._dismiss(matchup, _stayed(matchup, duel, snapshot.seats), snapshot) or Abandon()
 
     def _rest(self, matchup: Matchup, duel: Duel, snapshot: TableSnapshot) -> Action | None:
-        if not self._waited((duel.id, duel.outcome), REST_S[matchup.act], snapshot.now):
+        if not self._waited((duel.id, duel.outcome), REST_S[matchup.act], snapshot):
             return None
         if matchup.act == "duel":
             self._close(matchup, snapshot)
@@ -178,11 +185,11 @@ class Scheduler:
         matchup.act = "duel"
         return self._start(matchup, snapshot)
 
-    def _second_look(self, matchup: Matchup, duel: Duel, now: float) -> Again | None:
-        """With no phone to confirm a die on, he throws again once. After that the referee's patience runs."""
+    def _second_look(self, matchup: Matchup, duel: Duel, snapshot: TableSnapshot) -> Again | None:
+        """With no phone to confirm a die, they throw again once. After that the referee's patience runs."""
         for key, ask in unconfirmed(matchup, duel).items():
             if key not in self._thrown_again:
-                if not self._waited(ask, SECOND_LOOK_S, now):
+                if not self._waited(ask, SECOND_LOOK_S, snapshot):
                     return None
                 self._thrown_again.add(key)
                 return Again(ask=ask)
@@ -208,6 +215,13 @@ class Scheduler:
         self._not_before = snapshot.now + BREATHER_S
 
 
+def _taken(matchup: Matchup, duel: Duel | None) -> bool:
+    """Whether a duel is running that is not this matchup's own, left from before a restart."""
+    if duel is None or duel.outcome:
+        return False
+    return duel.keeper or {it.seat for it in duel.players} != {place.seat for place in matchup.places}
+
+
 def unconfirmed(matchup: Matchup, duel: Duel) -> dict[str, str]:
     """The doubted throws of people with no phone: each one's asking, by its key."""
     seats = {place.seat for place in matchup.places if place.phoneless}
@@ -217,7 +231,7 @@ def unconfirmed(matchup: Matchup, duel: Duel) -> dict[str, str]:
 
 
 def _stayed(matchup: Matchup, duel: Duel, seats: Seats) -> list[str]:
-    """Who has done his part, or could not because his cup has failed."""
+    """Who has done their part, or could not because their cup has failed."""
     working = {cup.id for cup in seating.working_cups(seats)}
     down = {seat.id for seat in seats.seats if seat.cup_down}
     return [

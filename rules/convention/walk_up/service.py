@@ -15,7 +15,7 @@ from rules.convention.walk_up.lobby import Lobby, lobby_of, troubles
 from rules.convention.walk_up.queue import OWNERS, QUEUES, Matchup, NameOwner, QueueState, Visitor
 from rules.convention.walk_up.scheduler import Scheduler, TableSnapshot
 from rules.errors import RulesError
-from rules.referee.commands import Start
+from rules.referee.commands import MovedOnError, Start
 from rules.referee.service import Referee
 from rules.store.store import Store
 from rules.wire.hall import Body, TableReport
@@ -145,14 +145,19 @@ class QueueService:
         if isinstance(action, tuple):
             await self._fact_store.write(action)
         elif action:
-            await self._referee.command(action)
-            if isinstance(action, Start) and self.queue_state.matchup and self._referee.state.duel:
-                await self._begun(self.queue_state.matchup, self._referee.state.duel)
+            try:
+                duel = await self._referee.command(action)
+            except MovedOnError:
+                self.wake()
+                return
+            if isinstance(action, Start) and self.queue_state.matchup:
+                await self._begun(self.queue_state.matchup, duel)
         self._show()
 
-    async def _begun(self, matchup: Matchup, duel: Duel) -> None:
-        matchup.duel = duel.id
-        self._recorded = results.facts_of(duel, matchup, self._referee.table, self._fact_store.decisions)
+    async def _begun(self, matchup: Matchup, duel: str) -> None:
+        matchup.duel, shown = duel, self._referee.state.duel
+        if shown and shown.id == duel:
+            self._recorded = results.facts_of(shown, matchup, self._referee.table, self._fact_store.decisions)
         await self._save()
 
     async def _record(self) -> bool:
@@ -181,7 +186,12 @@ class QueueService:
     def _snapshot(self) -> TableSnapshot:
         referee = self._referee
         return TableSnapshot(
-            referee.now(), today(), referee.state.duel, referee.seats, self._fact_store.decisions
+            referee.now(),
+            today(),
+            referee.state.duel,
+            referee.seats,
+            self._fact_store.decisions,
+            referee.away_s,
         )
 
     async def _keep(self) -> None:

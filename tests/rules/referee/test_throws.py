@@ -164,7 +164,7 @@ def test_a_correction_speaks_only_the_corrected_result(saloon):
     assert saloon.duel.events[-1].text in saloon.said[0].text
     assert saloon.duel.outcome.data["fighters"]["Ed"]["hp"] == 12
     assert len(saloon.duel.answers) == 3
-    saloon.command(Undo())
+    saloon.command(Correct(key=saloon.duel.answers[1].key, value=[40, 7]))
     assert saloon.duel.outcome.data["fighters"]["Ed"]["hp"] == 0
 
 
@@ -177,7 +177,7 @@ def test_a_resend_cannot_revive_an_undone_throw(saloon):
     assert saloon.duel.asks[0].id != damage.ask
 
 
-def test_an_undo_leaves_another_mans_cup_alone(saloon):
+def test_an_undo_leaves_another_players_cup_alone(saloon):
     gary, ed = drawn(saloon)
     covered = ed.ask
     gary.lift(40, 7)
@@ -206,10 +206,8 @@ def test_a_restarted_referee_takes_up_covered_dice_and_repeats_nothing(saloon):
     assert len({call.id for call in saloon.said}) == len(saloon.said)
 
 
-def test_a_restart_in_the_window_runs_the_draw_again(saloon):
-    gary, _ = saloon.start()
-    gary.slam()
-    saloon.wait()
+def test_a_restart_before_the_call_runs_the_draw_again(saloon):
+    saloon.start()
     saloon.restart()
     assert (saloon.duel.phase, saloon.duel.verdict) == ("facedown", None)
     assert saloon.heard("refacedown")

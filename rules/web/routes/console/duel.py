@@ -29,13 +29,16 @@ async def command(given: Annotated[Command, Body()], at: ThisTable) -> None:
 
 @router.post("/rematch")
 async def rematch(site: ThisSite, at: ThisTable) -> None:
-    """The last fight as it began, with everyone in the seat where he ended it."""
+    """The last fight as it began, with everyone in the seat where they ended it."""
+    shown = at.referee.state.duel
     last = await site.store.journal.duels(at.referee.table, limit=1)
     if not last:
         raise RulesError("There has been no fight at this table yet.")
     record = DuelRecord(last[0].id, await site.store.journal.entries(last[0].id))
     terms = record.started.model_dump(exclude={"kind", "players"})
-    await at.referee.command(Start(**terms, players=tuple(record.players.values())))
+    await at.referee.command(
+        Start(**terms, players=tuple(record.players.values()), duel=shown.id if shown else "")
+    )
 
 
 @router.post("/seat")

@@ -1,4 +1,4 @@
-"""A player's own page. He works his own cup and answers his own asks, and nobody else's."""
+"""A player's own page. They work their own cup and answer their own asks, and nobody else's."""
 
 from collections.abc import Collection
 from typing import Annotated
@@ -7,7 +7,7 @@ from fastapi import APIRouter, Body, HTTPException, WebSocket
 from fastapi.responses import Response
 
 from rules.errors import RulesError
-from rules.referee.commands import Again, Answer, Command, Roll
+from rules.referee.commands import Again, Answer, Command, Entering, Roll
 from rules.web.passes import MySeat, is_phone
 from rules.web.routes.play.touch import serve_seats
 from rules.web.site import ServedTable, ThisTable, page
@@ -40,7 +40,7 @@ async def answer(command: Annotated[Command, Body()], at: ThisTable, seat: MySea
 
 
 async def answer_for(seats: Collection[str], command: Command, at: ServedTable) -> None:
-    if not isinstance(command, Answer | Roll | Again):
+    if not isinstance(command, Answer | Roll | Again | Entering):
         raise HTTPException(403, "Only the Keeper may do that.")
     duel = at.referee.state.duel
     asking = next((it for it in duel.asks if it.id == command.ask), None) if duel else None
@@ -52,10 +52,12 @@ async def answer_for(seats: Collection[str], command: Command, at: ServedTable) 
 
 
 def _objection(
-    command: Answer | Roll | Again, asking: Asking, seats: Collection[str], keeper: bool
+    command: Answer | Roll | Again | Entering, asking: Asking, seats: Collection[str], keeper: bool
 ) -> str | None:
     if asking.seat not in seats:
         return "That is not yours to answer."
+    if isinstance(command, Entering):
+        return None
     if asking.by == "cup":
         return "Throw that with your cup."
     if isinstance(command, Again) and asking.by != "confirming":
