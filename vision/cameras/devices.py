@@ -9,6 +9,7 @@ from typing import cast
 import cv2
 
 from vision.cameras import pi, usb
+from vision.cameras.backends import backend_for
 from vision.cameras.camera import Camera, CameraError, CameraSettings, Exposure, Found
 from vision.cameras.files import FileCamera
 from vision.dice import Frame
@@ -30,26 +31,30 @@ def list_cameras() -> list[Found]:
     return pi.find() + usb.find()
 
 
-def open_camera(settings: CameraSettings) -> Camera:
+def open_camera(settings: CameraSettings, platform: str = sys.platform) -> Camera:
     """Returns a camera that has already sent a frame."""
     try:
-        return _Unmirrored(_open(settings)) if settings.mirrored else _open(settings)
+        camera = _open(settings, platform)
     except CameraError as fault:
+        if platform != "linux":  # OpenCV cannot list cameras, and only Linux's devices can be read.
+            raise
         present = ", ".join(f"{found.device} ({found.name})" for found in list_cameras())
         raise CameraError(f"{fault} Cameras found: {present or 'none'}.") from None
     except OSError as fault:
         raise CameraError(f"Cannot open {settings.device}: {fault.strerror}. Check that path.") from None
+    return _Unmirrored(camera) if settings.mirrored else camera
 
 
-def _open(settings: CameraSettings) -> Camera:
+def _open(settings: CameraSettings, platform: str) -> Camera:
     if numbered := re.fullmatch(r"(pi|usb) *: *([0-9]{1,2})", settings.device.strip().lower()):
         number = int(numbered[2])
         if numbered[1] == "pi":
             return pi.PiCamera(number, settings)
-        return usb.UsbCamera(usb.socket_of(number) if sys.platform == "linux" else number, settings)
+        source = usb.socket_of(number) if platform == "linux" else number
+        return usb.UsbCamera(source, settings, backend_for(platform))
     path = Path(settings.device)
     if settings.device.startswith(("/dev/video", "/dev/v4l/")) or path.is_char_device():
-        return usb.UsbCamera(settings.device, settings)
+        return usb.UsbCamera(settings.device, settings, backend_for(platform))
     if path.exists():
         return FileCamera(path, settings.fps)
     raise CameraError(

@@ -15,11 +15,13 @@ class ExposureTimer:
         self._handed_over = deque([started] * buffers, maxlen=buffers)
         self._delay = delay
 
-    def span(self, stamp: float, arrived: float, exposure: float, period: float) -> tuple[float, float]:
+    def span(
+        self, stamp: float | None, arrived: float, exposure: float, period: float
+    ) -> tuple[float, float]:
         """Call once for each frame, in order, before its buffer goes back to the driver."""
         lead = exposure + self._delay
         empty_at = self._handed_over[0]
         self._handed_over.append(arrived)
-        if empty_at - lead <= stamp <= arrived:
+        if stamp is not None and empty_at - lead <= stamp <= arrived:
             return stamp - lead, min(arrived, stamp + exposure + period)
         return empty_at - lead, arrived

@@ -2,22 +2,19 @@
 
 import functools
 import os
-import sys
 import time
 from pathlib import Path
 from typing import Any, cast
 
 import cv2
 
+from vision.cameras.backends import CaptureBackend
 from vision.cameras.camera import CameraError, CameraSettings, Exposure, Found
 from vision.cameras.timing import ExposureTimer
 from vision.dice import Frame
 
 BY_PATH = Path("/dev/v4l/by-path")
 _NAMES = Path("/sys/class/video4linux")
-_BUFFERS = 2  # One filling while one is read. More only make a late frame later.
-_MOST_BUFFERS = 10
-_MANUAL_EXPOSURE, _AUTO_EXPOSURE = 1, 3  # V4L2's menu values, which OpenCV passes on unscaled.
 _ERRORS_ONLY = 2
 _LONGEST_EXPOSURE = 0.25
 
@@ -41,57 +38,61 @@ def socket_of(number: int) -> str:
 
 
 class UsbCamera:
-    def __init__(self, source: str | int, settings: CameraSettings) -> None:
-        self._name = settings.device
+    """Sets a camera up as its system needs, and gives each frame the span in which it was exposed."""
+
+    def __init__(self, source: str | int, settings: CameraSettings, backend: CaptureBackend) -> None:
+        self._name, self._backend = settings.device, backend
         if isinstance(source, str):
             _check_node(source)
         # OpenCV would wait ten seconds on a camera that has fallen silent, and log each retry.
         os.environ.setdefault("OPENCV_VIDEOIO_V4L_SELECT_TIMEOUT", "3")
         logs: Any = getattr(cv2.utils, "logging", cv2)  # It moved after 4.11.
         logs.setLogLevel(_ERRORS_ONLY)
-        started = time.monotonic()
-        self._capture = cv2.VideoCapture(source, cv2.CAP_V4L2 if sys.platform == "linux" else cv2.CAP_ANY)
+        self._arrived = time.monotonic()
+        self._capture = cv2.VideoCapture(source, backend.api)
         try:
-            self._configure(settings)
-            buffers = int(self._capture.get(cv2.CAP_PROP_BUFFERSIZE))
-            self._timer = ExposureTimer(
-                buffers if buffers > 0 else _MOST_BUFFERS, started, settings.usb_delay_ms / 1000
-            )
-            self._arrived = started
+            if not self._capture.isOpened():
+                raise CameraError(f"Camera {self._name} would not open. {backend.shut_advice}")
+            self._period = self._set_stream(settings)
+            queue = backend.shorten_queue(self._capture)
+            self._timer = ExposureTimer(queue, self._arrived, settings.usb_delay_ms / 1000)
+            self._exposure = self._set_exposure(settings)
+            self._set_lens(settings)
             self._prove_it_streams()
         except CameraError:
             self.close()
             raise
 
-    def _configure(self, settings: CameraSettings) -> None:
-        capture = self._capture
-        if not capture.isOpened():
-            raise CameraError(f"Camera {self._name} would not open. Close any other program that uses it.")
-        # The format comes first, because it decides which sizes and rates there are.
-        capture.set(cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
-        capture.set(cv2.CAP_PROP_FRAME_WIDTH, settings.width)
-        capture.set(cv2.CAP_PROP_FRAME_HEIGHT, settings.height)
-        capture.set(cv2.CAP_PROP_FPS, settings.fps)
-        capture.set(cv2.CAP_PROP_BUFFERSIZE, _BUFFERS)
-        capture.set(cv2.CAP_PROP_AUTO_WB, 0)  # A learnt colour must not shift with the cup's.
-        fps = capture.get(cv2.CAP_PROP_FPS)
-        self._period = 1 / (fps if fps > 0 else settings.fps)
-        self._exposure: float | None = None
-        if settings.exposure_ms is not None:
-            capture.set(cv2.CAP_PROP_AUTO_EXPOSURE, _MANUAL_EXPOSURE)
-            self._insist("exposure_ms", cv2.CAP_PROP_EXPOSURE, settings.exposure_ms * 10)
-            self._exposure = max(settings.exposure_ms, capture.get(cv2.CAP_PROP_EXPOSURE) / 10) / 1000
-        else:
-            capture.set(cv2.CAP_PROP_AUTO_EXPOSURE, _AUTO_EXPOSURE)  # The camera remembers the last run.
-        if settings.gain is not None:
-            self._insist("gain", cv2.CAP_PROP_GAIN, settings.gain)
-        if settings.usb_focus is not None:
-            capture.set(cv2.CAP_PROP_AUTOFOCUS, 0)
-            self._insist("usb_focus", cv2.CAP_PROP_FOCUS, settings.usb_focus)
+    def _set_stream(self, settings: CameraSettings) -> float:
+        """Returns the time between frames."""
+        self._backend.choose_format(self._capture)
+        self._capture.set(cv2.CAP_PROP_FRAME_WIDTH, settings.width)
+        self._capture.set(cv2.CAP_PROP_FRAME_HEIGHT, settings.height)
+        self._capture.set(cv2.CAP_PROP_FPS, settings.fps)
+        fps = self._capture.get(cv2.CAP_PROP_FPS)
+        return 1 / (fps if fps > 0 else settings.fps)
 
-    def _insist(self, setting: str, control: int, value: float) -> None:
-        if not self._capture.set(control, value):
-            raise CameraError(f"Camera {self._name} refuses its {setting}. Change or remove that setting.")
+    def _set_exposure(self, settings: CameraSettings) -> float | None:
+        """Returns the exposure, if it is fixed."""
+        self._capture.set(cv2.CAP_PROP_AUTO_WB, 0)  # A learnt colour must not shift with the cup's.
+        exposure = None
+        if settings.exposure_ms is None:
+            self._backend.free_exposure(self._capture)
+        else:
+            exposure = self._backend.fix_exposure(self._capture, settings.exposure_ms / 1000)
+            self._insist("exposure_ms", exposure is not None)
+        if settings.gain is not None:
+            self._insist("gain", self._capture.set(cv2.CAP_PROP_GAIN, settings.gain))
+        return exposure
+
+    def _set_lens(self, settings: CameraSettings) -> None:
+        if settings.usb_focus is not None:
+            self._capture.set(cv2.CAP_PROP_AUTOFOCUS, 0)
+            self._insist("usb_focus", self._capture.set(cv2.CAP_PROP_FOCUS, settings.usb_focus))
+
+    def _insist(self, setting: str, taken: bool) -> None:
+        if not taken:
+            raise CameraError(self._backend.refusal.format(camera=self._name, setting=setting))
 
     def _prove_it_streams(self) -> None:
         try:
@@ -105,7 +106,7 @@ class UsbCamera:
     def read(self) -> Exposure:
         grabbed = self._capture.grab()
         arrived = time.monotonic()
-        stamp = self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
+        stamp = self._backend.stamp(self._capture)
         decoded, frame = self._capture.retrieve() if grabbed else (False, None)
         if not decoded or frame is None:
             raise CameraError(f"Camera {self._name} has stopped sending frames. Check its cable.")
