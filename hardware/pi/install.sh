@@ -6,7 +6,7 @@ umask 022
 here=$(cd "$(dirname "$0")" && pwd)
 home=/opt/slamcup
 hotspot=/etc/NetworkManager/system-connections/slamcup.nmconnection
-usage="Usage: sudo $0 [--role both|hub|table] [--user NAME] [--access-point SSID | --no-access-point]"
+usage="Usage: sudo $0 [--role both|hub|table] [--user NAME] [--access-point SSID [--channel 1-11] | --no-access-point]"
 
 fail() {
   echo "install.sh: $*" >&2
@@ -20,13 +20,14 @@ remembered() { cat "$home/$1" 2>/dev/null || echo "$2"; }
 read_options() {
   role=$(remembered role both)
   user=$(remembered user "${SUDO_USER:-}")
-  ssid='' drop_hotspot=''
+  ssid='' channel='' drop_hotspot=''
   while [ $# -gt 0 ]; do
     case $1 in
-      --role | --user | --access-point) [ -n "${2:-}" ] || fail "$1 needs a value. $usage" ;;&
+      --role | --user | --access-point | --channel) [ -n "${2:-}" ] || fail "$1 needs a value. $usage" ;;&
       --role) role=$2 && shift ;;
       --user) user=$2 && shift ;;
       --access-point) ssid=$2 && shift ;;
+      --channel) channel=$2 && shift ;;
       --no-access-point) drop_hotspot=yes ;;
       -h | --help) echo "$usage" && exit ;;
       *) fail "There is no option $1. $usage" ;;
@@ -38,7 +39,10 @@ read_options() {
     hub | table) services=("$role") ;;
     *) fail "The role is both, hub or table, not $role." ;;
   esac
+  [[ $ssid != *[[:cntrl:]]* ]] || fail "A network's name cannot hold a tab or a line break."
   [ "$(printf %s "$ssid" | wc -c)" -le 32 ] || fail "A network's name is at most 32 bytes."
+  [[ $channel =~ ^([1-9]|1[01])?$ ]] || fail "Choose a channel from 1 to 11, which a Pico W can join in any country."
+  [ -z "$channel" ] || [ -n "$ssid" ] || fail "--channel goes with --access-point."
 }
 
 check_machine() {
@@ -114,23 +118,42 @@ install_services() {
   find "$home" -maxdepth 1 -name 'venv.*' ! -path "$fresh" -exec rm -rf {} +
 }
 
+# Left to itself, NetworkManager picks the channel from the name, and may pick 12 or 13.
+# A Pico W has only the 2.4 GHz band. With protected management frames, nobody can join a Pi 4.
+hotspot_profile() {
+  local ssid=$1 channel=$2 password=$3 profile
+  profile=$(nmcli --offline connection add type wifi con-name slamcup ssid "$ssid" \
+    connection.autoconnect-priority 100 wifi.mode ap wifi.band bg wifi.channel "$channel" \
+    ipv4.method shared ipv6.method disabled wifi-sec.key-mgmt wpa-psk wifi-sec.proto rsn \
+    wifi-sec.pairwise ccmp wifi-sec.group ccmp wifi-sec.pmf disable) || return
+  # The password is added here, since any user can read a command's arguments.
+  echo "${profile/\[wifi-security\]/[wifi-security]$'\n'psk=$password}"
+}
+
+wifi_settings() {
+  local name=${1//\\/\\\\}
+  printf 'name = "%s"\npassword = "%s"\n' "${name//\"/\\\"}" "$2"
+}
+
 # Neither change is applied now, which could cut the connection that this runs over.
 set_up_wifi() {
+  local password profile settings
+  settings=$(getent passwd "$user" | cut -d: -f6)/.local/share/slamcup/wifi.toml
   install -D -m 644 "$here/wifi.conf" /etc/NetworkManager/conf.d/slamcup-wifi.conf
-  [ -z "$drop_hotspot" ] || rm -f "$hotspot"
+  [ -z "$drop_hotspot" ] || rm -f "$hotspot" "$settings"
   [ -n "$ssid" ] || return 0
-  local password profile
   password=$(sed -n 's/^psk=//p' "$hotspot" 2>/dev/null || true)
   password=${password:-$(od -An -N8 -tx1 /dev/urandom | tr -d ' ')}
-  # A Pico W has only the 2.4 GHz band.
-  profile=$(nmcli --offline connection add type wifi con-name slamcup ssid "$ssid" \
-    connection.autoconnect-priority 100 wifi.mode ap wifi.band bg ipv4.method shared ipv6.method disabled \
-    wifi-sec.key-mgmt wpa-psk wifi-sec.proto rsn wifi-sec.pairwise ccmp wifi-sec.group ccmp)
-  # The password is added here, since any user can read a command's arguments.
-  install -D -m 600 /dev/stdin "$hotspot" <<<"${profile/\[wifi-security\]/[wifi-security]$'\n'psk=$password}"
+  channel=${channel:-$(sed -n 's/^channel=//p' "$hotspot" 2>/dev/null || true)}
+  profile=$(hotspot_profile "$ssid" "${channel:-6}" "$password")
+  install -D -m 600 /dev/stdin "$hotspot" <<<"$profile"
+  # shellcheck disable=SC2016  # The user's own shell expands them.
+  wifi_settings "$ssid" "$password" |
+    runuser -u "$user" -- sh -c 'mkdir -p "${1%/*}" && umask 077 && cat >"$1"' sh "$settings"
   echo "After a reboot this Pi offers the network \"$ssid\", with the password $password."
 }
 
+[ "${BASH_SOURCE[0]}" = "$0" ] || return 0 # The tests load only the functions.
 read_options "$@"
 check_machine
 install_packages

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -35,8 +36,18 @@ def test_systemd_accepts_the_units(program, tmp_path):
         (["--role"], "needs a value"),
         (["--colour"], "no option --colour"),
         (["--access-point", "x" * 33], "at most 32"),
+        (["--access-point", "Dead\nwood"], "line break"),
+        (["--access-point", "Saloon", "--channel", "13"], "from 1 to 11"),
+        (["--channel", "6"], "goes with --access-point"),
     ],
 )
 def test_a_bad_option_is_refused_before_anything_is_changed(program, options, complaint):
     refused = run(program("bash"), PI / "install.sh", *options)
     assert (refused.returncode, complaint in refused.stderr) == (2, True)
+
+
+@pytest.mark.parametrize("name", ["slamcup", 'Café "Dead; Man" \\ $HOME & %s'])
+def test_the_wifis_name_reaches_the_settings_as_it_was_typed(program, name):
+    script = 'source "$1" && wifi_settings "$2" sarsaparilla'
+    written = run(program("bash"), "-c", script, "test", PI / "install.sh", name).stdout
+    assert tomllib.loads(written) == {"name": name, "password": "sarsaparilla"}
