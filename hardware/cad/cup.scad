@@ -1,7 +1,10 @@
 // The cup, mouth down on z = 0. Its rim is the hard stop; each switch hangs in a pod outside the wall.
+// A round foot reaches past the pods, so that only the foot ever meets the fence.
 
 cup_radius = mouth / 2 + rim;
 cup_high = cup_depth + rim;
+foot_radius = cup_radius + foot;
+foot_edge = 3; // Above the plate, so that a tilted cup still lands on its rim.
 pod_bearings = [60, 180, 300];
 pod_inside = cup_radius + 0.2;
 pod_face = pod_inside + switch_size.y + gap;
@@ -41,7 +44,6 @@ module cup_outline() {
 module at_wire_tunnel() translate([rib_at, 3.8]) children();
 module at_cap_screw() translate([rib_at, -3.8]) children();
 
-// It stops short of the rim, so that its black paint never rubs on the plate.
 module pod() hull() {
     translate([mouth / 2 - 1, -pod_wide / 2, 1]) cube([pod_outside - mouth / 2 + 1, pod_wide, 24]);
     translate([0, 0, 1]) linear_extrude(37) rib_outline();
@@ -57,12 +59,22 @@ module pod_hollow() {
     translate([0, 0, cup_high - 12]) at_cap_screw() cylinder(d = 2.6, h = 13, $fn = 8);
 }
 
+// Its back slopes at 45 degrees, so it prints without supports.
+module flared_foot() translate([0, 0, 1]) rotate_extrude()
+    polygon([[0, 0], [foot_radius, 0], [foot_radius, foot_edge + 1], [0, foot_edge + 1 + foot_radius]]);
+
+// Outside the rim the cup stops short of the plate, so that its black paint never rubs.
+module relief() rotate_extrude()
+    polygon([[cup_radius + 0.1, 0], [cup_radius + 0.1, 1.1], [foot_radius + 0.1, foot_edge], [foot_radius + 9, foot_edge], [foot_radius + 9, 0]]);
+
 module cup() difference() {
     union() {
         cylinder(r = cup_radius, h = 2);
         translate([0, 0, 1]) linear_extrude(cup_high - 1) cup_outline();
         at_pods() pod();
+        flared_foot();
     }
+    relief();
     // The chamfer keeps dice from lodging in the corner.
     rotate_extrude() polygon([[0, -1], [mouth / 2, -1], [mouth / 2, cup_depth - 5], [mouth / 2 - 5, cup_depth], [0, cup_depth]]);
     at_pods() pod_hollow();

@@ -1,7 +1,9 @@
-// The deck. The top of its plate is z = 0, and the player stands at -y.
+// The deck. The top of its plate's film is z = 0, and the player stands at -y.
 
-fence_radius = mouth / 2 + rim + play;
-plate_side = 2 * fence_radius + 22;
+glazing = plate_thick + film;
+// A printed cup meets the fence with its foot's edge, which is part of the way up the funnel.
+fence_radius = play + (rig == "starter" ? cup_radius : foot_radius - (foot_edge - 1));
+plate_side = 2 * fence_radius + (rig == "starter" ? 22 : 14);
 fence_side = plate_side + 24;
 fence_screws = [for (x = [-1, 1], y = [-1, 1]) [x * (plate_side / 2 + 6), y * 60]];
 ring_radii = [for (out = [1, 8]) fence_radius + fence_high + out];
@@ -16,9 +18,10 @@ sled_z = -lens_depth - camera_has("high") - post_high - sled_thick;
 
 box_inside = 2 * (led_radius + 8);
 box_outside = box_inside + 2 * ply;
-top_z = -plate_thick - ply;
+top_z = -glazing - ply;
 floor_z = sled_z - foam.z;
 side_high = top_z - floor_z;
+deck_high = ply - floor_z; // From the table to the plate.
 ear = 30;
 
 // A strip faces the middle of the plate. These are its edges, as [radius, z].
@@ -32,17 +35,20 @@ rail_screw_z = strip_high.y + 8;
 module holes(points, d) for (point = points) translate(point) circle(d = d, $fn = 12);
 
 module plate_outline() square(plate_side, center = true);
-module plate() translate([0, 0, -plate_thick]) linear_extrude(plate_thick) plate_outline();
+module plate() translate([0, 0, -glazing]) linear_extrude(glazing) plate_outline();
+
+module funnel_section()
+    polygon([[0, -1], [fence_radius, -1], [fence_radius, 1], [fence_radius + fence_high, fence_high + 1], [0, fence_high + 1]]);
 
 // It holds the plate, and its funnel turns a near miss into a landing.
 module fence() difference() {
-    translate([0, 0, -plate_thick]) linear_extrude(plate_thick + lift + fence_high) difference() {
+    translate([0, 0, -glazing]) linear_extrude(glazing + lift + fence_high) difference() {
         offset(6, $fn = 16) square(fence_side - 12, center = true);
         holes(fence_screws, 4.5);
     }
-    translate([0, 0, -plate_thick - 1]) block([plate_side + 1, plate_side + 1, plate_thick + 1 + lift]);
+    translate([0, 0, -glazing - 1]) block([plate_side + 1, plate_side + 1, glazing + 1 + lift]);
     translate([0, 0, lift]) rotate_extrude() {
-        polygon([[0, -1], [fence_radius, -1], [fence_radius, 1], [fence_radius + fence_high, fence_high + 1], [0, fence_high + 1]]);
+        funnel_section();
         translate([ring_radii[0] - gap, fence_high - 1.2]) square([ring_radii[1] - ring_radii[0] + 2 * gap, 2]);
     }
     translate([0, 0, lift + fence_high - 4]) linear_extrude(5) holes(fence_screws, 8.4);
@@ -134,7 +140,7 @@ module facing_back() rotate(180) children();
 
 // All that the camera must see past, up to the underside of the plate.
 module sight() translate([0, 0, 1 - lens_depth])
-    cylinder(r1 = 0, r2 = fence_radius * (1 - plate_thick / lens_depth), h = lens_depth - plate_thick - 1, $fn = 24);
+    cylinder(r1 = 0, r2 = fence_radius * (1 - glazing / lens_depth), h = lens_depth - glazing - 1, $fn = 24);
 
 // Grips the base's ear and the table, with an M8 bolt through a trapped nut. Its upper jaw is on z = 0.
 clamp_open = ply + table_thick + 10;

@@ -1,10 +1,12 @@
-// Open this file. `show` is a part to make, one of the pictures, "clashes" or "figures".
+// Open this file. `show` is a part to make, one of the pictures, "clashes", "figures" or "cardboard-figures".
 
 include <parameters.scad>
 include <bought.scad>
 include <cup.scad>
 include <deck.scad>
 include <trigger.scad>
+include <drawing.scad>
+include <household.scad>
 
 show = "seat";
 assert(search([rig], ["starter", "two-seat", "convention"]) != [[]], "The rigs are starter, two-seat and convention");
@@ -46,10 +48,20 @@ module to_cut(name) {
 // A preview shows false holes in a shape that is not rendered first.
 module painted(colour, alpha = 1) color(colour, alpha) render(convexity = 8) children();
 
+// The stretch of fence that a cup finds, having landed this far off centre on each of these bearings.
+module fence_met(off_centre, bearings) for (bearing = bearings) rotate(bearing) translate([-off_centre, 0, 0])
+    rotate(-18) rotate_extrude(angle = 36) difference() {
+        translate([fence_radius - 1, 0]) square([fence_high + 20, fence_high]);
+        funnel_section();
+    }
+
 // Each lies where it is fitted.
 module piece(name) {
     if (name == "plate") painted("LightCyan", 0.45) plate();
     if (name == "fence") painted("SlateGray") fence();
+    // Towards the corner of one pod, the face of the next, and a gap between two.
+    if (name == "fence-reached") fence_met(play - gap, [for (turn = [15, 120, 300]) pod_bearings[0] + turn]);
+    if (name == "fence-passed") fence_met(play + 1, [pod_bearings[0] + 60]);
     if (name == "ring") painted("FireBrick") ring();
     if (name == "top") painted("BurlyWood") top();
     if (name == "base") painted("BurlyWood") base();
@@ -131,13 +143,18 @@ if (show == "trigger") {
     }
 }
 
+if (show == "drawing") drawing();
+if (show == "pad") pad_rig();
+if (show == "cardboard") cardboard_deck();
+
+if (show == "cardboard-figures") echo(cardboard_figures);
 if (show == "figures") echo([
     ["rig", rig], ["printed", printed], ["cut", cut], ["pairs", pairs], ["clash_pitch", clash_pitch],
     ["camera", camera], ["cameras", [for (row = cameras) row[0]]],
     ["short_view", camera_has("short_view")], ["nearest_focus", camera_has("nearest_focus")], ["lens_depth", lens_depth],
-    ["plate_thick", plate_thick], ["plate_side", plate_side], ["plate_index", acrylic_index],
-    ["mouth", mouth], ["rim", rim], ["fence_radius", fence_radius], 
-    ["pod_bearings", starter ? [] : pod_bearings], ["pod_outside", pod_outside], ["pod_wide", pod_wide],
+    ["plate_thick", glazing], ["plate_side", plate_side], ["plate_index", acrylic_index], ["deck_high", deck_high],
+    ["mouth", mouth], ["rim", rim], ["play", play], ["window_radius", fence_radius],
+    ["pod_bearings", starter ? [] : pod_bearings], ["foot", starter ? 0 : foot],
     ["strip_edges", [strip_low, strip_high]], ["shield_tip", shield_tip],
     ["cup_grams", starter ? plain_cup_grams : cup_grams],
     ["switch_force", switch_force],

@@ -11,6 +11,7 @@ solidity = 0.8;       // Of a wall printed with four perimeters. An estimate.
 /* [Cup] */
 mouth = 80;           // The inside width, and `cup_mm` in the settings.
 rim = 4;              // The wall, whose edge is the hard stop.
+foot = 12;            // How far the printed cup flares beyond its rim, to guard its switches.
 cup_depth = 80;
 overtravel = 1;       // How far before the hard stop a switch clicks.
 plain_cup_grams = 200; // The starter's ordinary cup, with its ballast.
@@ -18,6 +19,7 @@ plain_cup_grams = 200; // The starter's ordinary cup, with its ballast.
 /* [Deck] */
 play = 35;            // How far off centre the fence lets a cup land.
 plate_thick = 8;
+film = 0.1;           // The clear film on the plate, which takes the scratches.
 fence_high = 6;
 ply = 9;
 led_radius = 112;     // To the middle of each strip, from the deck's axis.

@@ -3,7 +3,7 @@
 
 spring_at = [0, fence_radius + 5.5];
 spring_wide = 9;
-trigger_at = [42, fence_radius + 3, -plate_thick - switch_clicks_at + overtravel];
+trigger_at = [42, fence_radius + 3, -glazing - switch_clicks_at + overtravel];
 well_deep = 14;
 well_screws = [for (x = [-13, 13]) spring_at + [x, 3]];
 bracket_screws = [for (x = [-8, 8]) [trigger_at.x + x, trigger_at.y + 19]];

@@ -10,8 +10,8 @@ from typing import Annotated
 
 import typer
 
-from hardware.kit import checks, pictures, preview
-from hardware.kit.cad import HARDWARE, RIGS, Design, KitError
+from hardware.kit import checks, pictures, preview, shipped
+from hardware.kit.cad import HARDWARE, RIGS, Design, KitError, Optics
 from hardware.kit.checks import Verdict
 from vision.errors import VisionError
 from vision.reader import Reader
@@ -39,12 +39,13 @@ def _make(design: Design, folder: Path) -> list[Verdict]:
     return [
         *(check(figures) for check in checks.MECHANICS),
         Verdict("fit", not clashes, "; ".join(clashes) or "no two pieces overlap"),
+        *([checks.landing(design)] if figures.pod_bearings else []),
         checks.printable([folder / f"{part}.stl" for part in figures.printed]),
     ]
 
 
-def _look(design: Design) -> list[Verdict]:
-    figures, reader = design.figures, Reader()
+def _look(figures: Optics) -> list[Verdict]:
+    reader = Reader()
     verdicts = [check(figures) for check in checks.OPTICS]
     return [*verdicts, preview.aim(figures, reader), preview.reading(figures, reader, _THROWS)]
 
@@ -56,6 +57,7 @@ def _draw(design: Design, folder: Path) -> list[Verdict]:
         pictures.draw_view(name, design, folder)
     for source in pictures.DIAGRAMS:
         pictures.draw_diagram(source, folder)
+    pictures.draw_camera_view(design.cardboard, folder / f"{pictures.CAMERA_VIEW}.png")
     return []
 
 
@@ -69,7 +71,14 @@ def _start(
         yield rig, pool.submit(_make, design.but(rig=rig), out / rig)
     yield "pictures", pool.submit(_draw, design, out / "pictures")
     for camera in [figures.camera] if design.changes.keys() & {"rig", "camera"} else figures.cameras:
-        yield camera, pool.submit(_look, design.but(camera=camera))
+        yield camera, pool.submit(_look, design.but(camera=camera).figures)
+    yield "cardboard", pool.submit(_look, design.cardboard)
+
+
+def _report(subject: str, verdicts: list[Verdict]) -> list[Verdict]:
+    for verdict in verdicts:
+        print(f"{'ok' if verdict.passed else 'FAIL':5}{subject:15}{verdict.name:9}{verdict.finding}")
+    return verdicts
 
 
 def build(
@@ -77,19 +86,24 @@ def build(
         list[str] | None, typer.Option("--set", help="NAME=VALUE, from cad/parameters.scad.")
     ] = None,
     out: Annotated[Path, typer.Option(help="Where to put the files.")] = HARDWARE / "build",
-    guides: Annotated[bool, typer.Option(help="Also replace the pictures in the guides.")] = False,
+    guides: Annotated[bool, typer.Option(help="Also renew the guides' pictures and files.")] = False,
 ) -> None:
     """Build every model and diagram, and check the design. Exits 1 if a check fails."""
-    passed = True
+    design, verdicts = Design(dict(map(_change, changes or []))), []
+    if guides and design.changes:
+        raise KitError("The guides show the kit as it comes. Leave out --set, or --guides.")
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        for subject, job in list(_start(pool, Design(dict(map(_change, changes or []))), out)):
-            for verdict in job.result():
-                print(f"{'ok' if verdict.passed else 'FAIL':5}{subject:15}{verdict.name:9}{verdict.finding}")
-                passed &= verdict.passed
+        for subject, job in list(_start(pool, design, out)):
+            verdicts += _report(subject, job.result())
     if guides:
         shutil.copytree(out / "pictures", HARDWARE / "pictures", dirs_exist_ok=True)
+    for rig in () if design.changes else RIGS:
+        figures = design.but(rig=rig).figures
+        if guides:
+            shipped.renew(figures, out / rig)
+        verdicts += _report(rig, [shipped.check(figures, out / rig)])
     print(f"The files are in {out}.")
-    raise typer.Exit(0 if passed else 1)
+    raise typer.Exit(0 if all(verdict.passed for verdict in verdicts) else 1)
 
 
 if __name__ == "__main__":

@@ -10,10 +10,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from pydantic import BaseModel
+
+from hardware.kit.shapes import triangles, volume
 
 HARDWARE = Path(__file__).resolve().parents[1]
 RIGS = ("starter", "two-seat", "convention")
@@ -26,8 +28,26 @@ class KitError(Exception):
     """A tool is missing, or a parameter is wrong."""
 
 
-class Figures(BaseModel):
-    """What the CAD says of itself, in millimetres, degrees, grams and newtons."""
+class Optics(BaseModel):
+    """What decides a deck's picture, in millimetres and degrees."""
+
+    short_view: float
+    nearest_focus: float
+    lens_depth: float
+    plate_thick: float
+    plate_index: float
+    mouth: float
+    rim: float
+    foot: float
+    play: float
+    window_radius: float
+    pod_bearings: list[float]
+    strip_edges: list[tuple[float, float]]
+    shield_tip: tuple[float, float]
+
+
+class Figures(Optics):
+    """All that the CAD says of a printed rig. Weights are grams, and forces newtons."""
 
     rig: str
     printed: list[str]
@@ -36,20 +56,8 @@ class Figures(BaseModel):
     clash_pitch: float
     camera: str
     cameras: list[str]
-    short_view: float
-    nearest_focus: float
-    lens_depth: float
-    plate_thick: float
     plate_side: float
-    plate_index: float
-    mouth: float
-    rim: float
-    fence_radius: float
-    pod_bearings: list[float]
-    pod_outside: float
-    pod_wide: float
-    strip_edges: list[tuple[float, float]]
-    shield_tip: tuple[float, float]
+    deck_high: float
     cup_grams: float
     switch_force: float
     overtravel: float
@@ -61,20 +69,6 @@ class Figures(BaseModel):
     spring_rate: float
     spring_y: float
     trigger_y: float
-
-    @property
-    def play(self) -> float:
-        """How far off centre the fence lets the cup land."""
-        return self.fence_radius - self.mouth / 2 - self.rim
-
-
-def triangles(stl: Path) -> NDArray[np.float64]:
-    corners = re.findall(r"vertex (\S+) (\S+) (\S+)", stl.read_text(encoding="ascii"))
-    return np.array(corners, float).reshape(-1, 3, 3)
-
-
-def volume(mesh: NDArray[np.float64]) -> float:
-    return abs(float(np.linalg.det(mesh - mesh[:1, :1]).sum())) / 6
 
 
 @dataclass(frozen=True)
@@ -97,24 +91,30 @@ class Design:
 
     @cached_property
     def figures(self) -> Figures:
-        said = self._run("figures", ["--export-format", "echo", "-o", "-"])
-        return Figures(**dict(json.loads(said.removeprefix("ECHO: "))))
+        return Figures(**self._echoed("figures"))
+
+    @cached_property
+    def cardboard(self) -> Optics:
+        return Optics(**self._echoed("cardboard-figures"))
 
     def export(self, part: str, file: Path) -> None:
         """The file's ending chooses its format."""
-        self._run(part, ["-o", str(file)])
+        self._run(part, [*["--export-format", "binstl"] * (file.suffix == ".stl"), "-o", str(file)])
 
-    def draw(self, view: str, file: Path, turn: Sequence[float]) -> None:
+    def draw(self, view: str, file: Path, turn: Sequence[float], flat: bool) -> None:
+        """A flat picture has no perspective."""
         camera = ",".join(map(str, [0, 0, 0, *turn, 1]))
         options = ["--viewall", "--autocenter", f"--camera={camera}", "--colorscheme=Tomorrow"]
+        options += ["--projection=ortho", "--imgsize=2600,2600"] if flat else ["--imgsize=1800,1800"]
         headless = sys.platform == "linux" and "DISPLAY" not in os.environ
-        self._run(view, [*options, "--imgsize=1800,1800", "-o", str(file)], ["xvfb-run", "-a"] * headless)
+        self._run(view, [*options, "-o", str(file)], ["xvfb-run", "-a"] * headless)
 
     def clashes(self, *among: str) -> list[str]:
         """Intersects the pieces where they are fitted, or just those named, and says which overlap."""
         pairs = [(among[0], list(among[1:]))] if among else self.figures.pairs
         with tempfile.TemporaryDirectory() as folder:
-            self._run("clashes", ["-D", f"pairs={json.dumps(pairs)}", "-o", f"{folder}/clashes.stl"])
+            options = ["-D", f"pairs={json.dumps(pairs)}", "--export-format", "binstl"]
+            self._run("clashes", [*options, "-o", f"{folder}/clashes.stl"])
             mesh = triangles(Path(folder, "clashes.stl"))
         place = np.round(mesh[:, 0, 0] / self.figures.clash_pitch)
         return [
@@ -122,6 +122,10 @@ class Design:
             for index, (piece, others) in enumerate(pairs)
             if (shared := volume(mesh[place == index])) > _TOUCHING_MM3
         ]
+
+    def _echoed(self, show: str) -> dict[str, Any]:
+        said = self._run(show, ["--export-format", "echo", "-o", "-"])
+        return dict(json.loads(said.removeprefix("ECHO: ")))
 
     def _run(self, show: str, options: Sequence[str], wrapper: Sequence[str] = ()) -> str:
         values = [f"-D{name}={json.dumps(value)}" for name, value in {**self.changes, "show": show}.items()]

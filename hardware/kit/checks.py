@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from hardware.kit.cad import Figures, triangles
+from hardware.kit.cad import Design, Figures, Optics
+from hardware.kit.shapes import triangles
 from vision.aim.measures import OFF_CENTRE_MM, RIM_MM
 
 _NEWTONS_A_GRAM = 0.00981
@@ -24,29 +25,29 @@ class Verdict(NamedTuple):
     finding: str
 
 
-def view_mm(rig: Figures) -> float:
+def view_mm(rig: Optics) -> float:
     """How much of the plate's top the picture's short side shows. The plate bends the rays inwards."""
     angle = math.radians(rig.short_view / 2)
     bent = math.asin(math.sin(angle) / rig.plate_index)
     return 2 * ((rig.lens_depth - rig.plate_thick) * math.tan(angle) + rig.plate_thick * math.tan(bent))
 
 
-def apparent_depth(rig: Figures) -> float:
+def apparent_depth(rig: Optics) -> float:
     return rig.lens_depth - rig.plate_thick * (1 - 1 / rig.plate_index)
 
 
-def focus(rig: Figures) -> Verdict:
+def focus(rig: Optics) -> Verdict:
     away = apparent_depth(rig)
     finding = f"the dice seem {away:.0f} mm away, and the lens focuses from {rig.nearest_focus:g}"
     return Verdict("focus", away >= rig.nearest_focus, finding)
 
 
-def view(rig: Figures) -> Verdict:
+def view(rig: Optics) -> Verdict:
     slack, needed = view_mm(rig) / 2 - rig.mouth / 2 - RIM_MM, max(OFF_CENTRE_MM, rig.play)
     return Verdict("view", slack >= needed, f"a cup is seen {slack:.1f} mm off centre, and needs {needed:g}")
 
 
-def glare(rig: Figures) -> Verdict:
+def glare(rig: Optics) -> Verdict:
     """The plate's top is the worse mirror: its underside, and refraction, put the image farther out."""
     image = min(radius * rig.lens_depth / (rig.lens_depth - z) for radius, z in rig.strip_edges)
     reach = rig.play + rig.mouth / 2
@@ -54,7 +55,7 @@ def glare(rig: Figures) -> Verdict:
     return Verdict("glare", image > reach, finding)
 
 
-def shield(rig: Figures) -> Verdict:
+def shield(rig: Optics) -> Verdict:
     tip, tip_z = rig.shield_tip
     crossing = min(r * (rig.lens_depth + tip_z) / (rig.lens_depth + z) for r, z in rig.strip_edges)
     finding = f"light on its way to the lens meets the shelf {crossing - tip:.1f} mm from its edge"
@@ -84,6 +85,16 @@ def weight(rig: Figures) -> Verdict:
         needed = sum(grams * _from_pivot(rig, y) for grams, y in loads) / _from_pivot(rig, -rig.play)
     finding = f"the cup weighs {rig.cup_grams:.0f} g, and {needed:.0f} g holds it on the hard stop"
     return Verdict("weight", rig.cup_grams > needed, finding)
+
+
+def landing(design: Design) -> Verdict:
+    """A printed cup must land on its rim wherever the fence allows, and the fence must allow no more."""
+    play = design.figures.play
+    if design.clashes("fence-reached", "cup", "switches"):
+        return Verdict("landing", False, f"the cup lands on the fence before it is {play:g} mm off centre")
+    if not design.clashes("fence-passed", "cup"):
+        return Verdict("landing", False, f"the fence lets the cup stray over {play:g} mm")
+    return Verdict("landing", True, f"the rim lands on the plate up to {play:g} mm off centre")
 
 
 def printable(stls: Sequence[Path]) -> Verdict:

@@ -1,26 +1,39 @@
 options: {fontname: DejaVu Sans}
+tweak: {override: {graph: {ranksep: "0.5"}}}
 
 connectors:
   PI:
     type: Raspberry Pi 5 header
-    pins: [9, 11, 13, 15, 20, 16, 18, 22]
-    pinlabels: [GND, GPIO17, GPIO27, GPIO22, GND, GPIO23, GPIO24, GPIO25]
+    pins: [1, 9, 11, 13, 15, 17, 20, 16, 18, 22]
+    pinlabels: [3V3, GND, GPIO17, GPIO27, GPIO22, 3V3, GND, GPIO23, GPIO24, GPIO25]
+    show_pincount: false
+  RED_GUARD: &guard
+    type: Guard board, beside the Pi
+    pinlabels: [3.3 V, ground, contact, tilt, lamp]
+    notes: >-
+      Contact and tilt each have 1 kΩ in series,<br />and 2.2 kΩ from the lead to 3.3 V.<br />The lamp has 330 Ω in series.<br />Each
+      lead has an SA5.0A to ground.
     show_pincount: false
   RED_CONTACT: &contact {type: 3 × SS-01GL13-F in parallel, pinlabels: [C, "NO"], show_pincount: false}
   RED_TILT: &tilt {type: SW-520D, pinlabels: [either leg, other leg], show_pincount: false}
-  RED_LAMP: &lamp {type: 5 mm LED, pinlabels: [short leg, "330 Ω, then long leg"], show_pincount: false}
+  RED_LAMP: &lamp {type: 5 mm LED, pinlabels: [short leg, long leg], show_pincount: false}
+  BLUE_GUARD: *guard
   BLUE_CONTACT: *contact
   BLUE_TILT: *tilt
   BLUE_LAMP: *lamp
 
 cables:
+  RED_JUMPERS: &jumpers {length: 0.1, colors: [OG, BK, YE, GN, RD]}
   RED_LEAD: &lead {gauge: 28 AWG, length: 1.5, colors: [BK, YE, GN, RD]}
+  BLUE_JUMPERS: *jumpers
   BLUE_LEAD: *lead
 
 connections:
-  - [PI: [9, 11], RED_LEAD: [1, 2], RED_CONTACT: [1, 2]]
-  - [PI: [9, 13], RED_LEAD: [1, 3], RED_TILT: [1, 2]]
-  - [PI: [9, 15], RED_LEAD: [1, 4], RED_LAMP: [1, 2]]
-  - [PI: [20, 16], BLUE_LEAD: [1, 2], BLUE_CONTACT: [1, 2]]
-  - [PI: [20, 18], BLUE_LEAD: [1, 3], BLUE_TILT: [1, 2]]
-  - [PI: [20, 22], BLUE_LEAD: [1, 4], BLUE_LAMP: [1, 2]]
+  - [PI: [1, 9, 11, 13, 15], RED_JUMPERS: [1-5], RED_GUARD: [1-5]]
+  - [RED_GUARD: [2, 3], RED_LEAD: [1, 2], RED_CONTACT: [1, 2]]
+  - [RED_GUARD: [2, 4], RED_LEAD: [1, 3], RED_TILT: [1, 2]]
+  - [RED_GUARD: [2, 5], RED_LEAD: [1, 4], RED_LAMP: [1, 2]]
+  - [PI: [17, 20, 16, 18, 22], BLUE_JUMPERS: [1-5], BLUE_GUARD: [1-5]]
+  - [BLUE_GUARD: [2, 3], BLUE_LEAD: [1, 2], BLUE_CONTACT: [1, 2]]
+  - [BLUE_GUARD: [2, 4], BLUE_LEAD: [1, 3], BLUE_TILT: [1, 2]]
+  - [BLUE_GUARD: [2, 5], BLUE_LEAD: [1, 4], BLUE_LAMP: [1, 2]]

@@ -1,7 +1,8 @@
 import pytest
 
-from hardware.kit import checks, preview
-from hardware.kit.cad import RIGS, Design, KitError, triangles, volume
+from hardware.kit import checks, preview, shipped
+from hardware.kit.cad import RIGS, Design, KitError
+from hardware.kit.shapes import same_shape, triangles, volume
 from support.decks import shared_reader
 
 SHIPPED = Design({})
@@ -79,10 +80,37 @@ def test_a_part_too_large_to_print_is_caught(play, fits, tmp_path):
     assert checks.printable([tmp_path / "ring.stl"]).passed == fits
 
 
-def test_the_cup_is_no_lighter_than_the_weight_check_supposes(tmp_path):
-    SHIPPED.export("cup", tmp_path / "cup.stl")
+def test_the_cardboard_deck_passes_aim_and_its_dice_are_read():
+    deck = SHIPPED.cardboard
+    verdicts = [check(deck) for check in checks.OPTICS]
+    verdicts += [preview.aim(deck, shared_reader()), preview.reading(deck, shared_reader(), throws=10)]
+    assert [verdict for verdict in verdicts if not verdict.passed] == []
+
+
+def test_a_cup_with_no_foot_would_land_a_pod_on_the_fence():
+    assert "lands on the fence" in checks.landing(SHIPPED.but(foot=0)).finding
+
+
+@pytest.mark.parametrize(
+    ("name", "change"), [("ring.stl", {"play": 35.1}), ("side.dxf", {"led_depth": 48.5})]
+)
+def test_a_small_change_to_the_cad_outdates_a_shipped_file(name, change, tmp_path):
+    built = tmp_path / name
+    for design, same in ((SHIPPED, True), (SHIPPED.but(**change), False)):
+        design.export(built.stem, built)
+        assert same_shape(built, shipped.place(SHIPPED.figures, name)) == same
+
+
+def test_just_the_files_of_each_rig_are_shipped_and_they_are_small():
+    rigs = [SHIPPED.but(rig=rig).figures for rig in RIGS]
+    files = set(shipped.FOLDER.glob("*/*"))
+    assert files == {shipped.place(rig, name) for rig in rigs for name in shipped.names(rig)}
+    assert sum(file.stat().st_size for file in files) < 1_200_000
+
+
+def test_the_cup_is_no_lighter_than_the_weight_check_supposes():
     shell = SHIPPED.but(density=1, solidity=1).figures.cup_grams
-    assert shell < volume(triangles(tmp_path / "cup.stl")) < 1.5 * shell
+    assert shell < volume(triangles(shipped.place(SHIPPED.figures, "cup.stl"))) < 1.6 * shell
 
 
 @pytest.mark.parametrize(

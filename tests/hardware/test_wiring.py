@@ -9,12 +9,12 @@ from wireviz import wireviz
 from firmware_bridge.flash import PicoConfig, firmware_folder
 from firmware_bridge.settings import SEAT_PINS
 from hardware.kit.cad import HARDWARE, RIGS, Design
-from hardware.kit.pictures import DIAGRAMS, VIEWS
+from hardware.kit.pictures import CAMERA_VIEW, DIAGRAMS, VIEWS
 from hub import settings
 from hub.cli.commands import flash
 from hub.errors import HubError
 
-PICO_HEADER = {3: "GND", 4: "GP2", 5: "GP3", 6: "GP4", 31: "GP26", 38: "GND", 39: "VSYS"}
+PICO_HEADER = {3: "GND", 4: "GP2", 5: "GP3", 6: "GP4", 31: "GP26", 38: "GND", 36: "3V3", 39: "VSYS"}
 ROLES = ("contact_pin", "tilt_pin", "lamp_pin")
 
 
@@ -28,15 +28,17 @@ def header(harness, board):
 
 
 def reached(harness, board):
-    """Follows the wires: for each part, the labels of the board's pins that its own pins lead to."""
-    parts = {}
-    for cable in harness.cables.values():
-        for wire in cable.connections:
-            ends = {wire.from_name: wire.from_pin, wire.to_name: wire.to_pin}
-            if board in ends:
-                label = header(harness, board)[ends.pop(board)]
-                [(part, pin)] = ends.items()
-                parts.setdefault(part, {})[pin] = label
+    """Follows the wires, through any guard board: for each part, the board's pins that its own lead to."""
+    wires = [
+        ((wire.from_name, wire.from_pin), (wire.to_name, wire.to_pin))
+        for cable in harness.cables.values()
+        for wire in cable.connections
+    ]
+    labels, parts = {(board, pin): label for pin, label in header(harness, board).items()}, {}
+    for _ in ("to the guards", "and beyond"):
+        for near, far in (*wires, *(wire[::-1] for wire in wires)):
+            if near in labels and far[0] != board and (near[0] == board or near[0].endswith("GUARD")):
+                labels[far] = parts.setdefault(far[0], {})[far[1]] = labels[near]
     return parts
 
 
@@ -58,7 +60,19 @@ def shipped(rig, tmp_path):
 @pytest.mark.parametrize("rig", ["starter", "two-seat"])
 def test_a_diagram_wires_the_pins_in_its_rigs_settings(rig, tmp_path):
     red, blue = shipped(rig, tmp_path).seats
-    assert reached(diagram(rig), "PI") == wired("red_", red.cup, "GPIO") | wired("blue_", blue.cup, "GPIO")
+    parts = reached(diagram(rig), "PI")
+    assert [parts.pop(guard)[1] for guard in ("RED_GUARD", "BLUE_GUARD")] == ["3V3", "3V3"]
+    assert parts == wired("red_", red.cup, "GPIO") | wired("blue_", blue.cup, "GPIO")
+
+
+@pytest.mark.parametrize("rig", ["starter", "two-seat"])
+def test_no_lead_goes_straight_to_the_pi(rig):
+    wires = (wire for cable in diagram(rig).cables.values() for wire in cable.connections)
+    assert {wire.to_name for wire in wires if wire.from_name == "PI"} == {"RED_GUARD", "BLUE_GUARD"}
+
+
+def test_the_cardboard_decks_settings_load(tmp_path):
+    assert [seat.camera.device for seat in shipped("cardboard", tmp_path).seats] == ["usb:0", "usb:1"]
 
 
 @pytest.mark.parametrize(("rig", "lacks"), [("starter", {"tilt_pin": None}), ("two-seat", {})])
@@ -83,7 +97,8 @@ def test_the_wireless_cup_is_wired_as_flash_sets_up_the_firmware():
     options = inspect.signature(flash.command).parameters
     config = PicoConfig(id="red", **{role: options[role].default for role in ROLES})
     assert config == PicoConfig(id="red")
-    assert reached(diagram("convention"), "PICO") == wired("", config, "GP")
+    pull_up = {"PULL_UP": {1: "3V3", 2: f"GP{config.contact_pin}"}}
+    assert reached(diagram("convention"), "PICO") == wired("", config, "GP") | pull_up
 
 
 def test_the_firmware_takes_every_pin_from_what_flash_writes():
@@ -117,11 +132,11 @@ def test_a_rigs_settings_and_the_defaults_match_its_deck(rig, tmp_path, program)
 
 
 def test_the_guides_show_just_the_pictures_that_the_kit_draws():
-    guides = [HARDWARE / "README.md", *(HARDWARE / rig / "README.md" for rig in RIGS)]
+    guides = HARDWARE.glob("**/README.md")
     shown = {
         name
         for guide in guides
         for name in re.findall(r"pictures/(.+?)\.png", guide.read_text(encoding="utf-8"))
     }
-    assert shown == {*VIEWS, *(f"{source.stem}-wiring" for source in DIAGRAMS)}
+    assert shown == {*VIEWS, CAMERA_VIEW, *(f"{source.stem}-wiring" for source in DIAGRAMS)}
     assert shown == {file.stem for file in (HARDWARE / "pictures").iterdir()}
