@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 from pydantic import ValidationError
 
 from vision.cameras import CameraError, CameraFeed, CameraSettings, list_cameras, open_camera, usb
+from vision.cameras.clips import read_clip
 from vision.cameras.timing import ExposureTimer
 from vision.errors import VisionError
 
@@ -314,3 +315,24 @@ def test_files_that_are_not_images_are_refused(tmp_path):
 def test_an_exposure_longer_than_a_frame_is_refused():
     with pytest.raises(ValidationError, match="at most 33 at 30 fps"):
         CameraSettings(device="pi:0", exposure_ms=50)
+
+
+def test_a_deck_cannot_be_shared_by_halves():
+    assert CameraSettings(device="usb:0", view="above", half="left").half == "left"
+    with pytest.raises(ValidationError, match="only a tray"):
+        CameraSettings(device="usb:0", half="left")
+
+
+def test_a_clip_is_read_on_its_own_time_and_played_with_its_last_frame_held(tmp_path):
+    writer = cv2.VideoWriter(
+        str(clip := tmp_path / "throw.AVI"), cv2.VideoWriter.fourcc(*"MJPG"), 50, (64, 48)
+    )
+    for shade in (0, 100, 200):
+        writer.write(np.full((48, 64, 3), shade, np.uint8))
+    writer.release()
+    assert [each.earliest for each in read_clip(clip)] == pytest.approx([0, 0.02, 0.04])
+    camera = opened(clip, fps=120)
+    assert [round(camera.read().frame.mean() / 100) for _ in range(4)] == [0, 1, 2, 2]
+    clip.write_text("not a clip")
+    with pytest.raises(CameraError, match="not a clip"):
+        opened(clip)

@@ -1,7 +1,7 @@
 """What every camera offers, and how one is set."""
 
 from dataclasses import dataclass, field
-from typing import Protocol, Self
+from typing import Literal, Protocol, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
@@ -38,12 +38,16 @@ class Camera(Protocol):
 
 
 class CameraSettings(BaseModel):
-    """One deck's camera."""
+    """The camera of one deck or tray."""
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     device: str = Field(min_length=1)
-    """`pi:0`, `usb:0`, a path under /dev, or an image or a folder of images."""
+    """`pi:0`, `usb:0`, a path under /dev, a clip, or an image or a folder of images."""
+    view: Literal["below", "above"] = "below"
+    """A deck's camera looks from below, and a tray's from above."""
+    half: Literal["left", "right"] | None = None
+    """This seat's part of a tray that two seats share."""
     width: int = Field(640, ge=320, le=1920)
     height: int = Field(480, ge=240, le=1440)
     fps: float = Field(30, ge=10, le=120)
@@ -59,6 +63,12 @@ class CameraSettings(BaseModel):
     """Fixes a USB camera's focus, in the maker's own steps."""
     usb_delay_ms: float = Field(35, ge=0, le=500)
     """The longest that a USB camera holds a picture before it starts to send it."""
+
+    @model_validator(mode="after")
+    def _only_a_tray_is_shared(self) -> Self:
+        if self.half and self.view != "above":
+            raise ValueError('only a tray can be shared: add view = "above", or take out half')
+        return self
 
     @model_validator(mode="after")
     def _exposure_fits_a_frame(self) -> Self:

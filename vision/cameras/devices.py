@@ -11,6 +11,7 @@ import cv2
 from vision.cameras import pi, usb
 from vision.cameras.backends import backend_for
 from vision.cameras.camera import Camera, CameraError, CameraSettings, Exposure, Found
+from vision.cameras.clips import ClipCamera, is_clip
 from vision.cameras.files import FileCamera
 from vision.dice import Frame
 
@@ -56,7 +57,7 @@ def _open(settings: CameraSettings, platform: str) -> Camera:
     if settings.device.startswith(("/dev/video", "/dev/v4l/")) or path.is_char_device():
         return usb.UsbCamera(settings.device, settings, backend_for(platform))
     if path.exists():
-        return FileCamera(path, settings.fps)
+        return (ClipCamera if is_clip(path) else FileCamera)(path, settings.fps)
     raise CameraError(
         f"There is no camera or image called {settings.device!r}. Write pi:0, usb:0, or the path of either."
     )
