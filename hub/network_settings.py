@@ -8,7 +8,12 @@ DISCOVERY_PREFIX = "homeassistant"
 
 
 class NetworkSettings(Strict):
-    broker_port: int = Field(8451, ge=0, le=65535, description="The broker's port; 0 takes any that is free.")
+    broker_port: int = Field(
+        8451,
+        ge=0,
+        le=65534,
+        description="The broker's port, with TLS on the next; 0 takes any that are free.",
+    )
     interface: str | None = Field(
         None,
         pattern=r"^\d+(\.\d+){3}$",

@@ -16,6 +16,7 @@ from pathlib import Path
 from hub.errors import HubError
 from hub.private import write_private
 from rules.wire.addresses import EVERY_NETWORK
+from rules.wire.pinning import tls_port
 from rules.wire.rights import Right
 
 MAX_PACKET_BYTES = 2_000_000  # Well above a hub's limit, since a referee's state can be larger.
@@ -38,10 +39,7 @@ INSTALL = {
 }
 CONFIGURATION = """\
 # Written afresh by `slamcup table`.
-listener {port} {host}
-allow_anonymous false
-password_file passwords
-acl_file rights
+per_listener_settings true
 set_tcp_nodelay true
 max_packet_size {packet}
 max_queued_bytes {queued}
@@ -52,14 +50,29 @@ log_type error
 log_type warning
 # This counts only under root, where a change of user would lose these files and the tie to our process.
 user root
+
+listener {port} {host}
+allow_anonymous false
+password_file readers
+acl_file rights
+
+listener {tls_port} {host}
+certfile table.pem
+keyfile table.pem
+allow_anonymous false
+password_file passwords
+acl_file rights
 """
 
 
 @dataclass(frozen=True)
 class Account:
+    """A login as Mosquitto is told of it."""
+
     username: str
     hashed: str
     rights: tuple[Right, ...]
+    plain: bool = False  # Whether it works on the port with no TLS too.
 
 
 def find_program() -> str:
@@ -71,7 +84,16 @@ def find_program() -> str:
 
 
 def usable_port(host: str, port: int) -> int:
-    """That port, or for 0 one that is free."""
+    """That port, or for 0 one that is free. The TLS port that goes with it is free too."""
+    for _ in range(0 if port else 20):
+        with suppress(HubError, OverflowError):
+            return usable_port(host, _free(host, 0))
+    port = _free(host, port)
+    _free(host, tls_port(port))
+    return port
+
+
+def _free(host: str, port: int) -> int:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         with socket.create_server((host, port), family=family) as listener:
@@ -91,7 +113,11 @@ def from_here(host: str) -> str:
 
 
 class Mosquitto:
-    def __init__(self, folder: Path, host: str, port: int) -> None:
+    """The child process and its files."""
+
+    def __init__(self, folder: Path, host: str, port: int, certificate: str) -> None:
+        """`port` is the plain one, and `certificate` holds its key too."""
+        self._certificate = certificate
         self._program = find_program()
         self._folder, self._host, self._port = folder, host, port
         self._process: subprocess.Popen[bytes] | None = None
@@ -102,7 +128,7 @@ class Mosquitto:
         return self._process is not None and self._process.poll() is not None
 
     async def serve(self, accounts: Sequence[Account]) -> None:
-        """Sees that it runs, for these accounts alone. It hangs up on whoever has lost his."""
+        """Sees that it runs, for these accounts alone. It hangs up on whoever has lost theirs."""
         if accounts != self._accounts:
             await asyncio.to_thread(self._configure, accounts)
             self._accounts = accounts
@@ -147,7 +173,7 @@ class Mosquitto:
             async with asyncio.timeout(START_TIMEOUT_S):
                 while not self.died:
                     with suppress(OSError):
-                        _, writer = await asyncio.open_connection(from_here(self._host), self._port)
+                        _, writer = await asyncio.open_connection(from_here(self._host), tls_port(self._port))
                         writer.close()
                         return True
                     await asyncio.sleep(0.01)
@@ -156,7 +182,13 @@ class Mosquitto:
     def _configure(self, accounts: Sequence[Account]) -> None:
         limits = {"packet": MAX_PACKET_BYTES, "queued": 10 * MAX_PACKET_BYTES}
         files = {
-            "mosquitto.conf": [CONFIGURATION.format(host=self._host, port=self._port, **limits)],
+            "mosquitto.conf": [
+                CONFIGURATION.format(
+                    host=self._host, port=self._port, tls_port=tls_port(self._port), **limits
+                )
+            ],
+            "table.pem": [self._certificate],
+            "readers": [f"{account.username}:{account.hashed}" for account in accounts if account.plain],
             "passwords": [f"{account.username}:{account.hashed}" for account in accounts],
             "rights": [line for account in accounts for line in _access_list(account)],
         }

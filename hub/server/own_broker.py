@@ -9,12 +9,15 @@ from hub.errors import HubError
 from hub.network_settings import NetworkSettings
 from hub.seat.pairing.file import OWN_FILE, Pairing
 from hub.server.mosquitto import Account, Mosquitto, from_here, usable_port
+from rules.access.certificate import TableCertificate
 from rules.access.logins import LOGINS, all_logins, fresh_password, hashed
-from rules.access.pairing import BROKER_LOCK, BROKER_TURN, Venue
+from rules.access.pairing import cancel_codes
+from rules.access.venue import BROKER_LOCK, BROKER_TURN, Venue
 from rules.background import unwatched
 from rules.errors import RulesError
 from rules.outputs import home_assistant
 from rules.store.store import Store
+from rules.wire.pinning import tls_port
 from rules.wire.rights import rights
 from rules.wire.topics import ROOT
 
@@ -33,26 +36,33 @@ async def own_broker(
     with ExitStack() as lock, ExitStack() as child:  # The child dies before the lock is free.
         async with store.locks.turn(BROKER_TURN):
             venue = await Venue.load(store)
-            own = Pairing.load(file)
+            certificate = await TableCertificate.load(store)
+            own, port = Pairing.load(file), venue.port
             held = store.locks.take(BROKER_LOCK, lock)
             if held or own is None:
                 port = usable_port(host, network.broker_port)
                 # The password stays, so that a hub on this machine rides out our restart.
                 password = own.password if own else fresh_password()
                 own = Pairing(
-                    host=from_here(host), port=port, username=OWN_USERNAME, password=password, table=tables[0]
+                    host=from_here(host),
+                    port=tls_port(port),
+                    username=OWN_USERNAME,
+                    password=password,
+                    table=tables[0],
+                    fingerprint=certificate.fingerprint,
                 )
             supervisor = _Supervisor(
-                store, Mosquitto(file.parent, host, own.port), own, network.home_assistant
+                store, Mosquitto(file.parent, host, port, certificate.pem), own, network.home_assistant
             )
             child.callback(supervisor.mosquitto.close)
             child.enter_context(store.listen(LOGINS, supervisor.logins_changed))
             if held:
+                await cancel_codes(store)
                 await supervisor.tend()
                 own.save(file)
             others = () if held else venue.tables
             ours = [table for table in tables if table not in others]
-            await venue.model_copy(update={"port": own.port, "tables": (*others, *ours)}).save(store)
+            await venue.model_copy(update={"port": port, "tables": (*others, *ours)}).save(store)
         try:
             async with unwatched(supervisor.watch(lock, held)):
                 yield own
@@ -94,6 +104,7 @@ class _Supervisor:
                         *rights(login.role, login.tables, login.name),
                         *home_assistant.rights(self._prefix, login.role, login.tables),
                     ),
+                    plain=login.role == "reader",
                 )
                 for login in await all_logins(self._store)
             ]

@@ -12,6 +12,7 @@ from hub.server.own_broker import own_broker
 from hub.settings import Settings
 from rules.access import pairing
 from rules.access.mdns import announce
+from rules.access.venue import Venue
 from rules.background import unwatched
 from rules.outputs.home_assistant import discoverable
 from rules.referee.service import Referee
@@ -40,7 +41,7 @@ async def host_tables(
             await enter(discoverable(broker, network.home_assistant, tables))
         code = None
         if settings.broker is None:
-            venue = await pairing.Venue.load(store)
+            venue = await Venue.load(store)
             await enter(unwatched(announce(venue, pages.host, urlsplit(site.url).port or 80)))
             code = await pairing.issue(store, tables[0])
         gc.freeze()  # A full collection would walk all that start-up made, and stall every table.

@@ -6,6 +6,9 @@ from collections.abc import Sequence
 from hub.errors import HubError
 from hub.tools.stored import open_store
 from rules.access import logins, pairing
+from rules.access.certificate import TableCertificate
+from rules.access.venue import Venue
+from rules.wire.pinning import pinned_password
 from rules.wire.rights import Role
 from rules.wire.topics import is_slug
 
@@ -20,7 +23,7 @@ async def print_code(table: str | None) -> None:
     with open_store() as store:
         table = None if table is None else _name(table)
         code = await pairing.issue(store, table)
-        hosted = (await pairing.Venue.load(store)).tables
+        hosted = (await Venue.load(store)).tables
     print(f"slamcup pair {code}\nRun that on one hub, within {pairing.LIFE_MINUTES} minutes.")
     if table and table not in hosted:
         print(f"The table {table} is not hosted here: check its name, unless another machine has it.")
@@ -29,7 +32,9 @@ async def print_code(table: str | None) -> None:
 async def add(name: str, role: Role, tables: Sequence[str]) -> None:
     with open_store() as store:
         login, password = await logins.add(store, _name(name), role, tuple(map(_name, tables)))
-        port = (await pairing.Venue.load(store)).port
+        port = (await Venue.load(store)).port
+        if role == "referee":
+            password = pinned_password((await TableCertificate.load(store)).fingerprint, password)
     print(f"SLAMCUP_BROKER_USERNAME={login.username}\nSLAMCUP_BROKER_PASSWORD={password}")
     print(
         f"# For this machine's broker{f', on port {port}' if port else ''}. The password is not shown again."

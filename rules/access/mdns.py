@@ -1,7 +1,6 @@
 """A venue announces where it is on the local network, and hubs look for it."""
 
 import asyncio
-import hmac
 import logging
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import asynccontextmanager
@@ -12,7 +11,7 @@ from typing import Any
 from zeroconf import Error, IPVersion, ServiceInfo
 from zeroconf.asyncio import AsyncServiceBrowser, AsyncServiceInfo, AsyncZeroconf
 
-from rules.access.pairing import Venue
+from rules.access.venue import Venue
 from rules.wire.addresses import EVERY_NETWORK, own_addresses
 
 SERVICE = "_slamcup._tcp.local."
@@ -25,21 +24,12 @@ _warn_once = cache(log.warning)  # A waiting hub searches over and over.
 
 @dataclass(frozen=True)
 class Sighting:
+    """Where a venue says that it is. Anyone can announce anything: only its certificate proves it."""
+
     venue: str
     address: str
     broker_port: int
     pages_port: int
-    seal: str | None
-
-    def is_sealed_with(self, key: str) -> bool:
-        """Anyone can announce anything, and a hub must not take its password to a stranger."""
-        return hmac.compare_digest(
-            (self.seal or "").encode(), _seal(key, self.address, self.broker_port).encode()
-        )
-
-
-def _seal(key: str, address: str, port: int) -> str:
-    return hmac.new(key.encode(), f"{address}:{port}".encode(), "sha256").hexdigest()[:32]
 
 
 def _addresses_of(host: str | None) -> list[str]:
@@ -66,15 +56,13 @@ async def announce(venue: Venue, host: str, pages_port: int) -> None:
 async def _announced(venue: Venue, addresses: list[str], pages_port: int) -> AsyncIterator[None]:
     async with _speaking(addresses) as speaker:
         if speaker:
-            told = addresses[:MOST_ADDRESSES]
             info = ServiceInfo(
                 SERVICE,
                 f"{venue.id}-{pages_port}.{SERVICE}",
                 pages_port,
-                properties={"broker": str(venue.port)}
-                | {it: _seal(venue.key, it, venue.port) for it in told},
+                properties={"broker": str(venue.port)},
                 server=f"slamcup-{venue.id}.local.",
-                parsed_addresses=told,
+                parsed_addresses=addresses[:MOST_ADDRESSES],
             )
             await speaker.async_register_service(info, cooperating_responders=True)  # The name is ours alone.
         yield
@@ -118,15 +106,16 @@ async def search(interface: str | None, prefix: str, seconds: float) -> AsyncGen
                 for sighting in _sightings(info):
                     if sighting not in seen:
                         seen.add(sighting)
+                        paused = loop.time()
                         yield sighting
+                        end += loop.time() - paused  # A slow venue must not use up the others' time.
 
 
 def _sightings(info: ServiceInfo) -> list[Sighting]:
-    said = info.decoded_properties
-    port = said.get("broker") or ""
-    if not (info.port and port.isdecimal()):
+    port = info.decoded_properties.get("broker") or ""
+    if not (info.port and port.isdecimal() and int(port) < 65535):
         return []
     return [
-        Sighting(info.name.partition("-")[0], address, int(port), info.port, said.get(address))
+        Sighting(info.name.partition("-")[0], address, int(port), info.port)
         for address in info.parsed_addresses(IPVersion.V4Only)[:MOST_ADDRESSES]
     ]

@@ -9,12 +9,21 @@ from pydantic import Field, field_validator
 
 from rules.errors import RulesError
 from rules.validation import Strict
+from rules.wire import pinning
 
 PORTS = {"mqtt": 1883, "mqtts": 8883}
 
 
 class BrokerError(RulesError):
     """The broker cannot be reached, or will not let us in."""
+
+
+class LoginRefusedError(BrokerError):
+    """The broker has turned down the username or the password."""
+
+
+class WrongBrokerError(BrokerError):
+    """Whoever answers does not hold the key that the login pins, and has not been sent the login."""
 
 
 class Broker(Strict):
@@ -36,16 +45,35 @@ class Broker(Strict):
         return url
 
     @property
-    def address(self) -> tuple[str, int]:
-        parts = urlsplit(self.url)
-        return parts.hostname or "", parts.port or PORTS[parts.scheme]
+    def pin(self) -> str | None:
+        """The fingerprint of a table's own broker, which the passwords that it hands out carry."""
+        return pinning.split_password(self.password)[0]
 
     @property
     def encrypted(self) -> bool:
-        return urlsplit(self.url).scheme == "mqtts"
+        return self.pin is not None or urlsplit(self.url).scheme == "mqtts"
+
+    @property
+    def address(self) -> tuple[str, int]:
+        """A pinned login that names a table's plain port goes to its TLS port."""
+        parts = urlsplit(self.url)
+        port = parts.port or PORTS[parts.scheme]
+        return parts.hostname or "", pinning.tls_port(
+            port
+        ) if self.encrypted and parts.scheme == "mqtt" else port
 
     def tls_context(self) -> ssl.SSLContext | None:
+        if self.pin is not None:
+            return pinning.any_certificate()
         return _trusting(self.ca_file) if self.encrypted else None
+
+    def check_pin(self, link: ssl.SSLSocket) -> None:
+        certificate = pinning.certificate_of(link)
+        if certificate is None or pinning.fingerprint(certificate) != self.pin:
+            raise WrongBrokerError(
+                f"The broker at {self.url} is not the one that made this login. "
+                "Check the address and the password."
+            )
 
 
 @cache

@@ -9,7 +9,7 @@ from rules.wire.broker import Broker as Broker
 from rules.wire.broker import BrokerError as BrokerError
 from rules.wire.in_process import InProcessBroker
 from rules.wire.message import Message, Status
-from rules.wire.session import BrokerSession, LoginRefusedError, MqttSession, Receiver, Subscriber
+from rules.wire.session import BrokerSession, MqttSession, Receiver, Subscriber
 from rules.wire.session import now as now
 
 RETRY_S = (0.05, 0.4)  # The pause doubles from the first to the second.
@@ -37,7 +37,7 @@ class Connection:
         self._receive = receive
         self._status = status
         self._on_connect = on_connect
-        self._first: asyncio.Future[str | None] = asyncio.get_running_loop().create_future()
+        self._first: asyncio.Future[BrokerError | None] = asyncio.get_running_loop().create_future()
         self._session: BrokerSession | None = None  # Once subscribed.
         self._retry_s = RETRY_S[0]
 
@@ -46,7 +46,7 @@ class Connection:
         self._reconnecting = asyncio.create_task(self._stay_connected())
         try:
             if fault := await self._first:
-                raise BrokerError(fault)
+                raise fault
         except BaseException:
             await self.__aexit__()
             raise
@@ -72,13 +72,12 @@ class Connection:
                 await self._run_session()
             except (OSError, UnicodeError):  # The second is for a host's name that DNS cannot hold.
                 pass
-            except LoginRefusedError as reason:
-                self._settle(self._refused(reason))
             except BrokerError as fault:
-                self._settle(str(fault))
+                self._settle(fault)
             except Exception as fault:  # Nobody awaits this task, so its end would be a silence for good.
                 log.exception("The link to the broker failed")
-                self._settle(f"Cannot log in at {self._broker.url} ({fault}). Check the broker's settings.")
+                problem = f"Cannot log in at {self._broker.url} ({fault})"
+                self._settle(BrokerError(f"{problem}. Check the broker's settings."))
             self._session = None
             self._settle(self._unreachable())
             await asyncio.sleep(self._retry_s)
@@ -101,14 +100,13 @@ class Connection:
         )
         await session.run()
 
-    def _unreachable(self) -> str:
-        advice = "Start `slamcup table` there, or check the address"
-        if self._broker.encrypted:
+    def _unreachable(self) -> BrokerError:
+        broker, advice = self._broker, "Start `slamcup table` there, or check the address"
+        if broker.pin is not None:
+            advice += f" and that its firewall opens port {broker.address[1]}"
+        elif broker.encrypted:
             advice += " and that its certificate is trusted (ca_file)"
-        return f"No MQTT broker answers at {self._broker.url}. {advice}."
-
-    def _refused(self, reason: LoginRefusedError) -> str:
-        return f"The broker at {self._broker.url} refused us ({reason}). Check the username and password."
+        return BrokerError(f"No MQTT broker answers at {broker.url}. {advice}.")
 
     def _ready(self, session: BrokerSession) -> None:
         self._session, self._retry_s = session, RETRY_S[0]
@@ -129,6 +127,6 @@ class Connection:
             topic, boot = self._status
             self.publish(topic, Status(online=online, boot=boot))
 
-    def _settle(self, fault: str | None) -> None:
+    def _settle(self, fault: BrokerError | None) -> None:
         if not self._first.done():
             self._first.set_result(fault)

@@ -18,7 +18,8 @@ import paho.mqtt.client as mqtt
 from paho.mqtt.enums import CallbackAPIVersion
 from paho.mqtt.reasoncodes import ReasonCode
 
-from rules.wire.broker import Broker
+from rules.wire.broker import Broker, LoginRefusedError
+from rules.wire.pinning import split_password
 
 KEEPALIVE_S = 5  # For the broker's sake. A session notices silence much sooner.
 DIAL_TIMEOUT_S = 3.0
@@ -33,10 +34,6 @@ now = time.perf_counter
 
 # Called on the loop with a topic, its payload, and the time of receipt by `now`.
 Receiver = Callable[[str, bytes, float], None]
-
-
-class LoginRefusedError(Exception):
-    """Holds the broker's reason."""
 
 
 @dataclass(frozen=True)
@@ -72,7 +69,7 @@ class MqttSession:
         if context := broker.tls_context():
             client.tls_set_context(context)
         if broker.username is not None:
-            client.username_pw_set(broker.username, broker.password)
+            client.username_pw_set(broker.username, split_password(broker.password)[1])
         if subscriber.will:
             client.will_set(*subscriber.will, qos=1, retain=True)
 
@@ -90,7 +87,10 @@ class MqttSession:
             self._detach()
             self._hang_up()
         if refusal := self._ended.result():
-            raise LoginRefusedError(str(refusal))
+            advice = "Check the username and password."
+            if not self._broker.encrypted:
+                advice += " If it is a referee's login from an older Slamcup, revoke it and make another."
+            raise LoginRefusedError(f"The broker at {self._broker.url} refused us ({refusal}). {advice}")
 
     def publish(self, topic: str, payload: str, qos: int, retain: bool) -> None:
         self._client.publish(topic, payload, qos, retain)
@@ -111,6 +111,8 @@ class MqttSession:
     def _opened(self, _client: Any, _data: Any, link: Any) -> None:
         """Runs in the dialling thread, before the login is sent."""
         link.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # Or a slam can be held back for 40 ms.
+        if self._broker.pin is not None:
+            self._broker.check_pin(link)
 
     def _hang_up(self) -> None:
         if link := self._client.socket():

@@ -12,11 +12,20 @@ from unittest.mock import patch
 import paho.mqtt.client as mqtt
 
 from hub.seat.pairing.file import OWN_FILE, Pairing
+from hub.seat.pairing.follow import knock
 from hub.server import table
 from hub.settings import Settings
+from rules.access import pairing
 from rules.background import in_background
+from rules.referee.commands import Start
 from rules.web.site import Site
-from support.waiting import wait_until
+from rules.wire.connection import Connection
+from rules.wire.message import decode
+from rules.wire.pinning import any_certificate
+from rules.wire.public import Player
+from rules.wire.seats import TO_HUB
+from support.table import ScriptedHub, showdown
+from support.waiting import until, wait_until
 
 LOOPBACK = "127.0.0.1"
 ON_LOOPBACK = ("--host", LOOPBACK, "--port", 0, "--broker-port", 0)
@@ -37,6 +46,25 @@ class Hosted:
     def own(self):
         return Pairing.load(self.folder / OWN_FILE)
 
+    @property
+    def plain_port(self):
+        return self.own.port - 1
+
+    async def admits(self, username, password):
+        await welcomed(self.own, username=username, password=password)
+
+    async def plant(self, digits):
+        """Opens a pairing code with these digits."""
+        code = pairing.Code(digits=digits, table=self.own.table, made=pairing.uptime())
+        await pairing.CODES.put(self.site.store, digits[:2], code)
+
+
+async def welcomed(own, **login):
+    """Waits until the broker has taken in a new login."""
+    async with asyncio.timeout(30):
+        while await knock(own.model_copy(update=login)) != "welcome":
+            await asyncio.sleep(0.02)
+
 
 @asynccontextmanager
 async def hosted(folder, *tables, **settings):
@@ -49,6 +77,36 @@ async def hosted(folder, *tables, **settings):
             task.result()
         site, _, code = ready.result()
         yield Hosted(site, code, folder)
+
+
+async def duel(table, broker):
+    """Gary outdraws Ed, on a scripted hub called pi that joins this broker."""
+    referee = table.site.tables["saloon"].referee
+    hub = ScriptedHub("pi", ["red", "blue"], referee.now, None)
+    connection = Connection(
+        broker,
+        ["slamcup/v1/saloon/to/pi/+"],
+        lambda topic, payload, _at: hub.receive(decode(TO_HUB, topic.rpartition("/")[2], payload)),
+        status=("slamcup/v1/saloon/hub/pi/status", hub.boot),
+    )
+    hub.send = lambda message: connection.publish(f"slamcup/v1/saloon/hub/pi/{message.channel}", message)
+    async with connection:
+        seats = dict(zip(("Gary", "Ed"), hub.seats.values(), strict=True))
+        players = [
+            Player(name=name, seat=it.id, dice="rolled", follow_ups="rolled") for name, it in seats.items()
+        ]
+        await referee.command(Start(game="draw", setup=showdown(), players=players))
+        await until(lambda: referee.state.duel.phase == "facedown")
+        for seat in seats.values():
+            await asyncio.sleep(0.05)
+            seat.slam()
+        await until(lambda: all(seat.order.due for seat in seats.values()))
+        for seat in seats.values():
+            seat.lift()
+        await until(lambda: referee.state.duel.outcome)
+        outcome = referee.state.duel.outcome
+        await referee.command(Start(game="draw", setup=showdown(), players=players))
+        return outcome
 
 
 def code_in(line):
@@ -80,9 +138,11 @@ class Client(mqtt.Client):
 
 
 @contextmanager
-def client(port, username=None, password=None):
+def client(port, username=None, password=None, tls=False):
     """It blocks, but Mosquitto answers without our loop."""
     it = Client(username, password)
+    if tls:
+        it.tls_set_context(any_certificate())
     it.connect(LOOPBACK, port)
     it.loop_start()
     try:

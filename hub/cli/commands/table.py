@@ -14,7 +14,10 @@ def command(
         str | None, typer.Option(help="Serve the pages and broker on this address alone.")
     ] = None,
     port: Annotated[int | None, typer.Option(help="The pages' port.", min=0, max=65535)] = None,
-    broker_port: Annotated[int | None, typer.Option(help="Our own broker's port.", min=0, max=65535)] = None,
+    broker_port: Annotated[
+        int | None,
+        typer.Option(help="Our own broker's port. It takes the next too, for TLS.", min=0, max=65534),
+    ] = None,
     walk_up: Annotated[
         bool, typer.Option("--walk-up", help="Let the tables run themselves, for a queue of visitors.")
     ] = False,

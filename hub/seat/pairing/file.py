@@ -7,9 +7,11 @@ from pydantic import Field
 
 from hub.errors import HubError
 from hub.private import write_private
+from rules.access.exchange import Fingerprint
 from rules.store.formats import Format
 from rules.validation import Strict
 from rules.wire.connection import Broker
+from rules.wire.pinning import pinned_password, tls_port
 from rules.wire.topics import Slug
 
 PAIRED_FILE = Path("pairing.json")  # Written by `slamcup pair`.
@@ -20,14 +22,17 @@ class Pairing(Strict):
     """Where a table's broker is, and a login to it."""
 
     host: str = Field(pattern=r"^[\w.:-]+$")
-    port: int = Field(ge=1, le=65535)
+    port: int = Field(ge=1, le=65535)  # For TLS.
     username: str
     password: str = Field(repr=False)
     table: Slug
     # On the table's own machine a hub may take any name and any table, and there is nothing to search for.
     hub: Slug | None = None
     venue: str | None = None
-    key: str = Field("", repr=False)
+    fingerprint: Fingerprint | None = None
+    key: str = Field(
+        "", repr=False
+    )  # A pairing of version 1 has the venue's, until it learns the fingerprint.
 
     @classmethod
     def load(cls, path: Path) -> "Pairing | None":
@@ -46,7 +51,8 @@ class Pairing(Strict):
     @property
     def broker(self) -> Broker:
         host = f"[{self.host}]" if ":" in self.host else self.host
-        return Broker(url=f"mqtt://{host}:{self.port}", username=self.username, password=self.password)
+        password = pinned_password(self.fingerprint or "", self.password)  # With none, it matches no broker.
+        return Broker(url=f"mqtts://{host}:{self.port}", username=self.username, password=password)
 
 
-FORMAT = Format(Pairing)
+FORMAT = Format(Pairing, [lambda old: old | {"port": tls_port(old["port"])}])

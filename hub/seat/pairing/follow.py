@@ -11,13 +11,23 @@ from hub.errors import HubError
 from hub.folders import data_folder
 from hub.seat.pairing.file import OWN_FILE, PAIRED_FILE, Pairing
 from hub.settings import Settings
+from rules.access.certificate import is_sealed_with
 from rules.access.mdns import search
 from rules.background import in_background
-from rules.wire.connection import BrokerError, Connection
+from rules.wire import pinning
+from rules.wire.broker import BrokerError, LoginRefusedError, WrongBrokerError
+from rules.wire.connection import Connection
 
 SEARCH_S = 1.5
 PAUSE_S = 0.3
-KNOCK_S = 1.5
+KNOCK_S = 2.0
+
+KnockAnswer = Literal["welcome", "refusal", "stranger", "silence"]
+COMPLAINTS = {
+    "refusal": "The table %s refuses this hub. If it was revoked, run `slamcup pair CODE` again.",
+    "stranger": "Something else answers where the table %s was. If it is set up anew, pair this hub again.",
+    "silence": "Waiting for the table %s.",
+}
 
 log = logging.getLogger(__name__)
 
@@ -61,17 +71,32 @@ def _idle(pairing: Pairing) -> Connection:
     return Connection(pairing.broker, [], lambda *_: None)
 
 
-async def knock(pairing: Pairing) -> Literal["welcome", "refusal", "silence"]:
+async def knock(pairing: Pairing) -> KnockAnswer:
+    try:
+        async with asyncio.timeout(KNOCK_S), _idle(pairing):
+            return "welcome"
+    except LoginRefusedError:
+        return "refusal"
+    except WrongBrokerError:
+        return "stranger"
+    except (BrokerError, TimeoutError):
+        return "silence"
+
+
+async def with_fingerprint(pairing: Pairing) -> Pairing:
+    """A pairing of version 1 pins the first certificate that is sealed with its key, and forgets that key."""
+    if pairing.fingerprint:
+        return pairing
     try:
         async with asyncio.timeout(KNOCK_S):
-            _, door = await asyncio.open_connection(pairing.host, pairing.port)
-        door.close()
-        async with _idle(pairing):
-            return "welcome"
+            _, link = await asyncio.open_connection(pairing.host, pairing.port, ssl=pinning.any_certificate())
     except (OSError, UnicodeError):
-        return "silence"
-    except BrokerError:
-        return "refusal"
+        return pairing
+    certificate = pinning.certificate_of(link.get_extra_info("ssl_object"))
+    link.transport.abort()
+    if certificate is None or not is_sealed_with(certificate, pairing.key):
+        return pairing
+    return pairing.model_copy(update={"fingerprint": pinning.fingerprint(certificate), "key": ""})
 
 
 async def _wait_for_move(file: Path, pairing: Pairing, interface: str | None) -> None:
@@ -89,20 +114,14 @@ async def _wait_for_table(files: list[Path], interface: str | None) -> tuple[Pat
         for file in files:
             if (pairing := Pairing.load(file)) is None:
                 raise HubError(f"{file} is gone. Pair this hub again.")
-            if (answer := await knock(pairing)) == "welcome":
-                return file, pairing
-            if file == files[0] and answer != said:
-                said = answer
-                log.warning(
-                    "The table %s refuses this hub. If it was revoked, run `slamcup pair CODE` again."
-                    if answer == "refusal"
-                    else "Waiting for the table %s.",
-                    pairing.table,
-                )
-            if moved := await look_elsewhere(pairing, interface):
-                if Pairing.load(file) == pairing:
-                    moved.save(file)
-                return file, moved
+            here = await with_fingerprint(pairing)
+            answer = await knock(here)
+            if answer != "welcome" and file == files[0] and answer != said:
+                log.warning(COMPLAINTS[said := answer], pairing.table)
+            if found := here if answer == "welcome" else await look_elsewhere(pairing, interface):
+                if found != pairing and Pairing.load(file) == pairing:
+                    found.save(file)
+                return file, found
         await asyncio.sleep(PAUSE_S)
 
 
@@ -111,8 +130,8 @@ async def look_elsewhere(pairing: Pairing, interface: str | None) -> Pairing | N
         return None
     async with aclosing(search(interface, pairing.venue, SEARCH_S)) as sightings:
         async for sighting in sightings:
-            if sighting.is_sealed_with(pairing.key):
-                there = pairing.model_copy(update={"host": sighting.address, "port": sighting.broker_port})
-                if await knock(there) == "welcome":
-                    return there
+            place = {"host": sighting.address, "port": pinning.tls_port(sighting.broker_port)}
+            there = await with_fingerprint(pairing.model_copy(update=place))
+            if await knock(there) == "welcome":
+                return there
     return None

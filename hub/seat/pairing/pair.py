@@ -1,4 +1,4 @@
-"""Swaps a code for a login."""
+"""The hub's side of pairing: swaps a code for a login."""
 
 import asyncio
 import json
@@ -7,53 +7,76 @@ from contextlib import aclosing, closing
 from http.client import HTTPConnection, HTTPException
 from urllib.parse import urlsplit
 
+from pydantic import BaseModel
+
 from hub.errors import HubError
 from hub.folders import data_folder
 from hub.private import write_private
 from hub.seat.pairing.file import PAIRED_FILE, Pairing
 from hub.seat.pairing.follow import knock
+from rules.access.exchange import (
+    WRONG_CODE,
+    Content,
+    Grant,
+    HubName,
+    KeyExchange,
+    PairingOffer,
+    SealedMessage,
+    code_digits,
+    seal,
+    unseal,
+)
 from rules.access.mdns import search
-from rules.access.pairing import GRANT, TAG_DIGITS, plain
+from rules.errors import RulesError
 from rules.referee.announcements import printable
 from rules.web.settings import WebSettings
 
 SEARCH_S = 5.0
 ANSWER_S = 3.0
 MAX_ANSWER_BYTES = 4000
+MOST_TABLES_TRIED = 3  # Each false table that answers can test one guess at the code.
 
 
 async def pair(code: str, hub: str, at: str | None, interface: str | None) -> Pairing:
     """Returns once the broker has taken the new login."""
-    code, file = plain(code), data_folder() / PAIRED_FILE
+    digits, file = code_digits(code), data_folder() / PAIRED_FILE
     trial = file.with_suffix(".trial")
     write_private(trial, "")  # Before the code is spent.
     trial.unlink()
-    pairing = await _redeem(code, hub, at, interface)
+    pairing = await _redeem(digits, hub, at, interface)
     pairing.save(file)
     for _ in range(20):
         if (answer := await knock(pairing)) == "welcome":
             return pairing
-        if answer == "silence":
+        if answer != "refusal":
             break
         await asyncio.sleep(0.1)
     raise HubError(f"Paired, but the broker at {pairing.broker.url} is out of reach. Check its firewall.")
 
 
-async def _redeem(code: str, hub: str, at: str | None, interface: str | None) -> Pairing:
-    complaint, answered = None, set[str]()
-    async with aclosing(_places(code, at, interface)) as places:
+async def _redeem(digits: str, hub: str, at: str | None, interface: str | None) -> Pairing:
+    complaint, answered, tried = None, set[str](), 0
+    async with aclosing(_places(at, interface)) as places:
         async for venue, host, port in places:
             if venue in answered:  # At another of its addresses, a slip would count as a second guess.
                 continue
+            exchange = KeyExchange(digits, as_hub=True)
             try:
-                answer = await asyncio.to_thread(_post, host, port, {"code": code, "hub": hub})
+                offer = await asyncio.to_thread(_post, host, port, "begin", exchange.offer, PairingOffer)
+                tried += 1
+                key = exchange.key(offer)
+                request = seal(key, exchange.offer.label, HubName(hub=hub))
+                answer = await asyncio.to_thread(_post, host, port, "finish", request, SealedMessage)
+                if grant := unseal(key, answer, Grant):
+                    return Pairing(host=host, **grant.model_dump())
             except (OSError, HTTPException, ValueError):
-                continue
-            if isinstance(answer, dict) and "error" in answer:
-                complaint = printable(str(answer["error"]))
+                pass
+            except RulesError as refusal:
                 answered.add(venue)
-                continue  # Another venue's codes may start with the same digits.
-            return Pairing(host=host, **GRANT.parse_with_version(answer, "The table's answer").model_dump())
+                if complaint in (None, WRONG_CODE):  # Every other table on the network says that.
+                    complaint = str(refusal)
+            if tried == MOST_TABLES_TRIED:
+                raise HubError("Several tables claim that code. Get another, and give the address with --at.")
     if at:
         raise HubError(complaint or f"No table answers at {at}. Give the address in its stage link.")
     raise HubError(
@@ -61,13 +84,11 @@ async def _redeem(code: str, hub: str, at: str | None, interface: str | None) ->
     )
 
 
-async def _places(
-    code: str, at: str | None, interface: str | None
-) -> AsyncGenerator[tuple[str, str, int], None]:
+async def _places(at: str | None, interface: str | None) -> AsyncGenerator[tuple[str, str, int], None]:
     if at:
         yield at, *_address(at)
         return
-    async with aclosing(search(interface, code[:TAG_DIGITS], SEARCH_S)) as sightings:
+    async with aclosing(search(interface, "", SEARCH_S)) as sightings:
         async for sighting in sightings:
             yield sighting.venue, sighting.address, sighting.pages_port
 
@@ -80,8 +101,14 @@ def _address(typed: str) -> tuple[str, int]:
         raise HubError("Give --at as HOST or HOST:PORT, as in the table's stage link.") from None
 
 
-def _post(host: str, port: int, body: dict[str, str]) -> object:
-    # Not urllib, which would take the code to a proxy or follow a redirect.
+def _post(host: str, port: int, step: str, body: BaseModel, kind: type[Content]) -> Content:
+    # Not urllib, which would go to a proxy or follow a redirect.
     with closing(HTTPConnection(host, port, timeout=ANSWER_S)) as table:
-        table.request("POST", "/pair", json.dumps(body), {"content-type": "application/json"})
-        return json.loads(table.getresponse().read(MAX_ANSWER_BYTES))
+        table.request("POST", f"/pair/{step}", body.model_dump_json(), {"content-type": "application/json"})
+        response = table.getresponse()
+        answer = json.loads(response.read(MAX_ANSWER_BYTES))
+    if response.status == 404:
+        raise RulesError(f"The table at {host} runs an older Slamcup. Upgrade it, and pair again.")
+    if isinstance(answer, dict) and "error" in answer:
+        raise RulesError(printable(str(answer["error"])))
+    return kind.model_validate(answer)

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from hub.errors import HubError
 from hub.folders import data_folder
 from hub.seat.pairing.file import OWN_FILE, PAIRED_FILE, Pairing
-from hub.seat.pairing.follow import joined, knock, look_elsewhere
+from hub.seat.pairing.follow import KnockAnswer, joined, knock, look_elsewhere, with_fingerprint
 from hub.server.mosquitto import find_program
 from hub.settings import Settings
 from hub.tools.doctor.findings import Finding, failure, judged
@@ -58,23 +58,26 @@ def mosquitto(settings: Settings) -> Iterator[Finding]:
 async def visit_table(settings: Settings) -> Visit:
     if settings.broker:
         return await _visit(settings, settings.broker, ours=False)
-    kept = (Pairing.load(data_folder() / name) for name in (PAIRED_FILE, OWN_FILE))
+    stored = (Pairing.load(data_folder() / name) for name in (PAIRED_FILE, OWN_FILE))
     complaints = []
-    for pairing in filter(None, kept):
-        answer = await knock(pairing)
-        there = pairing if answer == "welcome" else await look_elsewhere(pairing, settings.network.interface)
+    for pairing in filter(None, stored):
+        answer = await knock(here := await with_fingerprint(pairing))
+        there = here if answer == "welcome" else await look_elsewhere(pairing, settings.network.interface)
         if there:
             return await _visit(joined(settings, there), there.broker, ours=True)
-        complaints.append(_complaint(pairing, answer == "refusal", is_hub=bool(settings.seats)))
+        complaints.append(_complaint(pairing, answer, is_hub=bool(settings.seats)))
     advice = "Run `slamcup table` here, or `slamcup pair CODE` with the code of a table elsewhere."
     return Visit(
         complaints[:1] or [Finding("broker", "mend" if settings.seats else "note", "none yet", advice)]
     )
 
 
-def _complaint(pairing: Pairing, refused: bool, is_hub: bool) -> Finding:
+def _complaint(pairing: Pairing, answer: KnockAnswer, is_hub: bool) -> Finding:
     table = f"the table {pairing.table} at {pairing.host}:{pairing.port}"
-    if refused:
+    if answer == "stranger":
+        advice = "Start that table, or run `slamcup pair CODE` with the code of this one."
+        return Finding("broker", "mend", f"something else answers in place of {table}", advice)
+    if answer == "refusal":
         return Finding("broker", "mend", f"{table} refuses this login", "Run `slamcup pair CODE` again.")
     advice = (
         "Start `slamcup table` there. If it runs, check the network and that its firewall opens that port."

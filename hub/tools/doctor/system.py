@@ -89,5 +89,5 @@ def clocks() -> Iterator[Finding]:
     else:
         yield Finding("clock", "ok", "monotonic, and finer than a millisecond")
     if (year := time.gmtime(time.time()).tm_year) < _WRITTEN_IN:
-        advice = "No draw is judged by it, but the history shows it and TLS needs it. Set it with `date -s`."
+        advice = "The history shows it, and an outside broker's TLS needs it. Set it with `date -s`."
         yield Finding("date", "note", f"this machine thinks that it is {year}", advice)

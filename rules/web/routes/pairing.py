@@ -5,6 +5,8 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Body
 
 from rules.access import logins, pairing
+from rules.access.exchange import LABEL_DIGITS, PairingOffer, SealedMessage, code_digits
+from rules.errors import RulesError
 from rules.web.site import KEEPER_ONLY, ThisSite, ThisTable
 from rules.wire.topics import Slug
 
@@ -32,12 +34,24 @@ router = APIRouter()
 router.include_router(hubs)
 
 
-@router.post("/pair")
-async def pair(code: Annotated[str, Body()], hub: Annotated[Slug, Body()], site: ThisSite) -> dict[str, Any]:
+@router.post("/pair/begin")
+async def begin(offer: PairingOffer, site: ThisSite) -> PairingOffer:
+    return await pairing.begin(site.store, offer)
+
+
+@router.post("/pair/finish")
+async def finish(request: SealedMessage, site: ThisSite) -> SealedMessage:
     seated = {
         (name, seat.id.partition("/")[0])
         for name, table in site.tables.items()
         for seat in table.referee.seats.seats
         if seat.online
     }
-    return pairing.GRANT.dump_with_version(await pairing.redeem(site.store, code, hub, seated))
+    return await pairing.finish(site.store, request, seated)
+
+
+@router.post("/pair")
+async def refuse_a_bare_code(code: Annotated[str, Body(embed=True)], site: ThisSite) -> None:
+    """An older hub sends its code in the clear, where a listener could take it."""
+    await pairing.CODES.drop(site.store, code_digits(code)[:LABEL_DIGITS])
+    raise RulesError("This hub runs an older Slamcup. Upgrade it, and pair it with a new code.")

@@ -1,13 +1,16 @@
 """The Keeper pairs and revokes a hub from his phone, and nobody else can."""
 
 import httpx
+import pytest
 from playwright.sync_api import expect
 
+from hub.errors import HubError
 from hub.network_settings import NetworkSettings
+from hub.seat.pairing.pair import pair
 from hub.server.own_broker import own_broker
 from rules.access.logins import all_logins
 from support.browser import PHONE, serious_faults
-from support.hosting import LOOPBACK, code_in
+from support.hosting import LOOPBACK, code_in, machine
 from support.served import Venue
 
 
@@ -25,13 +28,13 @@ def test_the_keeper_alone_pairs_and_revokes_a_hub(program, visit, tmp_path):
         page.get_by_role("button", name="Pair a hub").click()
         code = code_in(page.get_by_text("slamcup pair").inner_text())
 
-        def pair(hub, **headers):
-            return httpx.post(f"{venue.site.url}/pair", json={"code": code, "hub": hub}, headers=headers)
-
-        assert "in use" in pair("hub0").json()["error"]
-        assert pair("north\ntopic #").status_code == 400
-        assert pair("north", origin="http://elsewhere.example").status_code == 403
-        assert pair("north").json()["username"] == "saloon/north"
+        at, offer = f"{venue.site.url}/pair/begin", {"label": code[:2], "message": "f" * 66}
+        assert httpx.post(at, json=offer, headers={"origin": "http://elsewhere.example"}).status_code == 403
+        assert "wrong" in httpx.post(at, json=offer).json()["error"]
+        with machine(tmp_path / "pi"):
+            with pytest.raises(HubError, match="in use"):
+                venue.run(pair(code, "hub0", venue.site.url, LOOPBACK))
+            assert venue.run(pair(code, "north", venue.site.url, LOOPBACK)).username == "saloon/north"
         refusals = [httpx.get(hubs), httpx.post(hubs), httpx.delete(f"{hubs}/north")]
         assert [it.status_code for it in refusals] == [403] * 3
 

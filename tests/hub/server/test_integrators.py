@@ -14,14 +14,8 @@ import pytest
 
 from hub.cli.commands.schemas import command as write_schemas
 from rules.access import logins
-from rules.referee.commands import Start
-from rules.wire.connection import Connection
-from rules.wire.message import decode
-from rules.wire.public import Player
-from rules.wire.seats import TO_HUB
-from support.hosting import LOOPBACK, client, hosted
+from support.hosting import LOOPBACK, client, duel, hosted
 from support.programs import running
-from support.table import ScriptedHub, showdown
 from support.waiting import until
 
 DOCS = Path(__file__).parents[3] / "docs"
@@ -42,36 +36,6 @@ runpy.run_path(sys.argv[0])
 """
 
 
-async def duel(table):
-    """Gary outdraws Ed, on a scripted hub that is on the broker."""
-    referee = table.site.tables["saloon"].referee
-    hub = ScriptedHub("pi", ["red", "blue"], referee.now, None)
-    connection = Connection(
-        table.own.broker,
-        ["slamcup/v1/saloon/to/pi/+"],
-        lambda topic, payload, _at: hub.receive(decode(TO_HUB, topic.rpartition("/")[2], payload)),
-        status=("slamcup/v1/saloon/hub/pi/status", hub.boot),
-    )
-    hub.send = lambda message: connection.publish(f"slamcup/v1/saloon/hub/pi/{message.channel}", message)
-    async with connection:
-        seats = dict(zip(("Gary", "Ed"), hub.seats.values(), strict=True))
-        players = [
-            Player(name=name, seat=it.id, dice="rolled", follow_ups="rolled") for name, it in seats.items()
-        ]
-        await referee.command(Start(game="draw", setup=showdown(), players=players))
-        await until(lambda: referee.state.duel.phase == "facedown")
-        for seat in seats.values():
-            await asyncio.sleep(0.05)
-            seat.slam()
-        await until(lambda: all(seat.order.due for seat in seats.values()))
-        for seat in seats.values():
-            seat.lift()
-        await until(lambda: referee.state.duel.outcome)
-        outcome = referee.state.duel.outcome
-        await referee.command(Start(game="draw", setup=showdown(), players=players))
-        return outcome
-
-
 @pytest.fixture(scope="module")
 def evening(program, tmp_path_factory):
     """A duel on the table's own broker, with a reader's login for the example and for Home Assistant."""
@@ -85,13 +49,16 @@ def evening(program, tmp_path_factory):
             own = table.own
             _, password = await logins.add(table.site.store, "lights", "reader", ())
             login = {"SLAMCUP_BROKER_USERNAME": "lights", "SLAMCUP_BROKER_PASSWORD": password}
+            await table.admits("lights", password)
             python = (sys.executable, "-u", "-c", ON_MOCK_PINS)
-            with running(example, LOOPBACK, own.port, program=python, env=os.environ | login) as light:
+            with running(
+                example, LOOPBACK, table.plain_port, program=python, env=os.environ | login
+            ) as light:
                 while "Success" not in (line := await asyncio.to_thread(light.stdout.readline)):
                     assert line, light.stderr.read()
-                with client(own.port, "lights", password) as reader:
-                    with client(own.port, own.username, own.password) as everything:
-                        outcome = await duel(table)
+                with client(table.plain_port, "lights", password) as reader:
+                    with client(own.port, own.username, own.password, tls=True) as everything:
+                        outcome = await duel(table, own.broker)
                         for it in (reader, everything):
                             await until(
                                 lambda it=it: (

@@ -9,15 +9,17 @@ import pytest
 
 from hub.errors import HubError
 from hub.network_settings import NetworkSettings
-from hub.seat.pairing.follow import knock
 from hub.server import mosquitto
 from hub.server.own_broker import own_broker
 from hub.tools import access
 from rules.access import logins
-from rules.access.pairing import Venue, running_venue
+from rules.access.venue import Venue, running_venue
 from rules.errors import RulesError
 from rules.store.store import FILE_NAME, Store
-from support.hosting import LOOPBACK, client, hosted, machine
+from rules.wire.broker import Broker
+from rules.wire.pinning import split_password
+from support.hosting import LOOPBACK, client, hosted, machine, welcomed
+from support.tap import Tap
 from support.waiting import until, wait_until
 
 PUBLIC = {"status", "state", "seats", "announce"}
@@ -52,17 +54,11 @@ def broker(store, port=0, table="saloon"):
     return own_broker(store, LOOPBACK, NetworkSettings(broker_port=port), [table])
 
 
-async def welcomed(own, **login):
-    async with asyncio.timeout(30):
-        while await knock(own.model_copy(update=login)) != "welcome":
-            await asyncio.sleep(0.02)
-
-
 @asynccontextmanager
 async def admitted(store, own, name, role, *tables):
     login, password = await logins.add(store, name, role, tables)
     await welcomed(own, username=login.username, password=password)
-    with client(own.port, login.username, password) as it:
+    with client(own.port, login.username, password, tls=True) as it:
         yield it
 
 
@@ -91,7 +87,7 @@ def test_a_login_says_and_hears_only_what_is_its_own(store, login, says, hears):
 
     async def talk():
         async with broker(store) as own, admitted(store, own, *login) as guest:
-            with client(own.port, own.username, own.password) as table:
+            with client(own.port, own.username, own.password, tls=True) as table:
                 for who, name in ((guest, "guest"), (table, "table")):
                     for topic in EVERY_TOPIC:
                         who.say(topic, name)
@@ -104,12 +100,17 @@ def test_a_login_says_and_hears_only_what_is_its_own(store, login, says, hears):
     assert {topic for topic, who in by_guest if who == "table"} == hears
 
 
-def test_a_second_machine_rules_only_the_tables_of_its_login(store, tmp_path):
+def test_a_second_machine_rules_only_the_tables_of_its_login_and_does_so_over_tls(store, tmp_path, capsys):
     async def annex():
-        async with broker(store) as own, admitted(store, own, "annex", "referee", "corral") as login:
-            there = own.broker.model_copy(update={"username": login.username, "password": login.password})
-            async with hosted(tmp_path / "annex", "corral", broker=there):
-                await until(lambda: "slamcup/v1/corral/state" in dict(login.heard))
+        async with broker(store) as own, Tap(own.port - 1, own.port) as tap:
+            await access.add("annex", "referee", ["corral"])
+            username, password = (line.partition("=")[2] for line in capsys.readouterr().out.split()[:2])
+            await welcomed(own, username=username, password=split_password(password)[1])
+            there = Broker(url=f"mqtt://{tap.host}:{own.port - 1}", username=username, password=password)
+            with client(own.port, own.username, own.password, tls=True) as watcher:
+                async with hosted(tmp_path / "annex", "corral", broker=there):
+                    await until(lambda: "slamcup/v1/corral/state" in dict(watcher.heard))
+            assert (tap.size(own.port - 1), tap.found(split_password(password)[1])) == (0, [])
             with pytest.raises(RulesError, match="does not let this login rule the table saloon"):
                 async with hosted(tmp_path / "annex", "saloon", broker=there):
                     pass
@@ -127,7 +128,7 @@ def test_nobody_gets_in_without_the_password(store):
                 (own.username, "slamcup"),
                 ("x", own.password),
             ):
-                with client(own.port, *login) as stranger:
+                with client(own.port, *login, tls=True) as stranger:
                     assert stranger.admitted is False
 
     asyncio.run(tries())
@@ -144,7 +145,7 @@ def test_revoking_cuts_that_connection_and_no_other(store):
                 await access.revoke("North")
             await access.revoke("saloon/north")
             await until(lambda: not north.is_connected())
-            with client(own.port, north.username, north.password) as again:
+            with client(own.port, north.username, north.password, tls=True) as again:
                 assert again.admitted is False
             namesake.say("slamcup/v1/corral/hub/north/pulse", "here")
             await until(lambda: namesake.heard)
@@ -168,15 +169,15 @@ def test_a_password_is_shown_once_and_stored_nowhere(store, tmp_path, capsys):
     password = asyncio.run(make())
     assert capsys.readouterr().out.split()[:2] == ["lights", "reader"]
     assert not [it for it in tmp_path.rglob("*") if it.is_file() and password.encode() in it.read_bytes()]
-    assert {(tmp_path / "broker" / name).stat().st_mode & 0o777 for name in ("passwords", "own.json")} == {
-        0o600
-    }
+    assert {
+        (tmp_path / "broker" / name).stat().st_mode & 0o777 for name in ("passwords", "own.json", "table.pem")
+    } == {0o600}
 
 
 def test_a_packet_over_the_limit_costs_only_its_sender(store):
     async def flood():
         async with broker(store) as own, admitted(store, own, "north", "hub", "saloon") as north:
-            with client(own.port, own.username, own.password) as table:
+            with client(own.port, own.username, own.password, tls=True) as table:
                 north.publish("slamcup/v1/saloon/hub/north/slam", "x" * mosquitto.MAX_PACKET_BYTES)
                 await until(lambda: not north.is_connected())
                 table.say("slamcup/v1/saloon/state", "{}")

@@ -1,23 +1,26 @@
 """Codes, and a hub that finds its table. mDNS stays on loopback."""
 
 import asyncio
-import json
-import socket
+import secrets
 import time
+from pathlib import Path
 
+import httpx
 import pytest
 
 from hub.errors import HubError
-from hub.seat.pairing import follow as attending
+from hub.seat.pairing import follow
 from hub.seat.pairing.file import PAIRED_FILE, Pairing
 from hub.seat.pairing.follow import follow_table
 from hub.seat.pairing.pair import pair
 from hub.settings import Settings
 from hub.tools.backup import back_up, restore
 from rules.access import logins, pairing
-from rules.access.mdns import announce, search
+from rules.access.mdns import announce
+from rules.access.venue import Venue
 from rules.background import in_background
 from rules.errors import RulesError
+from support.broker import free_port
 from support.hosting import LOOPBACK, hosted, machine
 from support.waiting import until
 
@@ -66,9 +69,10 @@ def test_a_code_works_once_for_ten_minutes_and_five_guesses(pi, tmp_path, monkey
             await refused(code)
 
             code = await pairing.issue(store, "corral")
-            with monkeypatch.context() as later:
-                later.setattr(time, "time", lambda now=time.time: now() + 601)
-                await refused(code)
+            with monkeypatch.context() as later:  # As when a Pi first hears the time.
+                later.setattr(time, "time", lambda now=time.time: now() + 3e7)
+                await pair(code, "late", at, LOOPBACK)
+            await refused(await pairing.issue(store, "corral", clock=lambda: pairing.uptime() - 601))
 
             with pytest.raises(RulesError, match="Say which table with --table: saloon, corral"):
                 await pairing.issue(store)
@@ -78,7 +82,7 @@ def test_a_code_works_once_for_ten_minutes_and_five_guesses(pi, tmp_path, monkey
             )
             return await logins.all_logins(store)
 
-    assert [login.tables for login in asyncio.run(tries())] == [("saloon",), ("corral",)]
+    assert [login.tables for login in asyncio.run(tries())] == [("saloon",), ("corral",), ("corral",)]
     assert (pi / PAIRED_FILE).stat().st_mode & 0o777 == 0o600
 
 
@@ -115,31 +119,31 @@ def test_a_hub_finds_its_table_follows_it_to_a_spare_laptop_and_can_be_revoked_a
     asyncio.run(move())
 
 
-def test_a_hub_does_not_follow_an_announcement_that_its_table_did_not_seal(pi, monkeypatch):
-    monkeypatch.setattr(attending, "SEARCH_S", 0.3)
+def test_a_code_ends_with_its_broker_or_once_an_older_hub_has_sent_it_in_the_clear(pi, tmp_path):
+    async def tries():
+        async with hosted(tmp_path, "saloon") as table:
+            stale = table.code
+        async with hosted(tmp_path, "saloon") as table, httpx.AsyncClient() as web:
+            answer = await web.post(f"{table.site.url}/pair", json={"code": table.code, "hub": "north"})
+            assert "Upgrade it" in answer.json()["error"]
+            for code in (stale, table.code):
+                with pytest.raises(HubError, match=REFUSED):
+                    await pair(code, "north", table.site.url, LOOPBACK)
 
-    async def visits(key):
-        callers = []
-        async with await asyncio.start_server(lambda _, it: callers.append(it.close()), LOOPBACK) as server:
-            venue = pairing.Venue(key=key, port=server.sockets[0].getsockname()[1])
-            with socket.create_server((LOOPBACK, 0)) as gone:
-                old = gone.getsockname()[1]
-            Pairing(
-                host=LOOPBACK, port=old, username="u", password="p", table="t", venue=venue.id, key="ours"
-            ).save(pi / PAIRED_FILE)
-            looks = []
+    asyncio.run(tries())
 
-            async def watched(*args):
-                async for sighting in search(*args):
-                    yield sighting
-                    looks.append(sighting)
 
-            monkeypatch.setattr(attending, "search", watched)
-            async with in_background(announce(venue, LOOPBACK, 1)), serving([]):
-                await until(lambda: callers or looks)
-        return bool(callers)
+def test_a_hub_passes_over_another_broker_that_is_announced_as_its_table(pi, tmp_path):
+    async def look():
+        async with hosted(tmp_path, "saloon") as table:
+            venue = (await Venue.load(table.site.store)).model_copy(update={"id": secrets.token_hex(6)})
+            lost = table.own.model_copy(update={"port": free_port(), "venue": venue.id})
+            async with in_background(announce(venue, LOOPBACK, 1)):
+                of_another = lost.model_copy(update={"fingerprint": "0" * 64})
+                found = [await follow.look_elsewhere(it, LOOPBACK) for it in (of_another, lost)]
+            assert [it and it.port for it in found] == [None, table.own.port]
 
-    assert [asyncio.run(visits(key)) for key in ("ours", "a stranger's")] == [True, False]
+    asyncio.run(look())
 
 
 def test_a_hub_on_the_tables_own_machine_needs_no_pairing(pi):
@@ -158,27 +162,28 @@ def test_a_hub_on_the_tables_own_machine_needs_no_pairing(pi):
     asyncio.run(beside())
 
 
-def test_a_first_release_pairing_opens_and_a_damaged_or_newer_one_is_named(tmp_path):
-    kept = {"version": 1, "host": "10.0.0.2", "port": 8451, "username": "saloon/north", "password": "p"}
-    kept |= {"table": "saloon", "hub": "north", "venue": "42a1b2c3d4e5", "key": "k"}
+def test_every_version_of_a_pairing_opens_and_a_damaged_or_newer_one_is_named(tmp_path):
+    for version in (1, 2):
+        broker = Pairing.load(Path(__file__).parents[1] / "samples" / f"pairing-{version}.json").broker
+        assert (broker.url, broker.username) == ("mqtts://10.0.0.2:8452", "saloon/north")
     file = tmp_path / PAIRED_FILE
-    file.write_text(json.dumps(kept))
-    assert Pairing.load(file).broker.url == "mqtt://10.0.0.2:8451"
-    for text, says in (("{", "damaged"), ("[]", "pairing.json"), ('{"version": 2}', "newer Slamcup")):
+    for text, says in (("{", "damaged"), ("[]", "pairing.json"), ('{"version": 3}', "newer Slamcup")):
         file.write_text(text)
         with pytest.raises((HubError, RulesError), match=says):
             Pairing.load(file)
 
 
-def test_a_hub_can_be_stopped_at_any_step_of_a_knock(mosquitto):
-    door = Pairing(host=LOOPBACK, port=mosquitto.port, username="u", password="p", table="t")
-
-    async def stops(steps):
-        knocking = asyncio.create_task(attending.knock(door))
+def test_a_hub_can_be_stopped_at_any_step_of_a_knock(pi):
+    async def stops(door, steps):
+        knocking = asyncio.create_task(follow.knock(door))
         for _ in range(steps):
-            await asyncio.sleep(0)
+            await asyncio.sleep(0.0005)
         over = not knocking.cancel()
         await asyncio.wait([knocking])
         return over or knocking.cancelled()
 
-    assert [steps for steps in range(25) if not asyncio.run(stops(steps))] == []
+    async def run():
+        async with hosted(pi, "saloon") as table:
+            return [steps for steps in range(15) if not await stops(table.own, steps)]
+
+    assert asyncio.run(run()) == []
