@@ -1,17 +1,13 @@
 """Runs one of the shipped ONNX models."""
 
-import os
 from pathlib import Path
 from typing import Any
 
+import onnxruntime
 from numpy.typing import NDArray
 
 from vision.errors import VisionError
 from vision.views import Floats
-
-# onnxruntime reports its use to Microsoft unless this is set before it is imported.
-os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
-import onnxruntime
 
 MODELS = Path(__file__).with_name("models")
 
