@@ -51,7 +51,7 @@ def load(own: Path | None) -> tuple[Line, ...]:
 
 
 def _read(path: Path) -> tuple[Line, ...]:
-    return validate(_File, load_toml(path.expanduser()), str(path)).line
+    return validate(_File, load_toml(path.expanduser()), str(path), by_key=True).line
 
 
 def blanks_of(told: Announcement) -> dict[str, str]:

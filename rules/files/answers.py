@@ -6,8 +6,10 @@ from difflib import get_close_matches
 from typing import Any
 
 from rules.errors import RulesError
-from rules.games.asks import Ask, BadAnswerError, Choice, Field, Race, Throw
+from rules.games.asks import PERCENTILE, Ask, BadAnswerError, Choice, Field, Race, Throw
 from rules.games.catalogue import find, games
+from rules.games.draw.guns import read_percentile
+from rules.games.game import Game
 from rules.games.kit import plain
 from rules.games.replay import Progress, run
 from rules.validation import validate
@@ -28,12 +30,15 @@ def resolve(document: Mapping[str, Any], source: str) -> Progress:
     for key, value in table.items():
         if key in game.setup_model.model_fields and not isinstance(value, Mapping):
             raise RulesError(f"{source}: {key} is part of the set-up. Move it above [answers].")
-    sheet = _Sheet(table, source)
-    return run(game(validate(game.setup_model, setup, source)), sheet.answer)
+    played = game(validate(game.setup_model, setup, source, by_key=True))
+    return run(played, _WrittenAnswers(played, table, source).answer)
 
 
-class _Sheet:
-    def __init__(self, table: Mapping[str, Any], source: str) -> None:
+class _WrittenAnswers:
+    """Answers a game from a file's `[answers]`, whatever the letter case of its keys."""
+
+    def __init__(self, game: Game[Any], table: Mapping[str, Any], source: str) -> None:
+        self._game = game
         self._source = source
         self._asked: set[str] = set()
         self._written: dict[str, Any] = {}
@@ -44,11 +49,12 @@ class _Sheet:
 
     def answer(self, request: Ask) -> Any:
         key = plain(request.key)
-        if key not in self._written:
+        written = self._game.scenario_answer(request, self._written.get(key))
+        if written is None:
             raise RulesError(f"{self._source}: {self._missing(request)}")
         self._asked.add(key)
         try:
-            answer = spell_out(request, self._written[key])
+            answer = spell_out(request, written)
             request.check(answer)
         except BadAnswerError as fault:
             raise BadAnswerError(f"{self._source}: {_as_typed(request.key)}: {fault}") from None
@@ -76,7 +82,7 @@ def _walk(table: Mapping[str, Any], prefix: str = "", depth: int = 0) -> Iterato
 def spell_out(request: Ask, written: Any) -> Any:
     """The full answer from its short form: a lone die with no brackets, a choice with fields left out."""
     if isinstance(request, Throw):
-        return written if isinstance(written, list) else [written]
+        return _dice(request, written if isinstance(written, list) else [written])
     if isinstance(request, Race):
         return {"first": None, "false_starts": [], **written} if isinstance(written, Mapping) else written
     if not isinstance(written, Mapping):
@@ -95,6 +101,18 @@ def spell_out(request: Ask, written: Any) -> Any:
     return answer
 
 
+def _dice(throw: Throw, written: list[Any]) -> list[Any]:
+    """Takes dice as they are printed, such as "00", and a percentile roll as one number."""
+    if throw.dice == PERCENTILE and len(written) == 1:
+        roll = read_percentile(written[0])
+        return percentile_dice(roll) if type(roll) is int and 1 <= roll <= 100 else written
+    return [int(it) if isinstance(it, str) and re.fullmatch("[0-9]{1,4}", it) else it for it in written]
+
+
+def percentile_dice(roll: int) -> list[int]:
+    return [roll % 100 - roll % 10, roll % 10]
+
+
 def _option(field: Field, value: Any) -> Any:
     words = ("yes" if value else "no") if isinstance(value, bool) else plain(str(value))
     return next((option.value for option in field.options if plain(option.value) == words), value)
@@ -111,6 +129,8 @@ def _wanted(request: Ask) -> str:
 
 
 def _allowed(field: Field) -> str:
+    if field.kind != "plain":
+        return f"a {field.kind}"
     return " or ".join(f'"{option.value}"' for option in field.options) or f"{field.low} to {field.high}"
 
 

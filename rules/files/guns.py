@@ -23,20 +23,20 @@ def gun_table(own: Path | None = None) -> dict[str, Gun]:
     """Guns by name. An entry that names a gun already in the table need only give what differs."""
     table: dict[str, Gun] = {}
     for path in filter(None, (SHIPPED, own)):
-        listed = validate(_GunFile, tidy_keys(load_toml(path), str(path)), str(path)).gun
+        listed = validate(_GunFile, tidy_keys(load_toml(path), str(path)), str(path), by_key=True).gun
         for number, typed in enumerate(listed, 1):
             entry = tidy_gun(typed, f"{path}: gun {number}")
             if "name" not in entry:
                 raise RulesError(f"{path}: gun {number} needs a name.")
             known = match_gun(table, str(entry["name"]))
             whole = known.model_dump() | entry | {"name": known.name} if known else entry
-            gun = validate(Gun, whole, place_of(entry, f"{path}: gun {number}"))
+            gun = validate(Gun, whole, place_of(entry, f"{path}: gun {number}"), by_key=True)
             table[gun.name] = gun
     return table
 
 
 def own_file(folder: Path) -> Path | None:
-    """The Keeper's own table, if he keeps one in this folder."""
+    """The Keeper's own table, if there is one in this folder."""
     path = folder / SHIPPED.name
     return path if path.exists() else None
 

@@ -1,4 +1,4 @@
-"""A scenario file: one round of Draw!, with every fighter's dice typed beside him."""
+"""A scenario file: one round of Draw!, with every fighter's dice typed beside them."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -14,7 +14,7 @@ from rules.files.reading import load_toml, place_of, tidy_keys
 from rules.games.asks import PERCENTILE, Ask, Choice, Race, RaceResult, Throw
 from rules.games.catalogue import find
 from rules.games.draw.game import Draw
-from rules.games.draw.guns import Gun
+from rules.games.draw.guns import Gun, read_percentile
 from rules.games.draw.setup import MOST_FIGHTERS, Fighter, Showdown
 from rules.games.draw.throws import read_key
 from rules.games.kit import AnyCase, fold, plain
@@ -39,12 +39,14 @@ def _as_list(value: Any) -> Any:
 
 
 _OneOrMore = BeforeValidator(_as_list)
-_Percentiles = Annotated[tuple[Annotated[int, Field(ge=1, le=100)], ...], _OneOrMore]
+_Percentiles = Annotated[
+    tuple[Annotated[int, Field(ge=1, le=100), BeforeValidator(read_percentile)], ...], _OneOrMore
+]
 _D10 = Annotated[int, Field(ge=0, le=10)]
 
 
 class Entry(Fighter):
-    """A fighter, what he does in the draw, and his dice."""
+    """A fighter, what they do in the draw, and their dice."""
 
     draw: Annotated[Literal["first", "outdraw", "wait", "false start"], AnyCase] | None = None
     draw_die: _D10 | None = None
@@ -105,11 +107,9 @@ def _showdown(document: dict[str, Any], guns: Mapping[str, Gun], source: str) ->
         _entry(table, names, guns, place_of(table, f"{source}: fighter {number}"))
         for number, table in enumerate(tables, 1)
     ]
-    for entry in entries:
-        enemies = [other for other in entries if other.team != entry.team]
-        if entry.doing == "draw" and not entry.targets and len(enemies) > 1:
-            raise RulesError(f"{source}: {entry.name} has more than one enemy, so give targets.")
-    return validate(Showdown, {**document, "fighters": entries, "after_round": "stop"}, source), entries
+    return validate(
+        Showdown, {**document, "fighters": entries, "after_round": "stop"}, source, by_key=True
+    ), entries
 
 
 def _entry(table: dict[str, Any], names: Mapping[str, Any], guns: Mapping[str, Gun], source: str) -> Entry:
@@ -120,7 +120,7 @@ def _entry(table: dict[str, Any], names: Mapping[str, Any], guns: Mapping[str, G
             gun["cold_rated"] = table.pop("cold_rated")
         table["gun"] = gun
     table["targets"] = [names.get(fold(str(name)), name) for name in _as_list(table.get("targets", []))]
-    return validate(Entry, table, source)
+    return validate(Entry, table, source, by_key=True)
 
 
 class _TypedDice:
@@ -135,7 +135,7 @@ class _TypedDice:
 
     def answer(self, request: Ask) -> Any:
         if isinstance(request, Race):
-            return self._race()
+            return self._race(request)
         if isinstance(request, Choice):
             return request.defaults
         number, purpose = read_key(request)
@@ -153,7 +153,7 @@ class _TypedDice:
         self._used[entry.name, listed] += 1
         roll = rolls[place]
         if request.dice == PERCENTILE:
-            return [roll % 100 - roll % 10, roll % 10]
+            return answers.percentile_dice(roll)
         return [roll % 10 or 10] if purpose == "units" else self._spread(roll, request, entry, listed)
 
     def check_none_were_missing(self, progress: Progress) -> None:
@@ -165,8 +165,8 @@ class _TypedDice:
         if self._missing:
             raise RulesError(f"{self._source}: {self._missing[0]}")
 
-    def _race(self) -> RaceResult:
-        drawing = [entry for entry in self._entries if entry.doing == "draw"]
+    def _race(self, race: Race) -> RaceResult:
+        drawing = [entry for entry in self._entries if entry.name in race.entrants]
         first, outdraw, early, unsaid = (
             [entry.name for entry in drawing if entry.draw == way]
             for way in ("first", "outdraw", "false start", None)

@@ -1,8 +1,12 @@
 """What a game can ask for: a throw, a choice or a race. Answers are plain JSON, as the journal keeps them."""
 
-from collections.abc import Mapping
+import dataclasses
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, Literal, TypedDict
+from typing import Annotated, Any, Literal, TypedDict
+
+import pydantic
+from pydantic.json_schema import SkipJsonSchema
 
 from rules.errors import RulesError
 
@@ -62,7 +66,11 @@ class Option:
 
 @dataclass(frozen=True, slots=True)
 class Field:
-    """One of `options` or, where there are none, a whole number from `low` to `high`."""
+    """One part of a choice.
+
+    A `plain` field is one of `options` or, where there are none, a whole number from `low` to `high`. A
+    `text` is a line of up to `high` characters. A `fighter` or `gun` is a record as in a set-up, or "".
+    """
 
     name: str
     label: str
@@ -70,9 +78,16 @@ class Field:
     options: tuple[Option, ...] = ()
     low: int = 0
     high: int = 0
+    kind: Literal["plain", "text", "fighter", "gun"] = "plain"
 
     def check(self, value: Any) -> None:
-        if self.options:
+        if self.kind == "text":
+            if not isinstance(value, str) or len(value) > self.high or not value.isprintable():
+                raise BadAnswerError(f"{self.label} must be one line of at most {self.high} characters.")
+        elif self.kind != "plain":
+            if value != "" and not isinstance(value, Mapping):
+                raise BadAnswerError(f"{self.label} must be a whole {self.kind}, as a set-up gives one.")
+        elif self.options:
             if not any(value == option.value for option in self.options):
                 allowed = ", ".join(option.value for option in self.options)
                 raise BadAnswerError(f"{self.label} must be one of {allowed}, not {value!r}.")
@@ -88,6 +103,10 @@ class Choice:
     who: str | None
     label: str
     fields: tuple[Field, ...]
+    # Raises BadAnswerError if the fields do not fit together. It is neither sent nor stored.
+    check_whole: Annotated[
+        SkipJsonSchema[Callable[[Mapping[str, Any]], object] | None], pydantic.Field(exclude=True)
+    ] = dataclasses.field(default=None, compare=False, repr=False)
 
     @property
     def defaults(self) -> dict[str, str | int]:
@@ -99,10 +118,12 @@ class Choice:
             raise BadAnswerError(f"Give a value for each of: {', '.join(names)}.")
         for field in self.fields:
             field.check(answer[field.name])
+        if self.check_whole:
+            self.check_whole(answer)
 
 
 class RaceResult(TypedDict):
-    """Whoever is in neither list held his cup."""
+    """Whoever is in neither list held their cup."""
 
     first: str | None  # None for a dead heat.
     slammed: list[str]  # In time, earliest first as near as we know.
@@ -111,7 +132,7 @@ class RaceResult(TypedDict):
 
 @dataclass(frozen=True, slots=True)
 class Race:
-    """Who slams first. Each entrant's cup holds his throw, which stays covered until the game asks for it."""
+    """Who slams first. Each entrant's cup holds a throw, which stays covered until the game asks for it."""
 
     key: str
     label: str

@@ -3,11 +3,12 @@
 from abc import ABC, abstractmethod
 from collections.abc import Generator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, Self, TypeVar, cast
 
 from pydantic import BaseModel
 
 from rules.games.asks import Ask
+from rules.validation import validate
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +38,7 @@ class Card:
     out: bool = False
     health: tuple[int, int] | None = None  # Now, and at most.
     stats: tuple[Stat, ...] = ()
+    lasting: dict[str, Any] = field(default_factory=dict)  # What outlasts the game: wounds, and guns' states.
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +77,18 @@ class Game(ABC, Generic[Setup]):
 
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
+
+    @classmethod
+    def from_journal(cls, setup: Mapping[str, Any]) -> Self:
+        """A set-up that was stored with no `rules_version` was played by version 1."""
+        if "rules_version" in cls.setup_model.model_fields:
+            setup = {"rules_version": 1, **setup}
+        return cls(cast(Setup, validate(cls.setup_model, setup, "The set-up")))
+
+    def scenario_answer(self, request: Ask, written: Any) -> Any:
+        """What a scenario file means by what it has written for an ask. None is no answer."""
+        del request
+        return written
 
     @classmethod
     @abstractmethod

@@ -3,9 +3,10 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import pydantic
+from pydantic.json_schema import SkipJsonSchema
 
 from rules.games.asks import Choice, Die, Field, Option, Throw
 from rules.games.game import Event, Outcome, Script, ask
@@ -26,6 +27,10 @@ Name = Annotated[
     str, pydantic.StringConstraints(strip_whitespace=True, min_length=1, max_length=40), _PRINTABLE
 ]
 Text = Annotated[str, pydantic.StringConstraints(strip_whitespace=True, max_length=40), _PRINTABLE]
+
+
+# A game whose rules have changed keeps this in its set-up, so that a stored game replays as it was played.
+RulesVersion = SkipJsonSchema[Literal[1, 2]]
 
 
 def plain(words: str) -> str:

@@ -300,8 +300,9 @@ class LiveDuel:
 
     def _recast(self, command: Recast) -> None:
         player, old = command.player, self.record.players.get(command.player.name)
-        if old is None:
+        if player.name not in self.record.game.players():
             raise RulesError(f"{player.name} is not in this fight.")
+        old = old or player.model_copy(update={"seat": None})  # Whoever has joined since the start.
         if player.seat and any(
             it.seat == player.seat and it is not old for it in self.record.players.values()
         ):

@@ -51,7 +51,7 @@ class DuelRecord:
         self.told = 0
         self.told_by: list[int] = []  # For each of the game's events, the announcement that told it.
         self._asked_after: dict[str, int] = {}  # How many answers stood when each was asked.
-        fresh = catalogue.start(started.game, started.setup)
+        fresh = catalogue.find(started.game).from_journal(started.setup)
         self._game_type, self._setup = type(fresh), fresh.setup
         self._replayed: tuple[Game[Any], Progress] | None = None
         for entry in rest:

@@ -3,6 +3,7 @@
 import importlib
 import mimetypes
 import pkgutil
+from dataclasses import asdict
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
@@ -11,7 +12,7 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from rules.errors import RulesError
-from rules.validation import explain
+from rules.validation import InvalidInputError, field_faults, summary
 from rules.web import routes
 from rules.web.guard import Guard
 from rules.web.site import STATIC, Site
@@ -34,9 +35,13 @@ def build(site: Site) -> FastAPI:
     return app
 
 
-async def _refuse(_request: Request, fault: Exception) -> JSONResponse:
+async def _refuse(request: Request, fault: Exception) -> JSONResponse:
     if isinstance(fault, HTTPException):
         return JSONResponse({"error": fault.detail}, fault.status_code, fault.headers)
     if isinstance(fault, RequestValidationError):
-        return JSONResponse({"error": explain(fault)}, 400)  # type: ignore[arg-type]  # Same errors().
+        body = request.scope["route"].body_field
+        faults = field_faults(fault, body and body.field_info.annotation, fault.body)
+        fault = InvalidInputError(summary(faults), faults)
+    if isinstance(fault, InvalidInputError):
+        return JSONResponse({"error": str(fault), "faults": list(map(asdict, fault.faults))}, 400)
     return JSONResponse({"error": str(fault)}, 400)

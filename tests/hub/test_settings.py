@@ -56,7 +56,7 @@ def test_a_login_is_never_sent_to_another_broker(written):
         ('tabel = "x"', "tabel: not a known key"),
         ('table = "a/+/#"', "table: use up to 32 letters"),
         ("table = “corral”", "line 1.*straight quotes"),
-        ("[referee]\nwindow_s = 0", "referee window_s: Input should be greater"),
+        ("[referee]\nwindow_s = 0", "referee window_s: make it 0.05 or more"),
         ('[broker]\nurl = "pi.local"', "mqtt://HOST:PORT"),
         ('[[seat]]\nname = "red"', r"seat 1: give it a \[seat.cup\]"),
         (SEAT + SEAT.replace("red", "blue"), "two seats use pin 17"),

@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass
 from hypothesis import strategies as st
 
 from rules.files.answers import spell_out
-from rules.games.asks import Choice, Race, Throw
+from rules.games.asks import BadAnswerError, Choice, Race, Throw
 from rules.games.catalogue import start
 from rules.games.game import Game
 from rules.games.kit import CUP_HOLDS
@@ -74,10 +74,18 @@ def any_answer(request, rng, keep_defaults=0.0):
         return {"first": first, "slammed": slammed, "false_starts": named[:early]}
     if rng.random() < keep_defaults:
         return request.defaults
-    return {
-        field.name: rng.choice([option.value for option in field.options] or range(field.low, field.high + 1))
-        for field in request.fields
-    }
+    answer = {field.name: _any_value(field, rng) for field in request.fields}
+    try:
+        request.check(answer)
+    except BadAnswerError:  # The fields do not fit together.
+        return request.defaults
+    return answer
+
+
+def _any_value(field, rng):
+    if field.kind != "plain":
+        return field.default
+    return rng.choice([option.value for option in field.options] or range(field.low, field.high + 1))
 
 
 def play_defaults(name, setup, seed, watch=None):

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from rules.games.asks import Ask, Choice, Field, Throw
-from rules.games.coffins.setup import CoffinsStandIns, Cowpoke
+from rules.games.asks import Ask, BadAnswerError, Choice, Field, Throw
+from rules.games.coffins.setup import CoffinsSetup, Cowpoke
 from rules.games.kit import buttons, counted, cupfuls, listed
 
 KINDS = {
@@ -50,10 +50,12 @@ class Pool:
         typed_as: str,
         thrower: Cowpoke,
         dice: Mapping[str, int],
-        stand_ins: CoffinsStandIns,
+        setup: CoffinsSetup,
     ) -> None:
         self._dice = {kind: number for kind, number in dice.items() if number}
-        self._faces: dict[str, tuple[str, ...]] = {kind: getattr(stand_ins, kind) for kind in self._dice}
+        self._faces: dict[str, tuple[str, ...]] = {
+            kind: getattr(setup.stand_ins, kind) for kind in self._dice
+        }
         self.words = listed(
             [counted(n, f"{KINDS[k]} die", f"{KINDS[k]} dice") for k, n in self._dice.items()]
         )
@@ -64,7 +66,8 @@ class Pool:
                 self._kinds |= dict.fromkeys(throws, kind)
         elif self._dice:
             label = f"Roll {self.words}. What came up?"
-            self._kinds[Choice(f"{prefix}.{typed_as}", thrower.name, label, self._fields())] = typed_as
+            check = self._check_symbols if setup.rules_version > 1 and "damage" not in dice else None
+            self._kinds[Choice(f"{prefix}.{typed_as}", thrower.name, label, self._fields(), check)] = typed_as
         self.asks = tuple(self._kinds)
 
     def _fields(self) -> tuple[Field, ...]:
@@ -80,6 +83,11 @@ class Pool:
                 usual = min(most, (sixths + (3 if symbol == "gun" else 2)) // 6)
                 fields.append(Field(f"{symbol}s", f"{label}s", usual, high=most))
         return tuple(fields)
+
+    def _check_symbols(self, answer: Mapping[str, int]) -> None:
+        typed, most = sum(answer.values()), MOST_ON_A_FACE * sum(self._dice.values())
+        if typed > most:
+            raise BadAnswerError(f"{self.words} can show {most} symbols at most, not {typed}. Count again.")
 
     def read(self, answers: Sequence[Any]) -> Rolled:
         symbols: Counter[str] = Counter()

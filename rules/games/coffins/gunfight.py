@@ -18,7 +18,7 @@ class Figure:
     card: Cowpoke
     wounds: int
     dead: bool = False
-    stars: int = 0  # Since his turn began, as are the clocks.
+    stars: int = 0  # Since its turn began, as are the clocks.
     clocks: int = 0
     last_attack: dict[str, Any] = field(default_factory=dict)
 
@@ -124,7 +124,7 @@ class Gunfight(Game[CoffinsSetup]):
     def _attack_fields(self, attacker: Figure) -> tuple[Field, ...]:
         card = attacker.card
         foes = [figure.name for figure in self._standing() if figure.card.team != card.team]
-        # A second shot at the same man is most likely a repeat of the first.
+        # A second shot at the same target is most likely a repeat of the first.
         last = attacker.last_attack if attacker.last_attack.get("target") in foes else {}
         attitudes = {"standard": "All Standard"} | {
             f"{kind} {number}": f"{number} {KINDS[kind]}"
@@ -148,8 +148,8 @@ class Gunfight(Game[CoffinsSetup]):
         dice = {"standard": attacker.card.shootin - traded} | ({attitude: traded} if traded else {})
         for_range = self.setup.short_range if plan["range"] == "short" else self.setup.long_range
         defense = max(0, target.defense + for_range + plan["cover"])
-        shots = Pool(self._key(attacker), "symbols", attacker.card, dice, self.setup.stand_ins)
-        guard = Pool(self._key(target), "hats", target.card, {"defense": defense}, self.setup.stand_ins)
+        shots = Pool(self._key(attacker), "symbols", attacker.card, dice, self.setup)
+        guard = Pool(self._key(target), "hats", target.card, {"defense": defense}, self.setup)
         attack: dict[str, Any] = {"by": attacker.name, "at": target.name, "dice": dice, "defense": defense}
         manner = {"reckless": "gits Reckless with", "calculatin": "takes careful aim at"}.get(attitude)
         text = f"{attacker.name} {manner or 'draws on'} {target.name}: {shots.words}"
@@ -181,7 +181,7 @@ class Gunfight(Game[CoffinsSetup]):
     def _damage(self, attacker: Figure, target: Figure, critical: bool) -> Script[None]:
         rating, grit = attacker.card.weapon_rating + critical, target.card.grit
         dice = {"damage": damage_dice(rating, grit)}
-        pool = Pool(self._key(attacker), "wounds", attacker.card, dice, self.setup.stand_ins)
+        pool = Pool(self._key(attacker), "wounds", attacker.card, dice, self.setup)
         rolled = pool.read((yield pool.asks))
         boost = " with the critical's +1" * critical
         why = [f"Weapon Rating {rating}{boost}, against Grit {grit}: {pool.words}.", *rolled.why]

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import model_validator
 
-from rules.games.kit import AnyCase, Combatant, check_names, setting
+from rules.games.kit import AnyCase, Combatant, RulesVersion, check_names, setting
 from rules.validation import Strict
 
 AGAIN, STOP, NO_SHOT = "same turn", "call it a day", "no shot"
@@ -74,6 +74,7 @@ class CoffinsSetup(Strict):
     )
     turns: int = setting(200, "Most turns", "After these, the fight is called off.", ge=1, le=500)
     stand_ins: CoffinsStandIns = setting({}, "Stand-ins", "Our faces for ordinary d6s, not the publisher's.")
+    rules_version: RulesVersion = 2  # Version 1 took more typed symbols than the dice could show.
 
     @model_validator(mode="after")
     def _has_foes(self) -> Self:

@@ -1,7 +1,9 @@
-"""How a fighter is shown: his numbers, each with its working."""
+"""How a fighter is shown: the numbers, each with its working."""
+
+from collections.abc import Iterator
 
 from rules.games.draw import weather
-from rules.games.draw.chance import Ground, fan_limit, malfunction_working, quick_draw_working
+from rules.games.draw.chance import Ground, fan_limit, malfunction_working, quick_draw_working, signed
 from rules.games.draw.narration import declared, yards
 from rules.games.draw.setup import Weather
 from rules.games.draw.shooter import Chance, Shooter
@@ -11,10 +13,11 @@ from rules.games.game import Card, Stat
 def card(shooter: Shooter, stats: list[Stat]) -> Card:
     health = (shooter.hp, shooter.max_hp)
     stats = [*stats, *gun_stats(shooter)]
-    return Card(shooter.name, shooter.sheet.gun.name, shooter.state, shooter.out, health, tuple(stats))
+    gun = shooter.sheet.gun.name
+    return Card(shooter.name, gun, shooter.state, shooter.out, health, tuple(stats), shooter.lasting())
 
 
-def showdown_stats(shooter: Shooter, ground: Ground) -> list[Stat]:
+def showdown_stats(shooter: Shooter, target: Shooter | None, ground: Ground) -> list[Stat]:
     stats = [Stat("Quick Draw", str(shooter.quick_draw), (quick_draw_working(shooter),))]
     if shooter.total is not None:
         added = shooter.total - shooter.quick_draw
@@ -23,13 +26,25 @@ def showdown_stats(shooter: Shooter, ground: Ground) -> list[Stat]:
         )
     if shooter.out:
         return stats
-    chance, aimed = ground.chance(shooter), ground.chance(shooter, aimed=True)
+    chance, aimed = ground.chance(shooter, target), ground.chance(shooter, target, aimed=True)
     fan = (f"Each fan die hits on {fan_limit(chance.percent)} or less",) if shooter.plan.fan else ()
     stats.append(chance_stat(chance, *fan))
     can_aim = shooter.total is None and shooter.may_aim and not shooter.wounded and not shooter.plan.fan
     if can_aim and aimed.percent != chance.percent:
         stats.append(Stat("If aimed", f"{aimed.percent}%", aimed.why))
-    return [*stats, Stat("Declared", declared(shooter.plan))]
+    return [*stats, *_position(shooter), Stat("Declared", declared(shooter.plan))]
+
+
+def _position(shooter: Shooter) -> Iterator[Stat]:
+    sheet = shooter.sheet
+    if sheet.distance_yards is not None:
+        yield Stat(
+            "Range", f"{sheet.distance_yards:g} yd", ("Also for shots back, from anyone with no own range",)
+        )
+    if sheet.modifier:
+        yield Stat("Modifier", signed(sheet.modifier), tuple(filter(None, [sheet.modifier_reason])))
+    if sheet.armour:
+        yield Stat("Armour", str(sheet.armour), ("It comes off each wound",))
 
 
 def chance_stat(chance: Chance, *more: str) -> Stat:

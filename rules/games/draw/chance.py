@@ -16,24 +16,37 @@ class Ground:
     def __init__(self, distance_yards: float, settings: HouseRules) -> None:
         self.distance_yards = distance_yards
         self.settings = settings
-        self._yards = exact(distance_yards)
         self._known: dict[tuple[object, ...], Chance] = {}
 
     def moved_to(self, whole_yards: int) -> "Ground":
         """A form holds whole yards. Left as it was, it must not round off a distance such as 4.5."""
         return self if whole_yards == round(self.distance_yards) else Ground(whole_yards, self.settings)
 
-    def chance(self, shooter: Shooter, *, aimed: bool = False, clumsy: bool = True) -> Chance:
+    def forget(self) -> None:
+        """For when a fighter's gun or position has changed."""
+        self._known.clear()
+
+    def between(self, shooter: Shooter, target: Shooter | None = None) -> float:
+        """The shooter's own range; failing that the target's; failing that the showdown's."""
+        if shooter.sheet.distance_yards is not None:
+            return shooter.sheet.distance_yards
+        if target and target.sheet.distance_yards is not None:
+            return target.sheet.distance_yards
+        return self.distance_yards
+
+    def chance(
+        self, shooter: Shooter, target: Shooter | None = None, *, aimed: bool = False, clumsy: bool = True
+    ) -> Chance:
         """`clumsy` is whether heavy clothing tells, as it always does in a showdown."""
-        plan = shooter.plan
-        case = (shooter.number, shooter.warps, shooter.state, plan.fan, plan.burst, aimed, clumsy)
+        plan, yards = shooter.plan, self.between(shooter, target)
+        case = (shooter.number, shooter.warps, shooter.state, plan.fan, plan.burst, yards, aimed, clumsy)
         if case not in self._known:
-            self._known[case] = self._work_out(shooter, aimed, clumsy)
+            self._known[case] = self._work_out(shooter, yards, aimed, clumsy)
         return self._known[case]
 
-    def _work_out(self, shooter: Shooter, aimed: bool, clumsy: bool) -> Chance:
+    def _work_out(self, shooter: Shooter, yards: float, aimed: bool, clumsy: bool) -> Chance:
         flat = flat_modifiers(shooter, clumsy)
-        factors = [self._range_factor(shooter, aimed)]
+        factors = [self._range_factor(shooter, yards, aimed)]
         if shooter.plan.fan:
             factors.append((Fraction(1, 2), "fanning"))
         if shooter.wounded:
@@ -43,7 +56,7 @@ class Ground:
             chance *= factor
         percent = max(1, ceil(chance))
         rounding = " (never less than 1)" if chance <= 0 else " (rounded up)" if percent != chance else ""
-        damage, reach = self._damage(shooter)
+        damage, reach = self._damage(shooter, yards)
         why = (
             f"Skill {shooter.sheet.skill}",
             *(f"{signed(amount)}: {cause}" for amount, cause in flat),
@@ -53,10 +66,10 @@ class Ground:
         )
         return Chance(percent, damage, why)
 
-    def _range_factor(self, shooter: Shooter, aimed: bool) -> tuple[Fraction, str]:
+    def _range_factor(self, shooter: Shooter, yards: float, aimed: bool) -> tuple[Fraction, str]:
         gun = shooter.sheet.gun
         point_blank_feet = shooter.sheet.dex * (2 if aimed else 1)
-        if self._yards * 3 <= point_blank_feet:
+        if exact(yards) * 3 <= point_blank_feet:
             return Fraction(2), f"point blank, within {point_blank_feet} feet{' when aimed' if aimed else ''}"
         if gun.shotgun:
             return Fraction(1), "a shotgun loses damage with range, not chance"
@@ -65,18 +78,19 @@ class Ground:
         if aimed and self.settings.aim_doubles_range:
             base *= 2
             notes.append("doubled by aiming")
-        times = ceil(self._yards / base)
+        times = ceil(exact(yards) / base)
         within = "within" if times == 1 else f"within {times} times"
-        cause = f"{self.distance_yards:g} yards is {within} the base range of {float(base):g}"
+        cause = f"{yards:g} yards is {within} the base range of {float(base):g}"
         return Fraction(1, 2 ** (times - 1)), cause + (f" ({', '.join(notes)})" if notes else "")
 
-    def _damage(self, shooter: Shooter) -> tuple[str | None, tuple[str, ...]]:
+    @staticmethod
+    def _damage(shooter: Shooter, yards: float) -> tuple[str | None, tuple[str, ...]]:
         gun = shooter.sheet.gun
         if not gun.shotgun:
             return gun.damage, ()
         for band in gun.bands:
             limit = _shortened(band.range_yards, shooter)
-            if self._yards <= limit:
+            if exact(yards) <= limit:
                 return band.damage, (f"The shot does {band.damage} up to {float(limit):g} yards",)
         return None, (f"The shot does nothing past {float(limit):g} yards",)
 
@@ -95,6 +109,8 @@ def flat_modifiers(shooter: Shooter, clumsy: bool) -> list[tuple[int, str]]:
         modifiers.append((-CLOTHING_PENALTY, "heavy clothing"))
     if shooter.warps:
         modifiers.append((-WARP_PENALTY * shooter.warps, "a warped barrel"))
+    if sheet.modifier:
+        modifiers.append((sheet.modifier, sheet.modifier_reason or "the Keeper's modifier"))
     return modifiers
 
 

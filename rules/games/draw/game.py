@@ -5,13 +5,14 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from rules.games.asks import Choice, Field, Option
-from rules.games.draw import cards, declarations, narration, weather
-from rules.games.draw.chance import Ground
+from rules.games.asks import Ask, Choice
+from rules.games.draw import cards, narration, weather
+from rules.games.draw.interval import Interval, sides_standing
 from rules.games.draw.round import Round
 from rules.games.draw.setup import MOST_ROUNDS, Showdown
 from rules.games.draw.shooter import Shooter
-from rules.games.game import Event, Game, Outcome, Scene, Script, ask
+from rules.games.draw.version1 import Version1Interval
+from rules.games.game import Event, Game, Outcome, Scene, Script
 from rules.games.kit import listed, roll, verb
 
 EXAMPLE_GUN = {
@@ -24,26 +25,17 @@ EXAMPLE_GUN = {
 }
 
 
-def line_up(setup: Showdown) -> list[Shooter]:
-    shooters = [Shooter(one, n, setup, one, one.team) for n, one in enumerate(setup.fighters, 1)]
-    for shooter in shooters:
-        shooter.plan = declarations.aimed_at(shooter.plan, declarations.live_targets(shooter, shooters))
-    return shooters
-
-
-def sides_standing(shooters: list[Shooter]) -> list[object]:
-    return list(dict.fromkeys(shooter.side for shooter in shooters if not shooter.out))
-
-
 class Draw(Game[Showdown]):
+    """Plays rounds until one side is left, with an interval after each."""
+
     name = "draw"
     title = "Draw!"
     setup_model = Showdown
 
     def __init__(self, setup: Showdown) -> None:
         super().__init__(setup)
-        self.shooters = line_up(setup)
-        self.ground = Ground(setup.distance_yards, setup.settings)
+        self.interval = (Version1Interval if setup.rules_version == 1 else Interval)(setup)
+        self.shooters: list[Shooter] = self.interval.shooters
         self.rounds: list[Round] = []
 
     @classmethod
@@ -59,10 +51,18 @@ class Draw(Game[Showdown]):
     def players(self) -> tuple[str, ...]:
         return tuple(shooter.name for shooter in self.shooters)
 
+    def scenario_answer(self, request: Ask, written: Any) -> Any:
+        """A file need not say that the dropped stay down, or that a fighter carries on as before."""
+        usual = written is None and request.key.endswith((".dropped", "declare", ".targets"))
+        return request.defaults if usual and isinstance(request, Choice) else written
+
     def play(self) -> Script[Outcome]:
         while True:
-            self.rounds.append(Round(len(self.rounds) + 1, self.shooters, self.ground))
+            number = len(self.rounds) + 1
+            self.rounds.append(Round(number, self.shooters, self.interval.ground))
             yield from self.rounds[-1].play()
+            if len(sides_standing(self.shooters)) < 2 and self.setup.after_round == "ask":
+                yield from self.interval.before_naming_a_winner(number)
             if len(sides := sides_standing(self.shooters)) < 2:
                 why = "Only one side is left standing" if sides else "Everybody is out"
                 return (yield from self._finish(sides[0] if sides else None, why))
@@ -71,36 +71,25 @@ class Draw(Game[Showdown]):
                     return (yield from self._finish(*(yield from self._tiebreak(sides))))
                 return (yield from self._finish(None, "More than one side still stands"))
             yield self._result(self._outcome(None), "More than one side still stands", final=False)
-            if not (yield from self._prepare_next_round()):
-                outcome = replace(self._outcome(None), text="The guns go back in their holsters.")
-                yield Event("result", outcome.text, {**outcome.data, "final": True, "repeat": True})
-                return outcome
+            if self.setup.after_round == "auto":
+                self.interval.carry_on()
+            elif not (yield from self.interval.ask_keeper(number)):
+                return (yield from self._finish_between_rounds())
 
     def scene(self) -> Scene:
-        number = max(1, len(self.rounds))
-        return Scene(
-            self.title if number == 1 else f"{self.title} Round {number}",
-            tuple(cards.card(one, cards.showdown_stats(one, self.ground)) for one in self.shooters),
-            cards.surroundings(self.ground, self.setup),
+        number, ground = max(1, len(self.rounds)), self.interval.ground
+        shown = (
+            cards.card(one, cards.showdown_stats(one, narration.first_target(one, self.shooters), ground))
+            for one in self.shooters
         )
+        heading = self.title if number == 1 else f"{self.title} Round {number}"
+        return Scene(heading, tuple(shown), cards.surroundings(ground, self.setup))
 
     def _is_last_round(self) -> bool:
         if self.setup.after_round != "auto":
             return self.setup.after_round == "stop" or len(self.rounds) == MOST_ROUNDS
         armed = any(not one.out and one.condition in ("ready", "jammed") for one in self.shooters)
         return len(self.rounds) == self.setup.max_rounds or not armed
-
-    def _prepare_next_round(self) -> Script[bool]:
-        if self.setup.after_round == "auto":
-            declarations.declare_again(self.shooters)
-            return True
-        number = len(self.rounds)
-        options = (Option("facedown", "A new facedown"), Option("stop", "End the fight"))
-        choice = Choice(f"r{number}.next", None, "What now?", (Field("next", "Next", "stop", options),))
-        if (yield from ask(choice))["next"] == "stop":
-            return False
-        self.ground = yield from declarations.ask_keeper(number + 1, self.shooters, self.ground)
-        return True
 
     def _tiebreak(self, sides: list[object]) -> Script[tuple[object, str]]:
         """The side that did most damage; then the one that drew first most often; then lots."""
@@ -123,6 +112,16 @@ class Draw(Game[Showdown]):
         yield self._result(outcome, why, final=True)
         return outcome
 
+    def _finish_between_rounds(self) -> Script[Outcome]:
+        """The last round's result has been told, so this one is marked as a repeat."""
+        sides = sides_standing(self.shooters)
+        if len(sides) > 1:
+            outcome = replace(self._outcome(None), text="The guns go back in their holsters.")
+        else:
+            outcome = self._outcome(sides[0] if sides else None)
+        yield Event("result", outcome.text, {**outcome.data, "final": True, "repeat": True})
+        return outcome
+
     def _result(self, outcome: Outcome, why: str, *, final: bool) -> Event:
         states = (f"{one.name}: {one.state}, {one.hp} of {one.max_hp} hit points" for one in self.shooters)
         return Event("result", outcome.text, {**outcome.data, "final": final}, (why, *states))
@@ -140,7 +139,7 @@ class Draw(Game[Showdown]):
         data = {
             "shots": [narration.record(shot) for shot in self.rounds[-1].shots],
             "fighters": {
-                one.name: {"quick_draw": one.quick_draw, "total": one.total, **narration.standing(one)}
+                one.name: {"quick_draw": one.quick_draw, "total": one.total, "out": one.out, **one.lasting()}
                 for one in self.shooters
             },
             "round": len(self.rounds),

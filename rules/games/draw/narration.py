@@ -44,7 +44,7 @@ def intent(plan: Declaration) -> str:
 
 def targets(plan: Declaration) -> list[str]:
     """One for each shot."""
-    return [plan.target(n + 1) for n in range(plan.fan or plan.shots)] if plan.doing == "draw" else []
+    return [plan.target(n + 1) for n in range(plan.shots_declared)] if plan.targets else []
 
 
 def declared(plan: Declaration) -> str:
@@ -56,6 +56,10 @@ def yards(ground: Ground) -> str:
     return f"{ground.distance_yards:g} yard{'' if ground.distance_yards == 1 else 's'}"
 
 
+def first_target(shooter: Shooter, shooters: list[Shooter]) -> Shooter | None:
+    return next((other for other in shooters if other.name in shooter.plan.targets[:1]), None)
+
+
 def lineup(number: int, present: list[Shooter], ground: Ground) -> Iterator[Event]:
     fighters = [
         {
@@ -63,7 +67,7 @@ def lineup(number: int, present: list[Shooter], ground: Ground) -> Iterator[Even
             **shooter.plan.model_dump(include=set(Declaration.model_fields)),
             "targets": targets(shooter.plan),
             "quick_draw": shooter.quick_draw,
-            "chance": ground.chance(shooter).percent,
+            "chance": ground.chance(shooter, first_target(shooter, present)).percent,
         }
         for shooter in present
     ]
@@ -142,11 +146,13 @@ def shots(fired: list[Shot], settings: HouseRules) -> Iterator[Event]:
         fires = "fires a burst" if plan.burst else "fires both barrels" if plan.barrels > 1 else "fires"
         fires = "fans a shot" if plan.fan else f"takes aim, {fires}" if shot.aimed else fires
         text = _RESULTS[str(shot.result)].format(by=shot.by.name, at=shot.at, fires=fires)
+        if cut_short := shot.phase == "waiters" and plan.shots > 1:
+            text += f" Waiting leaves time for one shot, not {spelt(plan.shots)}."
         if index and shot.by is not fired[index - 1].by:
             text = f"At the same instant, {text}"
         elif not index and shot.count is not None:
             text = f"On {shot.count}, {text}"
-        data = record(shot) | {"needs": _needs(shot), "simultaneous": crossfire}
+        data = record(shot) | {"needs": _needs(shot), "simultaneous": crossfire, "cut_short": cut_short}
         del data["damage"]  # It has yet to be thrown.
         yield Event("shot", text, data, (_timing(shot), *verdict(shot, settings)))
 
@@ -217,7 +223,9 @@ def damage(hits: list[Shot]) -> Iterator[Event]:
     for shot in hits:
         dice = shot.chance and shot.chance.damage
         parts = " + ".join(map(str, shot.thrown))
-        why = [f"{dice} came to {parts}" + (f" = {shot.damage}" if len(shot.thrown) > 1 else "")]
+        why = [f"{dice} came to {parts}" + (f" = {sum(shot.thrown)}" if len(shot.thrown) > 1 else "")]
+        if shot.armour:
+            why.append(f"{shot.at}'s armour stops {shot.armour} of each wound, which leaves {shot.damage}")
         if shot.by.plan.burst:
             why.insert(0, f"{shot.hits} of the burst of {shot.by.plan.burst} hit")
         data = record(shot) | {"hits": shot.hits}

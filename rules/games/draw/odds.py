@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, MutableSequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import product
 from math import prod
 from typing import Any, Protocol
@@ -11,7 +12,7 @@ from rules.errors import RulesError
 from rules.games.asks import Ask, Choice, Race, RaceResult, Throw
 from rules.games.draw.chance import Ground
 from rules.games.draw.declarations import aimed_at, legal_plans
-from rules.games.draw.game import line_up, sides_standing
+from rules.games.draw.game import Draw
 from rules.games.draw.narration import intent
 from rules.games.draw.round import Round
 from rules.games.draw.setup import Declaration, Showdown
@@ -20,11 +21,15 @@ from rules.validation import validate
 
 # Plain sampling would leave a standard error of at most 0.65 points, and dealing the dice evenly leaves less.
 ROUNDS = 6000
+CROWD = 5  # From this many fighters, fewer rounds are played: a standard error of at most 1.02 points.
+CROWD_ROUNDS = 2400
 MOST_FIGHTERS = 12  # The work grows with the square of their number.
 
 
 class Randomness(Protocol):
     """As `random.Random` gives it."""
+
+    def __init__(self, seed: str, /) -> None: ...
 
     def random(self) -> float: ...
 
@@ -47,7 +52,7 @@ def options(setup: Mapping[str, Any] | Showdown) -> list[Course]:
     showdown = validate(Showdown, setup, "The set-up")
     if len(showdown.fighters) > MOST_FIGHTERS:
         raise RulesError(f"Odds are given for up to {MOST_FIGHTERS} fighters. Leave some out.")
-    drawing = [shooter for shooter in line_up(showdown) if shooter.plan.doing == "draw"]
+    drawing = [one for one in Draw(showdown).shooters if one.plan.doing == "draw" and not one.out]
     if not drawing:
         raise RulesError("Nobody draws this round, so there are no odds to give.")
     courses = [Course("Everybody outdraws, as declared", showdown)]
@@ -68,37 +73,72 @@ def _other_plans(shooter: Shooter) -> Iterator[Declaration]:
             yield aimed_at(plan, shooter.plan.targets)
 
 
-def weigh(course: Course, randomness: Randomness, rounds: int = ROUNDS) -> dict[str, Any]:
-    """In percent: each side is left standing alone, nobody is, or the round leaves the fight undecided."""
-    shooters = line_up(course.setup)
-    for shooter in shooters:
-        if course.plan and shooter.name == course.fighter:
-            shooter.plan = course.plan
-    ground = Ground(course.setup.distance_yards, course.setup.settings)
-    dealer = _Dealer(course, randomness)
+def weigh(course: Course, randomness: Randomness, rounds: int | None = None) -> dict[str, Any]:
+    """In percent: each side wins, nobody is left, or the fight is undecided; and each fighter stands."""
+    shooters = Draw(course.setup).shooters
+    rounds = rounds or (ROUNDS if len(shooters) < CROWD else CROWD_ROUNDS)
+    seed, as_declared = randomness.random(), Course("", course.setup)
+    samples = [
+        _survivors(course if course.fighter in group else as_declared, group, rounds, type(randomness), seed)
+        for group in _groups(shooters, course.setup.settings.bell)
+    ]
     ends: Counter[object] = Counter()
-    for _ in range(rounds):
-        for shooter in shooters:
-            shooter.start_fight()
-        dealer.play(Round(1, shooters, ground, narrated=False))
-        standing = sides_standing(shooters)
-        ends[standing[0] if len(standing) == 1 else len(standing) > 1] += 1
+    stood: Counter[str] = Counter()
+    for bits, times in Counter(map(sum, zip(*samples, strict=True))).items():
+        standing = [shooter for shooter in shooters if bits >> shooter.number & 1]
+        stood.update({shooter.name: times for shooter in standing})
+        left = {shooter.side for shooter in standing}
+        ends[left.pop() if len(left) == 1 else len(left) > 1] += times
 
-    def percent(end: object) -> float:
-        return round(100 * ends[end] / rounds, 1)
+    def percent(times: int) -> float:
+        return round(100 * times / rounds, 1)
 
     sides = [
-        {"names": [shooter.name for shooter in shooters if shooter.side == side], "wins": percent(side)}
+        {"names": [shooter.name for shooter in shooters if shooter.side == side], "wins": percent(ends[side])}
         for side in dict.fromkeys(shooter.side for shooter in shooters)
     ]
-    undecided, nobody = percent(True), percent(False)
     return {
         "label": course.label,
         "fighter": course.fighter,
         "sides": sides,
-        "nobody": nobody,
-        "undecided": undecided,
+        "nobody": percent(ends[False]),
+        "undecided": percent(ends[True]),
+        "standing": {shooter.name: percent(stood[shooter.name]) for shooter in shooters},
     }
+
+
+def _groups(shooters: list[Shooter], bell: bool) -> list[tuple[str, ...]]:
+    """Sets of fighters who shoot only at each other. Under the bell, everybody races for one bonus."""
+    standing = [shooter for shooter in shooters if not shooter.out]
+    groups: list[set[str]] = [{shooter.name for shooter in standing}] if bell else []
+    for shooter in standing:
+        linked = {shooter.name, *shooter.plan.targets}
+        apart = [group for group in groups if not group & linked]
+        groups = [*apart, linked.union(*(group for group in groups if group & linked))]
+    return [tuple(sorted(group)) for group in groups]
+
+
+@lru_cache(maxsize=64)
+def _survivors(
+    course: Course, group: tuple[str, ...], rounds: int, source: type[Randomness], seed: float
+) -> list[int]:
+    """For each round, a bit for each of the group who still stands, by number.
+
+    A course changes one group, so the others are played once and remembered.
+    """
+    shooters = [shooter for shooter in Draw(course.setup).shooters if shooter.name in group]
+    for shooter in shooters:
+        if course.plan and shooter.name == course.fighter:
+            shooter.plan = course.plan
+    ground = Ground(course.setup.distance_yards, course.setup.settings)
+    dealer = _Dealer(course, source(f"{seed} {shooters[0].number}"))
+    survivors = []
+    for _ in range(rounds):
+        for shooter in shooters:
+            shooter.start_fight()
+        dealer.play(Round(1, shooters, ground, narrated=False))
+        survivors.append(sum(1 << shooter.number for shooter in shooters if not shooter.out))
+    return survivors
 
 
 class _Dealer:
@@ -138,5 +178,5 @@ class _Dealer:
     def _race(self, race: Race) -> RaceResult:
         """Who slams first matters only under the bell, where each is taken to be as quick as the next."""
         slammed = [name for name in race.entrants if name != self._waiter]
-        first = slammed[int(self._randomness.random() * len(slammed))]
+        first = slammed[int(self._randomness.random() * len(slammed))] if slammed else None
         return {"first": first, "slammed": slammed, "false_starts": []}

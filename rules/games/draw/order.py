@@ -22,7 +22,7 @@ def steps(drawing: list[Shooter]) -> list[Step]:
 
 
 def _moments(shooter: Shooter) -> Iterator[tuple[Phase, int]]:
-    """For each of his shots, its phase and the score that ranks it there, highest first."""
+    """For each shot, its phase and the score that ranks it there, highest first."""
     plan, total = shooter.plan, shooter.total
     if total is None:
         for _ in range(plan.fan or 1):

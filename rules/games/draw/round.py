@@ -12,6 +12,8 @@ HOLD = "hold"
 
 
 class Round:
+    """Asks for the draw and the dice, and fires each shot in its turn."""
+
     def __init__(
         self, number: int, shooters: list[Shooter], ground: Ground, *, narrated: bool = True
     ) -> None:
@@ -75,7 +77,8 @@ class Round:
         if hits:
             yield from throws.together([firing.throw_damage(self.turn, shot) for shot in hits])
             yield from self._tell(narration.damage(hits))
-            struck = [shooter for shooter in self.shooters if any(shot.at == shooter.name for shot in hits)]
+            names = {shot.at for shot in hits}
+            struck = [shooter for shooter in self.shooters if shooter.name in names]
             yield from throws.together([self._wound(shooter, hits) for shooter in struck])
 
     @staticmethod
@@ -83,7 +86,7 @@ class Round:
         return not shooter.out and shooter.condition == "ready" and not shooter.fan_wasted
 
     def _fire(self, due: list[Shot]) -> Script[list[Shot]]:
-        """One fighter's part in a step. Returns the shots that left his gun."""
+        """One fighter's part in a step. Returns the shots that left the gun."""
         shooter, first = due[0].by, due[0]
         if shooter.plan.fan and shooter.wounded:
             return self._waste_fan(first)
@@ -99,9 +102,10 @@ class Round:
                 continue
             steady = shooter.may_aim and not shooter.plan.fan and not shooter.wounded
             shot.aimed = shot.phase == "waiters" and steady
-            yield from firing.fire(
-                self.turn, shot, self.ground.chance(shooter, aimed=shot.aimed), self.settings
-            )
+            target = self.by_name[shot.at]
+            shot.armour = target.sheet.armour
+            chance = self.ground.chance(shooter, target, aimed=shot.aimed)
+            yield from firing.fire(self.turn, shot, chance, self.settings)
             fired.append(shot)
             if shooter.condition != "ready":
                 break

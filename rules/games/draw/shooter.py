@@ -1,47 +1,57 @@
-"""How one fighter and his gun stand, as a fight goes on."""
+"""How one fighter and their guns stand, as a fight goes on."""
 
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from rules.games.draw.setup import ArmedFighter, Declaration, Weather
+from rules.games.draw.setup import UNCONSCIOUS_AT, ArmedFighter, CarriedGun, Declaration, Weather
 from rules.games.draw.weather import chill_on
 
-State = Literal["standing", "wounded", "dropped", "unconscious", "dead"]
+State = Literal["standing", "wounded", "dropped", "unconscious", "dead", "fled", "surrendered"]
 Phase = Literal["countdown", "waiters", "third shots", "single"]
 Result = Literal["hit", "impale", "miss", "dud", "jam", "ruined", "iced", "wasted"]
 
 SIZE_PENALTY = {"pistol": 0, "long": 5, "gatling": 15}
 CARTRIDGES_A_ROUND = 2
 SMALLEST_WARPING_LOAD = 3
+GUN_STATE = ("loaded", "condition", "warmed", "eased", "damp", "warps")
 
 
 class Shooter:
+    """A fighter during a fight. `sheet` is replaced when the gun in hand or the position changes."""
+
     def __init__(
         self, sheet: ArmedFighter, number: int, weather: Weather, plan: Declaration, side: object = None
     ) -> None:
-        self.sheet = sheet
         self.name = sheet.name
-        self.number = number  # His place in the set-up, from 1.
+        self.number = number  # The place in the set-up, from 1.
         self.side = side
         self.plan = plan
-        self.chill = chill_on(sheet, weather)
         self.wrapped = sheet.bundled and not sheet.clothing_waived
-        self.quick_draw = sheet.dex + sheet.skill // 10 - SIZE_PENALTY[sheet.gun.size]
         self.max_hp = max(sheet.hp, sheet.max_hp or 0)
-        self.malfunction = sheet.gun.malfunction - (self.chill.malfunction if self.chill else 0)
+        self._weather = weather
+        self._arm(sheet)
         self.start_fight()
 
+    def _arm(self, sheet: ArmedFighter) -> None:
+        self.sheet = sheet
+        self.chill = chill_on(sheet, self._weather)
+        self.quick_draw = sheet.dex + sheet.skill // 10 - SIZE_PENALTY[sheet.gun.size]
+        self.malfunction = sheet.gun.malfunction - (self.chill.malfunction if self.chill else 0)
+
     def start_fight(self) -> None:
-        sheet = self.sheet
-        self.hp = sheet.hp
+        self.hp = self.sheet.hp
         self.out = False
+        self._read_gun_state()
+        self.start_round()
+
+    def _read_gun_state(self) -> None:
+        sheet = self.sheet
         self.loaded = sheet.cartridges
         self.condition = sheet.condition
         self.warmed = sheet.warmed
         self.eased = sheet.eased
         self.damp = sheet.damp
         self.warps = sheet.warps
-        self.start_round()
 
     def start_round(self) -> None:
         if not self.out:
@@ -63,7 +73,7 @@ class Shooter:
         self.damage_taken += damage
         if self.hp <= 0:
             self.fall("dead")
-        elif self.hp <= 2:
+        elif self.hp <= UNCONSCIOUS_AT:
             self.fall("unconscious")
         elif 2 * self.damage_taken > self.sheet.siz:
             self.fall("dropped")
@@ -73,6 +83,28 @@ class Shooter:
     def fall(self, state: State) -> None:
         self.state = state
         self.out = True
+
+    def rise(self) -> None:
+        self.state = "standing"
+        self.out = False
+
+    def adjust(self, change: int) -> None:
+        """The Keeper's change to hit points, between rounds. Healing stops at the full number."""
+        self.hp = min(self.max_hp, self.hp + change)
+        if self.hp <= UNCONSCIOUS_AT:
+            self.fall("unconscious" if self.hp > 0 else "dead")
+        elif change > 0 and self.state in ("unconscious", "dead"):
+            self.rise()
+
+    def take_up(self, taken: CarriedGun) -> None:
+        """The gun in hand becomes a spare, in the state that it is in."""
+        spares = [spare for spare in self.sheet.spare_guns if spare is not taken]
+        self._arm(self.sheet.model_copy(update={**dict(taken), "spare_guns": (*spares, self._in_hand())}))
+        self._read_gun_state()
+
+    def _in_hand(self) -> CarriedGun:
+        as_given = {key: getattr(self.sheet, key) for key in CarriedGun.model_fields}
+        return CarriedGun.model_construct(**as_given | {key: getattr(self, key) for key in GUN_STATE})
 
     def spend(self, cartridges: int) -> None:
         self.loaded -= cartridges
@@ -98,9 +130,23 @@ class Shooter:
         return "warmed" if self.warmed else None
 
     def carried(self) -> dict[str, Any]:
-        """What to lay over his entry in the next fight's set-up."""
-        kept = ("hp", "max_hp", "loaded", "condition", "warmed", "eased", "damp", "warps")
-        return {key: getattr(self, key) for key in kept}
+        """What to lay over this fighter's entry in the next fight's set-up."""
+        kept = {key: getattr(self, key) for key in ("hp", "max_hp", *GUN_STATE)}
+        if self.sheet.unconscious or (self.state == "unconscious" and self.hp > UNCONSCIOUS_AT):
+            kept["unconscious"] = self.state == "unconscious"
+        if self.sheet.spare_guns:
+            kept |= self.sheet.model_dump(
+                mode="json", include={*CarriedGun.model_fields, "spare_guns"} - set(kept)
+            )
+        return kept
+
+    def lasting(self) -> dict[str, Any]:
+        """What a character keeps: hit points, state, and the state of each gun, the one in hand first."""
+        guns = [
+            {"name": it.gun.name, **{key: getattr(it, key) for key in GUN_STATE}, "loaded": it.cartridges}
+            for it in (self._in_hand(), *self.sheet.spare_guns)
+        ]
+        return {"hp": self.hp, "max_hp": self.max_hp, "state": self.state, "guns": guns}
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,7 +161,7 @@ class Shot:
     """A shot that is due, and what came of it once it has a result."""
 
     by: Shooter
-    number: int  # Among his shots this round, from 1.
+    number: int  # Among the shooter's shots this round, from 1.
     at: str
     phase: Phase
     count: int | None
@@ -127,13 +173,18 @@ class Shot:
     result: Result | None = None
     hits: int = 0
     thrown: tuple[int, ...] = ()  # Each damage throw, with its bonus.
+    armour: int = 0  # The target's.
+
+    @property
+    def wounds(self) -> list[int]:
+        """An impale's two throws are one wound; each barrel, and each hit of a burst, is its own."""
+        first = 2 if self.result == "impale" else 1
+        return [max(0, wound - self.armour) for wound in (sum(self.thrown[:first]), *self.thrown[first:])]
 
     @property
     def damage(self) -> int:
-        return sum(self.thrown)
+        return sum(self.wounds)
 
     @property
     def worst_wound(self) -> int:
-        """An impale's two throws are one wound; each barrel, and each hit of a burst, is its own."""
-        first = 2 if self.result == "impale" else 1
-        return max((sum(self.thrown[:first]), *self.thrown[first:]))
+        return max(self.wounds)

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, TypeVar
 
+from rules.games import notation
 from rules.games.asks import PERCENTILE, Ask, Die, Throw
-from rules.games.draw.guns import parse_damage
 from rules.games.draw.shooter import Shooter, Shot
 from rules.games.game import Script
 from rules.games.kit import dice_words, one_die, spelt
@@ -30,7 +30,7 @@ def read_key(throw: Throw) -> tuple[int, str]:
 
 
 def cup(turn: str, shooter: Shooter) -> Throw:
-    """What he holds in the facedown."""
+    """What the fighter holds in the facedown."""
     fan = shooter.plan.fan
     if not fan:
         return attack(turn, shooter, 1)
@@ -81,14 +81,15 @@ def damage_throw(throw_key: str, shooter: Shooter, label: str, text: str) -> Thr
 
 
 def damage_done(text: str, dice: Sequence[int]) -> int:
-    return max(0, sum(dice) + parse_damage(text).bonus)
+    return max(0, notation.parse(text).add_up(dice))
 
 
 @lru_cache(maxsize=256)
 def _damage_cup(text: str) -> tuple[str, tuple[Die, ...]]:
-    parsed = parse_damage(text)
-    kinds = Counter(parsed.sides).items()
-    words = " and ".join(dice_words(many, sides) for sides, many in kinds)
+    parsed = notation.parse(text)
+    if any(term.sign < 0 or term.keep < term.count for term in parsed.terms):
+        return text, tuple(map(Die, parsed.sides))
+    words = " and ".join(dice_words(many, sides) for sides, many in Counter(parsed.sides).items())
     if parsed.bonus:
         words += f", {'plus' if parsed.bonus > 0 else 'less'} {spelt(abs(parsed.bonus))}"
     return words, tuple(map(Die, parsed.sides))

@@ -71,9 +71,13 @@ def risk_accident(turn: str, shooter: Shooter, nearby: Sequence[Shooter]) -> Scr
         throws.key(turn, shooter, "stray", "damage"), shooter, "a stray shot", damage_dice
     )
     damage = throws.damage_done(damage_dice, (yield from ask(throw)))
+    why_damage = [f"{damage_dice} came to {damage}"]
+    if victim and victim.sheet.armour:
+        damage = max(0, damage - victim.sheet.armour)
+        why_damage.append(f"{victim.name}'s armour stops {victim.sheet.armour}")
     text = f"{name}'s gun goes off and hits {victim.name if victim else 'a bystander'} for {damage}."
     data = {"by": name, "at": victim.name if victim else None, "damage": damage}
-    yield Event("accident", text, data, (why, f"{damage_dice} came to {damage}"))
+    yield Event("accident", text, data, (why, *why_damage))
     if victim:
         victim.take(damage)
         yield from narration.wound(victim, damage)

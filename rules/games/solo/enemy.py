@@ -41,14 +41,17 @@ class Enemies:
     def _deploy(self, key: str, reaction: tables.Reaction, why: str) -> Script[None]:
         # One cupful holds the whole arrival, so that the player throws once and not four times.
         figures = min(reaction.figures, self.roster.free_to_send)
-        if figures == 1:
+        charges = reaction.charges and self._setup.rules_version > 1
+        if charges:
+            asked = (f"{key}.arrival", "who comes charging", "where, type and rank", 3)
+        elif figures == 1:
             asked = (f"{key}.arrival", "who arrives", "where, type, rank and action", 4)
         else:
-            asked = (f"{key}.pair", "which two arrive", "where, then type, rank and action for each man", 7)
+            asked = (f"{key}.pair", "which two arrive", "where, then type, rank and action for each", 7)
         where, *dice = yield from self._d6s(*asked)
         arrivals = []
         for nth in range(figures):
-            type_die, rank_die, action_die = dice[3 * nth : 3 * nth + 3]
+            type_die, rank_die, *action_die = dice[3 * nth : 3 * nth + 3]
             kind = look_up(reaction.types, type_die)
             enemy = self.roster.send(kind)
             swapped = "" if answers_to(enemy, kind) else f"; none is left, so a {enemy.kind} comes instead"
@@ -64,7 +67,13 @@ class Enemies:
             arrivals.append((enemy, action_die))
         # Both are placed before either acts: each may be the other's deputy, or make up the odds.
         for enemy, action_die in arrivals:
-            yield from self.act(key, enemy, action_die)
+            if charges:
+                charge = "melee" if self._setup.force == "comanche" else "charge"
+                yield self._carry_out(
+                    enemy, charge, "Whoever arrives on a Reaction of 6 charges, with no roll."
+                )
+            else:
+                yield from self.act(key, enemy, *action_die)
 
     def _rank(self, enemy: Enemy, rolled: int) -> str:
         return f"Rank {rolled}: {self.roster.promote(enemy, look_up(tables.RANK, rolled))}."
@@ -75,7 +84,7 @@ class Enemies:
         return Event("arrival", f"{enemy.name}, {titled(enemy.rank)}, {entrance} {spot}.", data, why)
 
     def act(self, key: str, enemy: Enemy, rolled: int | None = None) -> Script[None]:
-        """`rolled` is his Action die, if it came with his arrival. It is asked for only if it matters."""
+        """`rolled` is the Action die, if it came with the arrival. It is asked for only if it matters."""
         key = f"{key}.{enemy.name}"
         if enemy.rank is None:
             why = self._rank(enemy, (yield from self._d6(f"{key}.rank", f"{enemy.name}'s rank")))
@@ -115,7 +124,7 @@ class Enemies:
         apache = self._setup.force == "apache"
         if action == "slink":
             self.roster.move(enemy, "back next turn" if apache else "on the marker")
-            advice = ["Take him off. He will be back next turn." if apache else "Put him on the marker."]
+            advice = ["Take the figure off until next turn." if apache else "Put the figure on the marker."]
         else:
             enemy.doing, advice = words, _habits(enemy, action, apache)
             if action not in tables.HOLDING_BACK:
@@ -135,7 +144,7 @@ class Enemies:
             text = f"{enemy.name} is down, but there are more of them. Put the figure on the marker."
         elif fate == "back next turn":
             self.roster.move(enemy, "back next turn")
-            text = f"{enemy.name} is circling round. Take him off until next turn."
+            text = f"{enemy.name} is circling round. Take the figure off until next turn."
         else:
             self.roster.move(enemy, "deployed")
             text = f"{enemy.name} isn't finished!"
@@ -175,7 +184,7 @@ def _habits(enemy: Enemy, action: str, apache: bool) -> list[str]:
         advancing = ""  # A charge fires as it comes.
     habits = [holding if action in tables.HOLDING_BACK else advancing]
     if apache and action not in tables.HOLDING_BACK:
-        habits.append("At long range he fires only from cover.")
+        habits.append("At long range they fire only from cover.")
     if enemy.kind != "horseman" or action == "blaze away":
-        habits.append("He reloads in cover.")
+        habits.append("They reload in cover.")
     return habits

@@ -1,8 +1,9 @@
-"""The player's side of the game: he says what happened on the table, one tap at a time."""
+"""The player's side of the game: saying what happened on the table, one tap at a time."""
 
 from collections.abc import Mapping
 from typing import Any
 
+from rules.games.asks import Ask, Throw
 from rules.games.game import Card, Event, Game, Outcome, Scene, Script, Stat
 from rules.games.kit import choose, counted, finish
 from rules.games.solo.enemy import Enemies
@@ -35,6 +36,12 @@ class Opposition(Game[SoloSetup]):
 
     def players(self) -> tuple[str, ...]:
         return (self.setup.seat,)
+
+    def scenario_answer(self, request: Ask, written: Any) -> Any:
+        """An arrival may always be written as four dice, though one who charges has no use for the last."""
+        if isinstance(request, Throw) and request.key.endswith(".arrival") and isinstance(written, list):
+            return written[: len(request.dice)] if len(written) == 4 else written
+        return written
 
     def play(self) -> Script[Outcome]:
         waiting = counted(len(self._roster.enemies), "figure")

@@ -13,7 +13,7 @@ class Enemy:
     name: str
     kind: str
     place: Place = "on the marker"
-    rank: str | None = None  # Unknown until he shows himself.
+    rank: str | None = None  # Unknown until the figure first acts.
     doing: str = ""
 
     @property
@@ -49,7 +49,7 @@ class Roster:
 
     @property
     def leader_stands(self) -> bool:
-        """Until the dice name him, he is taken to be among those still to come."""
+        """Until the dice name one, the leader is taken to be among those still to come."""
         standing = (enemy for enemy in self.enemies if enemy.place != "gone")
         return not self._leader_seen or any(enemy.rank == "leader" for enemy in standing)
 
@@ -66,7 +66,7 @@ class Roster:
         self._queue.append(enemy)
 
     def promote(self, enemy: Enemy, rank: str) -> str:
-        """Gives him the rank that was rolled, if he can have it, and says what came of it."""
+        """Gives the rank that was rolled, if it can be had, and says what came of it."""
         if enemy.rank:
             return f"already known as {titled(enemy.rank)}"
         if rank == "leader" and self._leader_seen:

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import model_validator
 
-from rules.games.kit import AnyCase, Name, Text, check_names, setting
+from rules.games.kit import AnyCase, Name, RulesVersion, Text, check_names, setting
 from rules.validation import Strict
 
 Force = Literal["plain", "white hats", "black hats", "comanche", "apache", "bandidos", "outlaws"]
@@ -53,6 +53,7 @@ class SoloSetup(Strict):
     turns: int = setting(
         50, "Most turns", "At sundown after these, the enemy holds the marker.", ge=1, le=100
     )
+    rules_version: RulesVersion = 2  # In version 1, an enemy who arrived charging still rolled an Action.
 
     @model_validator(mode="after")
     def _has_two_sides(self) -> Self:

@@ -19,7 +19,11 @@ class Reaction:
     figures: int
     range: str
     types: tuple[str, ...]
-    entrance: str = "steps out of cover"
+    charges: bool = False
+
+    @property
+    def entrance(self) -> str:
+        return "comes charging" if self.charges else "steps out of cover"
 
 
 NOBODY, A_BYSTANDER = 1, 2
@@ -27,7 +31,7 @@ REACTIONS = {
     3: Reaction(1, "long", TYPE_A),
     4: Reaction(1, "close", TYPE_A),
     5: Reaction(2, "long", TYPE_B),
-    6: Reaction(1, "short", TYPE_B, "comes charging"),
+    6: Reaction(1, "short", TYPE_B, charges=True),
 }
 
 WHERE = ("front", "front", "front", "right", "left", "rear")
@@ -41,8 +45,8 @@ ACTIONS = {
     "take cover": "takes cover, and fires at whatever offers",
     "edge up": "edges up through cover, fires, and ducks back",
     "blaze away": "gets in range and blazes away",
-    "close": "closes in with all the fire he has",
-    "charge": "charges, shooting as he comes",
+    "close": "closes in at full fire",
+    "charge": "charges, shooting all the way",
     "melee": "charges in to fight hand to hand",
     "snipe": "comes no closer, and fires from cover",
     "objective": "pays you no mind, and heads for {goal}",
@@ -50,15 +54,15 @@ ACTIONS = {
 
 # How each kind of figure goes about an advance, and how about holding back.
 HABITS = {
-    "pistolero": ("He closes to pistol range before he fires.", ""),
+    "pistolero": ("Pistoleros close to pistol range before they fire.", ""),
     "shotgunner": (
-        "He gets close and gives one man both barrels, and may then draw a pistol.",
-        "He gives one man both barrels, and may then draw a pistol.",
+        "Shotgunners get close, give one target both barrels, and may then draw a pistol.",
+        "Shotgunners give one target both barrels, and may then draw a pistol.",
     ),
-    "rifleman": ("He takes cover or lies prone before he fires.", "With no cover, he lies prone."),
+    "rifleman": ("Riflemen take cover or lie prone before they fire.", "With no cover, riflemen lie prone."),
     "horseman": (
-        "He rides hard, weaving round terrain and firing from the saddle.",
-        "He fires from the saddle.",
+        "Horsemen ride hard, weaving round terrain and firing from the saddle.",
+        "Horsemen fire from the saddle.",
     ),
 }
 HOLDING_BACK = ("take cover", "snipe")

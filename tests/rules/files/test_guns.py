@@ -9,10 +9,10 @@ OWN = Path(__file__).with_name("samples") / "guns.toml"
 
 
 def test_the_keepers_file_changes_some_guns_and_adds_others():
-    ours, his = gun_table(), gun_table(OWN)
-    assert list(his) == [*ours, "Mi-Go gun"]
-    assert his[".45 Peacemaker"] == ours[".45 Peacemaker"].model_copy(update={"malfunction": 100})
-    assert (his["Mi-Go gun"].range_yards, his["Mi-Go gun"].shots) == (7.5, 1)
+    ours, own = gun_table(), gun_table(OWN)
+    assert list(own) == [*ours, "Mi-Go gun"]
+    assert own[".45 Peacemaker"] == ours[".45 Peacemaker"].model_copy(update={"malfunction": 100})
+    assert (own["Mi-Go gun"].range_yards, own["Mi-Go gun"].shots) == (7.5, 1)
 
 
 @pytest.mark.parametrize(
@@ -23,7 +23,7 @@ def test_the_keepers_file_changes_some_guns_and_adds_others():
         ('[[guns]]\nname = "Pepperbox"', "guns: not a known key"),
         ('[[gun]]\nname = ".44 army"\nholds = 0', "holds"),
         ('[[gun]]\nname = "12-gauge double"\nrange_yards = 25', "must reach further"),
-        ('[[gun]]\nname = "12-gauge double"\nshotgun = false', "only a gun with shotgun = true"),
+        ('[[gun]]\nname = "12-gauge double"\nshotgun = false', "only a shotgun has"),
     ],
 )
 def test_a_bad_gun_is_named(tmp_path, text, message):

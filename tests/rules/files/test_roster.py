@@ -78,7 +78,7 @@ def test_the_edition_comes_from_the_row_or_the_user():
         ("Name,DEX\nZeke,", "line 2: Zeke has no DEX"),
         ("Name,DEX\n,9", "line 2 has no name"),
         ("Name,DEX\nZeke,9.5", "dex must be a whole number, not '9.5'"),
-        ("Name,DEX\nZeke,-9", "Zeke: dex"),
+        ("Name,DEX\nZeke,-9", "Zeke: DEX: make it 1 or more"),
         ("Name,DEX\nZeke, Jr,9", "more cells than the header"),
         ("Name,DEX,Dexterity\nZeke,9,9", "two columns for dex"),
         ("Name,DEX,Edition\nZeke,9,new", "7th or classic"),

@@ -216,3 +216,11 @@ def test_any_game_keeps_to_the_rules(played):
     assert {card.name: card.out for card in played.game.scene().cards} == {
         n: w >= 3 for n, w in wounds.items()
     }
+
+
+def test_three_dice_cannot_show_six_guns_and_six_tombstones():
+    setup = {"cowpokes": [{"name": "Tex", "dice": "symbols"}, {"name": "Slim"}]}
+    script = {"turn1.card": "Tex", "turn1.Tex.attack": {}, "turn1.Tex.symbols": {"guns": 6, "tombstones": 6}}
+    with pytest.raises(RulesError, match="3 Standard dice can show 6 symbols at most, not 12"):
+        play("coffins", setup, script)
+    assert list(play("coffins", setup | {"rules_version": 1}, script).open) == ["turn1.Slim.defense"]

@@ -24,8 +24,9 @@ def test_every_field_can_go_on_a_form(name):
 
 @pytest.mark.parametrize(("name", "key"), WHO.items())
 def test_a_set_up_must_say_who_fights(name, key):
-    with pytest.raises(RulesError, match=f"{key}: missing"):
+    with pytest.raises(RulesError, match=": missing") as refusal:
         start(name, {})
+    assert [fault.path for fault in refusal.value.faults] == [(key,)]
 
 
 @pytest.mark.parametrize("name", ACTION)

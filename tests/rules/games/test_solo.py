@@ -3,6 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rules.errors import RulesError
+from rules.files.answers import resolve
 from rules.games.catalogue import start
 from rules.games.replay import replay
 from support.games import check_contract, play, play_stubbornly, playthroughs
@@ -30,7 +31,8 @@ def solo(*steps, posse=("Kate",), **setup):
 
 
 def arrival(reaction=3, where=1, kind=1, rank=1, action=2, **more):
-    return "move", {"reaction": reaction, "arrival": [where, kind, rank, action], **more}
+    dice = [where, kind, rank] if reaction == 6 else [where, kind, rank, action]
+    return "move", {"reaction": reaction, "arrival": dice, **more}
 
 
 def pair(*dice, **more):
@@ -99,6 +101,21 @@ def test_a_5_sends_two_from_one_direction_each_with_his_own_type_and_rank():
     assert actions(played) == ["take cover", "charge"]
 
 
+@pytest.mark.parametrize("force", FORCES)
+def test_whoever_arrives_charging_charges(force):
+    assert actions(solo(arrival(6), force=force)) == ["melee" if force == "comanche" else "charge"]
+
+
+def test_by_version_1_whoever_arrived_charging_rolled_an_action():
+    assert actions(solo(("move", {"reaction": 6, "arrival": [1, 1, 1, 1]}), rules_version=1)) == ["slink"]
+
+
+def test_a_file_may_give_four_dice_for_one_who_arrives_charging():
+    steps = script_of(("move", {"reaction": 6, "arrival": [1, 1, 1, 1]}), ("touch marker", {}))
+    events = resolve({"game": "solo", "posse": ["Kate"], "answers": steps}, "test").events
+    assert [event.data["action"] for event in events if event.kind == "action"] == ["charge"]
+
+
 def test_the_where_table():
     found = [arrived(solo(arrival(where=rolled)), "where")[0] for rolled in D6]
     assert found == ["front", "front", "front", "right", "left", "rear"]
@@ -142,13 +159,13 @@ def test_each_forces_action_table(force, table):
 def test_habits_colour_an_action(kind, habit):
     told = solo(arrival(action=5), roster=ONLY | {kind: 1}).last("action").text
     assert habit in told
-    assert ("reloads in cover" in told) == (kind != "horsemen")
+    assert ("reload in cover" in told) == (kind != "horsemen")
 
 
 @pytest.mark.parametrize("kind", ["pistoleros", "riflemen"])
 def test_a_charge_does_not_wait_to_fire(kind):
     told = solo(arrival(action=6), roster=ONLY | {kind: 1}).last("action").text
-    assert told.endswith("charges, shooting as he comes. He reloads in cover.")
+    assert told.endswith("charges, shooting all the way. They reload in cover.")
 
 
 def test_shotgunners_come_as_pistoleros_do():

@@ -128,7 +128,7 @@ def test_what_the_journal_could_not_read_back_is_refused(seen, complaint):
     ("changes", "complaint"),
     [
         ({"setup": showdown(fighter("Gary\ud83e"), fighter("Ed"))}, "half of a character"),
-        ({"players": [{"name": "\ud83e"}]}, "players 1 name"),
+        ({"players": [{"name": "\ud83e"}]}, "Players 1, Name"),
         ({"setup": {"notes": "x" * 70_000}}, "at most 64000 bytes"),
     ],
 )

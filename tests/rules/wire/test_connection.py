@@ -68,7 +68,7 @@ def test_garbage_is_refused_with_our_own_error(channel, payload):
     ("payload", "complaint"),
     [
         (b" " * (MAX_PAYLOAD_BYTES + 1), "at most"),
-        (b'{"id":"a","result":{"a":' + b"[" * 9000, "recursion limit"),
+        (b'{"id":"a","result":{"a":' + b"[" * 9000, "cannot be read as JSON"),
     ],
     ids=["size", "nesting"],
 )

@@ -69,6 +69,7 @@ def test_the_result_comes_before_the_keeper_is_asked_and_his_default_ends_the_fi
 def test_hit_points_and_cartridges_carry_over_and_the_half_chance_lapses():
     script = both_miss(1) | {"r1.f1.shot1.attack": rolled(59), "r1.f1.shot1.damage1": 4}
     script |= {"r1.next": "facedown", "r2.declare": {"distance_yards": 20}}
+    script |= {"r2.f1.declare": {}, "r2.f2.declare": {}}
     script |= both_miss(2) | {"r2.f1.shot1.attack": rolled(20), "r2.f1.shot1.damage1": 1}
     data = fight(script).last("result").data
     assert [(shot["by"], shot["chance"]) for shot in data["shots"]] == [("Ed", 25), ("Gary", 33)]
@@ -76,7 +77,7 @@ def test_hit_points_and_cartridges_carry_over_and_the_half_chance_lapses():
     assert data["carry"]["Gary"]["loaded"] == 4
 
 
-def test_last_rounds_declarations_are_the_defaults_as_far_as_they_are_legal():
+def test_by_version_1_the_keeper_declared_for_everybody_on_one_form():
     four = (gary(fan=3, loaded=5, targets=["Ed", "Louis"]), post(hp=3), post("Louis"), post("Zeke"))
     script = {
         "r1.draw": race("Gary"),
@@ -84,14 +85,14 @@ def test_last_rounds_declarations_are_the_defaults_as_far_as_they_are_legal():
         "r1.f1.shot1.damage1": 1,
         "r1.next": "facedown",
     }
-    form = fight(script, *four, distance_yards=7.5).open["r2.declare"]
+    form = fight(script, *four, distance_yards=7.5, rules_version=1).open["r2.declare"]
     assert {name: value for name, value in form.defaults.items() if name.startswith("f1")} == {
         "f1_plan": "fan2",
         "f1_target1": "Louis",
         "f1_target2": "Louis",
     }
     assert [option.value for option in form.fields[1].options] == ["shots1", "fan2", "reload", "nothing"]
-    again = fight(script | {"r2.declare": form.defaults}, *four, distance_yards=7.5)
+    again = fight(script | {"r2.declare": form.defaults}, *four, distance_yards=7.5, rules_version=1)
     assert again.last("lineup").data["distance_yards"] == 7.5
 
 
@@ -101,9 +102,10 @@ def test_a_round_loads_two_cartridges_or_a_magazine(gun, loaded, after):
     assert played.last("result").data["carry"]["Gary"]["loaded"] == after
 
 
-def test_a_man_shot_down_while_loading_loads_nothing():
+def test_a_fighter_shot_down_while_loading_loads_nothing():
     script = {"r1.draw": race("Ed"), "r1.f2.shot1.attack": rolled(50), "r1.f2.shot1.damage1": 5}
-    assert fight(script, gary(loaded=0, doing="reload"), ed()).outcome.data["carry"]["Gary"]["loaded"] == 0
+    played = fight(script, gary(loaded=0, doing="reload"), ed(), after_round="stop")
+    assert played.outcome.data["carry"]["Gary"]["loaded"] == 0
 
 
 @pytest.mark.parametrize(("roll", "condition"), [(65, "ready"), (66, "jammed")])
@@ -155,7 +157,7 @@ def test_the_examples_play(name):
     [
         ({"shots": 2}, "allows 1 a round"),
         ({"fan": 1}, "from 2 shots"),
-        ({"fan": 4}, "DEX // 4, which is 3"),
+        ({"fan": 4}, "quarter of DEX, which is 3"),
         ({"fan": 3, "loaded": 2}, "only 2 loaded"),
         ({"fan": 2, "gun": DOUBLE}, "only a single-action"),
         ({"fan": 2, "shots": 2}, "only one of"),

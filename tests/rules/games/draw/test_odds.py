@@ -7,7 +7,7 @@ from rules.errors import RulesError
 from rules.games.draw.odds import options, weigh
 from support.showdowns import ed, gary, louis, post
 
-# Any hit puts such a man out, which leaves sums that can be done by hand.
+# Any hit puts such a fighter out, which leaves sums that can be done by hand.
 FRAIL = {"hp": 3}
 
 
@@ -46,6 +46,30 @@ def test_a_fanner_is_weighed_against_one_shot_and_sides_win_together():
     assert [side["names"] for side in row["sides"]] == [["Gary"], ["Ed", "Louis"]]
     assert wins(row)[0] == 0 < wins(row)[1]
     assert row == weigh(course, random.Random(3), rounds=200)
+
+
+def test_with_no_sides_each_fighter_has_a_chance_of_being_left_standing():
+    row = weigh(
+        options({"fighters": [gary(name=name, skill=50, **FRAIL) for name in "ABCD"]})[0], random.Random(4)
+    )
+    assert wins(row) == pytest.approx([0] * 4, abs=2)
+    assert list(row["standing"].values()) == pytest.approx([61.25] * 4, abs=2)
+
+
+def test_pairs_played_apart_come_to_the_same_as_all_played_together():
+    sides = [gary(name=f"{side} {n}", side=side, **FRAIL) for side in ("Law", "Gang") for n in (1, 2)]
+    apart, together = (
+        weigh(options({"fighters": sides, "settings": settings})[1], random.Random(5), rounds=3000)
+        for settings in ({}, {"bell": True, "bell_bonus": 0})
+    )
+    assert wins(apart) == pytest.approx(wins(together), abs=2.5)
+    assert apart["standing"] == pytest.approx(together["standing"], abs=2.5)
+
+
+def test_armour_range_and_modifiers_tell_in_the_odds():
+    setup = {"fighters": [gary(dex=7, modifier=-25, distance_yards=30), post(hp=3, armour=7)]}
+    # A chance of 20: 16 plain hits, which must throw 6 or more, and 4 impales, of which 97% get through.
+    assert wins(weigh(options(setup)[0], random.Random(6)))[0] == pytest.approx(16 * 0.5 + 4 * 0.97, abs=1)
 
 
 @pytest.mark.parametrize(("fighter", "many", "message"), [(post, 2, "Nobody draws"), (ed, 13, "up to 12")])

@@ -26,8 +26,10 @@ def fighters(draw, name, others):
         "name": name,
         "dex": dex,
         "siz": draw(st.integers(8, 40)),
-        "hp": draw(st.integers(1, 40)),
+        "hp": draw(st.integers(3 if name in NAMES[:2] else 1, 40)),
         "con": 10,
+        "armour": draw(st.sampled_from([0, 0, 3])),
+        "distance_yards": draw(st.sampled_from([None, None, 30])),
         "skill": draw(st.integers(0, 120)),
         "gun": gun.model_dump(mode="json") | {"malfunction": draw(st.sampled_from([60, 100]))},
         "loaded": loaded,
@@ -47,6 +49,7 @@ def setups(draw):
         "temperature_c": draw(st.sampled_from([None, None, -5, -45])),
         "after_round": draw(st.sampled_from(["stop", "ask", "auto"])),
         "max_rounds": 6,
+        "rules_version": draw(st.sampled_from([1, 2, 2])),
         "settings": dict.fromkeys(draw(st.sets(st.sampled_from(SWITCHES))), True),
     }
 
@@ -64,6 +67,8 @@ def check_nobody_out_shoots_or_is_shot(played):
             assert not out & {event.data["by"], event.data["at"]}
         if event.kind in ("wound", "shock") and event.data["out"]:
             out.add(event.data["name"])
+        if event.kind == "change":
+            (out.add if event.data["out"] else out.discard)(event.data["name"])
 
 
 def check_cartridges_and_hit_points_add_up(played):
@@ -82,6 +87,8 @@ def check_cartridges_and_hit_points_add_up(played):
             loaded[data["by"]] -= 1
         if event.kind in ("damage", "accident"):
             harm[data["at"]] += data["damage"]
+        if event.kind == "change":
+            harm[data["name"]] = sheets[data["name"]]["hp"] - data["hp"]
         if event.kind == "gun" and data["change"] == "reloaded":
             assert plans[data["name"]]["doing"] == "reload"
             loaded[data["name"]] = data["loaded"]

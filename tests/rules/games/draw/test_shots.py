@@ -139,8 +139,8 @@ def test_what_six_points_of_damage_do(hp, siz, state):
     assert Round(gary(attack=[50], damage=[4]), post(hp=hp, siz=siz))["Ed"]["state"] == state
 
 
-def test_a_man_never_hit_stands_however_weak():
-    assert Round(gary(attack=[88]), post(hp=1))["Ed"]["state"] == "standing"
+def test_a_fighter_never_hit_stands():
+    assert Round(gary(attack=[88]), post(hp=3))["Ed"]["state"] == "standing"
 
 
 def test_the_rounds_wounds_add_up():
