@@ -76,7 +76,7 @@ class Throws:
         if revealed:
             return "confirming" if revealed.dice else "typing"
         report = self._hubs.report(player.seat) if player.seat else None
-        blind = report is not None and "camera" not in report.sensors
+        blind = report is not None and not report.reads_dice
         return "cup" if player.seat and self.readable(throw) and not blind else "typing"
 
     def advance(self) -> bool:

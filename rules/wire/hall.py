@@ -16,75 +16,101 @@ Count = Annotated[int, Field(ge=0, le=2**53)]
 
 
 class Person(Part):
-    who: Id  # A digest of the name that he gave. It outlasts a change of name, and does not show the old one.
+    who: Id
+    """A digest of the name that they gave. It outlasts a change of name, and does not show the old one."""
     name: Name
+    """As it is shown."""
 
 
 class Mark(Person):
     """How one person fared in one duel."""
 
     won: bool
-    draw_ms: tuple[float, float] | None = None  # His fastest slam lay between these times after the bell.
+    """Whether they won."""
+    draw_ms: tuple[float, float] | None = None
+    """Their fastest slam lay between these times after the bell."""
 
 
 class DuelResult(Part):
     """Keyed by the duel's id. It has no marks while an undo has reopened the duel."""
 
     kind: Literal["result"] = "result"
+    """Which kind of fact this is."""
     event: Id
+    """The id of the hall's event in which it was played."""
     day: Id
+    """The date on which it was played."""
     marks: tuple[Mark, ...] = Field(max_length=2)
+    """How each person fared."""
 
 
 class Alias(Part):
-    """Keyed by `who`. With no name, he has his own again."""
+    """Keyed by `who`. With no name, they have their own again."""
 
     kind: Literal["alias"] = "alias"
+    """Which kind of fact this is."""
     was: Name
+    """The name that they gave."""
     name: Name | None
+    """What the organiser has put in its place."""
 
 
 class Mode(Part):
     """Keyed by table."""
 
     kind: Literal["mode"] = "mode"
+    """Which kind of fact this is."""
     mode: Literal["keeper", "walk-up", "gone"]
+    """Whether a Keeper runs the table, it runs itself, or it is taken off the list."""
 
 
 class HallEvent(Part):
     """Only results of the latest event are shown."""
 
     kind: Literal["event"] = "event"
+    """Which kind of fact this is."""
     id: Id
+    """Results name it as their `event`."""
 
 
 class Bracket(Part):
     kind: Literal["bracket"] = "bracket"
+    """Which kind of fact this is."""
     id: Id
-    steward: Slug  # The process that rules this table sends the matches out.
-    entrants: tuple[Person, ...] = Field(max_length=MOST_ENTRANTS)  # Top seed first.
+    """Its matches name it as their `bracket`."""
+    steward: Slug
+    """The process that rules this table sends the matches out."""
+    entrants: tuple[Person, ...] = Field(max_length=MOST_ENTRANTS)
+    """Top seed first."""
 
 
 class _OfMatch(Part):
     """Keyed by round and place. It lapses when the bracket puts another pair there."""
 
     bracket: Id
+    """The bracket's id."""
     pair: tuple[Id, Id]
+    """The `who` of each entrant."""
     winner: Id | None = None
+    """The `who` of the winner, once there is one."""
 
 
 class MatchCall(_OfMatch):
     """A match is sent to a table, which says how it went."""
 
     kind: Literal["call"] = "call"
+    """Which kind of fact this is."""
     table: Slug | None
-    missed: bool = False  # Nobody came.
+    """Where it is to be played. Null sends it back to wait."""
+    missed: bool = False
+    """Nobody came."""
 
 
 class Ruling(_OfMatch):
     """The organiser's word, which stands above the table's."""
 
     kind: Literal["ruling"] = "ruling"
+    """Which kind of fact this is."""
 
 
 Body = DuelResult | Alias | Mode | HallEvent | Bracket | MatchCall | Ruling
@@ -94,9 +120,13 @@ class Fact(Part):
     """Of two facts with one kind and key, that with the greater stamp stands."""
 
     key: str = Field(max_length=40)
-    seq: Count  # Its place among its author's facts.
-    stamp: float  # Unix time, or just after the fact that it replaces.
+    """What it is about. Each kind of body says what its key is."""
+    seq: Count
+    """Its place among its author's facts."""
+    stamp: float
+    """Unix time, or just after the fact that it replaces."""
     body: Annotated[Body, Field(discriminator="kind")]
+    """What is so."""
 
 
 class Facts(Message):
@@ -108,20 +138,31 @@ class Facts(Message):
     channel = "facts"
     qos = 0
 
-    author: Id  # One run of one process.
+    author: Id
+    """The id of the run of a process that made these facts."""
     after: Count
+    """They follow the author's fact with this `seq`."""
     upto: Count
+    """The `seq` that they reach."""
     facts: tuple[Fact, ...]
+    """Those in that span that still stand."""
 
 
 class TableReport(Part):
     table: Slug
-    url: str = Field(pattern=r"^https?://", max_length=300)  # Its stage.
+    """Its name."""
+    url: str = Field(pattern=r"^https?://", max_length=300)
+    """The address of its stage."""
     doing: Literal["free", "calling", "practice", "duel", "busy"]
+    """What is going on there."""
     cups: Count
+    """How many of its seats have a working cup."""
     troubles: tuple[Words, ...]
+    """What the organiser should know, in words."""
     playing: tuple[Person, ...]
+    """Who is called or seated there."""
     queue: tuple[Person, ...]
+    """Who waits, the next first."""
 
 
 class Heartbeat(Message):
@@ -131,8 +172,11 @@ class Heartbeat(Message):
     qos = 0
 
     author: Id
-    holds: dict[Id, Count] | None  # How far it has each author's facts. Only its first roll of several says.
+    """The id of this run of the process."""
+    holds: dict[Id, Count] | None
+    """How far it has each author's facts. Only its first roll of several says."""
     tables: tuple[TableReport, ...]
+    """Some or all of those that it rules."""
 
 
 IN_HALL: tuple[type[Heartbeat | Facts], ...] = (Heartbeat, Facts)

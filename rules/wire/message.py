@@ -52,8 +52,11 @@ class Status(Message):
     retained = True
 
     online: bool
+    """False once it has left, or the broker has lost it."""
     boot: str = Field(max_length=40)
-    ruling: bool = False  # A referee that has made sure that the table is its alone.
+    """An id that it makes up afresh at each start."""
+    ruling: bool = False
+    """A referee that has made sure that the table is its alone."""
 
 
 Kind = TypeVar("Kind", bound=Message)

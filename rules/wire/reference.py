@@ -1,8 +1,15 @@
 """The published description of the protocol, made from the messages themselves."""
 
+import ast
 import inspect
+import itertools
 import json
+import sys
 from collections.abc import Iterator
+from functools import cache
+
+from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
+from pydantic_core.core_schema import DataclassSchema, ModelSchema
 
 from rules.wire.hall import HALL, IN_HALL
 from rules.wire.message import Message
@@ -11,6 +18,36 @@ from rules.wire.seats import FROM_HUB, TO_HUB
 from rules.wire.topics import Topics
 
 DIALECT = "https://json-schema.org/draft/2020-12/schema"
+
+
+@cache
+def _attribute_docstrings(module: str) -> dict[tuple[str, str], str]:
+    """By class and attribute. pydantic can read them too, but would do so at every start of every command."""
+    found = {}
+    for owner in ast.parse(inspect.getsource(sys.modules[module])).body:
+        if isinstance(owner, ast.ClassDef):
+            for pair in itertools.pairwise(owner.body):
+                match pair:
+                    case ast.AnnAssign(target=ast.Name(name)), ast.Expr(ast.Constant(str(text))):
+                        found[owner.name, name] = " ".join(text.split())
+    return found
+
+
+class DescribedSchema(GenerateJsonSchema):
+    """Describes each field by the docstring that follows it."""
+
+    def model_schema(self, schema: ModelSchema) -> JsonSchemaValue:
+        return self._described(super().model_schema(schema), schema["cls"])
+
+    def dataclass_schema(self, schema: DataclassSchema) -> JsonSchemaValue:
+        return self._described(super().dataclass_schema(schema), schema["cls"])
+
+    def _described(self, schema: JsonSchemaValue, kind: type) -> JsonSchemaValue:
+        for owner in (it for it in kind.__mro__ if it.__module__.startswith("rules.")):
+            for name, field in schema.get("properties", {}).items():
+                if text := _attribute_docstrings(owner.__module__).get((owner.__name__, name)):
+                    field.setdefault("description", text)
+        return schema
 
 
 def _routes() -> Iterator[tuple[str, str, type[Message]]]:
@@ -23,9 +60,11 @@ def _routes() -> Iterator[tuple[str, str, type[Message]]]:
 
 def schemas() -> dict[str, str]:
     """The text of each channel's JSON Schema, by file name."""
+    made = {
+        kind.channel: kind.model_json_schema(schema_generator=DescribedSchema) for _, _, kind in _routes()
+    }
     return {
-        f"{kind.channel}.json": json.dumps({"$schema": DIALECT} | kind.model_json_schema(), indent=1) + "\n"
-        for _, _, kind in _routes()
+        f"{name}.json": json.dumps({"$schema": DIALECT} | it, indent=1) + "\n" for name, it in made.items()
     }
 
 

@@ -21,7 +21,7 @@ Id = Annotated[str, StringConstraints(pattern=r"^[\w-]{1,40}$")]
 Words = Annotated[str, StringConstraints(max_length=MAX_WORDS)]
 Seconds = Annotated[float, Field(ge=-MAX_SECONDS, le=MAX_SECONDS)]
 Sensor = Literal["switch", "tilt", "camera"]
-SeatLink = Literal["gpio", "usb", "wireless", "camera", "touch"]
+SeatLink = Literal["gpio", "usb", "wireless", "camera", "touch", "other"]
 Lamp = Literal["off", "ready", "first", "hit"]
 DiceState = Literal["none", "rolling", "settled", "spoilt"]
 
@@ -32,11 +32,14 @@ class Probe(Message):
     channel = "probe"
     qos = 0
 
-    sent: Seconds  # On the referee's clock.
-    referee: Id  # The referee's boot id.
-    need: Seconds | None = None  # Pulse again the moment that each racing seat is complete past this.
-    # Boot ids that came second under this hub's name. Such a hub goes on pulsing, and obeys nothing.
+    sent: Seconds
+    """The time on the referee's clock. The pulse echoes it as `probe`."""
+    referee: Id
+    """The referee's boot id. The pulse echoes it."""
+    need: Seconds | None = None
+    """Pulse again the moment that each racing seat is `complete` past this time on the hub's clock."""
     refused: tuple[Id, ...] = Field((), max_length=MAX_NAMESAKES)
+    """Boot ids that came second under this hub's name. Such a hub goes on pulsing, and obeys nothing."""
 
 
 class Order(Message):
@@ -48,15 +51,25 @@ class Order(Message):
     channel = "order"
 
     referee: Id
-    serial: int  # Grows within one boot of the referee; a seat ignores a lower one.
+    """The referee's boot id. An order from another boot replaces the one held, whatever its serial."""
+    serial: int
+    """Grows within one boot of the referee, with gaps. A seat ignores a lower one than it holds."""
     seat: Slug
-    duel: Id | None = None  # While set, the hub refuses to aim or teach.
-    ask: Id | None = None  # This asking of a race or a throw. None leaves the seat idle.
-    race: bool = False  # Get ready, and keep reporting completeness.
-    dice: tuple[Die, ...] = Field((), max_length=MAX_DICE_IN_CUP)  # Empty if the camera is not to read.
-    due: bool = False  # The dice may be revealed once the cup is lifted, or at once if it has been.
+    """The seat's name on its hub."""
+    duel: Id | None = None
+    """The running duel's id. While it is set, the hub refuses to aim or teach."""
+    ask: Id | None = None
+    """The id of this asking of a race or a throw. Null leaves the seat idle."""
+    race: bool = False
+    """Get ready, and keep reporting `complete`."""
+    dice: tuple[Die, ...] = Field((), max_length=MAX_DICE_IN_CUP)
+    """The dice to read, in the order in which to reveal them. Empty if the seat is not to read them."""
+    due: bool = False
+    """The dice may be revealed once the cup is lifted, or at once if it has been."""
     dice_set: JsonValue = None
+    """What has been learnt of the player's dice, for a camera. Other seats ignore it."""
     lamp: Lamp = "off"
+    """What the cup's lamp should show. It is `ready` once the race is armed."""
 
 
 class Ack(Message):
@@ -65,7 +78,9 @@ class Ack(Message):
     channel = "ack"
 
     boot: Id
+    """The `boot` of the slam or reveal."""
     seq: int
+    """Its `seq`. The ack covers that one event, and no earlier one."""
 
 
 class Request(Message):
@@ -74,9 +89,13 @@ class Request(Message):
     channel = "request"
 
     id: Id
+    """The response repeats it."""
     seat: Slug
+    """The seat's name on its hub."""
     action: Slug
+    """What is wanted. A hub that does not know it responds with an `error`."""
     args: dict[str, JsonValue] = Field(default_factory=dict)
+    """What that action needs."""
 
 
 class Response(Message):
@@ -85,33 +104,57 @@ class Response(Message):
     channel = "response"
 
     id: Id
+    """The request's."""
     error: Words | None = None
+    """Why it cannot be done, in words for the Keeper."""
     result: dict[str, Document] = Field(default_factory=dict)
+    """What the action gives."""
 
 
 class Condition(Part):
     """What anyone may know of a seat. It never holds a value, a picture or a count of dice."""
 
     link: SeatLink
-    sensors: tuple[Sensor, ...] = Field(max_length=3)  # Those that work now.
+    """How the cup reaches its hub, or `camera` for a deck alone, `touch` for a page and `other` for the
+    rest."""
+    sensors: tuple[Sensor, ...] = Field(max_length=3)
+    """Those of these that work now. It may be empty."""
+    reads_dice: bool = Field(default_factory=lambda known: "camera" in known.get("sensors", ()))
+    """Whether its reveals can hold the dice's values now. If left out, whether it has a working camera."""
     ready: bool = False
-    waiting_for: Words | None = None  # Why it is not ready: "rattle the cup".
+    """It has an ask, and would notice a slam."""
+    waiting_for: Words | None = None
+    """Why it is not ready: "rattle the cup"."""
     rattling: bool = False
+    """The cup is being shaken."""
     cup_down: bool = False
+    """The cup has landed and is not yet lifted."""
     dice: DiceState = "none"
-    spoilt_by: Words | None = None  # Why the cup must be thrown again: "a die is cocked".
+    """How the covered dice lie. `spoilt` has the throw asked for again."""
+    spoilt_by: Words | None = None
+    """Why the cup must be thrown again: "a die is cocked"."""
     faults: tuple[Words, ...] = Field((), max_length=MAX_FAULTS)
+    """What is wrong with the seat, in words for the Keeper."""
     battery: float | None = Field(None, ge=0, le=1)
-    cup_bound_ms: float | None = Field(None, ge=0)  # Width of the bound on a cup's own clock.
+    """The cup's charge, from 0 to 1."""
+    cup_bound_ms: float | None = Field(None, ge=0)
+    """Width of the bound on a cup's own clock."""
 
 
 class SeatReport(Condition):
+    """A seat's condition, and where it stands with its orders."""
+
     seat: Slug
-    referee: Id | None = None  # With `serial`, the order that it holds.
+    """Its name on its hub."""
+    referee: Id | None = None
+    """The `referee` of the order that it holds."""
     serial: int = 0
+    """The `serial` of that order."""
     ask: Id | None = None
-    # It has no slam for this ask before this time. Once it has slammed, this never passes that slam.
+    """The `ask` of that order."""
     complete: Seconds | None = None
+    """It has no slam for this ask before this time, and never will. Once it has slammed, this never passes
+    that slam's `earliest`, even after the ack. Null promises nothing."""
 
 
 class Pulse(Message):
@@ -121,19 +164,28 @@ class Pulse(Message):
     qos = 0
 
     boot: Id
-    clock: Seconds  # Read after the probe came, and before this left.
-    probe: Seconds | None = None  # That probe's `sent`, with its `referee`.
+    """An id that the hub makes up afresh whenever it starts, or its clock does."""
+    clock: Seconds
+    """The time on the hub's clock, read after the probe came and before this left."""
+    probe: Seconds | None = None
+    """The `sent` of the probe that this answers, unchanged. Null if it answers none."""
     referee: Id | None = None
+    """That probe's `referee`."""
     seats: tuple[SeatReport, ...] = Field(max_length=MAX_SEATS_ON_HUB)
+    """All of the hub's seats, every time."""
 
 
 class SeatEvent(Message):
     """Sent again every 200 ms until it is acknowledged."""
 
     boot: Id
+    """As in the hub's pulses."""
     seq: int
+    """Different for each slam and reveal of one boot. A repeat keeps its number."""
     seat: Slug
+    """The seat's name on its hub."""
     ask: Id
+    """The `ask` of the order under which it happened."""
 
 
 class Slam(SeatEvent):
@@ -142,8 +194,11 @@ class Slam(SeatEvent):
     channel = "slam"
 
     earliest: Seconds
+    """The cup had not landed before this time."""
     latest: Seconds
+    """It had landed by this time."""
     timed_by: Literal["switch", "frames", "touch"]
+    """What noticed the landing: a switch or button, a camera's frames, or a page's key or touch."""
 
     @model_validator(mode="after")
     def _in_order(self) -> Self:
@@ -153,21 +208,31 @@ class Slam(SeatEvent):
 
 
 class ReadDie(Part):
-    value: int  # On top, counted as the order's die counts. A best guess where there is a doubt.
+    """One die as a seat has read it."""
+
+    value: int
+    """The result, counted as the order's die counts. A best guess where there is a doubt."""
     underside: int | None = None
-    doubt: Words | None = None  # Why somebody has to confirm it.
+    """The face that a deck's camera saw."""
+    doubt: Words | None = None
+    """Why somebody has to confirm it."""
 
 
 class Reveal(SeatEvent):
-    """The cup is lifted and its throw is due. A seat with no camera sends it with no dice."""
+    """The cup is lifted and its throw is due. A seat that cannot read dice sends it with none."""
 
     channel = "reveal"
 
     dice: tuple[ReadDie, ...] = Field((), max_length=MAX_DICE_IN_CUP)
-    picture: str | None = Field(None, max_length=MAX_PICTURE_CHARS)  # JPEG in base64, cropped to the cup.
-    changed: bool = False  # The dice moved under the cup after this reading was taken.
-    # Sent back in a `learn` request, with the confirmed `values` and the `dice_set`, once a doubt is settled.
+    """One for each of the order's `dice`, in that order. With none, or any that do not fit, they are
+    typed."""
+    picture: str | None = Field(None, max_length=MAX_PICTURE_CHARS)
+    """JPEG in base64, cropped to the cup."""
+    changed: bool = False
+    """The dice moved under the cup after this reading was taken."""
     seen: Document = None
+    """Sent back in a `learn` request, with the confirmed `values` and the `dice_set`, once a doubt is
+    settled."""
 
 
 FromHub = Status | Pulse | Slam | Reveal | Response

@@ -120,7 +120,7 @@ class Scheduler:
             # In a match both have the same fighter, so that only the hands differ.
             place = Place(visitor=visitor, fighter=spare[0] if match else visitor.fighter or fighter)
             if cup := cups.get(visitor.who):
-                place.seat, place.camera = cup.id, "camera" in cup.sensors
+                place.seat, place.camera = cup.id, cup.reads_dice
             else:
                 self.queue_state.phones += 1
                 # The seats of the Keeper's own invitations have no leading zero.

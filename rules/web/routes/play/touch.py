@@ -56,7 +56,10 @@ def _is_touch(message: Pulse | Slam | Reveal, seats: Collection[str]) -> bool:
     """A page has no camera and no switch, so it may claim neither, and can show no dice."""
     if isinstance(message, Pulse):
         return all(
-            it.seat in seats and it.link == "touch" and not it.sensors and it.dice != "spoilt"
+            it.seat in seats
+            and it.link == "touch"
+            and not (it.sensors or it.reads_dice)
+            and it.dice != "spoilt"
             for it in message.seats
         )
     if isinstance(message, Slam):
