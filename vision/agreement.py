@@ -34,11 +34,13 @@ def unanimous(reads: Sequence[Sequence[Die]], slack: float = 0.5) -> bool:
 
 def agree(reads: Sequence[Sequence[Die]]) -> tuple[Die, ...]:
     """The dice that most frames show, from left to right. One dissenting face makes a die unsure."""
-    dice = [_join(views, len(reads)) for views in follow(reads) if 2 * len(views) > len(reads)]
+    dice = [join(views, len(reads)) for views in follow(reads) if 2 * len(views) > len(reads)]
     return tuple(sorted(dice, key=lambda die: die.x))
 
 
-def _join(views: list[Die], frames: int) -> Die:
+def join(views: Sequence[Die], frames: int) -> Die:
+    """One die, from its views in some of that many frames."""
+
     def support(die: Die) -> float:
         return sum(view.confidence for view in views if (view.kind, view.face) == (die.kind, die.face))
 

@@ -28,6 +28,10 @@ def cup_mask(frame: Frame, cup: Deck) -> Frame:
     return cast(Frame, (reach < 0.95 * cup.radius).astype(np.uint8))
 
 
+def share_unchanged(before: Frame, after: Frame) -> float:
+    return float(np.mean(cv2.absdiff(before, after) <= _STEP))
+
+
 def moved(before: Frame, after: Frame, mask: Frame | None) -> bool:
     gain = (cv2.mean(after, mask)[0] + 1) / (cv2.mean(before, mask)[0] + 1)
     if abs(gain - 1) > _DRIFT:

@@ -151,7 +151,7 @@ class SeatGroup:
             return {}
         return {
             "dice": [
-                ReadDie(value=die.value, underside=die.underside, doubt=die.doubt and DOUBTS[die.doubt])
+                ReadDie(value=die.value, underside=die.face, doubt=die.doubt and DOUBTS[die.doubt])
                 for die in news.reading.dice
             ],
             "picture": base64.b64encode(picture(news.reading)).decode(),

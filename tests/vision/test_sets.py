@@ -142,7 +142,7 @@ def test_a_doubted_d20_takes_twenty_placements_and_is_then_known_by_its_looks():
     assert student.placements == 20
     misread = die("d12", 1, RED, sure=False, embedding=student.undersides[12].embedding)
     (result,) = match(settled(misread), [AskedDie(20)], dice_set).dice
-    assert (result.value, result.underside, result.sure) == (12, 7, True)
+    assert (result.value, result.face, result.sure) == (12, 7, True)
     assert not throw(dice_set, die("d20", 7, RED, sure=False, embedding=np.ones(128) / 128**0.5)).sure
 
 

@@ -21,7 +21,8 @@ TWINS = 0.96
 class Known:
     die: Die
     kind: Kind
-    underside: int
+    face: int
+    """The number turned to the camera."""
     top: int
     doubt: Literal["face", "unchecked"] | None
 

@@ -1,5 +1,7 @@
 """From settled dice to the throw that was asked for."""
 
+from vision.throws.cutouts import cut_out
+from vision.throws.from_above import RoleDoubt, TooFewDiceError, TopReading, match_from_above, read_photograph
 from vision.throws.matching import match
 from vision.throws.picture import picture
 from vision.throws.results import PERCENTILE, AskedDie, Changed, DieResult, Doubt, Reading, Rethrow, Role
@@ -15,6 +17,12 @@ __all__ = [
     "Reading",
     "Rethrow",
     "Role",
+    "RoleDoubt",
+    "TooFewDiceError",
+    "TopReading",
+    "cut_out",
     "match",
+    "match_from_above",
     "picture",
+    "read_photograph",
 ]

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from vision.dice import FACES, Kind
+from vision.dice import FACES, Die, Kind
 from vision.sets import DiceSet, colours
 from vision.sets.checking import name
 from vision.sets.lookup import Known, guess_top, look_up
@@ -16,7 +16,7 @@ def match(settled: Settled, asked: Sequence[AskedDie], dice_set: DiceSet) -> Rea
     if len(settled.dice) != len(asked):
         short = len(settled.dice) < len(asked)
         fault = "A die is missing" if short else "There are too many dice"
-        return Rethrow("missing" if short else "extra", f"{fault}. Throw {_describe(asked)}.")
+        return Rethrow("missing" if short else "extra", f"{fault}. Throw {in_words(asked)}.")
     if any(die.pose == "cocked" for die in settled.dice):
         return Rethrow("cocked", "A die is cocked. Throw again.")
     expected: set[Kind] = {each.kind for each in asked}
@@ -24,22 +24,34 @@ def match(settled: Settled, asked: Sequence[AskedDie], dice_set: DiceSet) -> Rea
         expected.add("d100")
     dice = _fit_kinds([look_up(dice_set, die, expected) for die in settled.dice], asked)
     if dice is None:
-        return Rethrow("wrong-kind", f"A die is of the wrong kind. Throw {_describe(asked)}.")
+        return Rethrow("wrong-kind", f"A die is of the wrong kind. Throw {in_words(asked)}.")
+    return Reading(assign(dice, asked, dice_set), settled)
+
+
+def assign(dice: Sequence[Known], asked: Sequence[AskedDie], dice_set: DiceSet) -> tuple[DieResult, ...]:
+    """A result for each die that was asked for. `dice` must be as many, and of those kinds."""
     results: dict[int, DieResult] = {}
     for kind in {each.kind for each in asked}:
         places = [i for i, each in enumerate(asked) if each.kind == kind]
         pool = [known for known in dice if _family(known.kind) == kind]
         results.update(zip(places, _cast_roles(pool, [asked[i] for i in places], dice_set), strict=True))
-    return Reading(tuple(results[i] for i in range(len(asked))), settled)
+    return tuple(results[i] for i in range(len(asked)))
 
 
 def _family(kind: Kind) -> Kind:
+    """A tens die is a d10."""
     return "d10" if kind == "d100" else kind
 
 
-def _describe(asked: Sequence[AskedDie]) -> str:
+def in_words(asked: Sequence[AskedDie]) -> str:
     counts = Counter(name("d100" if each.role == "tens" else each.kind) for each in asked)
     return " and ".join(f"one {kind}" if count == 1 else f"{count} {kind}s" for kind, count in counts.items())
+
+
+def nearest_face(kind: Kind, die: Die) -> int:
+    """The best guess at a die's face, if it is really of another kind than it was read as."""
+    face = die.face // 10 if die.kind == "d100" else die.face
+    return min(FACES[kind], key=lambda each: abs(each - face))
 
 
 def _fit_kinds(dice: list[Known], asked: Sequence[AskedDie]) -> list[Known] | None:
@@ -57,8 +69,7 @@ def _fit_kinds(dice: list[Known], asked: Sequence[AskedDie]) -> list[Known] | No
         else:
             misfits.append(known)
     for known, kind in zip(misfits, room.elements(), strict=True):
-        face = known.underside // 10 if known.kind == "d100" else known.underside
-        face = min(FACES[kind], key=lambda each: abs(each - face))
+        face = nearest_face(kind, known.die)
         fitted.append(Known(known.die, kind, face, guess_top(kind, face), "face"))
     return sorted(fitted, key=lambda known: known.die.x)
 
@@ -76,10 +87,10 @@ def _cast_roles(pool: list[Known], asked: list[AskedDie], dice_set: DiceSet) -> 
     for place, each in enumerate(asked):
         if each.role in ("tens", "draw") and place not in cast:
             index, clear = _pick(pool, each, dice_set)
-            certain &= clear or _all_show_the_same(pool)
+            certain &= clear or all_show_the_same(pool)
             cast[place] = pool.pop(index), certain
     rest = [place for place in range(len(asked)) if place not in cast]
-    certain &= len({asked[place].role for place in rest}) < 2 or _all_show_the_same(pool)
+    certain &= len({asked[place].role for place in rest}) < 2 or all_show_the_same(pool)
     cast.update((place, (known, certain)) for place, known in zip(rest, pool, strict=True))
     return [_result(each, *cast[place]) for place, each in enumerate(asked)]
 
@@ -108,12 +119,12 @@ def _pick(pool: list[Known], asked: AskedDie, dice_set: DiceSet) -> tuple[int, b
     return (firm.pop(), True) if len(firm) == 1 else (opinions[0][0], False)
 
 
-def _all_show_the_same(pool: list[Known]) -> bool:
+def all_show_the_same(pool: list[Known]) -> bool:
     return all(known.doubt is None and known.top == pool[0].top for known in pool)
 
 
 def _result(asked: AskedDie, known: Known, role_is_certain: bool) -> DieResult:
     value = asked.count(known.top, known.kind)
     return DieResult(
-        asked, value, known.top, known.underside, known.doubt if role_is_certain else "role", known.die
+        asked, value, known.top, known.face, known.doubt if role_is_certain else "role", known.die
     )

@@ -9,8 +9,9 @@ from vision.sets import DiceSet, Mismatch, confirm
 from vision.watcher import Settled
 
 Role = Literal["plain", "tens", "units", "draw"]
-Doubt = Literal["face", "role", "unchecked"]
-"""The face is hard to read; which die is which is unclear; nobody has confirmed what lies opposite."""
+Doubt = Literal["face", "role", "unchecked", "extra", "moved"]
+"""The face is hard to read; which die is which is unclear; nobody has confirmed what lies opposite;
+there are more of its kind than were asked for; it lay in the tray before, and may only have been pushed."""
 
 _KINDS: dict[int, Kind] = {4: "d4", 6: "d6", 8: "d8", 10: "d10", 12: "d12", 20: "d20"}
 
@@ -24,11 +25,15 @@ class AskedDie:
 
     def __post_init__(self) -> None:
         if self.sides not in _KINDS or (self.role in ("tens", "units") and self.sides != 10):
-            raise VisionError(f"A deck cannot read a {self.role} d{self.sides}. Type that die in instead.")
+            raise VisionError(f"A camera cannot read a {self.role} d{self.sides}. Type that die in instead.")
 
     @property
     def kind(self) -> Kind:
         return _KINDS[self.sides]
+
+    def fits(self, kind: Kind) -> bool:
+        """Whether a die of that kind can stand in this place. A tens die stands only for the tens."""
+        return self.role == "tens" if kind == "d100" else kind == self.kind
 
     def count(self, top: int, kind: Kind) -> int:
         """What the number printed on top of a die of that kind is worth in this role."""
@@ -52,7 +57,8 @@ class DieResult:
     value: int
     top: int
     """The number printed on the top face."""
-    underside: int
+    face: int
+    """The number turned to the camera."""
     doubt: Doubt | None
     die: Die = field(repr=False)
 

@@ -1,0 +1,141 @@
+"""Finds the throw that was asked for among all the dice that a photograph or a tray shows."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
+
+from pydantic import BaseModel, Field
+
+from vision.dice import MOST_DICE, Die, Frame, Kind
+from vision.errors import VisionError
+from vision.reader import Reader
+from vision.sets import DiceSet, colours
+from vision.sets.lookup import Known
+from vision.throws.matching import all_show_the_same, assign, in_words, nearest_face
+from vision.throws.results import AskedDie, DieResult
+
+MOST_PICTURED = 30
+
+
+class TooFewDiceError(VisionError):
+    """The picture does not hold the throw."""
+
+
+@dataclass(frozen=True, eq=False)
+class TopReading:
+    """A throw as read from above."""
+
+    dice: tuple[DieResult, ...]
+    """In the order asked."""
+    candidates: tuple[Known, ...]
+    """From left to right: those dice, and any others that a player might pick in their place."""
+    frame: Frame = field(repr=False)
+
+    def worth(self, candidate: Known, place: int) -> int | None:
+        """What a candidate would count in that place of the throw. None if it cannot stand there."""
+        asked = self.dice[place].asked
+        return asked.count(candidate.top, candidate.kind) if asked.fits(candidate.kind) else None
+
+
+def read_photograph(reader: Reader, frame: Frame, asked: Sequence[AskedDie], dice_set: DiceSet) -> TopReading:
+    """Raises TooFewDiceError, in words for the player, if the throw is not there."""
+    wanted: list[Kind] = ["d100" if each.role == "tens" else each.kind for each in asked]
+    dice = reader.read_picture(frame, "above", wanted=wanted).dice
+    if not dice:
+        raise TooFewDiceError(
+            "No dice were found in that picture. Take it from above, closer and in good light."
+        )
+    return match_from_above(dice, frame, asked, dice_set)
+
+
+def match_from_above(
+    dice: Sequence[Die],
+    frame: Frame,
+    asked: Sequence[AskedDie],
+    dice_set: DiceSet,
+    moved: Collection[Die] = (),
+) -> TopReading:
+    """Dice of other kinds are ignored. Those in `moved` may not have been thrown, so they are doubted."""
+    if len(asked) > MOST_DICE:
+        raise VisionError(f"A camera reads {MOST_DICE} dice at most. Type these in instead.")
+    seen = sorted(
+        (_known(die, die.kind) for die in dice), key=lambda it: (it.die in moved, -it.die.confidence)
+    )
+    strays = [known for known in seen if known.doubt and not _wanted(known, asked)]
+    chosen: list[Known] = []
+    spare: list[Known] = []
+    for kind in dict.fromkeys(each.kind for each in asked):
+        places = [each for each in asked if each.kind == kind]
+        taken, rivals = _choose([known for known in seen if _wanted(known, places)], places)
+        # A die that the reader doubts may be of the kind that is missing.
+        while len(taken) < len(places) and strays:
+            taken.append(_known(strays.pop().die, kind))
+        if len(taken) < len(places):
+            raise TooFewDiceError(f"Some dice are missing. This throw needs {in_words(asked)}.")
+        chosen += taken
+        spare += rivals
+    results = assign(sorted(chosen, key=lambda known: known.die.x), asked, dice_set)
+    candidates = sorted([*chosen, *spare][:MOST_PICTURED], key=lambda known: known.die.x)
+    return TopReading(
+        tuple(_doubted(it, candidates, spare, moved) for it in results), tuple(candidates), frame
+    )
+
+
+def _known(die: Die, kind: Kind) -> Known:
+    assert die.value is not None, "It is None only from below."
+    top = die.value if kind == die.kind else nearest_face(kind, die)
+    return Known(die, kind, top, top, None if die.sure else "face")
+
+
+def _wanted(known: Known, asked: Sequence[AskedDie]) -> bool:
+    return any(each.fits(known.kind) for each in asked)
+
+
+def _choose(pool: list[Known], places: list[AskedDie]) -> tuple[list[Known], list[Known]]:
+    """The likeliest dice of one kind, and the rest. Printed tens dice come before plain d10s as tens."""
+    printed = [known for known in pool if known.kind == "d100"]
+    plain = [known for known in pool if known.kind != "d100"]
+    tens = min(len(printed), sum(each.role == "tens" for each in places))
+    others = len(places) - tens
+    return printed[:tens] + plain[:others], printed[tens:] + plain[others:]
+
+
+def _doubted(
+    result: DieResult, pictured: list[Known], spare: list[Known], moved: Collection[Die]
+) -> DieResult:
+    kind = next(known.kind for known in pictured if known.die is result.die)
+    alike = [known for known in pictured if known.kind == kind]
+    if any(known.kind == kind for known in spare) and not all_show_the_same(alike):
+        return replace(result, doubt="extra")
+    return replace(result, doubt="moved") if result.die in moved and result.sure else result
+
+
+class _Option(BaseModel):
+    value: int
+    colour: colours.Colour
+
+
+class RoleDoubt(BaseModel):
+    """The dice that might be a throw's tens or draw die, kept until the player has said which it was."""
+
+    place: int = Field(ge=0)
+    tens: bool
+    options: list[_Option] = Field(max_length=MOST_PICTURED)
+
+    @classmethod
+    def of(cls, reading: TopReading) -> "RoleDoubt | None":
+        for place, result in enumerate(reading.dice):
+            if result.asked.role in ("tens", "draw") and result.doubt == "role":
+                options = [
+                    _Option(value=value, colour=colours.rounded(known.die.colour))
+                    for known in reading.candidates
+                    if (value := reading.worth(known, place)) is not None and known.kind != "d100"
+                ]
+                return cls(place=place, tens=result.asked.role == "tens", options=options)
+        return None
+
+    def learn(self, dice_set: DiceSet, values: Sequence[int]) -> DiceSet:
+        """Keeps the colour of the one die that shows what the player gave for that place."""
+        named = [it.colour for it in self.options if [it.value] == list(values[self.place : self.place + 1])]
+        if len(named) != 1:
+            return dice_set
+        return dice_set.model_copy(update={"tens_colour" if self.tens else "draw_colour": named[0]})

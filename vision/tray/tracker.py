@@ -1,0 +1,240 @@
+"""Follows each die in a tray from frame to frame: when it came, whether it rests, and what disturbed it."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Protocol
+
+from vision import motion
+from vision.agreement import join
+from vision.cameras.camera import Exposure
+from vision.dice import Die, Frame, Readout, View
+from vision.sets import colours
+from vision.tray import patches
+from vision.tray.camera_motion import SAME_PLACE, camera_move, radii_apart, same_face
+
+# Seconds from one reading to the next.
+_READ_WHEN_STILL, _READ_IN_MOTION, _READ_BLIND, _READ_WHEN_IDLE = 0.05, 0.09, 0.3, 5.0
+_SEARCH_EVERY = 1.0  # At every scale, in case the camera has been moved.
+# Seconds for which a die must lie in one place: unchanged to the pixel, or read surely, or at all.
+_REST_UNCHANGED, _REST_SURE, _REST_UNSURE = 0.09, 0.25, 1.0
+_BLINK = 0.3  # A die that is missed for no longer than this has not been away.
+_PUSHED_FOR = 0.5  # A die that is missing while things move may only be sliding.
+_HIDDEN_FOR = 30.0
+_TABLE_AFTER = 1.5  # No hand keeps still for this long, so the picture is then of the table.
+_PUSHED_RADII, _TIPPED_RADII = 4.0, 2.0
+_VIEWS = 3
+
+
+class PictureReader(Protocol):
+    def read_picture(self, frame: Frame, view: View, /, *, radius: float | None) -> Readout: ...
+
+
+@dataclass(eq=False)
+class TrackedDie:
+    """One die, for as long as it is in the tray, seen or hidden."""
+
+    view: Die
+    """The latest reading, carried along when the camera moves."""
+    patch: patches.Patch = field(repr=False)
+    came: float
+    steady_since: float
+    unchanged_since: float
+    views: list[Die] = field(repr=False)
+    """The last few readings in this place."""
+    rested_as: Die | None = None
+    """How it lay when it was last at rest. A die without this is forgotten as soon as it is missed."""
+    resting: bool = False
+    compared: bool = False
+    """It has been held against `rested_as` since it came to this place."""
+    missed_since: float | None = None
+    vacated_since: float | None = None
+    slid_at: float = -math.inf
+    turned_at: float = -math.inf
+
+    @property
+    def seen(self) -> bool:
+        return self.missed_since is None
+
+    @property
+    def die(self) -> Die:
+        """What the last few readings agree on, where it is now."""
+        return replace(
+            join(self.views, len(self.views)), x=self.view.x, y=self.view.y, radius=self.view.radius
+        )
+
+    def see(self, die: Die, frame: Frame) -> None:
+        self.view, self.patch = die, patches.patch(frame, die)
+        self.views = [*self.views[1 - _VIEWS :], die]
+        self.missed_since = self.vacated_since = None
+
+    def start_afresh(self, now: float) -> None:
+        """It has moved, so earlier readings say nothing of how it lies."""
+        self.views, self.compared = [], False
+        self.steady_since = self.unchanged_since = now
+
+    def use_up(self) -> None:
+        """It has been counted in a throw, so to every other throw it is a die that lay there before."""
+        self.came = self.slid_at = self.turned_at = -math.inf
+
+
+class DiceTracker:
+    """Feed it one camera's frames in order, from one thread. It reads no clock, and frames may be skipped."""
+
+    def __init__(self, reader: PictureReader) -> None:
+        self.dice: list[TrackedDie] = []
+        self.frame: Frame | None = None
+        """The last frame that was read."""
+        self.radius: float | None = None
+        self._reader = reader
+        self._anchor: Frame | None = None  # The first thumbnail of the present stillness.
+        self._still_from = self._read_at = self._searched_at = self._table_at = -math.inf
+        self._still_reads = 0
+        self._table: tuple[Frame, Frame] | None = None  # A frame with no hand in it, and its thumbnail.
+        self._stock: Frame | None = None  # The frame in which stock was last taken.
+
+    def feed(self, exposure: Exposure, *, watching: bool = True, take_stock: bool = False) -> None:
+        """Unless `watching`, it reads seldom. `take_stock` remembers the dice that lie in this very frame."""
+        frame, now = exposure.frame, exposure.latest
+        if self._table and self._table[0].shape != frame.shape:
+            self.dice, self.radius, self._table, self._stock, take_stock = [], None, None, None, True
+        thumbnail = motion.thumbnail(frame)
+        if self._anchor is None or motion.moved(self._anchor, thumbnail, None):
+            self._anchor, self._still_from, self._still_reads = thumbnail, now, 0
+        long_still = now - self._still_from >= _TABLE_AFTER
+        if self._table is None or (long_still and self._table_at <= self._still_from):
+            self._table, self._table_at = (frame, thumbnail), now
+        idle_read = (
+            not watching and long_still and not self._still_reads and now - self._read_at >= _READ_WHEN_IDLE
+        )
+        if take_stock or idle_read or (watching and now - self._read_at >= self._interval(now)):
+            fixed = motion.share_unchanged(self._table[1], thumbnail) > 0.5
+            self._follow(frame, self._read(frame, now, take_stock), now, self._table[0] if fixed else None)
+        if take_stock or idle_read:
+            self._stock = frame.copy()
+            for tracked in self.dice:
+                tracked.rested_as = tracked.rested_as or tracked.view
+
+    def _still(self, now: float) -> bool:
+        return now - self._still_from >= _READ_WHEN_STILL
+
+    def _interval(self, now: float) -> float:
+        if not self._still(now):
+            return _READ_IN_MOTION if self.radius or self.dice else _READ_BLIND
+        unrested = any(tracked.seen and not tracked.resting for tracked in self.dice)
+        if self._still_reads < (2 * _VIEWS if unrested else 1):
+            return _READ_WHEN_STILL
+        return _READ_BLIND if unrested else math.inf
+
+    def _read(self, frame: Frame, now: float, thoroughly: bool) -> list[Die]:
+        self._read_at = now
+        self._still_reads += self._still(now)
+        readout = self._reader.read_picture(frame, "above", radius=self.radius)
+        search = thoroughly or self._still(now) or now - self._searched_at >= _SEARCH_EVERY
+        if self.radius and readout.radius is None and search and self._still_reads < 2:
+            self._searched_at = now
+            readout = self._reader.read_picture(frame, "above", radius=None)
+        self.radius = readout.radius or self.radius
+        return [die for die in readout.dice if die.pose != "moving"]
+
+    def _follow(self, frame: Frame, found: list[Die], now: float, table: Frame | None) -> None:
+        self.frame = frame
+        if move := camera_move([tracked.view for tracked in self.dice], found):
+            for tracked in self.dice:
+                tracked.view = move.carry(tracked.view)
+        lost = list(self.dice)
+        for tracked, die in _pair(lost, found, lambda it, die: radii_apart(it.view, die) < SAME_PLACE):
+            self._stay(tracked, die, frame, now)
+        for tracked, die in _pair(lost, found, _may_have_been_pushed):
+            tracked.slid_at = now
+            tracked.start_afresh(now)
+            tracked.see(die, frame)
+        self.dice = [
+            tracked for tracked in self.dice if tracked not in lost or self._hidden(tracked, frame, now)
+        ]
+        self.dice += [self._newcomer(die, frame, now) for die in found]
+        for tracked in self.dice:
+            if tracked.seen:
+                _judge_rest(tracked, now, table)
+
+    def _stay(self, tracked: TrackedDie, die: Die, frame: Frame, now: float) -> None:
+        unchanged = patches.unmoved(tracked.patch, patches.patch(frame, tracked.view))
+        was_away = tracked.missed_since is not None and now - tracked.missed_since > _BLINK
+        shown = next((view for view in reversed(tracked.views) if view.sure), None)
+        if not unchanged:
+            tracked.unchanged_since = now
+            if was_away or (die.sure and shown and not same_face(shown, die)):
+                tracked.start_afresh(now)
+            # It was covered, and what now lies in its place looks different, however doubtful its face.
+            if was_away and self._still(now) and tracked.rested_as and not same_face(tracked.rested_as, die):
+                tracked.turned_at = now
+        tracked.see(die, frame)
+
+    def _hidden(self, tracked: TrackedDie, frame: Frame, now: float) -> bool:
+        """Whether a die that was not found may still be there."""
+        if tracked.missed_since is None:
+            tracked.missed_since = now
+        if tracked.rested_as is None:
+            return now - tracked.missed_since < _READ_IN_MOTION and not self._still(now)
+        here = patches.patch(frame, tracked.view)
+        if not (patches.vacated(tracked.patch, here) or patches.shows_bare_table(frame, tracked.patch)):
+            tracked.vacated_since = None
+            return now - tracked.missed_since < _HIDDEN_FOR
+        if tracked.vacated_since is None:
+            tracked.vacated_since = now
+        if not self._still(now) and now - tracked.vacated_since < _PUSHED_FOR:
+            return True
+        self._stock = None  # It is out of date: a die might be thrown to that very place.
+        return False
+
+    def _newcomer(self, die: Die, frame: Frame, now: float) -> TrackedDie:
+        patch = patches.patch(frame, die)
+        overlooked = self._stock is not None and patches.unmoved(patches.patch(self._stock, die), patch)
+        return TrackedDie(die, patch, -math.inf if overlooked else now, now, now, [die])
+
+
+def _pair(
+    lost: list[TrackedDie], found: list[Die], fits: Callable[[TrackedDie, Die], bool]
+) -> Sequence[tuple[TrackedDie, Die]]:
+    """Takes out of both lists the pairs that fit, the nearest first."""
+    pairs = []
+    fitting = [(tracked, die) for tracked in lost for die in found if fits(tracked, die)]
+    for tracked, die in sorted(fitting, key=lambda pair: radii_apart(pair[0].view, pair[1])):
+        if tracked in lost and die in found:
+            lost.remove(tracked)
+            found.remove(die)
+            pairs.append((tracked, die))
+    return pairs
+
+
+def _may_have_been_pushed(tracked: TrackedDie, die: Die) -> bool:
+    was = tracked.rested_as
+    if was is None or not _same_die(was, die):
+        return False
+    return radii_apart(tracked.view, die) < (_PUSHED_RADII if same_face(was, die) else _TIPPED_RADII)
+
+
+def _same_die(one: Die, other: Die) -> bool:
+    return one.kind == other.kind and colours.distance(one.colour, other.colour) <= colours.APART
+
+
+def _judge_rest(tracked: TrackedDie, now: float, table: Frame | None) -> None:
+    die, steady, views = tracked.die, now - tracked.steady_since, len(tracked.views)
+    tracked.resting = (
+        (now - tracked.unchanged_since >= _REST_UNCHANGED and views >= (2 if die.sure else _VIEWS))
+        or (steady >= _REST_SURE and views >= _VIEWS and die.sure)
+        or steady >= _REST_UNSURE
+    ) and not (table is not None and patches.held(patches.patch(table, die), tracked.patch))
+    if not tracked.resting:
+        return
+    was = tracked.rested_as
+    # A doubtful face proves no change, unless the die has also left its place.
+    proven = was is not None and ((was.sure and die.sure) or tracked.slid_at >= tracked.steady_since)
+    if was and proven and not same_face(was, die) and not tracked.compared:
+        if _same_die(was, die):
+            tracked.turned_at = now
+        else:
+            tracked.came = tracked.steady_since
+    if die.sure or was is None or not was.sure or not tracked.compared:
+        tracked.rested_as = die
+    tracked.compared = True
