@@ -26,10 +26,6 @@ pillow_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_image
 Image.MAX_IMAGE_PIXELS = MOST_JPEG_PIXELS  # Pillow's own limit is lower than a phone's largest picture.
 
 
-class NotAPictureError(VisionError):
-    """The file is of no format that holds one picture. It may be a clip."""
-
-
 @dataclass(frozen=True)
 class LoadedPicture:
     """A picture upright, in 8-bit colour, and no larger than reading needs."""
@@ -53,9 +49,7 @@ def load_picture(source: Path | bytes, name: str | None = None) -> LoadedPicture
     except Image.DecompressionBombError:
         raise _too_large(name, MOST_JPEG_PIXELS) from None
     except UnidentifiedImageError:
-        raise NotAPictureError(
-            f"{name} is not a picture that Slamcup can open. Save it as {_NAMES}."
-        ) from None
+        raise VisionError(f"{name} is not a picture that Slamcup can open. Save it as {_NAMES}.") from None
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as fault:
         if isinstance(fault, OSError) and fault.strerror:
             raise VisionError(f"Cannot open {name}: {fault.strerror}. Give the path of a picture.") from None

@@ -15,7 +15,9 @@ TABLE = Rig(seed=3, table=True, cup_radius_mm=75, noise=0, depth_mm=300)
 
 def pair(tens, units, x=0, y=0):
     """Percentile dice, that many millimetres from the middle of the table."""
-    return Toss("d100", tens, RED, at=(x - 16, y - 5), turn=1), Toss("d10", units, WHITE, at=(x + 16, y + 5), turn=2)
+    return Toss("d100", tens, RED, at=(x - 16, y - 5), turn=1), Toss(
+        "d10", units, WHITE, at=(x + 16, y + 5), turn=2
+    )
 
 
 @cache

@@ -11,7 +11,15 @@ from support.trays import pair, table
 from vision.dice import Die
 from vision.errors import VisionError
 from vision.sets import DiceSet
-from vision.throws import PERCENTILE, AskedDie, RoleDoubt, TooFewDiceError, cut_out, match_from_above, read_photograph
+from vision.throws import (
+    PERCENTILE,
+    AskedDie,
+    TooFewDiceError,
+    colour_lessons,
+    cut_out,
+    match_from_above,
+    read_photograph,
+)
 
 FAN = (AskedDie(10, "draw"), AskedDie(10))
 
@@ -32,7 +40,10 @@ def values(reading):
 def test_other_kinds_are_ignored_and_nobodys_dice_need_a_first_check():
     reading = matched(PERCENTILE, top("d8", 2), top("d10", 5), top("d20", 19, sure=False), top("d100", 70))
     assert (values(reading), len(reading.candidates)) == ([70, 5], 2)
-    assert values(matched([AskedDie(10), AskedDie(8)], top("d100", 70), top("d8", 3), top("d10", 0))) == [10, 3]
+    assert values(matched([AskedDie(10), AskedDie(8)], top("d100", 70), top("d8", 3), top("d10", 0))) == [
+        10,
+        3,
+    ]
 
 
 def test_too_many_of_a_kind_are_offered_to_pick_from():
@@ -55,10 +66,10 @@ def test_a_missing_die_is_named_unless_a_doubtful_one_may_be_it():
 def test_plain_d10s_are_told_apart_by_one_answer_and_by_colour_after_that(asked, said, later):
     first = matched(asked, top("d10", 5, BLUE), top("d10", 7, RED))
     assert [die.doubt for die in first.dice] == ["role", "role"]
-    doubt = RoleDoubt.model_validate(RoleDoubt.of(first).model_dump(mode="json"))
-    learnt = doubt.learn(DiceSet(), said)
+    (keys,) = (keys for place, value, keys in colour_lessons(first) if said[place] == value)
+    learnt = DiceSet.load(keys)
     assert values(matched(asked, top("d10", 8, BLUE), top("d10", 1, RED), dice_set=learnt)) == later
-    assert doubt.learn(DiceSet(), [0, 0]) == DiceSet(), "no die showed that, so it teaches nothing"
+    assert not colour_lessons(matched(asked, top("d10", 7, BLUE), top("d10", 7, RED, sure=False)))
 
 
 def test_a_handful_of_twenty_is_read_and_more_are_refused():

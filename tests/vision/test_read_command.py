@@ -11,6 +11,7 @@ import pytest
 from PIL import Image
 
 from hub.cli.app import main
+from support.trays import pair, table
 from vision.render import Rig, Toss, render
 
 FRAME = render(
@@ -138,3 +139,40 @@ def test_a_folder_that_cannot_be_written(read, throw):
     code, _, err = read("--annotate", throw, throw)
     assert code == 2
     assert "Choose another folder" in err
+
+
+def clip(path, *scenes):
+    writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"MJPG"), 20, (640, 480))
+    for frame in scenes:
+        for _ in range(10):
+            writer.write(frame)
+    writer.release()
+    return path
+
+
+def test_a_clip_gives_a_line_for_each_throw(read, tmp_path):
+    throws = clip(tmp_path / "throws.avi", table(*pair(70, 5)), table(), table(*pair(0, 9, y=20)))
+    lines = [json.loads(line) for line in read("--json", throws)[1].splitlines()]
+    assert [(line["view"], [die["value"] for die in line["dice"]]) for line in lines] == [
+        ("above", [70, 5]),
+        ("above", [0, 9]),
+    ]
+    assert [line["at_s"] for line in lines] == pytest.approx([0, 1], abs=0.11)
+    assert read(throws)[1].startswith(f"{throws} at 0.0 s: d100 (top 70); d10 (top 5)\n")
+
+
+def test_a_clip_from_under_a_deck(read, tmp_path):
+    code, out, _ = read("--from", "below", clip(tmp_path / "deck.avi", FRAME))
+    assert (code, out.split(": ")[1]) == (0, "d100 (underside 90, top 00); d10 (underside 2, top 7)\n")
+
+
+def test_a_clip_with_no_throw_says_so(read, tmp_path):
+    code, out, err = read("--json", clip(tmp_path / "empty.avi", table()))
+    assert (code, out) == (0, "")
+    assert "No dice came to rest" in err
+
+
+def test_the_dice_of_a_large_photograph_are_placed_in_its_own_pixels(read, tmp_path):
+    cv2.imwrite(str(tmp_path / "large.jpg"), cv2.resize(table(*pair(70, 5)), (3840, 2880)))
+    tens = json.loads(read("--json", tmp_path / "large.jpg")[1])["dice"][0]
+    assert (tens["value"], tens["x"], tens["y"]) == pytest.approx((70, 1650, 1355), rel=0.02)

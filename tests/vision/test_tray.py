@@ -11,7 +11,7 @@ from support.trays import TABLE, FilmedTray, from_elsewhere, pair, table, with_h
 from vision.cameras import Exposure
 from vision.render import Toss, render
 from vision.throws import PERCENTILE, AskedDie
-from vision.tray import WantedThrow, every_throw
+from vision.tray import WantedThrow, advice, every_throw
 
 THROW = WantedThrow("throw", PERCENTILE)
 OLD, NEW = pair(30, 2, y=-35), pair(70, 5, y=30)
@@ -112,7 +112,7 @@ def test_the_first_reading_stands_and_a_nudged_die_is_flagged(nudge):
 
 def test_a_hand_that_moves_beside_the_dice_does_not_hold_them_up():
     tray = asked(table())
-    tray.film(with_hand(table(*pair(70, 5, x=-60)), x=110 + 3 * step, y=10) for step in range(9))
+    tray.film(with_hand(table(*pair(70, 5, x=-60)), x=110 + 3 * step, y=10) for step in range(11))
     assert tray.values() == [70, 5]
 
 
@@ -167,13 +167,18 @@ def test_with_nothing_wanted_a_busy_table_is_hardly_read():
 def test_advice_on_light_and_distance():
     assert asked(table(*NEW)).report.advice is None
     assert "dark" in asked(table() // 12).report.advice
-    assert "closer" in asked(render(replace(TABLE, view_mm=340), NEW, cover="bare").frame).report.advice
+    far_off = render(replace(TABLE, view_mm=340), NEW, cover="bare")
+    assert "closer" in advice(far_off.frame, far_off.dice)
 
 
 def test_every_throw_of_a_film_is_found_once():
     late = [table(d6(4, x=-30))] * 6 + [table(d6(4, x=-30), Toss("d20", 17, BLUE, at=(30, 0)))] * 20
-    frames = [table(d6(1))] * 20 + [table()] * 6 + [table(d6(1))] * 8 + [table()] * 6 + late + [table(*NEW)] * 8
+    frames = (
+        [table(d6(1))] * 20 + [table()] * 6 + [table(d6(1))] * 8 + [table()] * 6 + late + [table(*NEW)] * 8
+    )
     film = (Exposure(frame, at * PERIOD, at * PERIOD) for at, frame in enumerate(frames))
     throws = list(every_throw(shared_reader(), film))
     assert [[die.value for die in throw.dice] for throw in throws] == [[1], [1], [4, 17], [70, 5]]
-    assert [throw.at for throw in throws] == pytest.approx([0, 26 * PERIOD, 46 * PERIOD, 66 * PERIOD], abs=0.1)
+    assert [throw.at for throw in throws] == pytest.approx(
+        [0, 26 * PERIOD, 46 * PERIOD, 66 * PERIOD], abs=0.1
+    )

@@ -3,8 +3,6 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 
-from pydantic import BaseModel, Field
-
 from vision.dice import MOST_DICE, Die, Frame, Kind
 from vision.errors import VisionError
 from vision.reader import Reader
@@ -109,33 +107,18 @@ def _doubted(
     return replace(result, doubt="moved") if result.die in moved and result.sure else result
 
 
-class _Option(BaseModel):
-    value: int
-    colour: colours.Colour
+def colour_lessons(reading: TopReading) -> list[tuple[int, int, dict[str, list[float]]]]:
+    """What the player's answer can teach: a place, a value for it, and the keys that their set then gains.
 
-
-class RoleDoubt(BaseModel):
-    """The dice that might be a throw's tens or draw die, kept until the player has said which it was."""
-
-    place: int = Field(ge=0)
-    tens: bool
-    options: list[_Option] = Field(max_length=MOST_PICTURED)
-
-    @classmethod
-    def of(cls, reading: TopReading) -> "RoleDoubt | None":
-        for place, result in enumerate(reading.dice):
-            if result.asked.role in ("tens", "draw") and result.doubt == "role":
-                options = [
-                    _Option(value=value, colour=colours.rounded(known.die.colour))
-                    for known in reading.candidates
-                    if (value := reading.worth(known, place)) is not None and known.kind != "d100"
-                ]
-                return cls(place=place, tens=result.asked.role == "tens", options=options)
-        return None
-
-    def learn(self, dice_set: DiceSet, values: Sequence[int]) -> DiceSet:
-        """Keeps the colour of the one die that shows what the player gave for that place."""
-        named = [it.colour for it in self.options if [it.value] == list(values[self.place : self.place + 1])]
-        if len(named) != 1:
-            return dice_set
-        return dice_set.model_copy(update={"tens_colour" if self.tens else "draw_colour": named[0]})
+    Where only one die shows the value given for the tens or the draw, that die's colour has that role.
+    """
+    lessons = []
+    for place, result in enumerate(reading.dice):
+        if result.asked.role in ("tens", "draw") and result.doubt == "role":
+            worths = [reading.worth(known, place) for known in reading.candidates]
+            lessons += [
+                (place, worth, {f"{result.asked.role}_colour": [*colours.rounded(known.die.colour)]})
+                for known, worth in zip(reading.candidates, worths, strict=True)
+                if worth is not None and worths.count(worth) == 1 and known.kind != "d100"
+            ]
+    return lessons

@@ -14,10 +14,10 @@ from vision.tray import patches
 from vision.tray.camera_motion import SAME_PLACE, camera_move, radii_apart, same_face
 
 # Seconds from one reading to the next.
-_READ_WHEN_STILL, _READ_IN_MOTION, _READ_BLIND, _READ_WHEN_IDLE = 0.05, 0.09, 0.3, 5.0
+_READ_WHEN_STILL, _READ_IN_MOTION, _READ_BLIND, _READ_WHEN_IDLE = 0.05, 0.09, 0.2, 5.0
 _SEARCH_EVERY = 1.0  # At every scale, in case the camera has been moved.
 # Seconds for which a die must lie in one place: unchanged to the pixel, or read surely, or at all.
-_REST_UNCHANGED, _REST_SURE, _REST_UNSURE = 0.09, 0.25, 1.0
+_REST_UNCHANGED, _REST_SURE, _REST_UNSURE = 0.09, 0.25, 1.5
 _BLINK = 0.3  # A die that is missed for no longer than this has not been away.
 _PUSHED_FOR = 0.5  # A die that is missing while things move may only be sliding.
 _HIDDEN_FOR = 30.0
@@ -58,10 +58,11 @@ class TrackedDie:
 
     @property
     def die(self) -> Die:
-        """What the last few readings agree on, where it is now."""
-        return replace(
-            join(self.views, len(self.views)), x=self.view.x, y=self.view.y, radius=self.view.radius
-        )
+        """What the last few readings agree on, where it is now. A later blur does not undo a sure reading."""
+        agreed = join(self.views, len(self.views))
+        if self.compared and self.rested_as and self.rested_as.sure and not agreed.sure:
+            agreed = self.rested_as
+        return replace(agreed, x=self.view.x, y=self.view.y, radius=self.view.radius)
 
     def see(self, die: Die, frame: Frame) -> None:
         self.view, self.patch = die, patches.patch(frame, die)
@@ -155,6 +156,7 @@ class DiceTracker:
         self.dice += [self._newcomer(die, frame, now) for die in found]
         for tracked in self.dice:
             if tracked.seen:
+                tracked.unchanged_since = min(tracked.unchanged_since, self._still_from)
                 _judge_rest(tracked, now, table)
 
     def _stay(self, tracked: TrackedDie, die: Die, frame: Frame, now: float) -> None:

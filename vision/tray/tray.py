@@ -15,7 +15,7 @@ from vision.tray.tracker import DiceTracker, PictureReader, TrackedDie
 
 Half = Literal["left", "right"]
 
-_WAIT_FOR_OTHERS = 1.5  # Seconds. Something that is taken for a die may never come to rest.
+_WAIT_FOR_OTHERS = 2.0  # Seconds. Something that is taken for a die may never come to rest.
 _DARK, _GLARING = 35, 235  # The picture's mean level.
 _LEAST_RADIUS_PX = 18
 _MOST_RADIUS = 0.2  # As a share of the picture's shorter side.
