@@ -22,7 +22,9 @@ class Die:
     """A plain or draw die counts 1 to `sides`, so a d10's 0 is 10. Tens run 0 to 90, and units 0 to 9."""
 
     sides: int
+    """How many it has."""
     role: Role = "plain"
+    """How it is counted."""
 
     @property
     def faces(self) -> range:
@@ -43,10 +45,15 @@ class Throw:
     """Answered by a list with one value for each die. With no `who`, the Keeper or the referee throws."""
 
     key: str
+    """Unique within the duel."""
     who: str | None
-    label: str  # What it is for: "damage to Ed".
-    words: str  # What goes in the cup: "one d10, plus two".
+    """The fighter who throws."""
+    label: str
+    """What it is for: "damage to Ed"."""
+    words: str
+    """What goes in the cup: "one d10, plus two"."""
     dice: tuple[Die, ...]
+    """The dice to throw."""
 
     def check(self, answer: Any) -> None:
         if not isinstance(answer, list) or len(answer) != len(self.dice):
@@ -61,7 +68,9 @@ class Throw:
 @dataclass(frozen=True, slots=True)
 class Option:
     value: str
+    """What the answer holds."""
     label: str
+    """What a person is shown."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,12 +82,19 @@ class Field:
     """
 
     name: str
+    """Its key in the answer."""
     label: str
+    """What a person is shown."""
     default: str | int
+    """What is taken if nobody chooses."""
     options: tuple[Option, ...] = ()
+    """What may be chosen."""
     low: int = 0
+    """The least that a number may be."""
     high: int = 0
+    """The most that a number, or a text's length, may be."""
     kind: Literal["plain", "text", "fighter", "gun"] = "plain"
+    """What sort of value it takes."""
 
     def check(self, value: Any) -> None:
         if self.kind == "text":
@@ -100,9 +116,13 @@ class Choice:
     """Answered by a value for each field, by name. The defaults must lead to the game's end."""
 
     key: str
+    """Unique within the duel."""
     who: str | None
+    """The fighter who chooses. Null for the Keeper."""
     label: str
+    """The question."""
     fields: tuple[Field, ...]
+    """The parts of the answer."""
     # Raises BadAnswerError if the fields do not fit together. It is neither sent nor stored.
     check_whole: Annotated[
         SkipJsonSchema[Callable[[Mapping[str, Any]], object] | None], pydantic.Field(exclude=True)
@@ -135,9 +155,13 @@ class Race:
     """Who slams first. Each entrant's cup holds a throw, which stays covered until the game asks for it."""
 
     key: str
+    """Unique within the duel."""
     label: str
+    """What a person is shown."""
     throws: tuple[Throw, ...]
+    """What each entrant's cup holds."""
     bell: bool = False
+    """Whether they must wait for a bell."""
 
     @property
     def entrants(self) -> list[str]:

@@ -16,16 +16,23 @@ class Event:
     """Something that happened. An event of kind `result` sums up a round or a game."""
 
     kind: str
-    text: str  # Plain Western words, fit to be spoken.
-    data: dict[str, Any] = field(default_factory=dict)  # Plain JSON.
-    why: tuple[str, ...] = ()  # The working behind each number.
+    """What happened, such as `shot`."""
+    text: str
+    """Plain Western words, fit to be spoken."""
+    data: dict[str, Any] = field(default_factory=dict)
+    """The particulars, as plain JSON."""
+    why: tuple[str, ...] = ()
+    """The working behind each number."""
 
 
 @dataclass(frozen=True, slots=True)
 class Stat:
     label: str
+    """What is counted."""
     value: str
+    """As it is shown."""
     why: tuple[str, ...] = ()
+    """The working behind it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,26 +40,39 @@ class Card:
     """A fighter or figure, as any page can show it."""
 
     name: str
+    """The fighter's."""
     subtitle: str = ""
+    """A line to go under the name."""
     state: str = ""
+    """A word or two on how they are."""
     out: bool = False
-    health: tuple[int, int] | None = None  # Now, and at most.
+    """Whether they are out of the fight."""
+    health: tuple[int, int] | None = None
+    """Now, and at most."""
     stats: tuple[Stat, ...] = ()
-    lasting: dict[str, Any] = field(default_factory=dict)  # What outlasts the game: wounds, and guns' states.
+    """What else is worth showing."""
+    lasting: dict[str, Any] = field(default_factory=dict)
+    """What outlasts the game: wounds, and guns' states."""
 
 
 @dataclass(frozen=True, slots=True)
 class Scene:
     heading: str
+    """Where the game has got to."""
     cards: tuple[Card, ...]
+    """One for each fighter or figure."""
     stats: tuple[Stat, ...] = ()
+    """What concerns them all."""
 
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
     winners: tuple[str, ...]
+    """Their names, if there are any."""
     text: str
-    data: dict[str, Any] = field(default_factory=dict)  # What `slamcup resolve --json` prints.
+    """The ending in words."""
+    data: dict[str, Any] = field(default_factory=dict)
+    """What `slamcup resolve --json` prints."""
 
 
 Returned = TypeVar("Returned")
