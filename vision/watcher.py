@@ -43,7 +43,7 @@ class Settled:
 
 
 @dataclass(frozen=True)
-class Look:
+class Observation:
     """What one frame showed, at some moment from `earliest` to `latest` on the monotonic clock."""
 
     earliest: float
@@ -80,7 +80,7 @@ class Watcher:
         """No frame from before `slam` goes into any later reading. Safe to call from any thread."""
         self._not_before = slam
 
-    def feed(self, exposure: Exposure) -> Look:
+    def feed(self, exposure: Exposure) -> Observation:
         thumbnail = motion.thumbnail(exposure.frame)
         unbroken = exposure.latest - self._fed_at < _BREAK_IN_FRAMES
         self._fed_at = exposure.latest
@@ -100,7 +100,7 @@ class Watcher:
         elif self._deck.cover == "cup" and not self._settled:
             self._settled = self._read_still(exposure)
         clear = self._deck.confidence >= _CLEAR_SURVEY
-        return Look(exposure.earliest, exposure.latest, self._deck.cover, self._settled, clear)
+        return Observation(exposure.earliest, exposure.latest, self._deck.cover, self._settled, clear)
 
     def _oldest_in_use(self) -> float:
         if self._settled:

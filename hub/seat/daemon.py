@@ -13,8 +13,8 @@ from typing import Any, Self
 
 from firmware_bridge import Bridge, Clock, Cup
 from hub.errors import HubError
-from hub.seat.group import Light, Nudge, Output, SeatGroup
-from hub.seat.requests import Aim, refusal
+from hub.seat.group import Output, PollCup, SeatGroup, SetLamp
+from hub.seat.requests import InspectCamera, refusal
 from hub.settings import SeatSettings, Settings
 from rules.wire.connection import Broker, Connection
 from rules.wire.message import BadMessageError, Status, decode
@@ -88,8 +88,8 @@ class Daemon:
             bridge = self._exits.enter_context(Bridge(self._clock, self._hardware.pin_factory))
             for seat in settings.seats:
                 if seat.cup:
-                    feel = partial(self._hand_over, self._group.feel, seat.name)
-                    self._cups[seat.name] = bridge.open(seat.cup, feel)
+                    hear_cup = partial(self._hand_over, self._group.hear_cup, seat.name)
+                    self._cups[seat.name] = bridge.open(seat.cup, hear_cup)
                 if seat.camera and reader:
                     self._open_deck(seat, seat.camera, reader)
             await self._exits.enter_async_context(self._connection)
@@ -154,14 +154,14 @@ class Daemon:
 
     def _carry_out(self, output: Output) -> None:
         match output:
-            case Light(seat, lamp):
+            case SetLamp(seat, lamp):
                 if seat in self._cups:
                     self._cups[seat].lamp(lamp)
-            case Nudge(seat):
+            case PollCup(seat):
                 self._cups[seat].ask_complete()
-            case Aim(seat, request) if seat in self._aims:
+            case InspectCamera(seat, request) if seat in self._aims:
                 self._carry_out(refusal(request, HubError("That camera is being looked at. Ask again.")))
-            case Aim():
+            case InspectCamera():
                 self._aims[output.seat] = asyncio.create_task(self._aim(output))
             case _:
                 self._connection.publish(self._topics.from_hub(self._settings.hub, output.channel), output)
@@ -170,7 +170,7 @@ class Daemon:
         elif isinstance(output, Pulse) and self._joined:  # Until then, cups are still greeting.
             self._log_faults(output)
 
-    async def _aim(self, aim: Aim) -> None:
+    async def _aim(self, aim: InspectCamera) -> None:
         deck = self._decks[aim.seat]
         try:
             report = await asyncio.to_thread(inspect_rig, list(deck.frames), deck.reader, deck.cup_mm)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from firmware_bridge import CupEvent, Edge, Lamp
 from hub.seat.landing import Landed
 from hub.seat.outbox import Outbox
-from hub.seat.requests import Aim, RequestHandler
+from hub.seat.requests import InspectCamera, RequestHandler
 from hub.seat.seat import News, Seat, Uncovered
 from hub.settings import SeatSettings
 from rules.wire.seats import (
@@ -27,11 +27,11 @@ from rules.wire.seats import (
     ToHub,
 )
 from vision.throws import picture
-from vision.watcher import Look
+from vision.watcher import Observation
 
 # While the referee waits on a cup, ask it this often, and for this long.
-NUDGE_EVERY_S = 0.003
-NUDGE_FOR_S = 0.5
+POLL_EVERY_S = 0.003
+POLL_FOR_S = 0.5
 # With no probes coming, pulse this often, so that a referee who has missed our status still finds us.
 BEACON_S = 0.5
 
@@ -44,19 +44,19 @@ _ALWAYS_MOVING = {"complete", "cup_bound_ms"}
 
 
 @dataclass(frozen=True, slots=True)
-class Light:
+class SetLamp:
     seat: str
     lamp: Lamp
 
 
 @dataclass(frozen=True, slots=True)
-class Nudge:
+class PollCup:
     """Ask this seat's cup how far it is complete."""
 
     seat: str
 
 
-Output = Pulse | Slam | Reveal | Response | Light | Nudge | Aim
+Output = Pulse | Slam | Reveal | Response | SetLamp | PollCup | InspectCamera
 
 
 class SeatGroup:
@@ -67,7 +67,7 @@ class SeatGroup:
         self._outbox = Outbox()
         self._seq = itertools.count(1)
         self._needs: deque[float] = deque(maxlen=8)
-        self._nudged_at = self._pulsed_at = -math.inf
+        self._polled_at = self._pulsed_at = -math.inf
         self._told: dict[str, SeatReport] = {}
         self.refused = False  # Another hub had this name first, so its orders and requests are not ours.
 
@@ -88,13 +88,13 @@ class SeatGroup:
                 return [self._requests.answer(message, now)]
         return []
 
-    def feel(self, name: str, event: CupEvent, now: float) -> list[Output]:
-        news = self._seats[name].feel(event, now)
+    def hear_cup(self, name: str, event: CupEvent, now: float) -> list[Output]:
+        news = self._seats[name].hear_cup(event, now)
         return [] if isinstance(event, Edge) else self._after(self._seats[name], news, now)
 
-    def see(self, name: str, look: Look, now: float) -> list[Output]:
-        self._requests.see(name, look)
-        return self._after(self._seats[name], self._seats[name].see(look, now), now)
+    def see(self, name: str, observed: Observation, now: float) -> list[Output]:
+        self._requests.see(name, observed)
+        return self._after(self._seats[name], self._seats[name].see(observed, now), now)
 
     def lose_camera(self, name: str, fault: str, now: float) -> list[Output]:
         return self._after(self._seats[name], self._seats[name].lose_camera(fault, now), now)
@@ -102,7 +102,7 @@ class SeatGroup:
     def tick(self, now: float, probe: Probe | None = None) -> list[Output]:
         for seat in self._seats.values():
             self._post(seat, seat.tick(now), now)
-        outputs: list[Output] = [*self._outbox.take_due(now), *self._nudges(now)]
+        outputs: list[Output] = [*self._outbox.take_due(now), *self._polls(now)]
         if (
             probe
             or now >= self._pulsed_at + BEACON_S
@@ -114,7 +114,7 @@ class SeatGroup:
     def deadline(self, now: float) -> float:
         """When to `tick`, if nothing else happens first."""
         times = [
-            max(need, self._nudged_at + NUDGE_EVERY_S)
+            max(need, self._polled_at + POLL_EVERY_S)
             for need in self._needs
             if any(_unheard(seat, need, now) for seat in self._seats.values())
         ]
@@ -127,7 +127,7 @@ class SeatGroup:
         if order.duel:
             self._requests.stop_lessons()
         self._outbox.keep_only(order.seat, order.ask)
-        return [*self._after(seat, news, now), Light(order.seat, Lamp(order.lamp))]
+        return [*self._after(seat, news, now), SetLamp(order.seat, Lamp(order.lamp))]
 
     def _after(self, seat: Seat, news: News, now: float) -> list[Output]:
         self._post(seat, news, now)
@@ -159,15 +159,15 @@ class SeatGroup:
             "seen": self._requests.keep(ask, news.reading),
         }
 
-    def _nudges(self, now: float) -> list[Nudge]:
-        nudges = [
-            Nudge(name)
+    def _polls(self, now: float) -> list[PollCup]:
+        polls = [
+            PollCup(name)
             for name, seat in self._seats.items()
             if any(need <= now and _unheard(seat, need, now) for need in self._needs)
         ]
-        if nudges:
-            self._nudged_at = now
-        return nudges
+        if polls:
+            self._polled_at = now
+        return polls
 
     def _has_news(self, seat: Seat, now: float) -> bool:
         told, report = self._told.get(seat.settings.name), seat.report(now)
@@ -191,11 +191,11 @@ class SeatGroup:
 
 
 def _unheard(seat: Seat, need: float, now: float) -> bool:
-    rim = seat.rim
+    switches = seat.switches
     return (
-        rim is not None
+        switches is not None
         and seat.watching
-        and rim.works
-        and rim.heard_until <= need
-        and now < need + NUDGE_FOR_S
+        and switches.works
+        and switches.heard_until <= need
+        and now < need + POLL_FOR_S
     )

@@ -8,9 +8,9 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
-from hub.seat.rim import Rim
+from hub.seat.switches import CupSwitches
 from rules.wire.clock import Interval
-from vision.watcher import Look
+from vision.watcher import Observation
 
 # A tilted cup rocks flat within this time of its first touch, and until then the deck can look bare.
 SEATING_S = 0.015
@@ -23,7 +23,7 @@ STAY_S = 0.09
 # and this long to overrule a switch that felt nothing,
 OVERRULE_S = 0.25
 # by when its tilt switch has come to rest, or it is some other cup.
-STRANGER_S = 0.6
+WRONG_CUP_S = 0.6
 # How stale the news of a landing can be, and still belong to this wait.
 BACKLOG_S = 0.2
 
@@ -36,7 +36,7 @@ class Landed:
 
 
 @dataclass(frozen=True, slots=True)
-class Stranger:
+class WrongCup:
     """A cup stands on the deck, but the switches of this seat's cup say that it is another."""
 
 
@@ -45,13 +45,13 @@ class _Sighting:
     """An unbroken run of frames with a cup in them."""
 
     came: Interval
-    first: Look
+    first: Observation
     until: float
 
 
 class Landing:
-    def __init__(self, rim: Rim | None, vouch_s: float, now: float) -> None:
-        self._rim = rim
+    def __init__(self, switches: CupSwitches | None, vouch_s: float, now: float) -> None:
+        self._switches = switches
         self._vouch_s = vouch_s
         self.complete = now - BACKLOG_S
         self._cleared = self.complete  # Whatever ended before this was no landing.
@@ -59,57 +59,57 @@ class Landing:
         self._closures: list[Interval] = []
         self._sightings: list[_Sighting] = []
         self._standing: _Sighting | None = None
-        self._stranger = False
+        self._wrong_cup = False
         self._unexplained = math.inf  # A closure that the camera could neither vouch for nor rule out.
 
     def close(self, closure: Interval) -> None:
         if closure.latest >= max(self._cleared, self.complete):
             self._closures.append(closure)
 
-    def see(self, look: Look) -> None:
-        if not look.cup:
-            self._see_no_cup(look)
+    def see(self, observed: Observation) -> None:
+        if not observed.cup:
+            self._see_no_cup(observed)
         elif self._standing:
-            self._standing.until = look.latest
-        elif not self._stranger:
-            came = Interval(self._absent_at, look.latest + APPROACH_S)
-            self._standing = _Sighting(came, look, look.latest)
+            self._standing.until = observed.latest
+        elif not self._wrong_cup:
+            came = Interval(self._absent_at, observed.latest + APPROACH_S)
+            self._standing = _Sighting(came, observed, observed.latest)
             self._sightings.append(self._standing)
 
-    def _see_no_cup(self, look: Look) -> None:
-        self._standing, self._stranger = None, False
-        self._absent_at = look.earliest - SEATING_S
-        if not look.clear and self._rim and self._rim.works and self._rim.touching:
+    def _see_no_cup(self, observed: Observation) -> None:
+        self._standing, self._wrong_cup = None, False
+        self._absent_at = observed.earliest - SEATING_S
+        if not observed.clear and self._switches and self._switches.works and self._switches.touching:
             # A doubtful frame is not believed against a shut rim. Better a stall than a wrong call.
-            if self._closures and look.earliest > self._closures[-1].latest + self._vouch_s:
+            if self._closures and observed.earliest > self._closures[-1].latest + self._vouch_s:
                 self._unexplained = min(self._unexplained, self._closures[0].earliest)
             return
         # What looks like a hand may be a hand around the cup, so it takes longer to rule a closure out.
-        grace = BOUNCE_S if look.cover == "bare" else self._vouch_s
-        self._cleared = max(self._cleared, look.earliest - grace)
+        grace = BOUNCE_S if observed.cover == "bare" else self._vouch_s
+        self._cleared = max(self._cleared, observed.earliest - grace)
         self._closures = [closure for closure in self._closures if closure.latest >= self._cleared]
         self._sightings = [seen for seen in self._sightings if seen.until >= self._cleared]
 
-    def judge(self, sighted: bool) -> Landed | Stranger | None:
+    def judge(self, deck_works: bool) -> Landed | WrongCup | None:
         """Call it after each piece of news, saying whether the camera works."""
-        rim = self._rim if self._rim and self._rim.works else None
+        switches = self._switches if self._switches and self._switches.works else None
         suspects = [closure.earliest for closure in self._closures]
         suspects += [sighting.came.earliest for sighting in self._sightings]
-        if sighted:
+        if deck_works:
             # Closures are still to come from a cup that is silent, but the frames rule out older ones.
-            unheard = max(self._cleared, self._rim.complete) if self._rim else math.inf
+            unheard = max(self._cleared, self._switches.complete) if self._switches else math.inf
             self._promise(min(self._absent_at, unheard, *suspects))
-            return self._by_camera(self._standing, rim) if self._standing else None
+            return self._by_camera(self._standing, switches) if self._standing else None
         if self._closures:
             return self._landed(self._closures[0].earliest, self._closures[-1].latest, "switch")
-        if rim:
-            self._promise(min([rim.aloft_until, *suspects]))
+        if switches:
+            self._promise(min([switches.in_the_air_until, *suspects]))
         return None
 
     def _promise(self, until: float) -> None:
         self.complete = max(self.complete, min(until, self._unexplained))
 
-    def _by_camera(self, standing: _Sighting, rim: Rim | None) -> Landed | Stranger | None:
+    def _by_camera(self, standing: _Sighting, switches: CupSwitches | None) -> Landed | WrongCup | None:
         if self._closures:
             closure, seen = self._closures[0], self._sightings[0]
             agree = closure.latest >= seen.came.earliest and closure.earliest <= seen.came.latest
@@ -117,22 +117,22 @@ class Landing:
             if agree and in_time and math.isfinite(closure.width):
                 return self._landed(*closure, "switch")
             return self._landed(self.complete, max(standing.came.latest, self._closures[-1].latest), "frames")
-        return self._with_no_closure(standing, rim)
+        return self._with_no_closure(standing, switches)
 
-    def _with_no_closure(self, standing: _Sighting, rim: Rim | None) -> Landed | Stranger | None:
+    def _with_no_closure(self, standing: _Sighting, switches: CupSwitches | None) -> Landed | WrongCup | None:
         by_frames = self._landed(self.complete, standing.came.latest, "frames")
         stayed = standing.until - standing.first.latest
-        if rim is None:
+        if switches is None:
             return by_frames if stayed >= STAY_S else None
-        heard = rim.complete - standing.first.latest >= OVERRULE_S
-        if heard and stayed >= OVERRULE_S and rim.could_be_down:
+        heard = switches.complete - standing.first.latest >= OVERRULE_S
+        if heard and stayed >= OVERRULE_S and switches.could_be_down:
             return by_frames
-        if stayed < STRANGER_S:
+        if stayed < WRONG_CUP_S:
             return None
         if not heard:  # A cup that has fallen silent cannot disown the landing.
             return by_frames
-        self._standing, self._stranger = None, True
-        return Stranger()
+        self._standing, self._wrong_cup = None, True
+        return WrongCup()
 
     def _landed(self, earliest: float, latest: float, timed_by: Literal["switch", "frames"]) -> Landed:
         earliest = min(earliest, self._unexplained)

@@ -14,13 +14,13 @@ from rules.wire.seats import MAX_WORDS, Request, Response
 from vision.errors import VisionError
 from vision.sets import Lesson, Mismatch, start_lesson
 from vision.throws import Reading
-from vision.watcher import Look
+from vision.watcher import Observation
 
 Result = dict[str, JsonValue]
 
 
 @dataclass(frozen=True, slots=True)
-class Aim:
+class InspectCamera:
     """Inspect this seat's newest frames, and answer the request with the report."""
 
     seat: str
@@ -57,14 +57,14 @@ class RequestHandler:
         self._doubted.append((ask, reading))
         return ask
 
-    def see(self, seat: str, look: Look) -> None:
+    def see(self, seat: str, observed: Observation) -> None:
         if seat in self._lessons:
-            self._lessons[seat].see(look)
+            self._lessons[seat].see(observed)
 
     def stop_lessons(self) -> None:
         self._lessons.clear()
 
-    def answer(self, request: Request, now: float) -> Response | Aim:
+    def answer(self, request: Request, now: float) -> Response | InspectCamera:
         try:
             if request.seat not in self._seats:
                 raise HubError(f"This hub has no seat {request.seat}. It has: {', '.join(self._seats)}.")
@@ -74,7 +74,7 @@ class RequestHandler:
                 return Response(id=request.id, result=self._learn(seat, args))
             self._check_free(seat, now)
             if request.action == "aim":
-                return Aim(request.seat, request.id)
+                return InspectCamera(request.seat, request.id)
             return Response(id=request.id, result=self._teach(seat, request))
         except (HubError, RulesError, VisionError) as fault:
             return refusal(request.id, fault)
@@ -83,7 +83,7 @@ class RequestHandler:
         """A lesson or an inspection would tell of the dice under the cup."""
         if any(other.order and (other.order.duel or other.order.ask) for other in self._seats.values()):
             raise HubError("Not during a duel. Finish or abandon it first.")
-        if not seat.sighted(now):
+        if not seat.deck_works(now):
             raise HubError(f"Seat {seat.settings.name} has no working camera.")
 
     def _teach(self, seat: Seat, request: Request) -> Result:

@@ -6,21 +6,21 @@ from dataclasses import dataclass
 from pydantic import JsonValue
 
 from firmware_bridge import Booted, CupEvent, Edge
-from hub.seat.covered import Covered
-from hub.seat.landing import Landed, Landing, Stranger
-from hub.seat.rim import Rim
+from hub.seat.covered_dice import CoveredDice
+from hub.seat.landing import Landed, Landing, WrongCup
+from hub.seat.switches import CupSwitches
 from hub.settings import SeatSettings
 from rules.wire.seats import MAX_WORDS, Order, SeatReport, Sensor
 from vision.dice import Die
 from vision.errors import VisionError
 from vision.sets import DiceSet
 from vision.throws import AskedDie, CupThrow, Reading
-from vision.watcher import Look
+from vision.watcher import Observation
 
 # Shorter than the referee's patience with a silent hub, so that the switch can take over in time.
-BLIND_AFTER_S = 1.5
+CAMERA_LOST_S = 1.5
 # Players start to rattle before they are asked.
-EAGER_S = 3.0
+EARLY_RATTLE_S = 3.0
 RATTLING_S = 1.0
 
 
@@ -41,9 +41,9 @@ class Seat:
     def __init__(self, settings: SeatSettings, now: float) -> None:
         self.settings = settings
         self.order: Order | None = None
-        self.rim = Rim(settings.cup) if settings.cup else None
-        self._look: Look | None = None
-        self._looked_at = now
+        self.switches = CupSwitches(settings.cup) if settings.cup else None
+        self._observed: Observation | None = None
+        self._observed_at = now
         self._camera_fault: str | None = None
         self._seen_bare = False
         self._landed_at = -math.inf
@@ -52,9 +52,9 @@ class Seat:
 
     def _begin(self, now: float) -> None:
         self._landing: Landing | None = None
-        self._covered: Covered | None = None
+        self._covered: CoveredDice | None = None
         self._revealed = False
-        self._rattle_after = max(now - EAGER_S, self._landed_at)
+        self._rattle_after = max(now - EARLY_RATTLE_S, self._landed_at)
         # A landing may have been missed, so nothing is promised until it is ready again.
         self._unsure = False
         self._trouble: str | None = None
@@ -68,84 +68,84 @@ class Seat:
             self._begin(now)
         return self.tick(now)
 
-    def feel(self, event: CupEvent, now: float) -> News:
-        assert self.rim
-        closures = self.rim.feed(event, now)
+    def hear_cup(self, event: CupEvent, now: float) -> News:
+        assert self.switches
+        closures = self.switches.feed(event, now)
         if isinstance(event, Edge):
             return None  # It means nothing until the cup is complete past it.
         if self._landing and not self._covered:
             for closure in closures:
                 self._landing.close(closure)
-            if isinstance(event, Booted) and not self.sighted(now):
+            if isinstance(event, Booted) and not self.deck_works(now):
                 self._doubt("The cup restarted.", now)
         return self.tick(now)
 
-    def see(self, look: Look, now: float) -> News:
-        self._look, self._looked_at, self._camera_fault = look, now, None
-        self._seen_bare = look.cover == "bare" or (self._seen_bare and not look.cup)
+    def see(self, observed: Observation, now: float) -> News:
+        self._observed, self._observed_at, self._camera_fault = observed, now, None
+        self._seen_bare = observed.cover == "bare" or (self._seen_bare and not observed.cup)
         if self._covered:
-            self._covered.see(look)
+            self._covered.see(observed)
         elif self._landing:
-            self._landing.see(look)
+            self._landing.see(observed)
         return self.tick(now)
 
     def lose_camera(self, fault: str, now: float) -> News:
-        self._camera_fault, self._look, self._seen_bare = fault, None, False
+        self._camera_fault, self._observed, self._seen_bare = fault, None, False
         return self.tick(now)
 
     def tick(self, now: float) -> News:
         if self.order is None or self.order.ask is None:
             return None
-        sighted = self.sighted(now)
+        deck_works = self.deck_works(now)
         if self._covered:
-            return self._uncover(self._covered, self.order, sighted)
-        if (self._landing is None or self._unsure) and self._to_do(sighted) is None:
-            self._get_ready(sighted, now)
-        match self._landing.judge(sighted) if self._landing else None:
+            return self._uncover(self._covered, self.order, deck_works)
+        if (self._landing is None or self._unsure) and self._to_do(deck_works) is None:
+            self._get_ready(deck_works, now)
+        match self._landing.judge(deck_works) if self._landing else None:
             case Landed() as landed:
-                self._cover(landed, self.order, sighted)
+                self._cover(landed, self.order, deck_works)
                 return landed
-            case Stranger():
+            case WrongCup():
                 self._doubt("Another cup was put on this deck, or this cup's tilt switch is dead.", now)
         return None
 
-    def sighted(self, now: float) -> bool:
-        working = self._camera_fault is None and now - self._looked_at < BLIND_AFTER_S
+    def deck_works(self, now: float) -> bool:
+        working = self._camera_fault is None and now - self._observed_at < CAMERA_LOST_S
         return self.settings.camera is not None and working
 
     def dice_set(self, stored: JsonValue) -> DiceSet:
         trusted = stored is None and self.settings.trust_standard_dice
         return DiceSet.standard() if trusted else DiceSet.load(stored)
 
-    def _to_do(self, sighted: bool) -> str | None:
+    def _to_do(self, deck_works: bool) -> str | None:
         """What keeps the seat from being ready."""
-        rim = self.rim if self.rim and self.rim.works else None
-        if not sighted and not rim:
+        switches = self.switches if self.switches and self.switches.works else None
+        if not deck_works and not switches:
             return "mend the cup or the camera"
-        if sighted and not self._seen_bare:
+        if deck_works and not self._seen_bare:
             return "lift the cup and clear the deck"
-        if rim and rim.has_tilt:
-            if not rim.upright and rim.upright_at <= self._landed_at:
+        if switches and switches.has_tilt:
+            if not switches.upright and switches.upright_at <= self._landed_at:
                 return "turn the cup upright"
-            return "rattle the cup" if rim.rattled_at <= self._rattle_after else None
-        return "lift the cup" if rim and not sighted and rim.touching else None
+            return "rattle the cup" if switches.rattled_at <= self._rattle_after else None
+        return "lift the cup" if switches and not deck_works and switches.touching else None
 
-    def _get_ready(self, sighted: bool, now: float) -> None:
+    def _get_ready(self, deck_works: bool, now: float) -> None:
         self._unsure, self._trouble = False, None
         if self._landing is None:
-            self._landing = Landing(self.rim, self.settings.vouch_ms / 1000, now)
-            if sighted and self._look:
-                self._landing.see(self._look)
+            self._landing = Landing(self.switches, self.settings.vouch_ms / 1000, now)
+            if deck_works and self._observed:
+                self._landing.see(self._observed)
 
     def _doubt(self, trouble: str, now: float) -> None:
         self._unsure, self._trouble, self._rattle_after = True, trouble, now
 
-    def _cover(self, landed: Landed, order: Order, sighted: bool) -> None:
+    def _cover(self, landed: Landed, order: Order, deck_works: bool) -> None:
         self._landed_at = landed.latest
-        self._covered = Covered(landed, self.rim, self._throw(order, landed), self._old_dice)
-        if sighted and self._look:
-            self._covered.see(self._look)
-        self._covered.judge(sighted)
+        self._covered = CoveredDice(landed, self.switches, self._throw(order, landed), self._old_dice)
+        if deck_works and self._observed:
+            self._covered.see(self._observed)
+        self._covered.judge(deck_works)
 
     def _throw(self, order: Order, landed: Landed) -> CupThrow | None:
         if not order.dice or self.settings.camera is None:
@@ -157,8 +157,8 @@ class Seat:
             self._trouble = str(fault)
             return None
 
-    def _uncover(self, covered: Covered, order: Order, sighted: bool) -> Uncovered | None:
-        covered.judge(sighted)
+    def _uncover(self, covered: CoveredDice, order: Order, deck_works: bool) -> Uncovered | None:
+        covered.judge(deck_works)
         if covered.reading:
             self._old_dice = covered.reading.settled.dice
         if self._revealed or not covered.lifted or not order.due or covered.spoilt_by:
@@ -180,8 +180,8 @@ class Seat:
         return self._landing.complete if self._landing and not self._unsure else None
 
     def report(self, now: float) -> SeatReport:
-        rim, order, covered, sighted = self.rim, self.order, self._covered, self.sighted(now)
-        sensors = self._sensors(sighted)
+        switches, order, covered, deck_works = self.switches, self.order, self._covered, self.deck_works(now)
+        sensors = self._sensors(deck_works)
         ready = covered is not None or (self.complete is not None and bool(sensors))
         return SeatReport(
             seat=self.settings.name,
@@ -192,24 +192,24 @@ class Seat:
             link=self.settings.cup.link if self.settings.cup else "camera",
             sensors=sensors,
             ready=ready,
-            waiting_for=self._to_do(sighted) if self.ask and not ready else None,
-            rattling=rim is not None and max(now - RATTLING_S, self._landed_at) < rim.rattled_at,
+            waiting_for=self._to_do(deck_works) if self.ask and not ready else None,
+            rattling=switches is not None and max(now - RATTLING_S, self._landed_at) < switches.rattled_at,
             cup_down=covered is not None and not covered.lifted,
             dice=covered.state if covered else "none",
             spoilt_by=covered.spoilt_by if covered else None,
-            faults=self._faults(sighted),
-            battery=rim.battery if rim else None,
-            cup_bound_ms=rim.bound_ms if rim else None,
+            faults=self._faults(deck_works),
+            battery=switches.battery if switches else None,
+            cup_bound_ms=switches.bound_ms if switches else None,
         )
 
-    def _sensors(self, sighted: bool) -> tuple[Sensor, ...]:
+    def _sensors(self, deck_works: bool) -> tuple[Sensor, ...]:
         sensors: list[Sensor] = []
-        if self.rim and self.rim.works:
-            sensors += ("switch", "tilt") if self.rim.has_tilt else ("switch",)
-        return (*sensors, "camera") if sighted else tuple(sensors)
+        if self.switches and self.switches.works:
+            sensors += ("switch", "tilt") if self.switches.has_tilt else ("switch",)
+        return (*sensors, "camera") if deck_works else tuple(sensors)
 
-    def _faults(self, sighted: bool) -> tuple[str, ...]:
-        faults = [self.rim.fault if self.rim else None, self._trouble]
-        if self.settings.camera and not sighted:
+    def _faults(self, deck_works: bool) -> tuple[str, ...]:
+        faults = [self.switches.fault if self.switches else None, self._trouble]
+        if self.settings.camera and not deck_works:
             faults.append(self._camera_fault or "The camera has stopped sending frames.")
         return tuple(fault[:MAX_WORDS] for fault in faults if fault)

@@ -10,11 +10,11 @@ from typing import Self
 from firmware_bridge import Booted, Bridge, CupEvent, CupSettings, Edge, Gesture, Recogniser, Switch
 from firmware_bridge.pico import GREETING_S
 from hub.seat.daemon import AIM_FRAMES
-from hub.seat.rim import Rim
+from hub.seat.switches import CupSwitches
 from vision.cameras import CameraFeed, CameraSettings, Exposure, open_camera
 from vision.dice import Frame
 from vision.reader import Reader
-from vision.watcher import Look, Watcher
+from vision.watcher import Observation, Watcher
 
 ANSWER_S = GREETING_S + 0.5
 LOOK_S = 4.0
@@ -35,7 +35,7 @@ class LiveCup:
 
     def __init__(self, settings: CupSettings, tap: Callable[[CupEvent], object]) -> None:
         self.settings = settings
-        self.rim = Rim(settings)
+        self.switches = CupSwitches(settings)
         self.closed: dict[Switch, bool] = {}
         self.edges: Counter[Switch] = Counter()
         self.gestures: list[Gesture] = []
@@ -53,7 +53,7 @@ class LiveCup:
                 self.edges[switch] += 1
                 self.unstamped += slack > 0
         self.gestures += self._recogniser.feed(event)
-        self.rim.feed(event, time.monotonic())
+        self.switches.feed(event, time.monotonic())
 
     def is_active(self, switch: Switch) -> bool:
         return self.settings.gestures.is_active(switch, self.closed[switch])
@@ -69,23 +69,23 @@ class LiveDeck:
         self.settings = settings
         self.frames: deque[Frame] = deque(maxlen=AIM_FRAMES)
         self.frames_seen = 0
-        self.look: Look | None = None
+        self.observed: Observation | None = None
         self.fault: str | None = None
         self._watcher = Watcher(reader)
 
     def see(self, exposure: Exposure) -> None:
         self.frames.append(exposure.frame)
-        self.look = self._watcher.feed(exposure)
+        self.observed = self._watcher.feed(exposure)
         self.frames_seen += 1
 
     def lose(self, fault: str | None) -> None:
         self.fault = fault
         if fault:
-            self.look = None
+            self.observed = None
 
     @property
     def sees_cup(self) -> bool:
-        return bool((look := self.look) and look.cup)
+        return bool((observed := self.observed) and observed.cup)
 
 
 class OpenHardware:

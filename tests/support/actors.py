@@ -43,7 +43,7 @@ async def rule(url, folder):
 async def serve(url, name, seed):
     """The real daemon, with a simulated cup, camera and player. It prints the truth as it happens."""
     from hub.seat.daemon import Daemon
-    from hub.seat.group import Light
+    from hub.seat.group import SetLamp
     from hub.settings import Settings
     from hub.sim.player import BRISK, SimPlayer
     from hub.sim.rig import SimRig
@@ -66,7 +66,7 @@ async def serve(url, name, seed):
 
         def _carry_out(self, output):
             super()._carry_out(output)
-            if isinstance(output, Light):
+            if isinstance(output, SetLamp):
                 player.hear(self._group._seats["cup"].order)
             for report in output.seats if isinstance(output, Pulse) else ():
                 if report.ready and report.ask not in readied:

@@ -14,7 +14,7 @@ from rules.games.asks import PERCENTILE
 from rules.wire.seats import Order, Probe, Pulse, Reveal, Slam
 from vision.cameras import CameraSettings
 from vision.render import Rig, Toss, render
-from vision.watcher import Look, Settled
+from vision.watcher import Observation, Settled
 
 FRAME_S = 1 / 30
 EXPOSURE_S = 0.012
@@ -77,7 +77,7 @@ class Bench:
         return self._keep(self.group.receive(message, self.now))
 
     def feel(self, event):
-        self._keep(self.group.feel("red", event, self.now))
+        self._keep(self.group.hear_cup("red", event, self.now))
 
     def lose_camera(self):
         self.filming = False
@@ -151,7 +151,7 @@ class Bench:
         _, cover, settled = next(it for it in reversed(self._scenes) if it[0] <= latest - EXPOSURE_S / 2)
         if self.filming:
             settled = settled if settled and settled.since < latest else None
-            look = Look(latest - EXPOSURE_S, latest, cover, settled, self.clear)
+            look = Observation(latest - EXPOSURE_S, latest, cover, settled, self.clear)
             self._keep(self.group.see("red", look, self.now))
 
     def _keep(self, outputs):

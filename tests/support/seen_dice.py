@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from vision.dice import Deck, Die, top_value
-from vision.watcher import Look, Settled
+from vision.watcher import Observation, Settled
 
 RED, WHITE, BLUE = (45.0, 62.0, 40.0), (90.0, 0.0, 4.0), (32.0, 30.0, -62.0)
 
@@ -22,4 +22,4 @@ def settled(*dice, since=1.0):
 
 
 def look(at, rest=None, cover="cup"):
-    return Look(at, at, cover, rest)
+    return Observation(at, at, cover, rest)

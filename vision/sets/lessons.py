@@ -12,7 +12,7 @@ from vision.sets import colours
 from vision.sets.checking import name
 from vision.sets.lookup import TWINS, gap_to
 from vision.sets.model import MOST_COLOURS, Check, DiceSet, Taught, pack
-from vision.watcher import Look
+from vision.watcher import Observation
 
 _EVERY_FACE = "-every-face"
 LESSONS = ("tens", "draw", *FACES, *(kind + _EVERY_FACE for kind in FACES))
@@ -45,16 +45,16 @@ class Lesson(ABC):
     @abstractmethod
     def _shown(self, die: Die) -> None: ...
 
-    def see(self, look: Look) -> bool:
+    def see(self, observed: Observation) -> bool:
         """Returns whether the step changed."""
-        if not look.cup:
-            self._ready |= look.latest - self._cup_at >= _LIFTED_FOR
+        if not observed.cup:
+            self._ready |= observed.latest - self._cup_at >= _LIFTED_FOR
             return False
-        self._cup_at = look.latest
+        self._cup_at = observed.latest
         before = self.step
-        if not self._ready or not look.settled or before.finished or before.wants_number:
+        if not self._ready or not observed.settled or before.finished or before.wants_number:
             return False
-        dice = look.settled.dice
+        dice = observed.settled.dice
         if len(dice) != 1:
             self._note = "Put just that one die under the cup. " if dice else "The cup looks empty. "
         elif dice[0].pose == "cocked":

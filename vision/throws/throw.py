@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from vision.sets import DiceSet
 from vision.throws.matching import match
 from vision.throws.results import AskedDie, Changed, Reading, Rethrow
-from vision.watcher import Look, Settled
+from vision.watcher import Observation, Settled
 
 _FAULT_STANDS_FOR = 0.5  # A cocked die often topples, and a late one is still falling.
 _SETTLES_WITHIN = 5.0
@@ -23,29 +23,29 @@ class CupThrow:
         self._asked = tuple(asked)
         self._dice_set = dice_set
         self._after = after
-        self._last_cup: Look | None = None
+        self._last_cup: Observation | None = None
         self._settled: Settled | None = None
         self._fault: Rethrow | None = None
         self._fault_from = self._rested_at = after
         self._over = False
 
-    def see(self, look: Look) -> Reading | Rethrow | Changed | None:
-        if self._over or look.earliest < self._after:
+    def see(self, observed: Observation) -> Reading | Rethrow | Changed | None:
+        if self._over or observed.earliest < self._after:
             return None
-        if not look.cup:
-            self._over = bool(self._last_cup and look.latest - self._last_cup.latest >= _LIFTED_FOR)
+        if not observed.cup:
+            self._over = bool(self._last_cup and observed.latest - self._last_cup.latest >= _LIFTED_FOR)
             return self._call(self._fault or _UNSETTLED) if self._over and not self.outcome else None
-        if not self._last_cup or look.settled:
-            self._rested_at = look.latest
-        self._last_cup = look
-        if not look.settled or look.settled.since < self._after:
-            overdue = look.latest - self._rested_at >= _SETTLES_WITHIN
+        if not self._last_cup or observed.settled:
+            self._rested_at = observed.latest
+        self._last_cup = observed
+        if not observed.settled or observed.settled.since < self._after:
+            overdue = observed.latest - self._rested_at >= _SETTLES_WITHIN
             return self._call(_UNSETTLED) if overdue and not self.outcome else None
-        if look.settled is not self._settled:
-            self._settled = look.settled
-            if news := self._judge(look.settled, look.latest):
+        if observed.settled is not self._settled:
+            self._settled = observed.settled
+            if news := self._judge(observed.settled, observed.latest):
                 return news
-        if self._fault and look.latest - self._fault_from >= _FAULT_STANDS_FOR:
+        if self._fault and observed.latest - self._fault_from >= _FAULT_STANDS_FOR:
             return self._call(self._fault)
         return None
 

@@ -74,8 +74,8 @@ def _traced_cup(
         return
     unwritten: deque[CupEvent] = deque()
     cup = hardware.open_cup(seat.cup, unwritten.append)
-    if not wait_for(lambda: cup.rim.works, ANSWER_S):
-        raise HubError(cup.rim.fault or "The cup does not answer. Run `slamcup doctor`.")
+    if not wait_for(lambda: cup.switches.works, ANSWER_S):
+        raise HubError(cup.switches.fault or "The cup does not answer. Run `slamcup doctor`.")
     with Recorder(folder.next_trace(), seat.cup.gestures) as recorder:
 
         def write_trace() -> None:
@@ -96,14 +96,14 @@ def _watch_a_throw(deck: LiveDeck, cup: LiveCup | None) -> tuple[Settled, bool |
             raise HubError(f"{deck.fault} The throws so far are kept.")
 
     def lifted() -> bool:
-        return deck.look is not None and not wait_for(lambda: deck.sees_cup, LIFTED_S)
+        return deck.observed is not None and not wait_for(lambda: deck.sees_cup, LIFTED_S)
 
     def at_rest() -> Settled | None:
         # With no die in it, the circle may be no cup, and what it holds no one's business.
-        settled = look.settled if (look := deck.look) else None
+        settled = observed.settled if (observed := deck.observed) else None
         return settled if settled and settled.dice else None
 
-    until(lambda: deck.look)
+    until(lambda: deck.observed)
     if deck.sees_cup:
         say("Lift the cup.")
         until(lifted)

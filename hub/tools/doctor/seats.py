@@ -60,8 +60,8 @@ def open_seats(hardware: OpenHardware, seats: Sequence[SeatSettings]) -> list[Ex
             examined.cup = hardware.open_cup(examined.seat.cup) if examined.seat.cup else None
         with noting("camera", examined.unopened):
             examined.deck = hardware.open_deck(examined.seat.camera) if examined.seat.camera else None
-    wait_for(lambda: all(each.cup.rim.works for each in all_examined if each.cup), ANSWER_S)
-    wait_for(lambda: all(each.deck.look or each.deck.fault for each in all_examined if each.deck), LOOK_S)
+    wait_for(lambda: all(each.cup.switches.works for each in all_examined if each.cup), ANSWER_S)
+    wait_for(lambda: all(each.deck.observed or each.deck.fault for each in all_examined if each.deck), LOOK_S)
     began = time.monotonic()
     frames = {each: each.deck.frames_seen for each in all_examined if each.deck}
     time.sleep(WATCH_S)
@@ -88,16 +88,16 @@ def battery(charge: float | None) -> Iterator[Finding]:
 
 def _cup(examined: ExaminedSeat, cup: LiveCup) -> Iterator[Finding]:
     settings = cup.settings
-    if not cup.rim.works:
-        yield failure("cup", cup.rim.fault or "It does not answer probes. Run `slamcup flash` on it.")
+    if not cup.switches.works:
+        yield failure("cup", cup.switches.fault or "It does not answer probes. Run `slamcup flash` on it.")
         return
     if isinstance(settings, GpioSettings):
         pins = {"contact": settings.contact_pin, "tilt": settings.tilt_pin, "lamp": settings.lamp_pin}
         yield Finding("pins", "ok", ", ".join(f"{part} on GPIO{pin}" for part, pin in pins.items() if pin))
     else:
         yield Finding("cup", "ok", f"{settings.id} answers ({settings.link})")
-        yield bound("cup clock", cup.rim.bound_ms, wireless=settings.link == "wireless")
-        yield from battery(cup.rim.battery)
+        yield bound("cup clock", cup.switches.bound_ms, wireless=settings.link == "wireless")
+        yield from battery(cup.switches.battery)
     yield from list(_switch_faults(examined, cup)) or [Finding("switches", "ok", _stance(cup))]
 
 

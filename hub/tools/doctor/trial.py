@@ -15,11 +15,11 @@ def try_slam(
     examined: ExaminedSeat, everyone: Sequence[ExaminedSeat], tell: Callable[[str], None]
 ) -> Iterator[Finding]:
     cup = examined.cup
-    if cup is None or not cup.rim.works:
+    if cup is None or not cup.switches.works:
         return
     cup.gestures.clear()
     cup.edges.clear()
-    decks = {each.seat.name: each.deck for each in everyone if each.deck and each.deck.look}
+    decks = {each.seat.name: each.deck for each in everyone if each.deck and each.deck.observed}
     bare: set[str] = set()
     landed_on: set[str] = set()
 
@@ -58,7 +58,7 @@ def _faults(cup: LiveCup) -> Iterator[tuple[str, str]]:
         yield "the switches moved, but made no slam", f"`slamcup init` learns their polarity. {_TUNE}"
     elif not _lifted(cup):
         yield "a slam, but no lift", "If you lifted it, the contact sticks."
-    elif cup.rim.has_tilt and not cup.count(Rattle):
+    elif cup.switches.has_tilt and not cup.count(Rattle):
         yield "no rattle, so the seat would never be ready", f"Shake it harder, or lower swing_ms. {_TUNE}"
     if cup.unstamped:
         advice = "Such slams are timed only roughly. Update the system, and stop other programs."

@@ -46,9 +46,9 @@ def find(hardware: OpenHardware, seats: Sequence[SeatSettings], hints: Hints) ->
     _find_picos(hardware, finds, [*known, *hints.wireless])
     named = [CameraSettings(device=device) for device in hints.cameras if device]
     _find_decks(hardware, finds, [*(seat.camera for seat in seats if seat.camera), *named])
-    wait_for(lambda: all(cup.rim.works for cup in finds.picos), ANSWER_S)
-    wait_for(lambda: all(deck.look or deck.fault for deck in finds.decks), LOOK_S)
-    finds.troubles += [cup.rim.fault for cup in finds.picos if cup.rim.fault]
+    wait_for(lambda: all(cup.switches.works for cup in finds.picos), ANSWER_S)
+    wait_for(lambda: all(deck.observed or deck.fault for deck in finds.decks), LOOK_S)
+    finds.troubles += [cup.switches.fault for cup in finds.picos if cup.switches.fault]
     return finds
 
 

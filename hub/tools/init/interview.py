@@ -42,7 +42,7 @@ def set_up(path: Path, hints: Hints) -> None:
 
 
 def _tell(finds: Finds) -> None:
-    cups = [cup.settings for cup in finds.picos if cup.rim.works]
+    cups = [cup.settings for cup in finds.picos if cup.switches.works]
     found = {
         "Pins": [str(pin) for pin in finds.pins],
         "Cups": [f"{cup.id} ({cup.link})" for cup in cups if not isinstance(cup, GpioSettings)],
@@ -83,9 +83,9 @@ def _watch_a_slam(finds: Finds) -> SeatMatch:
     def pose(order: str) -> Pose:
         have_done(order)
         steady = time.monotonic() + STEADY_S
-        cups = [cup for cup in (*finds.pins.values(), *finds.picos) if cup.rim.works]
+        cups = [cup for cup in (*finds.pins.values(), *finds.picos) if cup.switches.works]
         time.sleep(STEADY_S)
-        wait_for(lambda: all(cup.rim.heard_until >= steady for cup in cups), SEEN_S)
+        wait_for(lambda: all(cup.switches.heard_until >= steady for cup in cups), SEEN_S)
         return Pose.of(finds)
 
     upright = pose("Hold an empty cup mouth up, away from its deck, with your fingers off its rim.")

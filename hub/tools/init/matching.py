@@ -24,7 +24,7 @@ class Pose:
 
     @classmethod
     def of(cls, finds: Finds) -> "Pose":
-        cups = [cup for cup in (*finds.pins.values(), *finds.picos) if cup.rim.works]
+        cups = [cup for cup in (*finds.pins.values(), *finds.picos) if cup.switches.works]
         closed = {(cup, switch): level for cup in cups for switch, level in cup.closed.items()}
         return cls(closed, frozenset(deck for deck in finds.decks if deck.sees_cup))
 

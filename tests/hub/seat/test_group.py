@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from firmware_bridge import Lamp
-from hub.seat.group import Light, Nudge
-from hub.seat.requests import Aim
+from hub.seat.group import PollCup, SetLamp
+from hub.seat.requests import InspectCamera
 from hub.sim import motions
 from rules.wire.message import BadMessageError, decode
 from rules.wire.seats import TO_HUB, Ack, Order, Probe, Pulse, Request, Slam
@@ -52,7 +52,7 @@ def test_a_cup_that_holds_up_the_call_is_asked():
     bench = Bench().arm()
     bench.linked = False
     bench.run(0.03)
-    assert Nudge("red") in bench.tell(Probe(sent=0, referee="ref", need=bench.now))
+    assert PollCup("red") in bench.tell(Probe(sent=0, referee="ref", need=bench.now))
 
 
 def test_a_slam_is_sent_again_until_it_is_acknowledged():
@@ -81,9 +81,9 @@ def test_a_new_ask_drops_what_was_held_for_the_last():
 
 def test_a_late_order_is_ignored_unless_the_referee_is_new():
     bench = Bench()
-    assert Light("red", Lamp.FIRST) in bench.order(serial=9, lamp="first")
+    assert SetLamp("red", Lamp.FIRST) in bench.order(serial=9, lamp="first")
     assert bench.tell(Order(referee="ref", serial=8, seat="red")) == []
-    assert Light("red", Lamp.OFF) in bench.tell(Order(referee="new", serial=1, seat="red"))
+    assert SetLamp("red", Lamp.OFF) in bench.tell(Order(referee="new", serial=1, seat="red"))
     assert (bench.report.referee, bench.report.serial) == ("new", 1)
 
 
@@ -113,7 +113,7 @@ def test_a_bad_request_is_refused_with_its_reason(sensors, asked, says):
 
 
 def test_aiming_is_left_to_a_worker():
-    assert request(Bench(), "aim") == Aim("red", "r")
+    assert request(Bench(), "aim") == InspectCamera("red", "r")
 
 
 def test_a_lesson_is_moved_on_by_the_camera_and_ends_with_the_new_set():

@@ -9,7 +9,7 @@ from hub.seat.seat import Seat
 from hub.sim import motions
 from rules.wire.seats import Order
 from support.seat import EXPOSURE_S, FRAME_S, seat_settings
-from vision.watcher import Look
+from vision.watcher import Observation
 
 TRIALS = 10_000
 NOT_SLAMS = (
@@ -27,8 +27,8 @@ READYING = [Edge(Switch.TILT, swing % 2 == 0, 0.15 + 0.03 * swing) for swing in 
 def ready_seat():
     seat = Seat(seat_settings(), 0.0)
     for event in (Booted("cup", 0.0, False, False), *READYING, Complete(0.5)):
-        seat.feel(event, 0.5)
-    seat.see(Look(0.49, 0.5, "bare"), 0.5)
+        seat.hear_cup(event, 0.5)
+    seat.see(Observation(0.49, 0.5, "bare"), 0.5)
     seat.follow(Order(referee="ref", serial=1, seat="red", ask="draw", race=True), 0.5)
     assert seat.watching
     return seat
@@ -40,11 +40,11 @@ def play(seat, motion, until, cover, cup_seen, rng):
     while now < until:
         now += FRAME_S
         while edges and edges[-1].at <= now:
-            seat.feel(edges.pop(), now)
-        look = Look(
+            seat.hear_cup(edges.pop(), now)
+        look = Observation(
             now - EXPOSURE_S, now, "cup" if cup_seen[0] <= now - EXPOSURE_S / 2 < cup_seen[1] else cover
         )
-        if news := seat.feel(Complete(now), now) or seat.see(look, now):
+        if news := seat.hear_cup(Complete(now), now) or seat.see(look, now):
             return news
     return None
 

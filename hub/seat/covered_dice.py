@@ -3,11 +3,11 @@
 import math
 
 from hub.seat.landing import Landed
-from hub.seat.rim import Rim
+from hub.seat.switches import CupSwitches
 from rules.wire.seats import DiceState
 from vision.dice import Die
 from vision.throws import Changed, CupThrow, Reading, Rethrow
-from vision.watcher import Look
+from vision.watcher import Observation
 
 # A cup that bounces, or one misjudged frame, must not uncover the dice.
 GONE_S = 0.09
@@ -25,12 +25,14 @@ SPOILT_BY = {
 NOT_THROWN = "the last dice were covered again, not thrown"
 
 
-class Covered:
+class CoveredDice:
     """With no `throw` it reads nothing, and only waits for the lift."""
 
-    def __init__(self, landed: Landed, rim: Rim | None, throw: CupThrow | None, old: tuple[Die, ...]) -> None:
+    def __init__(
+        self, landed: Landed, switches: CupSwitches | None, throw: CupThrow | None, old: tuple[Die, ...]
+    ) -> None:
         self._landed = landed
-        self._rim = rim
+        self._switches = switches
         self._throw = throw
         self._old = old
         self._gone: tuple[float, float] | None = None  # When the first and the newest frame showed no cup.
@@ -48,36 +50,36 @@ class Covered:
             return "settled"
         return "rolling" if self._throw and not self.lifted else "none"
 
-    def see(self, look: Look) -> None:
+    def see(self, observed: Observation) -> None:
         if self.lifted:
             return
-        if look.cup:
+        if observed.cup:
             self._gone = None
-            self._opened = self._opened and not (self._rim and self._rim.touching)
-            self._read(look)
+            self._opened = self._opened and not (self._switches and self._switches.touching)
+            self._read(observed)
         else:
-            self._gone = (self._gone[0] if self._gone else look.earliest, look.earliest)
+            self._gone = (self._gone[0] if self._gone else observed.earliest, observed.earliest)
 
-    def judge(self, sighted: bool) -> None:
+    def judge(self, deck_works: bool) -> None:
         """Call it after each piece of news, saying whether the camera works."""
         if self.lifted:
             return
-        rim = self._rim if self._rim and self._rim.works else None
-        if rim and rim.touching and not self._touched:
+        switches = self._switches if self._switches and self._switches.works else None
+        if switches and switches.touching and not self._touched:
             self._touched, self._opened = True, False
-        elif rim and not rim.touching and rim.complete >= self._landed.latest:
+        elif switches and not switches.touching and switches.complete >= self._landed.latest:
             self._opened = True
-        if not sighted:
+        if not deck_works:
             # A contact that never closed is dead, and its being open says nothing.
             self.lifted = self._touched and self._opened
-        elif self._gone and (rim is None or self._opened):
+        elif self._gone and (switches is None or self._opened):
             first, newest = self._gone
             self.lifted = newest - first >= GONE_S
             if self.lifted and self._throw and not self.reading:
                 self.spoilt_by = self.spoilt_by or SPOILT_BY["unsettled"]
 
-    def _read(self, look: Look) -> None:
-        match self._throw.see(look) if self._throw else None:
+    def _read(self, observed: Observation) -> None:
+        match self._throw.see(observed) if self._throw else None:
             case Reading() as reading if _lie_as(reading.settled.dice, self._old):
                 self.spoilt_by = NOT_THROWN
             case Reading() as reading:

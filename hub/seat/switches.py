@@ -27,7 +27,7 @@ BALL_LAG_S = 0.1
 LIPO_VOLTS = (3.3, 4.2)
 
 
-class Rim:
+class CupSwitches:
     def __init__(self, settings: CupSettings) -> None:
         self._recogniser = Recogniser(settings.gestures)
         self._steady_s = max(STEADY_S, settings.gestures.upright_ms / 1000)
@@ -67,7 +67,7 @@ class Rim:
         return not self.has_tilt or (steady and not self.upright)
 
     @property
-    def aloft_until(self) -> float:
+    def in_the_air_until(self) -> float:
         """The cup had not landed by this time, going by its switches alone.
 
         A finger on the rim would hide a landing from the contact, and then only the tilt can tell.
