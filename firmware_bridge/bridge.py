@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Self
 from firmware_bridge.cup import Clock, Cup, Deliver
 from firmware_bridge.pico import PicoCup
 from firmware_bridge.settings import CupSettings, GpioSettings, UsbSettings
+from firmware_bridge.timing import USUAL_TIMING, LinkTiming
 from firmware_bridge.usb import UsbFinder
 from firmware_bridge.wireless import Listener
 
@@ -17,11 +18,17 @@ if TYPE_CHECKING:
 class Bridge:
     """One for each hub. Closing it closes its cups.
 
-    With no `pin_factory`, GPIO cups use the Pi's header, whose stamps are on `time.monotonic`.
+    With no `pin_factory`, GPIO cups use the Pi's header, whose stamps are on `time.perf_counter`.
     A factory that is passed in must stamp its edges on `clock`.
     """
 
-    def __init__(self, clock: Clock = time.monotonic, pin_factory: "Factory | None" = None) -> None:
+    def __init__(
+        self,
+        clock: Clock = time.perf_counter,
+        pin_factory: "Factory | None" = None,
+        timing: LinkTiming = USUAL_TIMING,
+    ) -> None:
+        self._timing = timing
         self._clock = clock
         self._pin_factory = pin_factory
         self._headers: dict[int | None, Factory] = {}
@@ -36,14 +43,16 @@ class Bridge:
             cup = self._open_gpio(settings, deliver)
         elif isinstance(settings, UsbSettings):
             if self._finder is None:
-                self._finder = self._opened.enter_context(contextlib.closing(UsbFinder()))
-            cup = PicoCup(settings.id, b"", deliver, self._clock)
+                self._finder = self._opened.enter_context(contextlib.closing(UsbFinder(self._timing)))
+            cup = PicoCup(settings.id, b"", deliver, self._clock, self._timing)
             self._finder.expect(cup, settings.port)
         else:
             address = (str(settings.listen), settings.port)
             if address not in self._listeners:
-                self._listeners[address] = self._opened.enter_context(contextlib.closing(Listener(*address)))
-            cup = PicoCup(settings.id, bytes.fromhex(settings.key.get_secret_value()), deliver, self._clock)
+                listener = Listener(*address, self._timing)
+                self._listeners[address] = self._opened.enter_context(contextlib.closing(listener))
+            key = bytes.fromhex(settings.key.get_secret_value())
+            cup = PicoCup(settings.id, key, deliver, self._clock, self._timing)
             self._listeners[address].expect(cup)
         self._opened.callback(cup.close)
         return cup
@@ -56,7 +65,8 @@ class Bridge:
         if self._pin_factory is None and settings.chip not in self._headers:
             self._headers[settings.chip] = open_header(settings.chip)
             self._opened.callback(self._headers[settings.chip].close)
-        return GpioCup(settings, deliver, self._clock, self._pin_factory or self._headers[settings.chip])
+        pins = self._pin_factory or self._headers[settings.chip]
+        return GpioCup(settings, deliver, self._clock, pins, self._timing)
 
     def close(self) -> None:
         self._opened.close()

@@ -1,5 +1,6 @@
 """Puts the firmware and one cup's configuration on a Pico."""
 
+import contextlib
 import json
 import secrets
 import subprocess
@@ -11,11 +12,33 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, Field, SecretStr, field_validator, model_validator
 
 from firmware_bridge.errors import BridgeError
+from firmware_bridge.pico import Channel, answer
 from firmware_bridge.settings import KEY_BYTES, WIRELESS_PORT, CupId, Key, StrictSettings
-from firmware_bridge.usb import pico_ports
+from firmware_bridge.timing import LinkTiming
+from firmware_bridge.usb import open_port
 
 PATIENCE_S = 60
 _INSTALL = "A new Pico first needs MicroPython: hold BOOTSEL, plug it in, and copy its .uf2 file onto it."
+_GREETING = LinkTiming(greeting_s=7)  # The firmware must compile, and the radio start.
+# A running cup's watchdog cannot be stopped. Setting it again gives the next step its full time, and it
+# restarts a Pico that we leave half way.
+_WIND_WATCHDOG = "import machine; machine.WDT(timeout=8000)"
+# It waits for our first line, since what a Pico prints while its port is closed can be lost.
+_END_OF_ERROR = "End of the error."
+_TRIAL = f"""
+import machine, sys, time
+while sys.stdin.buffer.read(1) != b"\\n":
+    pass
+try:
+    sys.modules.clear()
+    import cup
+    cup.run(trial=True)
+except Exception as fault:
+    sys.print_exception(fault)
+    print("{_END_OF_ERROR}")
+time.sleep_ms(200)
+machine.reset()
+"""
 
 
 def firmware_folder() -> Path:
@@ -74,8 +97,8 @@ class PicoConfig(StrictSettings):
         return "\n".join(["[seat.cup]", *(f"{key} = {json.dumps(value)}" for key, value in keys.items())])
 
 
-def only_pico() -> str:
-    match pico_ports():
+def only_pico(ports: list[str]) -> str:
+    match ports:
         case [port]:
             return port
         case []:
@@ -84,27 +107,63 @@ def only_pico() -> str:
             raise BridgeError(f"There are Picos on {' and '.join(ports)}. Name one with --port.")
 
 
-def flash(config: PicoConfig, port: str) -> None:
-    """Replaces the firmware's files and cup.json, leaves any others, and restarts the Pico."""
+def flash(config: PicoConfig, port: str, firmware: Path | None = None) -> None:
+    """Replaces the firmware's files and cup.json, hears the firmware greet us, and restarts the Pico."""
     with tempfile.TemporaryDirectory() as folder:
         config_file = Path(folder, "cup.json")
         config_file.write_text(config.for_the_cup(), encoding="utf-8")
-        files = [*sorted(firmware_folder().glob("*.py")), config_file]
-        copies = [word for file in files for word in ("fs", "cp", str(file), f":{file.name}", "+")]
-        check = ["exec", "import network; network.WLAN", "+"] if config.wifi else []
-        steps = ["connect", f"port:{port}", "resume", *check, *copies, "reset"]
-        try:
-            done = subprocess.run(
-                [sys.executable, "-m", "mpremote", *steps],
-                capture_output=True,
-                text=True,
-                errors="replace",
-                timeout=PATIENCE_S,
-            )
-        except subprocess.TimeoutExpired:
-            raise BridgeError(f"{port} does not answer. {_INSTALL}") from None
+        steps = ["exec", "import network; network.WLAN", "+"] if config.wifi else []
+        for file in [*sorted((firmware or firmware_folder()).glob("*.py")), config_file]:
+            steps += ["exec", _WIND_WATCHDOG, "+", "fs", "cp", str(file), f":{file.name}", "+"]
+        done = _mpremote(port, *steps, "exec", "--no-follow", _WIND_WATCHDOG + _TRIAL)
     if done.returncode:
-        raise BridgeError(_explain(port, done.stdout + done.stderr))
+        if "Traceback" in done.stdout:  # The Pico is at its prompt, and may have been a working cup.
+            _mpremote(port, "reset")
+        raise BridgeError(_explain(port, done.stdout))
+    _await_greeting(config, port)
+
+
+def _mpremote(port: str, *steps: str) -> subprocess.CompletedProcess[str]:
+    try:
+        return subprocess.run(
+            [sys.executable, "-m", "mpremote", "connect", f"port:{port}", "resume", *steps],
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            errors="replace",
+            timeout=PATIENCE_S,
+        )
+    except subprocess.TimeoutExpired:
+        raise BridgeError(f"{port} does not answer. {_INSTALL}") from None
+
+
+class _Transcript:
+    """A channel that keeps all that the Pico prints."""
+
+    def __init__(self, channel: Channel) -> None:
+        self.text = ""
+        self._channel = channel
+
+    def read(self) -> bytes:
+        data = self._channel.read()
+        self.text += data.decode(errors="replace")
+        return data
+
+    def write(self, data: bytes) -> None:
+        self._channel.write(data)
+
+
+def _await_greeting(config: PicoConfig, port: str) -> None:
+    with contextlib.closing(open_port(port)) as channel:
+        heard = _Transcript(channel)
+        if answer(heard, {}, lambda: _END_OF_ERROR not in heard.text, _GREETING) == config.id:
+            return
+    _, found, error = heard.text.partition(_END_OF_ERROR)[0].partition("Traceback")
+    said = "It said:\n" + "\n".join((found + error).splitlines()) if found else "It gave no reason."
+    raise BridgeError(
+        f"The firmware is on {port}, but did not start. Put the newest MicroPython for that very board "
+        f"on it, and flash it again. {said}"
+    )
 
 
 def _explain(port: str, output: str) -> str:

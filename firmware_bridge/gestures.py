@@ -4,6 +4,7 @@ Time passes only when the cup says that it is complete: until then an edge may s
 A *closure* is a run of contact with no opening as long as `bounce_ms`. It becomes a slam once the
 contact has been closed for `hold_ms` of it and the cup inverted for `inverted_ms` of it. Both are
 sums, so a bouncing rim or a chattering ball delays the slam only by the time that it wastes.
+Contacts that chatter are pressed, so a very short opening counts too, up to the closing before it.
 """
 
 import math
@@ -25,6 +26,7 @@ from firmware_bridge.events import (
 )
 from firmware_bridge.settings import GestureSettings
 
+_CHATTER_S = 0.002  # Too short for the rim to have left the plate and come back.
 _Timer = tuple[float, Callable[[], None]]
 
 
@@ -36,6 +38,7 @@ class _Closure:
     slack: float
     pressed_for: float = 0.0
     inverted_for: float = 0.0
+    last_press: float = 0.0
 
 
 class Recogniser:
@@ -107,6 +110,11 @@ class Recogniser:
         # A repeated level is a pulse too short to be read, so even "open" can be a first edge.
         if not self.touching:
             self._closure = _Closure(edge.at, edge.slack)
+        elif self._closure:
+            spell = self._now - self._contact_since
+            if not self._pressed and spell < _CHATTER_S:
+                self._closure.pressed_for += min(spell, self._closure.last_press)
+            self._closure.last_press = self._pressed * spell
         self._pressed = self._settings.is_active(Switch.CONTACT, edge.closed)
         self._contact_since = self._now
 

@@ -13,12 +13,11 @@ from firmware_bridge.cup import Clock, Deliver, Lamp
 from firmware_bridge.errors import BridgeError
 from firmware_bridge.events import Booted, Complete, Connected, Edge, Switch
 from firmware_bridge.settings import GpioSettings
+from firmware_bridge.timing import LinkTiming
 
 DELIVERY_S = 0.002  # lgpio holds an edge for about 0.5 ms, and then its thread has to wake.
 HOP_S = 0.025
-HEARTBEAT_S = 0.02  # So that a late-confirmed slam finds its rival complete already.
 EAGER_S = 0.2  # After the contact moves, report without pause for this long.
-LOST_AFTER_S = 0.25  # A level that no edge has explained by now lost its edge.
 _STALE_S = 60.0  # A stamp this old is from another clock.
 _BLINK_S = {Lamp.FIRST: 0.06, Lamp.HIT: 0.4}
 
@@ -49,7 +48,10 @@ class _Wire:
 class GpioCup:
     """Hands over edges with the kernel's stamps, which are on the hub's clock already."""
 
-    def __init__(self, settings: GpioSettings, deliver: Deliver, clock: Clock, pins: Factory) -> None:
+    def __init__(
+        self, settings: GpioSettings, deliver: Deliver, clock: Clock, pins: Factory, timing: LinkTiming
+    ) -> None:
+        self._timing = timing
         self._deliver = deliver
         self._clock = clock
         self._lock = threading.Lock()
@@ -127,7 +129,7 @@ class GpioCup:
         while not self._closed:
             self._wake.clear()
             if self._report() and self._complete > self._owed:
-                self._wake.wait(HEARTBEAT_S)
+                self._wake.wait(self._timing.gpio_heartbeat_s)
 
     def _report(self) -> bool:
         """Claims completeness only if the pins themselves show no edge still on its way.
@@ -157,7 +159,7 @@ class GpioCup:
             return before == level
         if wire.unexplained_since is None:
             wire.unexplained_since = self._clock()
-        elif moment - wire.unexplained_since > LOST_AFTER_S:
+        elif moment - wire.unexplained_since > self._timing.lost_edge_s:
             seen = wire.unexplained_since
             self._hand_over(wire, Edge(wire.switch, level, seen, slack=seen - self._complete))
         return False

@@ -1,19 +1,24 @@
 """The hub's half of the line protocol. docs/cups.md describes it; the firmware has the other half."""
 
+import base64
 import hmac
 import re
 import secrets
+import struct
 from dataclasses import dataclass
 
-VERSION = 1
-LONGEST_LINE = 200
+VERSION = 2
+KNOWN_VERSIONS = (1, VERSION)
+LONGEST_LINE = 700
+_STAMP_PERIOD = 1 << 28
+_ACKNOWLEDGE_BYTES = 250  # Well inside what a cup sends before it waits for us.
 _TAG_DIGITS = 16
 
 _NUMBER = rb"(\d{1,18})"
 _GREETING = re.compile(rb"0 hello (\d{1,4}) ([a-z0-9_-]{1,24}) ([0-9a-f]{16}) ")
 _HELLO = re.compile(rb"hello \d+ \S+ \S+ ([0-9a-f]{8}) %b %b %b ([01]) ([01-])" % ((_NUMBER,) * 3))
 _EDGE = re.compile(rb"edge %b ([ct]) ([01]) %b %b" % ((_NUMBER,) * 3))
-_TIME = re.compile(rb"time %b %b %b %b" % ((_NUMBER,) * 4))
+_TIME = re.compile(rb"time %b %b %b %b(?: ([A-Za-z0-9+/=]+))?" % ((_NUMBER,) * 4))
 _NUMBERED = re.compile(_NUMBER + rb" (.*)")
 
 
@@ -38,7 +43,9 @@ class Hello:
 
 
 @dataclass(frozen=True, slots=True)
-class EdgeLine:
+class NumberedEdge:
+    """Version 1 sends each on a line of its own. Version 2 packs them into its reports."""
+
     number: int
     is_contact: bool
     closed: bool
@@ -48,12 +55,16 @@ class EdgeLine:
 
 @dataclass(frozen=True, slots=True)
 class TimeLine:
-    """At `now_us` the cup had stamped this many edges. `poll` is the poll that it answers, or 0."""
+    """At `now_us` the cup had stamped no more than `edges` edges, of which `run` holds the last.
+
+    `poll` is the poll that it answers, or 0.
+    """
 
     poll: int
     now_us: int
     edges: int
     millivolts: int
+    run: tuple[NumberedEdge, ...] = ()
 
 
 class LineBuffer:
@@ -81,9 +92,8 @@ class Challenge:
         self.line = b"\n" + _seal(b"", b"hub ", b"0 call %d %b" % (VERSION, self._nonce)) + b"\n"
 
     def session(self, claim: ClaimedCup, key: bytes) -> "SealedLink":
-        return SealedLink(
-            hmac.digest(key, b" ".join((self._nonce, claim.nonce, claim.id.encode())), "sha256")
-        )
+        both_ends = b" ".join((self._nonce, claim.nonce, claim.id.encode()))
+        return SealedLink(hmac.digest(key, both_ends, "sha256"), claim.version)
 
 
 def read_claim(line: bytes) -> ClaimedCup | None:
@@ -94,35 +104,64 @@ def read_claim(line: bytes) -> ClaimedCup | None:
 class SealedLink:
     """Seals our lines and opens the cup's, for one connection."""
 
-    def __init__(self, key: bytes) -> None:
+    def __init__(self, key: bytes, version: int) -> None:
         self._key = key
+        self._is_acknowledged = version > 1
+        self._unacknowledged = 0
         self._said = 0
         self._heard = -1
+
+    @property
+    def owes_poll(self) -> bool:
+        """Whether the cup will soon stop sending unless we tell it what we have heard."""
+        return self._is_acknowledged and self._unacknowledged >= _ACKNOWLEDGE_BYTES
 
     def poll(self, edges: int, resend: bool, lamp: str) -> tuple[int, bytes]:
         """The next poll's number and line. It acknowledges `edges` edges."""
         self._said += 1
         body = b"%d poll %d %d %b" % (self._said, edges, resend, lamp.encode())
+        if self._is_acknowledged:
+            body, self._unacknowledged = b"%b %d" % (body, self._heard), 0
         return self._said, _seal(self._key, b"hub ", body) + b"\n"
 
-    def read(self, line: bytes) -> Hello | EdgeLine | TimeLine | None:
+    def vouches_for(self, line: bytes) -> bool:
+        """Whether the cup sealed this line, for this connection."""
+        return hmac.compare_digest(line, _seal(self._key, b"cup ", line.rpartition(b" ")[0]))
+
+    def read(self, line: bytes) -> Hello | NumberedEdge | TimeLine | None:
         """None for a line that is garbled, forged, repeated or of a kind that we do not know."""
-        body = line.rpartition(b" ")[0]
-        if not hmac.compare_digest(line, _seal(self._key, b"cup ", body)):
+        if not self.vouches_for(line):
             return None
-        numbered = _NUMBERED.fullmatch(body)
+        numbered = _NUMBERED.fullmatch(line.rpartition(b" ")[0])
         if not numbered or int(numbered[1]) <= self._heard:
             return None
         self._heard = int(numbered[1])
+        self._unacknowledged += len(line)
         return _parse(numbered[2])
 
 
-def _parse(text: bytes) -> Hello | EdgeLine | TimeLine | None:
+def _parse(text: bytes) -> Hello | NumberedEdge | TimeLine | None:
     if found := _TIME.fullmatch(text):
-        return TimeLine(*map(int, found.groups()))
+        poll, now_us, edges, millivolts = map(int, found.groups()[:4])
+        try:
+            return TimeLine(poll, now_us, edges, millivolts, _unpack(found[5] or b"", now_us, edges))
+        except (ValueError, struct.error):
+            return None
     if found := _EDGE.fullmatch(text):
-        return EdgeLine(int(found[1]), found[2] == b"c", found[3] == b"1", int(found[4]), int(found[5]))
+        return NumberedEdge(int(found[1]), found[2] == b"c", found[3] == b"1", int(found[4]), int(found[5]))
     if found := _HELLO.fullmatch(text):
         tilt = None if found[6] == b"-" else found[6] == b"1"
         return Hello(found[1].decode(), int(found[2]), int(found[3]), int(found[4]), found[5] == b"1", tilt)
     return None
+
+
+def _unpack(run: bytes, now_us: int, edges: int) -> tuple[NumberedEdge, ...]:
+    """A word holds only the low bits of its time, which is the nearest to `now_us` that has them."""
+    words = [word for (word,) in struct.iter_unpack("<I", base64.b64decode(run, validate=True))]
+    earliest = now_us - _STAMP_PERIOD // 2
+    return tuple(
+        NumberedEdge(
+            number, not word & 2, bool(word & 1), earliest + ((word >> 2) - earliest) % _STAMP_PERIOD, 0
+        )
+        for number, word in enumerate(words, edges - len(words))
+    )

@@ -11,22 +11,21 @@ from typing import Protocol
 from firmware_bridge.cup import Clock, Deliver, Lamp
 from firmware_bridge.events import Battery, Booted, Complete, Connected, CupProbe, Edge, Lost, Switch
 from firmware_bridge.lines import (
-    VERSION,
+    KNOWN_VERSIONS,
     Challenge,
-    EdgeLine,
     Hello,
     LineBuffer,
+    NumberedEdge,
     SealedLink,
     TimeLine,
     read_claim,
 )
+from firmware_bridge.timing import LinkTiming
 
-PROBE_S = 0.25
-BURST = 12
-BURST_GAP_S = 0.015
-GREETING_S = 4.0  # Long enough for a board that reboots when its port is opened.
-SILENCE_S = 2.0
 READ_S = 0.05
+WRITE_S = 2.0
+_BURST_GAP_S = 0.015
+_CALL_AGAIN_S = 0.25
 _RESEND_GAP_S = 0.05
 _BATTERY_S = 10.0
 
@@ -56,12 +55,13 @@ class _Call:
 class PicoCup:
     """Outlives its connections, and remembers how many edges it has had, so that none is lost or doubled."""
 
-    def __init__(self, cup_id: str, key: bytes, deliver: Deliver, clock: Clock) -> None:
+    def __init__(self, cup_id: str, key: bytes, deliver: Deliver, clock: Clock, timing: LinkTiming) -> None:
         self.id = cup_id
         self.key = key
         self.closed = False
         self._deliver = deliver
         self._clock = clock
+        self._timing = timing
         self._lock = threading.Lock()
         self._call: _Call | None = None
         self._lamp = Lamp.OFF
@@ -129,30 +129,34 @@ class PicoCup:
                     call.resend = False
                     call.polls.append((number, self._clock()))
                 call.channel.write(line)
-                call.wake.wait(BURST_GAP_S if number < BURST else PROBE_S)
+                call.wake.wait(_BURST_GAP_S if number < self._timing.burst else self._timing.probe_s)
 
     def _listen(self, call: _Call, lines: LineBuffer) -> None:
-        heard = time.monotonic()
-        while self._call is call and time.monotonic() - heard < SILENCE_S:
+        heard = time.perf_counter()
+        while self._call is call and time.perf_counter() - heard < self._timing.silence_s:
             data = call.channel.read()
             received = self._clock()
             for message in filter(None, map(call.session.read, lines.feed(data))):
-                heard = time.monotonic()
+                heard = time.perf_counter()
                 with self._lock:
                     if self._call is not call:
                         return
-                    if isinstance(message, EdgeLine):
+                    if isinstance(message, NumberedEdge):
                         self._take_edge(message)
                     elif isinstance(message, TimeLine):
                         self._take_time(call, message, received)
+            if call.session.owes_poll:
+                call.wake.set()
 
-    def _take_edge(self, edge: EdgeLine) -> None:
+    def _take_edge(self, edge: NumberedEdge) -> None:
         if edge.number == self._edges:  # Any other is a repeat, or comes after a gap and will come again.
             self._edges += 1
             switch = Switch.CONTACT if edge.is_contact else Switch.TILT
             self._deliver(Edge(switch, edge.closed, edge.at_us / 1e6, edge.slack_us / 1e6))
 
     def _take_time(self, call: _Call, report: TimeLine, received: float) -> None:
+        for edge in report.run:
+            self._take_edge(edge)
         for number, sent in call.polls:
             if number == report.poll:
                 self._deliver(CupProbe(sent, report.now_us / 1e6, received))
@@ -166,35 +170,38 @@ class PicoCup:
             self._deliver(Battery(report.millivolts / 1000))
 
 
-def answer(channel: Channel, cups: Mapping[str, PicoCup], keep_waiting: Callable[[], bool]) -> str | None:
+def answer(
+    channel: Channel, cups: Mapping[str, PicoCup], keep_waiting: Callable[[], bool], timing: LinkTiming
+) -> str | None:
     """Challenges whatever is on the channel, and talks to it for as long as it is one of `cups`.
 
     Returns the id that it gave, ours or not, or None if it gave none.
     """
     challenge, lines = Challenge(), LineBuffer()
     named = None
-    give_up, call_again = time.monotonic() + GREETING_S, 0.0
+    give_up, call_again = time.perf_counter() + timing.greeting_s, 0.0
     with contextlib.suppress(OSError):
-        while keep_waiting() and (now := time.monotonic()) < give_up:
+        while keep_waiting() and (now := time.perf_counter()) < give_up:
             if now >= call_again:
                 channel.write(challenge.line)
-                call_again = now + PROBE_S
+                call_again = now + _CALL_AGAIN_S
             for claim in filter(None, map(read_claim, lines.feed(channel.read()))):
                 named, cup = claim.id, cups.get(claim.id)
                 # A key proves that a second caller is the same cup, calling back. On USB it is a namesake.
                 if cup is None or cup.closed or (cup.connected and not cup.key):
                     return named
-                if claim.version != VERSION:
+                session = challenge.session(claim, cup.key)
+                # Only what the key vouches for is believed, so a stranger cannot have a good cup blamed.
+                if claim.version not in KNOWN_VERSIONS and session.vouches_for(claim.line):
                     cup.missing(f"Cup {cup.id} has another release's firmware. Run `slamcup flash` on it.")
                     return named
-                session = challenge.session(claim, cup.key)
                 if isinstance(hello := session.read(claim.line), Hello):
                     cup.talk(channel, lines, session, hello)
                     return named
                 if cup.key:  # Over USB, this is just a garbled greeting, or one left from before.
                     cup.missing(
                         f"A device calls itself {cup.id} but holds another key. "
-                        "Run `slamcup flash` on the cup, and put the key that it prints in the settings."
+                        "If it is yours, run `slamcup flash` on it, and put the new key in the settings."
                     )
                     return named
     return named

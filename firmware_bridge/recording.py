@@ -1,6 +1,7 @@
 """A cup's raw edges in a file, one JSON object a line, and their playback through the recogniser."""
 
 import dataclasses
+import io
 import json
 from dataclasses import dataclass
 from pathlib import Path
@@ -117,9 +118,11 @@ def load(path: Path) -> Recording:
 
 def _read(path: Path) -> str:
     try:
-        if path.stat().st_size > MOST_BYTES:
+        with path.open("rb") as file:  # A pipe or a device has no size to ask for, and may have no end.
+            data = file.read(MOST_BYTES + 1)
+        if len(data) > MOST_BYTES:
             raise BridgeError(f"{path} is over {MOST_BYTES // 10**6} MB. Make a shorter recording.")
-        return path.read_text(encoding="utf-8-sig")
+        return io.TextIOWrapper(io.BytesIO(data), "utf-8-sig").read()
     except OSError as fault:
         raise BridgeError(f"Cannot read {path}: {fault.strerror}. Check the name.") from None
     except UnicodeDecodeError:

@@ -22,16 +22,17 @@ def tape(
     seconds: float | None,
     show: Callable[[Gesture], None],
     note: Callable[[str], None],
+    wait_s: float = CUP_WAIT_S,
 ) -> None:
     """Records until Ctrl-C or for `seconds`. No file is made unless the cup answers."""
     events: queue.SimpleQueue[CupEvent] = queue.SimpleQueue()
     recogniser = Recogniser(cup.gestures)
     with Bridge() as bridge:
         bridge.open(cup, events.put)
-        boot = _await_boot(events, note)
+        boot = _await_boot(events, note, wait_s)
         with Recorder(path, cup.gestures) as recorder, contextlib.suppress(KeyboardInterrupt):
             event: CupEvent | None = boot
-            end = time.monotonic() + (float("inf") if seconds is None else seconds)
+            end = time.perf_counter() + (float("inf") if seconds is None else seconds)
             note(f"Recording to {path}. Rattle, slam and lift; Ctrl-C stops.")
             while True:
                 if isinstance(event, Lost):
@@ -39,20 +40,20 @@ def tape(
                 elif event and (kept := recorder.add(event)):
                     for gesture in recogniser.feed(kept):
                         show(gesture)
-                if time.monotonic() >= end:
+                if time.perf_counter() >= end:
                     return
                 event = _next(events)
 
 
-def _await_boot(events: "queue.SimpleQueue[CupEvent]", note: Callable[[str], None]) -> Booted:
-    give_up = time.monotonic() + CUP_WAIT_S
-    while time.monotonic() < give_up:
+def _await_boot(events: "queue.SimpleQueue[CupEvent]", note: Callable[[str], None], wait_s: float) -> Booted:
+    give_up = time.perf_counter() + wait_s
+    while time.perf_counter() < give_up:
         match _next(events):
             case Booted() as boot:
                 return boot
             case Lost(reason):
                 note(reason)
-    raise BridgeError(f"The cup did not answer within {CUP_WAIT_S:.0f} s, so nothing was recorded.")
+    raise BridgeError(f"The cup did not answer within {wait_s:.0f} s, so nothing was recorded.")
 
 
 def _next(events: "queue.SimpleQueue[CupEvent]") -> CupEvent | None:

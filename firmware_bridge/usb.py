@@ -9,10 +9,9 @@ import serial
 from serial.tools.list_ports import comports
 
 from firmware_bridge.errors import BridgeError
-from firmware_bridge.pico import READ_S, SILENCE_S, PicoCup, answer
+from firmware_bridge.pico import READ_S, WRITE_S, PicoCup, answer
+from firmware_bridge.timing import USUAL_TIMING, LinkTiming
 
-SCAN_S = 0.25
-_STRANGER_S = 2.0  # Leaves another program's Pico free most of the time.
 _SILENT = "{port} does not greet us: run `slamcup flash` on it."
 _MICROPYTHON_PICO = (0x2E8A, 0x0005)
 _BAUD = 115_200  # USB ignores it, but closing a port at 1200 would start the Pico's bootloader.
@@ -23,10 +22,12 @@ def pico_ports() -> list[str]:
     return sorted(port.device for port in comports() if (port.vid, port.pid) == _MICROPYTHON_PICO)
 
 
-class _SerialChannel:
+class SerialChannel:
+    """A Pico's port, which no other program can open meanwhile."""
+
     def __init__(self, port: str) -> None:
         self.name = port
-        self._port = serial.Serial(port, _BAUD, timeout=READ_S, write_timeout=SILENCE_S, exclusive=True)
+        self._port = serial.Serial(port, _BAUD, timeout=READ_S, write_timeout=WRITE_S, exclusive=True)
 
     def read(self) -> bytes:
         first = self._port.read(1)
@@ -42,15 +43,15 @@ class _SerialChannel:
 
 def greet(port: str) -> str:
     """The id of the cup on this port."""
-    with contextlib.closing(_open(port)) as channel:
-        if named := answer(channel, {}, lambda: True):
+    with contextlib.closing(open_port(port)) as channel:
+        if named := answer(channel, {}, lambda: True, USUAL_TIMING):
             return named
     raise BridgeError(_SILENT.format(port=port))
 
 
-def _open(port: str) -> _SerialChannel:
+def open_port(port: str) -> SerialChannel:
     try:
-        return _SerialChannel(port)
+        return SerialChannel(port)
     except Exception as fault:  # A dying port can raise termios.error, which is no OSError.
         raise BridgeError(_cannot_open(port, fault)) from fault
 
@@ -58,7 +59,8 @@ def _open(port: str) -> _SerialChannel:
 class UsbFinder:
     """Serves all of a hub's USB cups, so that no two of them compete for a port."""
 
-    def __init__(self) -> None:
+    def __init__(self, timing: LinkTiming) -> None:
+        self._timing = timing
         self._cups: dict[str, PicoCup] = {}
         self._named_ports: dict[str, str | None] = {}
         self._visits: dict[str, threading.Thread] = {}
@@ -85,7 +87,7 @@ class UsbFinder:
             for cup in list(self._cups.values()):
                 if not cup.connected and not cup.closed:
                     self._look_for(cup)
-            self._closing.wait(SCAN_S)
+            self._closing.wait(self._timing.scan_s)
 
     def _look_for(self, cup: PicoCup) -> None:
         named = self._named_ports[cup.id]
@@ -93,7 +95,7 @@ class UsbFinder:
         known = self._trouble | {
             channel.name: f"{channel.name} is cup {other.id}."
             for other in list(self._cups.values())
-            if isinstance(channel := other.channel, _SerialChannel)
+            if isinstance(channel := other.channel, SerialChannel)
         }
         trouble = [known[port] for port in ports if port in known]
         if len(trouble) == len(ports):
@@ -108,13 +110,13 @@ class UsbFinder:
 
     def _visit(self, port: str) -> None:
         try:
-            channel = _open(port)
+            channel = open_port(port)
         except BridgeError as fault:
             self._trouble[port] = str(fault)
             return
-        began = time.monotonic()
+        began = time.perf_counter()
         with contextlib.closing(channel):
-            named = answer(channel, self._cups, lambda: not self._closing.is_set())
+            named = answer(channel, self._cups, lambda: not self._closing.is_set(), self._timing)
         if named in self._cups:
             if not self._cups[named].connected:
                 self._trouble.pop(port, None)
@@ -124,7 +126,7 @@ class UsbFinder:
             self._trouble[port] = f"The cup on {port} is {named}: use that id, or run `slamcup flash` on it."
         else:
             self._trouble[port] = _SILENT.format(port=port)
-        self._closing.wait(began + _STRANGER_S - time.monotonic())
+        self._closing.wait(began + self._timing.stranger_s - time.perf_counter())
 
 
 def _cannot_open(port: str, fault: Exception) -> str:

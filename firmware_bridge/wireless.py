@@ -6,7 +6,8 @@ import socket
 import threading
 
 from firmware_bridge.errors import BridgeError
-from firmware_bridge.pico import READ_S, SILENCE_S, PicoCup, answer
+from firmware_bridge.pico import READ_S, WRITE_S, PicoCup, answer
+from firmware_bridge.timing import LinkTiming
 
 MOST_CALLERS = 128
 MOST_FROM_ONE_ADDRESS = 16  # So that one stranger cannot take every place.
@@ -16,7 +17,7 @@ class _SocketChannel:
     def __init__(self, connection: socket.socket) -> None:
         self._connection = connection
         connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        connection.settimeout(SILENCE_S)
+        connection.settimeout(WRITE_S)
 
     def read(self) -> bytes:
         if not _readable(self._connection):
@@ -36,7 +37,7 @@ def _readable(source: socket.socket) -> bool:
 class Listener:
     """Hands each caller to the cup whose key it holds. A caller with no such key disturbs nothing."""
 
-    def __init__(self, host: str, port: int) -> None:
+    def __init__(self, host: str, port: int, timing: LinkTiming) -> None:
         try:
             self._server = socket.create_server((host, port))
         except OSError as fault:
@@ -46,6 +47,7 @@ class Listener:
             ) from fault
         self._server.setblocking(False)
         self._port = port
+        self._timing = timing
         self._cups: dict[str, PicoCup] = {}
         self._callers: dict[threading.Thread, str] = {}
         self._closing = False
@@ -87,4 +89,4 @@ class Listener:
 
     def _serve(self, connection: socket.socket) -> None:
         with connection, contextlib.suppress(OSError):
-            answer(_SocketChannel(connection), self._cups, lambda: not self._closing)
+            answer(_SocketChannel(connection), self._cups, lambda: not self._closing, self._timing)

@@ -16,7 +16,6 @@ from firmware_bridge.flash import firmware_folder
 from hub.sim.motions import Motion
 
 _BUSY_S = 0.001
-_IDLE_S = 0.02
 _REDIAL_S = 0.05
 
 
@@ -25,7 +24,7 @@ class _Pico(ABC):
 
     def __init__(self, cup_id: str, key: bytes, clock: Clock, tilt: bool) -> None:
         self.millivolts = 0
-        self._new_talk = runpy.run_path(str(firmware_folder() / "talk.py"))["Talk"]
+        self._firmware = runpy.run_path(str(firmware_folder() / "talk.py"))
         self._id, self._key, self._clock = cup_id, key, clock
         self._closed = {Switch.CONTACT: False, Switch.TILT: False if tilt else None}
         self._script: list[Edge] = []
@@ -51,7 +50,8 @@ class _Pico(ABC):
     def reboot(self) -> None:
         with self._lock:
             self.booted_at = self._clock()
-            self._talk: Any = self._new_talk(self._id, self._key, *self._closed.values())
+            self._edges: Any = self._firmware["EdgeLog"]()
+            self._talk: Any = self._firmware["Talk"](self._id, self._key, self._edges, self._closed.values)
 
     def close(self) -> None:
         self._running = False
@@ -68,7 +68,7 @@ class _Pico(ABC):
 
     @property
     def _pause(self) -> float:
-        return _BUSY_S if self._clock() < self._busy_until else _IDLE_S
+        return _BUSY_S if self._clock() < self._busy_until else float(self._talk.nap_ms / 1000)
 
     def _turn(self, heard: bytes) -> bytes:
         """One turn of the firmware's main loop."""
@@ -77,7 +77,7 @@ class _Pico(ABC):
             while self._script and self._script[0].at <= now:
                 edge = self._script.pop(0)
                 self._closed[edge.switch] = edge.closed
-                self._talk.edge(edge.switch[0], edge.closed, self._uptime_us(edge.at))
+                self._edges.add(self._uptime_us(edge.at), self._firmware[edge.switch.name] + edge.closed)
             self._talk.hear(heard, self._uptime_us(now))
             return bytes(self._talk.say(self._uptime_us(now), self.millivolts))
 
@@ -88,7 +88,7 @@ class _Pico(ABC):
 class PtyCup(_Pico):
     """A USB cup: give its `port` to the settings. Windows has no ptys."""
 
-    def __init__(self, cup_id: str, clock: Clock = time.monotonic, tilt: bool = True) -> None:
+    def __init__(self, cup_id: str, clock: Clock = time.perf_counter, tilt: bool = True) -> None:
         import tty
 
         self._ours, self._theirs = os.openpty()
@@ -110,7 +110,9 @@ class PtyCup(_Pico):
 class WifiCup(_Pico):
     """A wireless cup that calls a hub on loopback. Set `in_range` to take it off the air and back."""
 
-    def __init__(self, settings: WirelessSettings, clock: Clock = time.monotonic, tilt: bool = True) -> None:
+    def __init__(
+        self, settings: WirelessSettings, clock: Clock = time.perf_counter, tilt: bool = True
+    ) -> None:
         self.in_range = True
         self._port = settings.port
         super().__init__(settings.id, bytes.fromhex(settings.key.get_secret_value()), clock, tilt)

@@ -25,6 +25,7 @@ from firmware_bridge.flash import PicoConfig, Wifi
 from hub.sim import motions
 from hub.sim.switches import MockSwitches
 from support.cups import KEY, Firmware, wireless
+from support.slow_pico import CHATTERS, known_after
 from support.waiting import wait_until
 
 CYCLE_S = 1.1
@@ -74,6 +75,8 @@ def row(name, delays):
 
 
 def main(slams=100):
+    for name, edges in CHATTERS.items():
+        print(f"modelled RP2040, {name:<27} {known_after(edges)[1]:.0f} ms")
     row("recogniser alone", list(recogniser_alone(10_000)))
     switches, rng, landings = MockSwitches(time.monotonic), Random(8), []
     with contextlib.ExitStack() as stack, Bridge(pin_factory=switches.pin_factory) as bridge:

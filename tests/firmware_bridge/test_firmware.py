@@ -1,6 +1,7 @@
 """The shipped firmware under MicroPython, against the real bridge."""
 
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -12,6 +13,7 @@ from firmware_bridge import (
     Battery,
     Booted,
     Bridge,
+    Complete,
     Connected,
     CupProbe,
     Edge,
@@ -24,6 +26,7 @@ from firmware_bridge import (
     pico,
 )
 from firmware_bridge.flash import PicoConfig, Wifi, firmware_folder
+from firmware_bridge.timing import LinkTiming
 from hub.sim import motions
 from hub.sim.motions import Motion
 from support.cups import KEY, Ear, Firmware, micropython_env, wireless
@@ -111,13 +114,13 @@ def test_a_slam_while_the_link_is_down_arrives_afterwards_with_its_own_time(prog
     assert (len(ear.all(Connected)), len(ear.all(Booted)), ear.broken_promises()) == (2, 1, [])
 
 
-def test_a_rebooted_usb_cup_starts_a_new_timeline_and_gets_its_lamp_back(
-    program, tmp_path, terminal, monkeypatch
-):
-    monkeypatch.setattr(pico, "SILENCE_S", 0.7)
+def test_a_rebooted_usb_cup_starts_a_new_timeline_and_gets_its_lamp_back(program, tmp_path, terminal):
     ear = Ear()
     config = PicoConfig(id="red", tilt_pin=None)
-    with Bridge() as bridge, Firmware(program("micropython"), tmp_path, config, terminal[0]) as firmware:
+    with (
+        Bridge(timing=LinkTiming(silence_s=0.7)) as bridge,
+        Firmware(program("micropython"), tmp_path, config, terminal[0]) as firmware,
+    ):
         bridge.open(UsbSettings(id="red", port=terminal[1]), ear).lamp(Lamp.READY)
         wait_until(lambda: firmware.noted("pin4") == "1")
         (tmp_path / "pin4").unlink()
@@ -128,24 +131,45 @@ def test_a_rebooted_usb_cup_starts_a_new_timeline_and_gets_its_lamp_back(
         wait_until(lambda: firmware.noted("pin4") == "1")
 
 
-def test_a_storm_of_edges_keeps_the_first_and_ends_on_the_right_level(program, tmp_path, terminal):
+def test_a_storm_of_edges_arrives_whole_and_in_order(program, tmp_path, terminal):
     ear, config = Ear(), PicoConfig(id="red", tilt_pin=None)
     with Bridge() as bridge, Firmware(program("micropython"), tmp_path, config, terminal[0]) as firmware:
         bridge.open(UsbSettings(id="red", port=terminal[1]), ear)
         ear.wait(CupProbe, 3)
-        storm = tuple(Edge(Switch.CONTACT, step % 2 == 0, step // 10 * 1e-6) for step in range(1201))
+        storm = tuple(Edge(Switch.CONTACT, step % 2 == 0, step * 40e-6) for step in range(1201))
         firmware.play(Motion(storm, 0, 0).at(landing := time.monotonic() + LEAD_S))
         slam = ear.wait(Slam)
+        ear.wait(Edge, len(storm))
     earliest, latest = on_hub_clock(ear, slam.at)
     assert earliest <= landing <= latest
     assert slam.slack == 0
-    assert len(ear.all(Edge)) < 50
+    assert [edge.at - slam.at for edge in ear.all(Edge)] == pytest.approx(
+        [edge.at for edge in storm], abs=2e-6
+    )
 
 
-def run_on_the_fake_pico(program, script):
+def test_an_idle_cup_sleeps_between_turns_and_feeds_its_watchdog_on_each(program, tmp_path, terminal):
+    with (
+        Bridge() as bridge,
+        Firmware(program("micropython"), tmp_path, PicoConfig(id="red"), terminal[0]) as firmware,
+    ):
+        bridge.open(UsbSettings(id="red", port=terminal[1]), ear := Ear())
+        ear.wait(Complete, 30)
+        feeds = int(wait_until(lambda: firmware.noted("feeds")))
+        assert feeds < 4 * len(ear.all(Complete)) + 100  # It makes 50 turns to every 20 reports.
+
+
+def test_a_cup_that_fails_says_why_and_restarts(program, tmp_path):
+    shutil.copytree(firmware_folder(), tmp_path, dirs_exist_ok=True)
+    done = run_on_the_fake_pico(program, "import time; time.sleep = lambda _: None; import main", tmp_path)
+    assert "ENOENT" in done.stdout
+    assert (tmp_path / "reset").exists()
+
+
+def run_on_the_fake_pico(program, script, folder=None):
     return subprocess.run(
         [program("micropython"), "-c", script],
-        cwd=firmware_folder(),
+        cwd=folder or firmware_folder(),
         env=micropython_env(),
         capture_output=True,
         text=True,
@@ -153,21 +177,22 @@ def run_on_the_fake_pico(program, script):
 
 
 INTERRUPT_UNTIL_FULL = """
-import gc, machine, switches
+import gc, machine, switches, talk
 {tamper}
-switch = switches.Switch("c", 2)
+edges = talk.EdgeLog()
+switch = switches.Switch(talk.TILT, 2, edges)
 pin = machine._pins[2]
 gc.collect()
 before = gc.mem_alloc()
-for step in range(2 * switches.RING):
+for step in range(2 * talk.KEPT_EDGES):
     pin.interrupt(2**30 - 500 + step, step & 1)
-print(gc.mem_alloc() - before, switch._head, switch._overflowed)
+print(gc.mem_alloc() - before, edges.count, max(edges._words) < 2**30)
 """
 
 
-def test_the_interrupt_handler_allocates_nothing_even_when_its_ring_is_full(program):
+def test_the_interrupt_handler_allocates_nothing_even_with_a_picos_small_integers(program):
     script = "def check():" + INTERRUPT_UNTIL_FULL.format(tamper="").replace("\n", "\n ") + "\ncheck()"
-    assert run_on_the_fake_pico(program, script).stdout.split() == ["0", "511", "True"]
+    assert run_on_the_fake_pico(program, script).stdout.split() == ["0", "8192", "True"]
 
 
 def test_the_fake_pico_would_catch_a_handler_that_allocates(program):
@@ -184,6 +209,6 @@ uptime = switches.Uptime()
 for minute in range(1, 601):
     time.frozen_at = 5 + minute * 60_000_000
     now = uptime.read()
-print(now, uptime.of(time.ticks_us() - 7))
+print(now)
 """
-    assert run_on_the_fake_pico(program, script).stdout.split() == ["36000000000", "35999999993"]
+    assert run_on_the_fake_pico(program, script).stdout.split() == ["36000000005"]

@@ -3,6 +3,7 @@
 import json
 import os
 import select
+import shutil
 import subprocess
 import sys
 import threading
@@ -36,8 +37,8 @@ def blank_pico(program, tmp_path):
             for source in select.select([ends[0], ends[2]], [], [], 0.02)[0]:
                 os.write(ends[2] if source == ends[0] else ends[0], os.read(source, 4096))
 
-    def start(**env):
-        command, env = [program("micropython")], micropython_env(**env)
+    def start(board):
+        command, env = [program("micropython"), "-i", "-c", "import board"], micropython_env(board)
         picos.append(
             subprocess.Popen(command, cwd=tmp_path, stdin=ends[1], stdout=ends[1], stderr=ends[1], env=env)
         )
@@ -60,7 +61,7 @@ def blank_pico(program, tmp_path):
 
 
 def test_one_command_installs_the_firmware_and_pairs_the_cup(blank_pico, tmp_path):
-    printed = slamcup_flash("Red", "--port", blank_pico(), *WIFI).stdout
+    printed = slamcup_flash("Red", "--port", blank_pico("pico-w"), *WIFI).stdout
 
     for shipped in flash.firmware_folder().glob("*.py"):
         assert (tmp_path / shipped.name).read_bytes() == shipped.read_bytes()
@@ -79,10 +80,22 @@ def test_one_command_installs_the_firmware_and_pairs_the_cup(blank_pico, tmp_pat
     wait_until((tmp_path / "reset").exists)
 
 
-def test_a_pico_with_no_radio_is_left_as_it_was(blank_pico, tmp_path):
+def test_a_plain_pico_runs_the_firmware(blank_pico):
+    assert "red is flashed, and answers" in slamcup_flash("red", "--port", blank_pico("pico")).stdout
+
+
+def test_firmware_that_does_not_start_is_reported_in_the_picos_own_words(blank_pico, tmp_path_factory):
+    broken = shutil.copytree(flash.firmware_folder(), tmp_path_factory.mktemp("broken"), dirs_exist_ok=True)
+    (broken / "links.py").write_text("import socket")
+    with pytest.raises(BridgeError, match=r"(?s)did not start.*links.py.*no module named 'socket'$"):
+        flash.flash(flash.PicoConfig(id="red"), blank_pico("pico"), broken)
+
+
+def test_a_pico_with_no_radio_is_left_as_it_was_and_restarted(blank_pico, tmp_path):
     with pytest.raises(BridgeError, match="has no Wi-Fi"):
-        slamcup_flash("red", "--port", blank_pico(MICROPYPATH=""), *WIFI)
-    assert list(tmp_path.iterdir()) == []
+        slamcup_flash("red", "--port", blank_pico("pico"), *WIFI)
+    wait_until((tmp_path / "reset").exists)
+    assert list(tmp_path.iterdir()) == [tmp_path / "reset"]
 
 
 def test_every_cup_gets_a_key_of_its_own_unless_one_is_kept():
@@ -111,7 +124,6 @@ def test_a_mistake_gets_advice(tmp_path, words, advice):
 
 
 @pytest.mark.parametrize(("ports", "advice"), [([], "BOOTSEL"), (["COM3", "COM4"], "COM3 and COM4.*--port")])
-def test_it_does_not_guess_which_pico(monkeypatch, ports, advice):
-    monkeypatch.setattr(flash, "pico_ports", lambda: ports)
+def test_it_does_not_guess_which_pico(ports, advice):
     with pytest.raises(BridgeError, match=advice):
-        slamcup_flash("red")
+        flash.only_pico(ports)

@@ -173,3 +173,9 @@ def test_reports_change_no_gesture_and_no_slam_is_timed_before_a_claim_of_comple
             assert all(slam.at >= claimed for slam in slams(news))
             assert claimed <= reported.complete_until <= ms / 1000
     assert gestures + feed(reported, [], 9000) == feed(cup(), reversed(edges), 9000)
+
+
+def test_contacts_that_chatter_count_as_pressed_but_a_train_of_spikes_does_not():
+    assert slams(feed(cup(), [rim(ms, ms % 2 == 0) for ms in range(33)], 32)) == [Slam(0.0)]
+    spikes = [edge for ms in range(500) for edge in (rim(ms), rim(ms + 0.05, False))]
+    assert slams(feed(cup(), spikes)) == []

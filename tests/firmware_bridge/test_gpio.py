@@ -18,9 +18,9 @@ from firmware_bridge import (
     Lamp,
     Lift,
     Slam,
-    gpio,
     pins,
 )
+from firmware_bridge.timing import LinkTiming
 from hub.sim import motions
 from hub.sim.switches import MockSwitches
 from support.cups import Ear
@@ -64,16 +64,17 @@ def test_the_librarys_debouncing_is_left_off(header, ear):
     assert (header.pin(5).bounce, header.pin(5).edges, header.pin(5).pull) == (None, "both", "up")
 
 
-def test_it_is_never_complete_past_an_edge_that_is_still_on_its_way(header, ear, monkeypatch):
-    monkeypatch.setattr(gpio, "LOST_AFTER_S", 60)
-    ear.wait(Complete)
-    pin = header.pin(5)
-    pin._state = False  # The level has changed, but the edge's thread has not run.
-    stamp = time.monotonic()
-    time.sleep(0.15)
-    assert ear.all(Complete)[-1].until <= stamp
-    pin.when_changed(stamp, 0)
-    assert ear.wait(Slam) == Slam(stamp)
+def test_it_is_never_complete_past_an_edge_that_is_still_on_its_way(header):
+    with Bridge(pin_factory=header, timing=LinkTiming(lost_edge_s=60)) as bridge:
+        bridge.open(BLUE, ear := Ear())
+        ear.wait(Complete)
+        pin = header.pin(5)
+        pin._state = False  # The level has changed, but the edge's thread has not run.
+        stamp = time.monotonic()
+        time.sleep(0.15)
+        assert ear.all(Complete)[-1].until <= stamp
+        pin.when_changed(stamp, 0)
+        assert ear.wait(Slam) == Slam(stamp)
     assert ear.broken_promises() == []
 
 
@@ -106,9 +107,8 @@ def test_a_stamp_from_the_time_of_day_is_not_believed(header, ear):
     assert edge.slack > 0
 
 
-def test_asking_brings_a_report_without_waiting_for_the_heartbeat(header, monkeypatch):
-    monkeypatch.setattr(gpio, "HEARTBEAT_S", 600)
-    with Bridge(pin_factory=header) as bridge:
+def test_asking_brings_a_report_without_waiting_for_the_heartbeat(header):
+    with Bridge(pin_factory=header, timing=LinkTiming(gpio_heartbeat_s=600)) as bridge:
         cup = bridge.open(RED, ear := Ear())
         ear.wait(Complete)
         asked = time.monotonic()

@@ -1,15 +1,24 @@
 """Both halves of the protocol, face to face, with no link between them."""
 
-import runpy
+import itertools
 import sys
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from firmware_bridge.flash import firmware_folder
-from firmware_bridge.lines import LONGEST_LINE, Challenge, EdgeLine, Hello, LineBuffer, TimeLine, read_claim
+from firmware_bridge.lines import (
+    LONGEST_LINE,
+    Challenge,
+    Hello,
+    LineBuffer,
+    NumberedEdge,
+    TimeLine,
+    read_claim,
+)
+from support.slow_pico import FIRMWARE
 
-FIRMWARE = runpy.run_path(str(firmware_folder() / "talk.py"))
+CLOSED = FIRMWARE["CONTACT"] + 1
 KEY = bytes(range(16))
 streams = st.lists(
     st.binary(max_size=600) | st.sampled_from([b"\n", b"0 call 1 ", b"0 hello 1 red ", b"9" * 999])
@@ -17,17 +26,19 @@ streams = st.lists(
 
 
 def new_cup():
-    return FIRMWARE["Talk"]("red", KEY, False, None)
+    cup = FIRMWARE["Talk"]("red", KEY, edges := FIRMWARE["EdgeLog"](), lambda: (False, None))
+    cup.edge = edges.add
+    return cup
 
 
 def lines_of(data):
     return [line for line in LineBuffer().feed(data) if line]
 
 
-def greet(cup, challenge=None, key=KEY):
+def greet(cup, challenge=None, key=KEY, now=0):
     challenge = challenge or Challenge()
-    cup.hear(challenge.line, 0)
-    (line,) = lines_of(cup.say(0))
+    cup.hear(challenge.line, now)
+    (line,) = lines_of(cup.say(now))
     session = challenge.session(read_claim(line), key)
     return session, session.read(line)
 
@@ -37,15 +48,66 @@ def poll(cup, session, edges=0, resend=True, now=0):
     return lines_of(cup.say(now))
 
 
-def test_a_cup_greets_and_then_sends_its_edges_before_the_report_that_covers_them():
+def test_a_cup_greets_and_then_sends_its_edges_in_the_report_that_covers_them():
     cup = new_cup()
     session, hello = greet(cup)
     assert hello == Hello(hello.boot, 0, 0, 0, False, None)
-    cup.edge("c", True, 40)
+    cup.edge(40, CLOSED)
     assert cup.say(50) == b""
     heard = [session.read(line) for line in poll(cup, session, now=60)]
-    assert heard == [EdgeLine(0, True, True, 40, 0), TimeLine(1, 60, 1, 0)]
+    assert heard == [TimeLine(1, 60, 1, 0, (NumberedEdge(0, True, True, 40, 0),))]
     assert cup.lamp == "ready"
+
+
+@given(
+    st.integers(0, 2**40), st.lists(st.integers(0, 5000), min_size=1, max_size=300), st.integers(-999, 999)
+)
+def test_edges_keep_their_times_and_no_report_is_complete_past_one_still_unsent(start, gaps, read_at):
+    cup, times, heard = new_cup(), list(itertools.accumulate(gaps, initial=start + 1000)), []
+    session, _ = greet(cup, now=start)
+    for at in times:
+        cup.edge(at, CLOSED)
+    while len(heard) < len(times):
+        (line,) = poll(cup, session, len(heard), now=times[-1] + read_at)
+        report = session.read(line)
+        heard += [edge.at_us for edge in report.run]
+        assert all(report.now_us <= at for at in times[len(heard) :])
+    assert heard == times
+
+
+def test_overwritten_edges_are_never_sent_or_passed_over():
+    cup = new_cup()
+    session, _ = greet(cup)
+    poll(cup, session)
+    for at in range(FIRMWARE["KEPT_EDGES"] + 1):
+        cup.edge(at, CLOSED)
+    assert (cup.say(100_000), cup.polled) == (b"", False)
+    assert greet(cup)[1].oldest_edge == 1
+
+
+def test_an_edge_is_forgotten_before_its_stamp_can_wrap():
+    cup = new_cup()
+    cup.edge(1, CLOSED)
+    oldest = [greet(cup, now=seconds * 10**6)[1].oldest_edge for seconds in range(1, 121)]
+    assert (oldest[25], oldest[-1]) == (0, 1)
+
+
+@pytest.mark.parametrize("edges_a_turn", [0, 1, 30])
+def test_a_stalled_radio_is_not_given_enough_to_block_a_send_and_loses_nothing(edges_a_turn):
+    cup, stuck = new_cup(), []
+    session, _ = greet(cup)
+    session.read(*poll(cup, session))
+    for now in range(1000, 400_000, 3000):
+        for _ in range(edges_a_turn):
+            cup.edge(now, CLOSED)
+        stuck += lines_of(cup.say(now))
+    assert 2 * len(stuck) <= 32  # The segments and bytes that lwIP has, shared with a dying connection.
+    assert 2 * sum(len(line) + 100 for line in stuck) <= 8000
+    heard = sum(len(session.read(line).run) for line in stuck)
+    assert session.owes_poll
+    while heard < edges_a_turn * 133:
+        heard += len(session.read(*poll(cup, session, heard, False, 400_000)).run)
+    assert heard == edges_a_turn * 133
 
 
 def test_another_key_opens_nothing_in_either_direction():
@@ -57,8 +119,8 @@ def test_another_key_opens_nothing_in_either_direction():
 def test_a_line_is_good_once_and_on_its_own_connection_only():
     cup = new_cup()
     session, _ = greet(cup)
-    cup.edge("c", True, 40)
-    edge, _ = poll(cup, session)
+    cup.edge(40, CLOSED)
+    (edge,) = poll(cup, session)
     later_session, _ = greet(cup)
     assert later_session.read(edge) is None
     assert session.read(edge) is not None

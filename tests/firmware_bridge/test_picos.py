@@ -1,10 +1,12 @@
 """USB and wireless cups on real ptys and sockets, with the firmware's protocol code at the far end."""
 
 import contextlib
+import hmac
 import os
 import socket
 import sys
 import time
+from dataclasses import replace
 from random import Random
 from types import SimpleNamespace
 
@@ -23,24 +25,22 @@ from firmware_bridge import (
     Slam,
     Switch,
     UsbSettings,
-    pico,
     usb,
 )
+from firmware_bridge.timing import LinkTiming
 from firmware_bridge.wireless import MOST_FROM_ONE_ADDRESS
-from hub.sim import motions
 from hub.sim.motions import Motion
 from hub.sim.picos import PtyCup, WifiCup
-from support.cups import Ear, wireless
+from support.cups import KEY, Ear, slam_and_check, told, wireless
 from support.waiting import wait_until
 
+QUICK = LinkTiming(scan_s=0.02, stranger_s=0.1)
 needs_pty = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no ptys")
 
 
 @pytest.fixture
-def bridge(monkeypatch):
-    monkeypatch.setattr(usb, "SCAN_S", 0.02)
-    monkeypatch.setattr(usb, "_STRANGER_S", 0.1)
-    with Bridge() as bridge:
+def bridge():
+    with Bridge(timing=QUICK) as bridge:
         yield bridge
 
 
@@ -54,20 +54,6 @@ def usb_bus(monkeypatch):
 
     monkeypatch.setattr(usb, "comports", comports)
     return bus
-
-
-def slam_and_check(cup, ear, seed=0):
-    """Slams, and sees every edge arrive once, in order, on the cup's clock."""
-    slams, edges = len(ear.all(Slam)), len(ear.all(Edge))
-    cup.play(motion := motions.slam(Random(seed)).at(landing := time.monotonic() + 0.3))
-    assert ear.wait(Slam, slams + 1).at == pytest.approx(landing - cup.booted_at, abs=1e-6)
-    ear.wait_complete(motion.end - cup.booted_at)
-    times = [edge.at + cup.booted_at for edge in ear.all(Edge)[edges:]]
-    assert times == pytest.approx([edge.at for edge in motion.edges], abs=1e-6, rel=0)
-
-
-def told(ear, words):
-    return wait_until(lambda: any(words in lost.reason for lost in ear.all(Lost)))
 
 
 @needs_pty
@@ -146,10 +132,14 @@ def test_garbage_and_half_lines_lose_no_edge_and_break_no_promise(bridge):
 
 
 @needs_pty
-def test_each_trouble_with_a_port_gets_its_own_advice(bridge, tmp_path, monkeypatch):
-    monkeypatch.setattr(pico, "GREETING_S", 0.5)
+def test_each_trouble_with_a_port_gets_its_own_advice(tmp_path):
     mute = os.openpty()
-    with PtyCup("blue") as stranger, PtyCup("held") as held, Bridge() as other_program:
+    with (
+        PtyCup("blue") as stranger,
+        PtyCup("held") as held,
+        Bridge() as other_program,
+        Bridge(timing=replace(QUICK, greeting_s=0.5)) as bridge,
+    ):
         other_program.open(UsbSettings(id="held", port=held.port), holder := Ear())
         holder.wait(Connected)
         advice = {
@@ -173,44 +163,12 @@ def test_wireless_cups_share_a_port_and_every_probe_holds_the_truth(bridge):
     bridge.open(red_settings, red_ear := Ear())
     bridge.open(blue_settings, blue_ear := Ear())
     with WifiCup(red_settings) as red, WifiCup(blue_settings) as blue:
-        blue_ear.wait(CupProbe, pico.BURST // 2)
-        red_ear.wait(CupProbe, pico.BURST // 2)
+        blue_ear.wait(CupProbe, QUICK.burst // 2)
+        red_ear.wait(CupProbe, QUICK.burst // 2)
         slam_and_check(blue, blue_ear)
     assert red_ear.all(Edge) == []
     for probe in red_ear.all(CupProbe):
         assert probe.sent - 1e-6 <= probe.cup_time + red.booted_at <= probe.received + 1e-6
-
-
-def test_a_device_with_another_key_can_neither_slam_for_a_cup_nor_cut_it_off(bridge):
-    settings = wireless()
-    bridge.open(settings, ear := Ear())
-    with WifiCup(wireless(key="0" * 32, port=settings.port)) as impostor:
-        assert told(ear, "holds another key")
-        with WifiCup(settings) as cup:
-            ear.wait(Complete)
-            losses = len(ear.all(Lost))
-            impostor.play(motions.slam(Random(5)).at(time.monotonic() + 0.26))
-            slam_and_check(cup, ear)
-            assert (len(ear.all(Connected)), len(ear.all(Lost))) == (1, losses)
-
-
-def test_a_recording_of_a_whole_connection_is_worthless(bridge):
-    said = []
-
-    class Overheard(WifiCup):
-        def _turn(self, heard):
-            said.append(super()._turn(heard))
-            return said[-1]
-
-    bridge.open(settings := wireless(), ear := Ear())
-    with Overheard(settings) as cup:
-        ear.wait(Complete)
-        slam_and_check(cup, ear)
-    told(ear, "stopped answering")
-    with socket.create_connection(("127.0.0.1", settings.port)) as replay:
-        replay.sendall(b"".join(said))
-        assert told(ear, "holds another key")
-    assert len(ear.all(Connected)) == len(ear.all(Slam)) == 1
 
 
 def test_idle_callers_are_limited_and_do_not_disturb_a_cup(bridge):
@@ -223,7 +181,7 @@ def test_idle_callers_are_limited_and_do_not_disturb_a_cup(bridge):
         slam_and_check(cup, ear)
 
 
-@pytest.mark.parametrize(("missed", "timelines"), [(2000, 1), (2100, 2)])
+@pytest.mark.parametrize(("missed", "timelines"), [(4000, 1), (4100, 2)])
 def test_an_outage_is_made_good_unless_the_cup_had_to_forget_edges(bridge, missed, timelines):
     bridge.open(settings := wireless(), ear := Ear())
     with WifiCup(settings) as cup:
@@ -239,23 +197,45 @@ def test_an_outage_is_made_good_unless_the_cup_had_to_forget_edges(bridge, misse
     assert len(ear.all(Edge)) == (missed if timelines == 1 else 0)
 
 
-def test_asking_brings_a_probe_and_a_report_at_once(bridge, monkeypatch):
-    monkeypatch.setattr(pico, "PROBE_S", 600)
-    monkeypatch.setattr(pico, "BURST", 1)
-    cup = bridge.open(settings := wireless(), ear := Ear())
-    with WifiCup(settings):
-        ear.wait(CupProbe)
-        asked = time.monotonic()
-        cup.ask_complete()
-        probe = ear.wait(CupProbe, 2)
-        assert probe.sent >= asked
-        wait_until(lambda: Complete(probe.cup_time) in ear.all(Complete))
+@contextlib.contextmanager
+def cup_of_version(version, settings):
+    """Greets the hub as that release would. Gives the hub's lines, and a way to say more."""
+    with socket.create_connection(("127.0.0.1", settings.port), timeout=20) as line:
+        heard = (text.split() for text in line.makefile("rb") if text.strip())
+        key = hmac.digest(bytes.fromhex(KEY), next(heard)[3] + b" 0123456789abcdef red", "sha256")
+
+        def say(body):
+            line.sendall(b"%b %b\n" % (body, hmac.digest(key, b"cup " + body, "sha256")[:8].hex().encode()))
+
+        say(b"0 hello %d red 0123456789abcdef 5f0c2a91 0 0 900000 0 -" % version)
+        yield heard, say
 
 
-def test_firmware_of_another_release_is_named(bridge, monkeypatch):
-    monkeypatch.setattr(pico, "VERSION", 2)
+def test_a_cup_with_the_first_releases_firmware_still_slams(bridge):
     bridge.open(settings := wireless(), ear := Ear())
-    with WifiCup(settings):
+    with cup_of_version(1, settings) as (heard, say):
+        assert next(words for words in heard if words[1] == b"poll")[:-1] == b"1 poll 0 1 off".split()
+        say(b"1 edge 0 c 1 1000000 0")
+        say(b"2 time 1 1040000 1 0")
+        assert ear.wait(Slam) == Slam(1.0)
+
+
+def test_asking_brings_a_probe_and_a_report_at_once():
+    with Bridge(timing=LinkTiming(probe_s=600, burst=1, silence_s=600)) as bridge:
+        cup = bridge.open(settings := wireless(), ear := Ear())
+        with cup_of_version(2, settings) as (heard, say):
+            polls = (words for words in heard if words[1] == b"poll")
+            next(polls)
+            asked = time.perf_counter()
+            cup.ask_complete()
+            say(b"1 time %b 1000000 0 0" % next(polls)[0])
+            assert ear.wait(Complete) == Complete(1.0)
+            assert ear.wait(CupProbe).sent >= asked
+
+
+def test_firmware_of_a_later_release_is_named(bridge):
+    bridge.open(settings := wireless(), ear := Ear())
+    with cup_of_version(3, settings):
         assert told(ear, "another release's firmware")
 
 

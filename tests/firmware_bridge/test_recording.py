@@ -17,7 +17,7 @@ from firmware_bridge import (
     GestureSettings,
     Slam,
     Switch,
-    recording,
+    UsbSettings,
     taping,
 )
 from firmware_bridge.recording import Recorder, load
@@ -100,25 +100,30 @@ def test_a_damaged_file_is_refused_with_the_place(tmp_path, old, new, complaint)
         load(tmp_path / "copy")
 
 
-def test_other_mistakes_get_advice_and_lose_nothing(tmp_path, monkeypatch):
-    monkeypatch.setattr(taping, "CUP_WAIT_S", 0.1)
+def test_other_mistakes_get_advice_and_lose_nothing(tmp_path):
     settings = settings_file(tmp_path, red=tmp_path / "a", blue=tmp_path / "b")
     mistakes = {
         "Cannot read": (tmp_path / "none", "--play"),
         "hold: there is no such setting": (VERSION_1, "--play", "--set", "hold=5"),
         "ends in .png": (VERSION_1, "--play", "--plot", tmp_path / "plot.txt"),
         "--seat red or --seat blue": (tmp_path / "new", "--settings", settings),
-        "did not answer": (tmp_path / "new", "--settings", settings, "--seat", "Red"),
     }
     for advice, words in mistakes.items():
         with pytest.raises((BridgeError, HubError), match=advice):
             slamcup_record(*words)
     with pytest.raises(BridgeError, match="exists already"):
         Recorder(settings, GestureSettings())
+    with pytest.raises(BridgeError, match="did not answer"):
+        taping.tape(
+            UsbSettings(id="red", port=str(tmp_path / "a")), tmp_path / "new", 1, print, print, wait_s=0.1
+        )
     assert list(tmp_path.iterdir()) == [settings]
-    monkeypatch.setattr(recording, "MOST_BYTES", 100)
-    with pytest.raises(BridgeError, match="shorter recording"):
-        load(VERSION_1)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no endless file")
+def test_an_endless_file_is_refused():
+    with pytest.raises(BridgeError, match="over 50 MB"):
+        slamcup_record("/dev/zero", "--play")
 
 
 def test_time_runs_on_across_a_reboot(tmp_path):

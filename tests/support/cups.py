@@ -4,10 +4,15 @@ import os
 import shutil
 import subprocess
 import threading
+import time
 from pathlib import Path
+from random import Random
 
-from firmware_bridge import Complete, Edge, Recogniser, Switch, WirelessSettings
+import pytest
+
+from firmware_bridge import Complete, Edge, Lost, Recogniser, Slam, Switch, WirelessSettings
 from firmware_bridge.flash import firmware_folder
+from hub.sim import motions
 from support.broker import free_port
 from support.waiting import wait_until
 
@@ -53,12 +58,29 @@ class Ear:
         return late
 
 
-def micropython_env(**more):
-    return {"MICROPYPATH": f":{FAKE_PICO}", "PATH": os.environ["PATH"], **more}
+def slam_and_check(cup, ear, seed=0):
+    """Slams, and sees every edge arrive once, in order, on the cup's clock."""
+    slams, edges = len(ear.all(Slam)), len(ear.all(Edge))
+    cup.play(motion := motions.slam(Random(seed)).at(landing := time.perf_counter() + 0.3))
+    assert ear.wait(Slam, slams + 1).at == pytest.approx(landing - cup.booted_at, abs=1e-6)
+    ear.wait_complete(motion.end - cup.booted_at)
+    times = [edge.at + cup.booted_at for edge in ear.all(Edge)[edges:]]
+    assert times == pytest.approx([edge.at for edge in motion.edges], abs=1e-6, rel=0)
+
+
+def told(ear, words):
+    return wait_until(lambda: any(words in lost.reason for lost in ear.all(Lost)))
+
+
+def micropython_env(board="pico", **more):
+    return {"MICROPYPATH": f":{FAKE_PICO}", "PATH": os.environ["PATH"], "BOARD": board, **more}
 
 
 class Firmware:
-    """The shipped files, unchanged, under MicroPython's unix port. Motions are on time.monotonic."""
+    """The shipped files under MicroPython's unix port, with only its board's modules.
+
+    Motions are on the host's monotonic clock.
+    """
 
     def __init__(self, micropython, folder, config, terminal=subprocess.DEVNULL, wrap_at=0.0):
         shutil.copytree(firmware_folder(), folder, dirs_exist_ok=True)
@@ -68,11 +90,11 @@ class Firmware:
         self._folder = folder
         self._pins = {Switch.CONTACT: config.contact_pin, Switch.TILT: config.tilt_pin}
         self._start = lambda: subprocess.Popen(
-            [micropython, "main.py"],
+            [micropython, "-c", "import board, main"],
             cwd=folder,
             stdin=terminal,
             stdout=terminal,
-            env=micropython_env(WRAP_AT_US=str(round(wrap_at * 1e6))),
+            env=micropython_env("pico-w" if config.wifi else "pico", WRAP_AT_US=str(round(wrap_at * 1e6))),
         )
         self._process = self._start()
 

@@ -30,7 +30,7 @@ class CaptureBackend(ABC):
         """A camera remembers a fixed exposure from the last run."""
 
     def stamp(self, capture: cv2.VideoCapture) -> float | None:
-        """The time of the frame just grabbed, where that is given on `time.monotonic`'s clock."""
+        """The time of the frame just grabbed, where that is given on `time.perf_counter`'s clock."""
         return None
 
 

@@ -15,7 +15,7 @@ class CameraError(VisionError):
 
 @dataclass(frozen=True)
 class Exposure:
-    """A frame, and the span of `time.monotonic()` in which all of its light was gathered."""
+    """A frame, and the span of `time.perf_counter()` in which all of its light was gathered."""
 
     frame: Frame = field(repr=False, compare=False)
     earliest: float

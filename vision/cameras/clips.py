@@ -44,11 +44,11 @@ class ClipCamera:
         self._rest = read_clip(path)
         self._next = next(self._rest)
         self._period = 1 / fps
-        self._due = time.monotonic()
+        self._due = time.perf_counter()
 
     def read(self) -> Exposure:
-        time.sleep(max(0.0, self._due - time.monotonic()))
-        now, shown = time.monotonic(), self._next
+        time.sleep(max(0.0, self._due - time.perf_counter()))
+        now, shown = time.perf_counter(), self._next
         self._next = next(self._rest, shown)
         self._due = max(self._due + (self._next.earliest - shown.earliest or self._period), now)
         return Exposure(shown.frame, now, now)

@@ -21,11 +21,11 @@ class FileCamera:
         self._frame = load_image(files[0])
         self._rest = iter(files[1:])
         self._period = 1 / fps
-        self._due = time.monotonic()
+        self._due = time.perf_counter()
 
     def read(self) -> Exposure:
-        time.sleep(max(0.0, self._due - time.monotonic()))
-        now = time.monotonic()
+        time.sleep(max(0.0, self._due - time.perf_counter()))
+        now = time.perf_counter()
         self._due = max(self._due + self._period, now)
         exposure = Exposure(self._frame, now, now)
         if following := next(self._rest, None):

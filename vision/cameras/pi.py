@@ -88,7 +88,7 @@ class PiCamera:
                 if value is not None and name in camera.camera_controls
             }
         )
-        self._timer = ExposureTimer(_BUFFERS, time.monotonic())
+        self._timer = ExposureTimer(_BUFFERS, time.perf_counter())
         camera.start()
 
     def read(self) -> Exposure:
@@ -97,7 +97,7 @@ class PiCamera:
         except TimeoutError:
             raise CameraError(f"Camera {self._name} sends no frames. Check its ribbon cable.") from None
         try:
-            arrived = time.monotonic()
+            arrived = time.perf_counter()
             about = request.get_metadata()
             span = self._timer.span(
                 about["SensorTimestamp"] / 1e9,

@@ -48,7 +48,7 @@ class UsbCamera:
         os.environ.setdefault("OPENCV_VIDEOIO_V4L_SELECT_TIMEOUT", "3")
         logs: Any = getattr(cv2.utils, "logging", cv2)  # It moved after 4.11.
         logs.setLogLevel(_ERRORS_ONLY)
-        self._arrived = time.monotonic()
+        self._arrived = time.perf_counter()
         self._capture = cv2.VideoCapture(source, backend.api)
         try:
             if not self._capture.isOpened():
@@ -105,7 +105,7 @@ class UsbCamera:
 
     def read(self) -> Exposure:
         grabbed = self._capture.grab()
-        arrived = time.monotonic()
+        arrived = time.perf_counter()
         stamp = self._backend.stamp(self._capture)
         decoded, frame = self._capture.retrieve() if grabbed else (False, None)
         if not decoded or frame is None:

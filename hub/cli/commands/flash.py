@@ -25,10 +25,11 @@ def command(
     """Put the cup's firmware on a Pico, and pair a wireless one with its hub."""
     from firmware_bridge import BridgeError
     from firmware_bridge.flash import PicoConfig, Wifi, flash, only_pico
+    from firmware_bridge.usb import pico_ports
 
     if (wifi is None) != (hub is None) or (key and not wifi):
         raise BridgeError("A wireless cup needs both --wifi NETWORK and --hub HOST; a USB cup needs neither.")
-    port = port or only_pico()
+    port = port or only_pico(pico_ports())
     network = None
     if hub is not None:
         host, _, hub_port = hub.partition(":")
@@ -45,5 +46,5 @@ def command(
         wifi=network,
     )
     flash(config, port)
-    print(f"Cup {config.id} is flashed. Put this under its seat in the hub's settings:\n")
+    print(f"Cup {config.id} is flashed, and answers. Put this under its seat in the hub's settings:\n")
     print(config.for_the_hub())

@@ -75,8 +75,15 @@ def _interrupt_until(now):
 time.before_reading = _interrupt_until
 
 
-def idle():
-    time.sleep_us(1000)
+class WDT:
+    def __init__(self, timeout):
+        assert timeout <= 8388, "more than an RP2040 can count"
+        self._feeds = 0
+
+    def feed(self):
+        self._feeds += 1
+        if self._feeds % 10 == 0:
+            _note("feeds", str(self._feeds))
 
 
 def reset():

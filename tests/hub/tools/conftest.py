@@ -2,7 +2,6 @@ import sys
 
 import pytest
 
-from firmware_bridge import usb
 from hub.tools.capture import collect
 from hub.tools.doctor import network, seats
 from hub.tools.init import interview
@@ -15,7 +14,6 @@ def shop(tmp_path, monkeypatch):
         pytest.skip("needs Linux, for its ptys and V4L2's device paths")
     monkeypatch.setattr(interview, "STEADY_S", 0)
     monkeypatch.setattr(seats, "WATCH_S", 0.1)
-    monkeypatch.setattr(usb, "SCAN_S", 0.02)
     monkeypatch.setattr(collect, "RESTED_S", 0.05)
     monkeypatch.setattr(collect, "LIFTED_S", 0.05)
     monkeypatch.setattr(network, "GAP_S", 0)
