@@ -1,4 +1,4 @@
-"""The hub's half of the line protocol. docs/cups.md describes it; the firmware has the other half."""
+"""The hub's half of the line protocol. hardware/firmware has the other half, and describes it."""
 
 import base64
 import hmac

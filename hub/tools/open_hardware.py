@@ -8,7 +8,7 @@ from functools import cached_property, partial
 from typing import Self
 
 from firmware_bridge import Booted, Bridge, CupEvent, CupSettings, Edge, Gesture, Recogniser, Switch
-from firmware_bridge.pico import GREETING_S
+from firmware_bridge.timing import USUAL_TIMING
 from hub.seat.daemon import AIM_FRAMES
 from hub.seat.switches import CupSwitches
 from vision.cameras import CameraFeed, CameraSettings, Exposure, open_camera
@@ -16,7 +16,7 @@ from vision.dice import Frame
 from vision.reader import Reader
 from vision.watcher import Observation, Watcher
 
-ANSWER_S = GREETING_S + 0.5
+ANSWER_S = USUAL_TIMING.greeting_s + 0.5
 LOOK_S = 4.0
 _GLANCE_S = 0.01
 

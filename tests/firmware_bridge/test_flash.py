@@ -60,8 +60,10 @@ def blank_pico(program, tmp_path):
         os.close(end)
 
 
-def test_one_command_installs_the_firmware_and_pairs_the_cup(blank_pico, tmp_path):
-    printed = slamcup_flash("Red", "--port", blank_pico("pico-w"), *WIFI).stdout
+def test_one_command_installs_the_firmware_and_pairs_the_cup(blank_pico, tmp_path, monkeypatch):
+    monkeypatch.setenv("SLAMCUP_DATA", str(tmp_path))
+    (tmp_path / "wifi.toml").write_text('name = "Café Saloon"\npassword = "sarsaparilla"', encoding="utf-8")
+    printed = slamcup_flash("Red", "--port", blank_pico("pico-w"), *WIFI[:4]).stdout
 
     for shipped in flash.firmware_folder().glob("*.py"):
         assert (tmp_path / shipped.name).read_bytes() == shipped.read_bytes()

@@ -26,6 +26,7 @@ def command(
     from firmware_bridge import BridgeError
     from firmware_bridge.flash import PicoConfig, Wifi, flash, only_pico
     from firmware_bridge.usb import pico_ports
+    from hub.wifi import read_wifi
 
     if (wifi is None) != (hub is None) or (key and not wifi):
         raise BridgeError("A wireless cup needs both --wifi NETWORK and --hub HOST; a USB cup needs neither.")
@@ -33,6 +34,8 @@ def command(
     network = None
     if hub is not None:
         host, _, hub_port = hub.partition(":")
+        if password is None and (known := read_wifi()) and known.name == wifi:
+            password = known.password.get_secret_value()
         if password is None:
             password = typer.prompt("Wi-Fi password", default="", hide_input=True, show_default=False)
         given = {name: value for name, value in {"port": hub_port, "key": key}.items() if value}
