@@ -1,4 +1,4 @@
-"""A process for heavy sums. In a thread they would hold the interpreter's lock, and so hold up a duel."""
+"""Processes for heavy work. In a thread it would hold the interpreter's lock, and so hold up a duel."""
 
 import asyncio
 import multiprocessing
@@ -9,6 +9,7 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from multiprocessing.connection import Connection, wait
 from typing import Self, TypeVar
 
 from rules.errors import RulesError
@@ -17,37 +18,46 @@ Result = TypeVar("Result")
 
 
 class Worker:
-    """It starts when first needed, and gives way to every other program."""
+    """Its processes start when first needed, give way to every other program, and end with it at once."""
 
-    def __init__(self) -> None:
+    def __init__(self, processes: int = 1) -> None:
+        self._processes = processes
         self._pool: ProcessPoolExecutor | None = None
+        self._their_end, self._our_end = multiprocessing.Pipe(duplex=False)
 
-    def __enter__(self) -> Self:
+    async def __aenter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
+    async def __aexit__(self, *_: object) -> None:
+        self._our_end.close()
         if self._pool:
-            self._pool.shutdown(wait=False, cancel_futures=True)
+            await asyncio.to_thread(self._pool.shutdown)
+        self._their_end.close()
 
     async def run(self, work: Callable[[], Result]) -> Result:
         """`work` and its result must pickle."""
         # A fork would copy this process's threads' locks, perhaps while they are held.
-        self._pool = self._pool or ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _settle_in)
+        spawning = multiprocessing.get_context("spawn")
+        self._pool = self._pool or ProcessPoolExecutor(
+            self._processes, spawning, _settle_in, (self._their_end,)
+        )
         try:
-            return await asyncio.wrap_future(self._pool.submit(work))
+            # Shielded, since a pool that breaks while it holds cancelled work prints a traceback.
+            done = asyncio.wrap_future(self._pool.submit(work))
+            return await asyncio.shield(done)
         except BrokenProcessPool:
             self._pool = None
-            raise RulesError("The process that does the sums has stopped. Ask again.") from None
+            raise RulesError("The process that does the work has stopped. Ask again.") from None
 
 
-def _settle_in() -> None:
+def _settle_in(parent: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
     if sys.platform != "win32":
         os.nice(15)
-    threading.Thread(target=_leave_with_parent, daemon=True).start()
+    threading.Thread(target=_leave_with, args=(parent,), daemon=True).start()
 
 
-def _leave_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(0)
+def _leave_with(parent: Connection) -> None:
+    """Nothing is ever sent, so the wait ends when the parent closes the pipe or dies."""
+    wait([parent])
+    os._exit(0)

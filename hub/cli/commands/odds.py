@@ -16,6 +16,8 @@ def command(
     ] = None,
 ) -> None:
     """Give the odds of one round of Draw!: outdrawing against waiting, and fanning against one shot."""
+    import asyncio
+
     from rich.console import Console
     from rich.table import Column, Table
     from rich.text import Text
@@ -27,7 +29,7 @@ def command(
     from rules.games.draw.odds import options
     from rules.games.kit import listed
 
-    rows = weigh_all(options(load_showdown(file, guns or own_file(data_folder()))), seed)
+    rows = asyncio.run(weigh_all(options(load_showdown(file, guns or own_file(data_folder()))), seed))
     if as_json:
         print(json.dumps(rows))
         return

@@ -19,7 +19,7 @@ SEED = 0  # The same set-up always shows the same odds.
 
 @asynccontextmanager
 async def _worker(app: FastAPI) -> AsyncIterator[None]:
-    with Worker() as app.state.worker:
+    async with Worker() as app.state.worker:
         yield
 
 
