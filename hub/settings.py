@@ -3,7 +3,6 @@
 import os
 import re
 import socket
-import tomllib
 import uuid
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -16,6 +15,8 @@ from firmware_bridge.settings import CupSettings, GpioSettings
 from hub.errors import HubError
 from hub.folders import default_path
 from hub.network_settings import NetworkSettings
+from rules.errors import RulesError
+from rules.files.reading import load_toml
 from rules.referee.settings import RefereeSettings
 from rules.validation import Model, Strict, explain
 from rules.web.settings import WebSettings
@@ -151,15 +152,9 @@ def _anchored(model: Model, folder: Path) -> Model:
 
 def read_keys(path: Path) -> dict[str, Any]:
     try:
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise HubError(f"{path} is too large for a settings file (over {MAX_FILE_BYTES // 1000} kB).")
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except OSError as fault:
-        raise HubError(f"Cannot read {path}: {fault.strerror}. `slamcup init` writes one.") from None
-    except UnicodeDecodeError:
-        raise HubError(f"{path} is not UTF-8 text. Save it again with that encoding.") from None
-    except (ValueError, RecursionError) as fault:
-        raise HubError(f'{path} is not valid TOML: {fault}. Text goes in "straight quotes".') from None
+        return load_toml(path, MAX_FILE_BYTES)
+    except RulesError as fault:
+        raise HubError(str(fault) if path.exists() else f"{fault} `slamcup init` writes one.") from None
 
 
 def _check(keys: dict[str, Any], source: str) -> Settings:

@@ -34,11 +34,15 @@ def decode(data: bytes, source: str, limit: int) -> str:
         raise RulesError(f"{source} is not UTF-8 text. Save it as UTF-8, and try again.") from None
 
 
-def load_toml(path: Path) -> dict[str, Any]:
+def read_text(path: Path, limit: int) -> str:
+    return decode(read_bytes(path, limit), str(path), limit)
+
+
+def load_toml(path: Path, limit: int = LARGEST_TOML) -> dict[str, Any]:
     try:
-        return tomllib.loads(decode(read_bytes(path, LARGEST_TOML), str(path), LARGEST_TOML))
+        return tomllib.loads(read_text(path, limit))
     except (ValueError, RecursionError) as fault:
-        raise RulesError(f"{path} is not valid TOML: {fault}.") from None
+        raise RulesError(f'{path} is not valid TOML: {fault}. Text goes in "straight quotes".') from None
 
 
 def simplify(name: str) -> str:

@@ -64,7 +64,7 @@ def test_a_login_is_never_sent_to_another_broker(written):
         (SEAT + 'cup.link = "radio"', "'gpio', 'usb', 'wireless'"),
         pytest.param("a = " + "[" * 5000, "not valid TOML", id="deep"),
         pytest.param("a = " + "9" * 5000, "not valid TOML", id="long number"),
-        pytest.param("#" * 200_000, "too large", id="large"),
+        pytest.param("#" * 200_000, "larger than the limit", id="large"),
     ],
 )
 def test_a_fault_is_named(written, text, says):
@@ -75,5 +75,8 @@ def test_a_fault_is_named(written, text, says):
 def test_a_file_that_cannot_be_read_is_named(written, tmp_path):
     with pytest.raises(HubError, match="not UTF-8"):
         load(written(SEAT, "utf-16"))
+    if Path("/dev/zero").exists():
+        with pytest.raises(HubError, match="larger than the limit"):
+            load(Path("/dev/zero"))
     with pytest.raises(HubError, match=r"Cannot read .*absent"):
         load(tmp_path / "absent.toml")

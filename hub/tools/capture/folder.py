@@ -10,6 +10,7 @@ from pydantic import Field
 
 from hub.errors import HubError
 from hub.tools.capture.labels import Label
+from rules.files.reading import read_text
 from rules.validation import Strict, validate
 from rules.wire.seats import MAX_DICE_IN_CUP
 from vision.dice import Deck, Frame
@@ -99,13 +100,9 @@ class Folder:
 
 def _read(path: Path) -> object:
     try:
-        if path.stat().st_size > _MOST_BYTES:
-            raise HubError(f"{path} is over {_MOST_BYTES // 1000} kB, so it is no capture's. Take it out.")
-        return json.loads(path.read_text(encoding="utf-8-sig"))
-    except OSError as fault:
-        raise HubError(f"Cannot read {path}: {fault.strerror}. Check who may read it.") from None
+        return json.loads(read_text(path, _MOST_BYTES))
     except (ValueError, RecursionError) as fault:
-        raise HubError(f"{path} is not JSON in UTF-8 ({fault}). Mend it, or copy it again.") from None
+        raise HubError(f"{path} is not JSON ({fault}). Mend it, or copy it again.") from None
 
 
 def _write(path: Path, text: str) -> None:
