@@ -5,8 +5,10 @@ from contextlib import AsyncExitStack
 from urllib.parse import urlsplit
 
 from hub.folders import data_folder
+from hub.server.backups import keep_backups
 from hub.server.browser import open_page
 from hub.server.terminal import print_calls
+from rules.background import unwatched
 from rules.referee.service import Referee
 from rules.referee.settings import RefereeSettings
 from rules.store.store import FILE_NAME, Store
@@ -24,6 +26,7 @@ async def host_play(rules: RefereeSettings, pages: WebSettings, *, seed: int | N
         store = stack.enter_context(Store(data_folder() / FILE_NAME))
         referee = await stack.enter_async_context(Referee(TABLE, None, store, rules, seed))
         site = await stack.enter_async_context(serve([referee], store, pages))
+        await stack.enter_async_context(unwatched(keep_backups(store.folder)))
         here = play_url(site, TABLE)
         if pages.host == EVERY_NETWORK:
             # Loopback works whatever the firewall says, and when the Wi-Fi changes.

@@ -8,6 +8,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from hub.server.backups import keep_backups
 from hub.server.own_broker import own_broker
 from hub.settings import Settings
 from rules.access import pairing
@@ -44,6 +45,7 @@ async def host_tables(
             venue = await Venue.load(store)
             await enter(unwatched(announce(venue, pages.host, urlsplit(site.url).port or 80)))
             code = await pairing.issue(store, tables[0])
+        await enter(unwatched(keep_backups(folder)))
         gc.freeze()  # A full collection would walk all that start-up made, and stall every table.
         on_ready(site, broker, code)
         await asyncio.Event().wait()

@@ -1,98 +1,92 @@
-"""A backup is a zip of the journal and the files that lie beside it."""
+"""`slamcup backup` and `slamcup restore`. Both save what is sound, and name what is not."""
 
-import os
 import shutil
-import sqlite3
+import sys
 import time
 import zipfile
 import zlib
-from contextlib import closing
+from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 
 from hub.errors import HubError
 from hub.folders import data_folder
-from hub.tools.stored import open_store
-from rules.store.store import FILE_NAME, Store
+from hub.server.backups import KEPT_SUFFIXES, copy_journal, files_beside, flush, write_backup
+from hub.tools.stored import journal_path
+from rules.files.reading import one_line
+from rules.store.opening import files_of, is_in_use, sole_opener
+from rules.store.store import FILE_NAME
 
-KEPT_SUFFIXES = {".toml", ".json"}
-JOURNAL_FILES = [FILE_NAME, f"{FILE_NAME}-wal", f"{FILE_NAME}-shm"]
+_BAD_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, UnicodeDecodeError)
 
 
-async def back_up(file: Path) -> None:
+def back_up(file: Path) -> list[str]:
+    """Returns the names of what was damaged, and so left out."""
     if file.exists():
         raise HubError(f"{file} exists already. Choose another name.")
-    try:
-        with open_store() as journal, TemporaryDirectory(dir=file.parent) as scratch:
-            copy, packed = Path(scratch, FILE_NAME), Path(scratch, "backup.zip")
-            await journal.copy_to(copy)
-            packed.touch(mode=0o600)
-            with zipfile.ZipFile(
-                packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False
-            ) as archive:
-                for path in (copy, *(it for it in data_folder().iterdir() if it.suffix in KEPT_SUFFIXES)):
-                    archive.write(path, path.name)
-            _flush(packed)
-            packed.rename(file)
-    except OSError as fault:
-        raise HubError(f"Cannot write {file}: {fault.strerror}. Choose another place.") from None
+    return write_backup(journal_path().parent, file)
 
 
-async def restore(file: Path) -> Path | None:
-    """Returns the folder that holds whatever was replaced."""
+def restore(file: Path) -> tuple[Path | None, list[str]]:
+    """Returns the folder that holds whatever was replaced, and the names of what was left out."""
     folder = data_folder()
+    journal = folder / FILE_NAME
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(dir=folder) as scratch:
-            names = _unpack(file, Path(scratch))
-            with Store(Path(scratch, FILE_NAME)) as journal:
-                await journal.check()
-            _refuse_if_open(folder / FILE_NAME)
-            aside = _move_aside(
-                [path for name in {*names, *JOURNAL_FILES} if (path := folder / name).exists()]
-            )
-            for name in names:
-                Path(scratch, name).rename(folder / name)
-            return aside
+        with TemporaryDirectory(prefix=".slamcup-", dir=folder) as temporary:
+            unpacked, sound = Path(temporary, "unpacked"), Path(temporary, FILE_NAME)
+            lost = _unpack(file, unpacked)
+            if not (unpacked / FILE_NAME).stat().st_size:
+                raise HubError(f"The journal in {file} is empty. Use another backup.")
+            lost += copy_journal(unpacked / FILE_NAME, sound, f"The journal in {file}")
+            arriving = [sound, *files_beside(unpacked)]
+            for path in arriving:
+                path.chmod(0o600)
+                flush(path)
+            with sole_opener(journal):
+                if is_in_use(journal):
+                    raise HubError("Slamcup is using the journal. Stop it, then restore.")
+                # A file that the backup lacks goes too, or a newer guns.toml would stay in force.
+                aside = _move_aside([*files_beside(folder), *filter(Path.exists, files_of(journal))])
+                for path in arriving:
+                    path.rename(folder / path.name)
+            return aside, lost
     except OSError as fault:
-        raise HubError(f"Cannot restore {file}: {fault.strerror}.") from None
+        raise HubError(f"Cannot restore {file} into {folder}: {fault.strerror}.") from None
 
 
-def _unpack(file: Path, scratch: Path) -> list[str]:
+def print_losses(lost: Sequence[str]) -> None:
+    print("These were damaged, and are left out:", *map(one_line, lost), sep="\n  ", file=sys.stderr)
+
+
+def _unpack(file: Path, into: Path) -> list[str]:
     not_ours = HubError(f"{file} is damaged, or was not made by `slamcup backup`. Use another backup.")
     try:
-        with zipfile.ZipFile(file) as archive:
-            names = archive.namelist()
-            others = [Path(name) for name in names if name != FILE_NAME]
-            if len(others) == len(names) or any(
-                len(it.parts) > 1 or it.suffix not in KEPT_SUFFIXES for it in others
-            ):
-                raise not_ours
-            if sum(member.file_size for member in archive.infolist()) > shutil.disk_usage(scratch).free:
-                raise HubError(f"There is no room to unpack {file} in {scratch.parent}. Free some space.")
-            archive.extractall(scratch)
-    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError):
+        archive = zipfile.ZipFile(file)
+    except _BAD_ZIP:
         raise not_ours from None
-    for name in names:
-        (scratch / name).chmod(0o600)
-        _flush(scratch / name)
-    return names
+    with archive:
+        names, lost = archive.namelist(), []
+        if FILE_NAME not in names or not all(name == FILE_NAME or _belongs_beside(name) for name in names):
+            raise not_ours
+        into.mkdir()
+        if 2 * sum(member.file_size for member in archive.infolist()) > shutil.disk_usage(into).free:
+            raise HubError(f"There is no room to unpack {file} in {data_folder()}. Free some space.")
+        for name in names:
+            try:
+                with (into / name).open("wb") as unpacked, archive.open(name) as packed:
+                    shutil.copyfileobj(packed, unpacked, 4096)
+            except _BAD_ZIP:
+                if name == FILE_NAME:  # What did come out of it may be sound, and each row will say.
+                    lost.append("Part of the zip file")
+                else:
+                    (into / name).unlink()
+                    lost.append(name)
+    return lost
 
 
-def _flush(path: Path) -> None:
-    with path.open("r+b") as written:
-        os.fsync(written.fileno())
-
-
-def _refuse_if_open(journal: Path) -> None:
-    if not journal.exists():
-        return
-    with closing(sqlite3.connect(journal, timeout=0)) as db:
-        try:
-            db.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; ROLLBACK")
-        except sqlite3.DatabaseError as fault:  # Any other fault is what restoring is for.
-            if fault.sqlite_errorcode == sqlite3.SQLITE_BUSY:
-                raise HubError("Slamcup is using the journal. Stop it, then restore.") from None
+def _belongs_beside(name: str) -> bool:
+    return Path(name).name == name and Path(name).suffix.lower() in KEPT_SUFFIXES
 
 
 def _move_aside(paths: list[Path]) -> Path | None:

@@ -7,7 +7,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from hub.errors import HubError
-from hub.tools.stored import open_store
+from hub.tools.stored import store_to_read
 from rules.referee import announcements
 from rules.store.audit import announced, discrepancy
 from rules.store.record import DuelRecord, subject
@@ -16,7 +16,7 @@ from rules.wire.public import Answered, Verdict
 
 
 async def list_duels(as_json: bool) -> None:
-    with open_store() as store:
+    with store_to_read() as store:
         duels = await store.journal.duels(limit=30)
     for duel in duels:
         ending = duel.outcome["text"] if duel.outcome else "Unfinished."
@@ -29,7 +29,7 @@ async def list_duels(as_json: bool) -> None:
 
 async def replay_duel(duel: str, pictures: Path | None, as_json: bool) -> bool:
     """Returns whether it replays to the same result."""
-    with open_store() as store:
+    with store_to_read() as store:
         if duel == "last":
             duel = next((last.id for last in await store.journal.duels(limit=1)), duel)
         entries = await store.journal.entries(duel)

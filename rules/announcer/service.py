@@ -1,6 +1,7 @@
 """All that the announcer needs for a server's tables: lines, pronunciations, music and the loudspeaker."""
 
 import asyncio
+import logging
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
@@ -20,6 +21,8 @@ from rules.wire.public import Announcement
 
 SAY_AS = Collection("say-as", str, "how to say {name}")
 MUSIC = (".mp3", ".ogg", ".opus", ".m4a", ".flac", ".wav")
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,7 @@ class TableAnnouncer:
 
 @asynccontextmanager
 async def open_announcer(settings: AnnouncerSettings, store: Store) -> AsyncIterator[AnnouncerSetup]:
+    settings = _without_missing_files(settings)
     announcer_setup = AnnouncerSetup(
         lines.load(settings.lines),
         settings.say_as | await SAY_AS.all(store),
@@ -64,6 +68,15 @@ async def open_announcer(settings: AnnouncerSettings, store: Store) -> AsyncIter
     finally:
         if announcer_setup.speaker:
             await announcer_setup.speaker.close()
+
+
+def _without_missing_files(settings: AnnouncerSettings) -> AnnouncerSettings:
+    """A table that is restored on a new machine, or whose USB stick is out, plays on without them."""
+    for key in ("lines", "music", "voice"):
+        if (path := getattr(settings, key)) and not path.expanduser().exists():
+            log.warning("The `%s` setting names %s, which is missing. The table goes without.", key, path)
+            settings = settings.model_copy(update={key: None})
+    return settings
 
 
 def _tracks(folder: Path) -> tuple[Path, ...]:

@@ -1,7 +1,7 @@
 """The hall's facts as the journal's file keeps them. Each function runs inside one transaction."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from sqlite3 import Connection
 from typing import Any
 
@@ -72,6 +72,23 @@ def following(db: Connection, author: str, after: int, upto: int) -> Facts:
 def decisions(db: Connection) -> list[Fact]:
     """Everything but the results. Two ranges of the index pass them by, where `!=` would read them all."""
     return _facts(db, "kind < 'result'") + _facts(db, "kind > 'result'")
+
+
+def sift_facts(db: Connection) -> Iterator[str]:
+    """For a backup: drops damaged facts, and counts the totals again from the rest."""
+    results, spoilt = [], []
+    rows = db.execute("SELECT rowid, CAST(fact AS BLOB), checksum FROM hall_facts ORDER BY stamp").fetchall()
+    for row, *stored in rows:
+        try:
+            fact = parse(*stored)
+        except DamageError:
+            spoilt.append((row,))
+        else:
+            results += [(fact.key, fact.body)] if isinstance(fact.body, DuelResult) else []
+    db.executemany("DELETE FROM hall_facts WHERE rowid = ?", spoilt)
+    scores.recount(db, results)
+    if spoilt:
+        yield f"{len(spoilt)} of the hall's results and decisions"
 
 
 def _facts(db: Connection, test: str, *values: Any) -> list[Fact]:

@@ -1,5 +1,6 @@
 """Running totals for each event and each of its days, so that no page has to add up duels."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from sqlite3 import Connection
 
@@ -44,6 +45,13 @@ def count(db: Connection, duel: str, result: DuelResult, times: int) -> None:
                 whose * 2,
             )
             db.execute("DELETE FROM hall_scores WHERE period = ? AND who = ? AND duels = 0", whose)
+
+
+def recount(db: Connection, results: Iterable[tuple[str, DuelResult]]) -> None:
+    db.execute("DELETE FROM hall_scores")
+    db.execute("DELETE FROM hall_draws")
+    for duel, result in results:
+        count(db, duel, result, +1)
 
 
 def best(db: Connection, period: str) -> dict[str, list[Score]]:

@@ -36,7 +36,8 @@ class Transaction:
 
     sql: sqlite3.Connection
     path: Path
-    changed: set[str] = field(default_factory=set)
+    changed: set[str] = field(default_factory=set)  # Collections.
+    last_entry: int | None = None  # The number of the last entry that it added to the journal.
 
     @contextmanager
     def reading(self, what: str) -> Iterator[None]:
@@ -101,17 +102,6 @@ class Database:
             self._signal_at = loop.time() + SIGNAL_AFTER_S
             loop.call_at(self._signal_at, self._changes.tell_other_processes)
 
-    async def copy_to(self, path: Path) -> None:
-        """A whole and consistent copy, even while referees write. It fails on any damaged page."""
-        await asyncio.get_running_loop().run_in_executor(
-            self._worker, self._run, lambda it: it.sql.execute("VACUUM INTO ?", (str(path),)), ""
-        )
-
-    async def check(self) -> None:
-        (verdict,) = await self.read(lambda it: it.sql.execute("PRAGMA integrity_check(1)").fetchone())
-        if verdict != "ok":
-            raise damage(self.path, verdict)
-
     def listen(self, topic: Topic, listener: Callable[[], object]) -> AbstractContextManager[None]:
         """Calls it on this loop after any process changes the topic. One call may stand for many changes."""
         return self._changes.listen(topic.name, listener)
@@ -143,8 +133,10 @@ class Database:
             if error_code(fault) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
                 self._malformed = str(fault)
             raise explained(self.path, fault) from None
-        self._hear(revised)
-        if revised.keys() - {JOURNAL_TOPIC}:
+        if transaction.last_entry:
+            self._hear({JOURNAL_TOPIC: transaction.last_entry})
+        if revised:
+            self._hear(revised)
             self._changes.tell_other_processes()
         return result
 
@@ -168,8 +160,6 @@ def last_entry_number(db: sqlite3.Connection) -> int:
 
 
 def _revise(db: sqlite3.Connection, topic: str) -> int:
-    if topic == JOURNAL_TOPIC:  # Its entries count themselves, which spares each commit a page.
-        return last_entry_number(db)
     db.execute(
         "INSERT INTO revisions VALUES (?, 1) ON CONFLICT DO UPDATE SET revision = revision + 1", (topic,)
     )

@@ -6,7 +6,9 @@ await PHONES.put(store, "saloon", PhonesJoined(joined=1))
 await store.transact(lambda transaction: PHONES.within(transaction).pop("saloon"))
 """
 
+import importlib
 import json
+import pkgutil
 from collections.abc import Callable, Iterator, MutableMapping, Sequence
 from typing import Any, Generic
 
@@ -18,6 +20,12 @@ from rules.store.opening import REPAIR
 
 COLUMNS = "collection, name, version, CAST(body AS BLOB), checksum"
 DECLARED: dict[str, "Collection[Any]"] = {}  # So that a backup can parse every document.
+
+
+def declare_all(package: str) -> None:
+    """Fills `DECLARED`, by importing every module that might declare a collection."""
+    for module in pkgutil.walk_packages(importlib.import_module(package).__path__, f"{package}."):
+        importlib.import_module(module.name)
 
 
 class Collection(Generic[Value]):

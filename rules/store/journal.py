@@ -14,6 +14,7 @@ from rules.store.database import JOURNAL_TOPIC, Database, Transaction, last_entr
 from rules.store.entries import Ended, Entry, Started
 from rules.wire.public import Player
 
+ROWS_AT_ONCE = 20  # One statement for a whole step gives up the interpreter's lock less often.
 DUEL_COLUMNS = "id, table_name, game, started, players, checksum, outcome"
 ENTRY_COLUMNS = "duel, place, written, CAST(entry AS BLOB), entries.checksum"
 
@@ -63,15 +64,18 @@ class Journal:
                 outcomes.append((json.dumps(entry.outcome), duel))
 
         def insert(transaction: Transaction) -> None:
-            for statement, values in (
-                ("INSERT INTO entries VALUES (NULL, ?, ?, ?, ?, ?)", rows),
-                ("INSERT INTO duels VALUES (NULL, ?, ?, ?, ?, ?, 'null', ?)", duels),
-                ("UPDATE duels SET outcome = ? WHERE id = ?", outcomes),
-                ("INSERT OR IGNORE INTO pictures VALUES (?, ?)", list(pictures.items())),
-            ):
-                if values:
-                    transaction.sql.executemany(statement, values)
-            transaction.changed.add(self.name)
+            db = transaction.sql
+            for row in duels:
+                db.execute("INSERT INTO duels VALUES (NULL, ?, ?, ?, ?, ?, 'null', ?)", row)
+            for row in outcomes:
+                db.execute("UPDATE duels SET outcome = ? WHERE id = ?", row)
+            for row in pictures.items():
+                db.execute("INSERT OR IGNORE INTO pictures VALUES (?, ?)", row)
+            for start in range(0, len(rows), ROWS_AT_ONCE):
+                some = rows[start : start + ROWS_AT_ONCE]
+                places = ",".join(["(NULL, ?, ?, ?, ?, ?)"] * len(some))
+                added = db.execute(f"INSERT INTO entries VALUES {places}", [it for row in some for it in row])
+                transaction.last_entry = added.lastrowid
 
         await self._database.transact_together(insert)
 

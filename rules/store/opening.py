@@ -1,5 +1,6 @@
 """Opens the SQLite file: makes it, or checks that it is ours and brings it up to date."""
 
+import logging
 import sqlite3
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
@@ -18,7 +19,10 @@ DISK_FAULTS = (
     sqlite3.SQLITE_READONLY,
 )
 LONGEST_MIGRATION_S = 600
+BACKUPS_FOLDER = "backups"  # Beside the file, for those that a table makes by itself.
 REPAIR = "It is left as it is. Save what is sound with `slamcup backup`, then use `slamcup restore`."
+
+log = logging.getLogger(__name__)
 
 
 def error_code(fault: sqlite3.Error) -> int:
@@ -68,7 +72,7 @@ def format_of(db: sqlite3.Connection, path: Path) -> int:
 def emptied(path: Path) -> DamageError:
     return DamageError(
         f"The journal {path} has been emptied. Restore a backup (a table keeps some in "
-        f"{path.with_name('backups')}), or delete the file to start afresh."
+        f"{path.with_name(BACKUPS_FOLDER)}), or delete the file to start afresh."
     )
 
 
@@ -97,6 +101,10 @@ def open_file(path: Path) -> sqlite3.Connection:
     with explaining(path), sole_opener(path):
         if not path.exists():
             _create(path)
+            if latest := max(path.parent.glob(f"{BACKUPS_FOLDER}/*.zip"), default=None):
+                log.warning(
+                    "The journal was gone, so this is a new one. `slamcup restore` can bring back %s.", latest
+                )
         if not path.stat().st_size:  # SQLite would take it for a new file, and delete its log.
             raise emptied(path)
         with closing(sqlite3.connect(path)) as db:

@@ -18,6 +18,8 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
+from rules.store.salvage import snapshot
+
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from rules.store.store import FILE_NAME
@@ -61,7 +63,7 @@ async def rule(broker, folder, step):
             print(f"{played:6,} duels: {psutil.Process().memory_info().rss / 1e6:.0f} MB", flush=True)
             if played in (step, 10 * step):
                 (folder / str(played)).mkdir()
-                await site.store.copy_to(folder / str(played) / FILE_NAME)
+                snapshot(site.store.path, folder / str(played) / FILE_NAME)
 
 
 def run_referee(*args):

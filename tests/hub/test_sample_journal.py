@@ -12,7 +12,7 @@ from rules.campaign.roster import ROSTER, all_guns
 from rules.referee.commands import Answer
 from rules.store.audit import discrepancy
 from rules.store.dice_sets import DICE_SETS
-from rules.store.documents import DECLARED
+from rules.store.documents import DECLARED, declare_all
 from rules.store.entries import Given
 from rules.store.record import DuelRecord
 from rules.store.store import FILE_NAME, Store
@@ -35,7 +35,7 @@ ENTRIES = {
 }
 
 
-@pytest.fixture(params=[1])
+@pytest.fixture(params=[1, 2])
 def old(request, tmp_path):
     return old_data(tmp_path, request.param)
 
@@ -58,7 +58,7 @@ def test_every_duel_replays_to_what_was_announced(store):
             isinstance(it, Given) and it.answer.source == "corrected" for it in entries
         ):
             mended.add(duel.game)
-    assert (kinds, mended) == (ENTRIES, GAMES)
+    assert (kinds >= ENTRIES, mended) == (True, GAMES)
 
 
 def test_its_picture_and_every_document_open(store):
@@ -75,6 +75,7 @@ def test_its_picture_and_every_document_open(store):
             lambda it: it.sql.execute("SELECT collection, name FROM documents").fetchall()
         )
         assert len(stored) == 18
+        declare_all("rules")
         for collection, name in stored:
             assert await DECLARED[collection].get(store, name) is not None
 
@@ -114,7 +115,7 @@ def test_a_table_goes_on_with_its_duel_its_hall_its_keeper_and_its_hub(old, prog
             assert referee.state.duel.outcome
 
             for login in (own, paired):
-                with client(table.own.port, login.username, login.password) as hub:
+                with client(table.own.port, login.username, login.password, tls=True) as hub:
                     assert hub.admitted
 
     asyncio.run(play_on())

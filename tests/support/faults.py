@@ -8,6 +8,7 @@ from contextlib import AsyncExitStack
 from dataclasses import dataclass
 from random import Random
 
+from hub.server.backups import copy_journal
 from rules.store.store import FILE_NAME, Store
 from rules.wire.connection import Connection, now
 from rules.wire.public import Announcement
@@ -128,7 +129,7 @@ async def fault_run(mosquitto, folder, faults, seed, longest=3.0):
 
 async def _gather_evidence(folder, witness, cast):
     with Store(folder / FILE_NAME) as store:
-        await store.check()
+        assert copy_journal(store.path, folder / "checked.db", "The journal") == []
         duels = await store.journal.duels(limit=-1)
         entries = {duel.id: await store.journal.entries(duel.id) for duel in duels}
     return Evidence(

@@ -6,11 +6,13 @@ import typer
 
 def command(file: Annotated[Path | None, typer.Argument(help="The zip file to make.")] = None) -> None:
     """Save the journal, roster, dice and settings in one file. Play can go on meanwhile."""
-    import asyncio
     import time
 
-    from hub.tools.backup import back_up
+    from hub.tools.backup import back_up, print_losses
 
     file = file or Path(time.strftime("slamcup-%Y%m%d-%H%M%S.zip"))
-    asyncio.run(back_up(file))
+    lost = back_up(file)
     print(f"Saved {file}. It holds the Keeper's link and the hubs' logins, so keep it private.")
+    if lost:
+        print_losses(lost)
+        raise typer.Exit(1)

@@ -6,9 +6,10 @@ import typer
 
 def command(file: Annotated[Path, typer.Argument(help="A file made by `slamcup backup`.")]) -> None:
     """Put a backup in place. Whatever it replaces is moved aside, never deleted."""
-    import asyncio
+    from hub.tools.backup import print_losses, restore
 
-    from hub.tools.backup import restore
-
-    aside = asyncio.run(restore(file))
+    aside, lost = restore(file)
     print(f"Restored {file}." + (f" What it replaced is in {aside}." if aside else ""))
+    if lost:
+        print_losses(lost)
+        raise typer.Exit(1)

@@ -182,6 +182,13 @@ def test_the_bell_cuts_in(tmp_path):
 @pytest.mark.parametrize(
     ("setting", "complaint"), [("voice", "A Piper voice is a .onnx file"), ("music", "There is no music in")]
 )
-def test_a_missing_voice_or_music_is_named(tmp_path, setting, complaint):
-    with pytest.raises(RulesError, match=complaint), Venue(tmp_path, **{setting: tmp_path / "missing"}):
+def test_a_wrong_voice_or_music_is_named(tmp_path, setting, complaint):
+    with pytest.raises(RulesError, match=complaint), Venue(tmp_path, **{setting: tmp_path}):
         pass
+
+
+def test_a_table_on_a_new_machine_starts_without_its_missing_files_and_says_so(tmp_path, caplog):
+    with Venue(tmp_path, **{setting: tmp_path / f"no-{setting}" for setting in ("lines", "music", "voice")}):
+        assert all(
+            f"no-{setting}, which is missing" in caplog.text for setting in ("lines", "music", "voice")
+        )

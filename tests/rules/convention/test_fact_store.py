@@ -5,6 +5,7 @@ from random import Random
 
 import pytest
 
+from hub.server.backups import copy_journal
 from rules.convention import fact_tables
 from rules.convention.fact_store import FactStore
 from rules.convention.names import who_is
@@ -43,7 +44,7 @@ def test_scores_follow_undo_and_correction(stores):
         assert await standing(fact_store, DAY) == ([("Bob", 1, 1), ("Ann", 0, 1)], [("Bob", 400, 402)])
         await fact_store.write((who_is("Bob"), Alias(was="Bob", name="Rob")))
         assert (await standing(await FactStore.load(stores[0])))[1] == [("Rob", 190, 250)]
-        await stores[0].check()
+        assert copy_journal(stores[0].path, stores[0].folder / "copy.db", "It") == []
         await fact_store.write(("", HallEvent(id="second")))
         assert await standing(fact_store) == ([], [])
 
