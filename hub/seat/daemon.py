@@ -36,7 +36,7 @@ log = logging.getLogger(__name__)
 class Hardware:
     """A Pi's own, unless others are given. Pins and cameras must stamp with `clock`."""
 
-    clock: Clock = time.monotonic
+    clock: Clock = time.perf_counter
     pin_factory: Any = None
     open_camera: Callable[[CameraSettings], Camera] = open_camera
 

@@ -22,9 +22,9 @@ _GLANCE_S = 0.01
 
 
 def wait_for(happened: Callable[[], object], seconds: float) -> bool:
-    give_up = time.monotonic() + seconds
+    give_up = time.perf_counter() + seconds
     while not happened():
-        if time.monotonic() >= give_up:
+        if time.perf_counter() >= give_up:
             return False
         time.sleep(_GLANCE_S)
     return True
@@ -53,7 +53,7 @@ class LiveCup:
                 self.edges[switch] += 1
                 self.unstamped += slack > 0
         self.gestures += self._recogniser.feed(event)
-        self.switches.feed(event, time.monotonic())
+        self.switches.feed(event, time.perf_counter())
 
     def is_active(self, switch: Switch) -> bool:
         return self.settings.gestures.is_active(switch, self.closed[switch])

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 from hardware.kit import checks, preview, shipped
@@ -99,6 +100,15 @@ def test_a_small_change_to_the_cad_outdates_a_shipped_file(name, change, tmp_pat
     for design, same in ((SHIPPED, True), (SHIPPED.but(**change), False)):
         design.export(built.stem, built)
         assert same_shape(built, shipped.place(SHIPPED.figures, name)) == same
+
+
+def test_a_shape_is_the_same_however_its_faces_are_cut_and_ordered(tmp_path):
+    original = shipped.place(SHIPPED.figures, "fence.stl")
+    a, b, c = triangles(original).transpose(1, 0, 2)
+    halves = np.concatenate([np.stack([(a + b) / 2, b, c], 1), np.stack([a, (a + b) / 2, c], 1)])
+    facets = (bytes(12) + half.astype("<f4").tobytes() + bytes(2) for half in halves)
+    (tmp_path / "fence.stl").write_bytes(bytes(84) + b"".join(facets))
+    assert same_shape(tmp_path / "fence.stl", original)
 
 
 def test_just_the_files_of_each_rig_are_shipped_and_they_are_small():
