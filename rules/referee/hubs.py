@@ -122,6 +122,7 @@ class Hubs:
     def __init__(self, referee: str) -> None:
         self._referee = referee
         self._hubs: dict[str, Hub] = {}
+        self._waiting: dict[str, None] = {}  # Hubs that found no room, in the order that they came.
         self._serial = 0
         self.changes = 0  # Counts changes to the seats' askings, and to all in `public` but the bounds.
 
@@ -130,12 +131,15 @@ class Hubs:
 
     def meet(self, name: str, now: float, input_delay: float | None) -> Hub | None:
         if name not in self._hubs and len(self._hubs) >= MAX_HUBS:
-            gone = [hub for hub in self._hubs.values() if not hub.online]
+            gone = [hub for hub in self if not hub.online and (hub.boot or now - hub.heard > OFFLINE_AFTER_S)]
             if not gone:
+                if input_delay is None and len(self._waiting) < MAX_HUBS:
+                    self._waiting[name] = None
                 return None
             del self._hubs[min(gone, key=lambda hub: hub.heard).name]
         hub = self._hubs[name] = self._hubs.get(name) or Hub(name, input_delay, heard=now)
         hub.input_delay = input_delay
+        self._waiting.pop(name, None)
         return hub
 
     def of(self, seat: str) -> Hub | None:
@@ -208,6 +212,8 @@ class Hubs:
     def probes(self, now: float) -> list[tuple[str, ToHub]]:
         """Also notices silence, since a will can take several seconds to come."""
         probes: list[tuple[str, ToHub]] = []
+        if self._waiting and any(not hub.online and now - hub.heard > OFFLINE_AFTER_S for hub in self):
+            self.meet(next(iter(self._waiting)), now, None)
         for hub in list(self._hubs.values()):
             if now - hub.heard > OFFLINE_AFTER_S:
                 self.lose(hub)

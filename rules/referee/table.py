@@ -85,7 +85,7 @@ class Table:
         """Takes in a hub's message. What follows from it comes with the next `tick`."""
         self._catch_up(received)
         hub = self._hubs.meet(name, received, self._settings.touch_delay_ms / 1000 if page else None)
-        if hub is None:  # It goes on pulsing, and is met once there is room.
+        if hub is None:
             return
         if isinstance(message, Pulse):
             self._hubs.pulse(hub, message, received)

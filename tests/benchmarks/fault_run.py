@@ -32,7 +32,7 @@ def main():
     print("", ", ".join(f"{len(evidence.told(*kinds))} {what}" for what, kinds in counts.items()), sep="\n")
     print(f"A subscriber heard {len({it.id for it in evidence.heard})} of {len(evidence.told())} in all.")
     found = complaints(evidence)
-    print(f"Lost, changed, counted twice or wrong: {len(found)}", *found, sep="\n")
+    print(f"Lost, changed, counted twice, wrong or timed out by a stall: {len(found)}", *found, sep="\n")
     return bool(found)
 
 

@@ -21,8 +21,8 @@ def duels(*options):
 def assert_true_to_life(line):
     truth = line["truth"]
     assert line["first"] == truth["first"]
-    assert any(line["dice"].values())
-    assert all(read in (None, truth["dice"][who]) for who, read in line["dice"].items())
+    assert line["dice"] == truth["dice"]
+    assert None not in line["dice"].values()  # The seeds are such that whoever waits lives to reply.
     if truth["gap_ms"] is None:
         assert line["gap_ms"] is None
     else:

@@ -61,7 +61,7 @@ def count_a_throw_twice(evidence):
     entries.append([it for it in entries if isinstance(it, Given)][-1])
 
 
-def name_the_other_man(evidence):
+def name_the_other_fighter(evidence):
     for call in evidence.told("first", "dead_heat"):
         verdict = call.data["verdict"]
         verdict["leaders"] = list({"Gary", "Ed"} - {*verdict["leaders"]})
@@ -72,14 +72,19 @@ def throw_other_dice(evidence):
         happening.get("values", []).append(1)
 
 
+def time_out_on_waking(evidence):
+    evidence.after_stops[0].data["source"] = "timeout"
+
+
 @pytest.mark.parametrize(
     ("tamper", "complaint"),
     [
         (lose_a_result, "lost"),
         (change_a_result, "changed"),
         (count_a_throw_twice, "counted twice"),
-        (name_the_other_man, "wrong call"),
+        (name_the_other_fighter, "wrong call"),
         (throw_other_dice, "wrong dice"),
+        (time_out_on_waking, "blamed for a stall"),
     ],
 )
 def test_the_inquest_can_fail(survived, tamper, complaint):

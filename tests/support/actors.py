@@ -1,9 +1,11 @@
 """The processes of a fault run: `actors.py referee URL FOLDER` or `actors.py hub URL NAME SEED`."""
 
 import asyncio
+import itertools
 import json
 import math
 import sys
+from contextlib import suppress
 from pathlib import Path
 from random import Random
 
@@ -11,31 +13,38 @@ from rules.wire.connection import Broker, now
 
 TABLE = "saloon"
 HUBS = {"Gary": "west", "Ed": "east"}
+PATIENCE_S = 1.0
 
 
 async def rule(url, folder):
-    """Stands in for a Keeper who starts each duel, and has the referee roll any die in doubt."""
+    """Starts each duel, and has the referee roll any die in doubt. Every third has a Keeper."""
+    from rules.errors import RulesError
     from rules.games import catalogue
-    from rules.referee.commands import Roll, Start
+    from rules.referee.commands import Again, Roll, Start
     from rules.referee.service import Referee
+    from rules.referee.settings import RefereeSettings
     from rules.store.store import FILE_NAME, Store
     from rules.wire.public import Player
 
     setup = {**catalogue.find("draw").example(), "after_round": "stop"}
     players = [Player(name=name, seat=f"{hub}/cup") for name, hub in HUBS.items()]
-    news = asyncio.Event()
+    news, keepers = asyncio.Event(), itertools.cycle([False, False, True])
     with Store(Path(folder, FILE_NAME)) as store:
-        async with Referee(TABLE, Broker(url=url), store) as referee:
+        async with Referee(TABLE, Broker(url=url), store, RefereeSettings(patience_s=PATIENCE_S)) as referee:
             referee.listen(lambda _: news.set())
             while True:
                 news.clear()
                 duel = referee.state.duel
                 if duel is None or duel.outcome:
                     await referee.command(
-                        Start(game="draw", setup=setup, players=players, window_s=0.3, keeper=False)
+                        Start(game="draw", setup=setup, players=players, window_s=0.3, keeper=next(keepers))
                     )
                 elif doubted := [ask for ask in duel.asks if ask.by != "cup"]:
-                    await referee.command(Roll(ask=doubted[0].id))
+                    with suppress(RulesError):  # Its time may have run out meanwhile.
+                        await referee.command(Roll(ask=doubted[0].id))
+                elif duel.phase == "stalled":
+                    with suppress(RulesError):
+                        await referee.command(Again(ask=duel.asks[0].id))
                 else:
                     await news.wait()
 
@@ -57,12 +66,12 @@ async def serve(url, name, seed):
         print(json.dumps(truth), flush=True)
 
     def choose():
-        """Both players go by one beat, so that most draws are close. Now and then one holds his cup."""
+        """Both players go by one beat, so that most draws are close. Now and then one holds their cup."""
         beat = math.ceil((now() + 0.3) / 0.1) * 0.1
         player.cue(beat + rng.uniform(0, 0.03) + 0.7 * (rng.random() < 0.1))
 
     class Watched(Daemon):
-        """The player sees his seat itself, so that no fault of the network blinds him."""
+        """The player sees the seat itself, so that no fault of the network blinds them."""
 
         def _carry_out(self, output):
             super()._carry_out(output)

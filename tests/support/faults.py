@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import signal
 import subprocess
 import sys
 from contextlib import AsyncExitStack
@@ -9,16 +10,17 @@ from dataclasses import dataclass
 from random import Random
 
 from hub.server.backups import copy_journal
+from rules.referee.patience import LONGER
 from rules.store.store import FILE_NAME, Store
 from rules.wire.connection import Connection, now
-from rules.wire.public import Announcement
+from rules.wire.public import Announcement, State
 from rules.wire.seats import Pulse
 from rules.wire.topics import Topics
 from support import actors
 from support.inquest import Evidence
 from support.proxy import Proxy
 
-KINDS = ("kill hub", "kill referee", "kill broker", "cut", "stall", "half-open", "repeat")
+KINDS = ("kill hub", "kill referee", "stop referee", "kill broker", "cut", "stall", "half-open", "repeat")
 PLAY = ("armed", "first", "dead_heat", "dice")  # Calls that only a hub's news can bring about.
 GIVE_UP_S = 40
 
@@ -42,6 +44,11 @@ class Actor:
             command = [sys.executable, "-P", actors.__file__, *map(str, self._arguments())]
             self._process = subprocess.Popen(command, stdout=output, stderr=errors)
 
+    async def stop(self, seconds):
+        self._process.send_signal(signal.SIGSTOP)
+        await asyncio.sleep(seconds)
+        self._process.send_signal(signal.SIGCONT)
+
     def kill(self):
         self._process.kill()
         self._process.wait()
@@ -52,19 +59,24 @@ class Witness:
 
     def __init__(self):
         self.heard = []
+        self.after_stops = []  # What the referee said on waking, until play went on.
+        self.duel = None
         self._echoed = dict.fromkeys(actors.HUBS.values(), 0.0)
         self._played = 0.0
         self._news = asyncio.Event()
 
     def connect(self, broker):
         topics = Topics(actors.TABLE)
-        return Connection(broker, [topics.public("announce"), topics.from_hub("+", "pulse")], self._hear)
+        heard = [topics.public("announce"), topics.public("state"), topics.from_hub("+", "pulse")]
+        return Connection(broker, heard, self._hear)
 
     def _hear(self, topic, payload, received):
         if topic.endswith("announce"):
             self.heard.append(Announcement.model_validate_json(payload))
             if self.heard[-1].kind in PLAY:
                 self._played = received
+        elif topic.endswith("state"):
+            self.duel = State.model_validate_json(payload).duel
         elif probe := Pulse.model_validate_json(payload).probe:
             self._echoed[topic.split("/")[-2]] = probe
         self._news.set()
@@ -81,6 +93,16 @@ class Witness:
         since = now()
         linked = await self.until(lambda: min(self._echoed.values()) > since)
         return Recovery(kind, linked - since, await self.until(lambda: self._played > linked) - since)
+
+
+async def _stop_referee(referee, witness):
+    """For longer than its patience, while dice are due at a table with no Keeper."""
+    await witness.until(lambda: witness.duel and witness.duel.phase == "asking" and not witness.duel.keeper)
+    await referee.stop(LONGER * actors.PATIENCE_S + 0.3)
+    before = len(witness.heard)
+    recovery = await witness.recovery("stop referee")
+    witness.after_stops += witness.heard[before:]
+    return recovery
 
 
 async def _inflict(kind, cast, mosquitto, rng, longest):
@@ -121,6 +143,9 @@ async def fault_run(mosquitto, folder, faults, seed, longest=3.0):
         await witness.recovery("start")
         for kind in kinds[:faults]:
             await asyncio.sleep(rng.uniform(0, longest / 3))
+            if kind == "stop referee":
+                recoveries.append(await _stop_referee(cast["referee"], witness))
+                continue
             await _inflict(kind, cast, mosquitto, rng, longest)
             recoveries.append(await witness.recovery(kind))
         await witness.until(lambda: {"dice", "over"} <= {said.kind for said in witness.heard})
@@ -134,6 +159,7 @@ async def _gather_evidence(folder, witness, cast):
         entries = {duel.id: await store.journal.entries(duel.id) for duel in duels}
     return Evidence(
         heard=witness.heard,
+        after_stops=witness.after_stops,
         entries=entries,
         outcomes={duel.id: duel.outcome for duel in duels},
         truth={

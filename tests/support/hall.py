@@ -13,7 +13,6 @@ from rules.convention.walk_up.scheduler import Scheduler, TableSnapshot
 from rules.referee import facedown
 from rules.referee.commands import Start
 from rules.wire.hall import DuelResult, Fact, Mark, Mode
-from rules.wire.public import Seats
 from support.console import client
 from support.table import Saloon
 
@@ -29,7 +28,6 @@ class Midway(Saloon):
     """A referee, two real cups and a scheduler. The players do as they are told, at a human pace."""
 
     def __init__(self, hubs=None, seed=1, dawdle=1):
-        self.shown = Seats(seats=())
         self.absent = set()  # Names of those who have wandered off.
         self.frozen = set()  # And of those who rattle, but never slam.
         self.doubted = ()
@@ -44,11 +42,6 @@ class Midway(Saloon):
             seat.set(sensors=("switch", "tilt", "camera"), ready=False)
             seat.afresh |= {"ready": False, "cup_down": False}
         self.wait()
-
-    def hear(self, message):
-        super().hear(message)
-        if isinstance(message, Seats):
-            self.shown = message
 
     def decide(self, key, body):
         self._facts[body.kind, key] = Fact(key=key, seq=1, stamp=1, body=body)
@@ -68,12 +61,18 @@ class Midway(Saloon):
     def fighting(self):
         return self.duel and (self.duel.game, *(player.name for player in self.duel.players))
 
+    def decide_next(self):
+        away_s = self.table.away_s(self.now)
+        return self.scheduler.step(
+            TableSnapshot(self.now, DAY, self.duel, self.shown, self.decisions, away_s)
+        )
+
     def run(self, until, most_s=600):
         """Returns how long it took."""
         began = self.now
         while not until():
             assert self.now - began < most_s, f"It never happened. {self.queue_state}"
-            action = self.scheduler.step(TableSnapshot(self.now, DAY, self.duel, self.shown, self.decisions))
+            action = self.decide_next()
             if isinstance(action, tuple):
                 self.decide(*action)
             elif action:

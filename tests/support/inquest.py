@@ -13,6 +13,7 @@ CALLS = ("first", "dead_heat")
 @dataclass
 class Evidence:
     heard: list
+    after_stops: list  # What a referee that had been stopped said on waking.
     entries: dict  # By duel.
     outcomes: dict  # By duel, as the list of past duels has them.
     truth: dict  # By hub: when its seat got ready for each asking, and when each cup landed on what.
@@ -37,6 +38,9 @@ def complaints(evidence):
         if evidence.outcomes[duel] != record.ended:
             troubles.append("changed: the list of duels has another outcome")
         found += [f"{trouble} (duel {duel})" for trouble in troubles]
+    for said in evidence.after_stops:
+        if said.kind == "abandoned" or said.data.get("source") == "timeout":
+            found.append(f"blamed for a stall: {said.text}")
     if "Traceback" in evidence.errors:
         found.append(f"crashed: {evidence.errors}")
     return found

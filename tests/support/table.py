@@ -12,7 +12,7 @@ from rules.referee.settings import RefereeSettings
 from rules.referee.table import Table
 from rules.wire.connection import Connection, now
 from rules.wire.message import Status, decode
-from rules.wire.public import Announcement, Player, State
+from rules.wire.public import Announcement, Player, Seats, State
 from rules.wire.seats import TO_HUB, Order, Probe, Pulse, ReadDie, Reveal, SeatReport, Slam
 from rules.wire.topics import Topics
 
@@ -77,6 +77,7 @@ class ScriptedHub:
         self.name, self.clock, self.send = name, clock, send
         self.seats = {seat: ScriptedSeat(self, seat) for seat in seats}
         self.acked = []
+        self.refused = False
         self.reboot()
 
     def reboot(self):
@@ -90,6 +91,7 @@ class ScriptedHub:
 
     def receive(self, message):
         if isinstance(message, Probe):
+            self.refused = self.boot in message.refused
             self.pulse(probe=message.sent, referee=message.referee)
         elif isinstance(message, Order) and message.seat in self.seats:
             self.seats[message.seat].take(message)
@@ -124,12 +126,14 @@ class Saloon:
         self.settings = RefereeSettings(**settings)
         self.table = Table("saloon", self.settings, Random(1))
         self.journal, self.said, self.lessons, self.pictures = [], [], [], {}
-        self.state = None
+        self.state, self.shown = None, Seats(seats=())
+        self.listening = True
         self._pages = pages
         self._queue, self._order = [], itertools.count()
         hubs = hubs or {"west": ["red"], "east": ["blue"]}
         self.delay = dict.fromkeys(hubs, 0.002)  # Each way. Infinite for a cut link.
         self.hubs = {name: self._hub(name, seats, n) for n, (name, seats) in enumerate(hubs.items())}
+        self.plugged_in = list(self.hubs.values())
         self.seats = [seat for hub in self.hubs.values() for seat in hub.seats.values()]
         self.greet()
 
@@ -138,6 +142,18 @@ class Saloon:
             self._later(name, lambda: self.table.hear(name, message, self.now, page=name in self._pages))
 
         return ScriptedHub(name, seats, lambda: self.now * (1 + 40e-6 * (-1) ** number) + 777 * number, send)
+
+    def add_hub(self, name, seats):
+        """Its name may be taken. It says that it is online only once."""
+        self.delay.setdefault(name, 0.002)
+        self.plugged_in.append(hub := self._hub(name, seats, len(self.plugged_in)))
+        hub.send(Status(online=True, boot=hub.boot))
+        return hub
+
+    def _deliver(self, name, message):
+        for hub in self.plugged_in:
+            if hub.name == name:
+                hub.receive(message)
 
     def greet(self):
         for hub in self.hubs.values():
@@ -148,12 +164,12 @@ class Saloon:
         heapq.heappush(self._queue, (self.now + self.delay[hub], next(self._order), action))
 
     def _tick(self):
-        effects = self.table.tick(self.now)
+        effects = self.table.tick(self.now, self.listening)
         self.journal += effects.entries
         self.lessons += effects.lessons
         self.pictures |= effects.pictures
         for name, message in effects.probes + effects.to_hubs:
-            self._later(name, lambda name=name, message=message: self.hubs[name].receive(message))
+            self._later(name, lambda name=name, message=message: self._deliver(name, message))
         for message in effects.public:
             self.hear(message)
 
@@ -162,6 +178,8 @@ class Saloon:
             self.said.append(message)
         elif isinstance(message, State):
             self.state = message
+        else:
+            self.shown = message
 
     def wait(self, seconds=0.3):
         end = self.now + seconds
@@ -174,6 +192,11 @@ class Saloon:
                 heapq.heappop(self._queue)[2]()
             self._tick()
         self.now = end
+
+    def stall(self, seconds):
+        """The referee's process is stopped, and then finds whatever was on its way."""
+        self.now += seconds
+        self.wait(0.05)
 
     def command(self, command):
         self.table.obey(command, self.now)
@@ -204,6 +227,10 @@ class Saloon:
     @property
     def duel(self):
         return self.state.duel
+
+    @property
+    def faults(self):
+        return {seat.id: seat.faults for seat in self.shown.seats if seat.faults}
 
     def heard(self, kind):
         return [announcement for announcement in self.said if announcement.kind == kind]

@@ -20,6 +20,7 @@ from rules.wire.public import Player
 from support.cups import wireless
 from support.live import Subscriber, live_table
 from support.table import showdown
+from support.waiting import until
 
 ONE_HUB = {"pi": ["red", "blue"]}
 
@@ -27,6 +28,7 @@ ONE_HUB = {"pi": ["red", "blue"]}
 def test_two_gpio_cups_on_one_hub_are_called_three_milliseconds_apart(mosquitto, tmp_path):
     async def duel():
         async with live_table(mosquitto.broker, tmp_path, ONE_HUB) as table:
+            await until(lambda: all("camera" in seat.sensors for seat in table.referee.seats.seats))
             for seat in table.rigs:
                 report = await table.referee.request(seat, "aim", {})
                 assert not report["passed"]  # It wants a cup on the deck.

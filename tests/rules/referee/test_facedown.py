@@ -28,7 +28,7 @@ def test_the_facedown_waits_for_everyone_and_names_who_is_not_ready(saloon):
     assert ed.order.lamp == "ready"
 
 
-def test_the_first_to_slam_wins_though_his_word_arrives_last(saloon):
+def test_the_first_to_slam_wins_though_their_word_arrives_last(saloon):
     gary, ed = saloon.start()
     saloon.delay["west"] = 0.25
     saloon.outdraw(gary, ed, gap=0.012)
@@ -240,7 +240,7 @@ def test_a_clock_that_jumps_between_a_slam_and_its_arrival_is_never_believed(sal
     saloon.wait(0.03)
     ed.slam()
     clock = gary.hub.clock
-    gary.hub.clock = lambda: clock() - 0.1  # By the new bound, his stamp would come after Ed's.
+    gary.hub.clock = lambda: clock() - 0.1  # By the new bound, Gary's stamp would come after Ed's.
     saloon.wait(1)
     assert (saloon.heard("first"), "clock" in saloon.heard("refacedown")[0].text) == ([], True)
 

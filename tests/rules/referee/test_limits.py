@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 
 from rules.errors import RulesError
 from rules.games.draw import GAME
+from rules.games.game import Event
 from rules.referee import hubs, live_duel
-from rules.referee.commands import Again, Correct, Start
+from rules.referee.commands import Abandon, Again, Correct, Start
 from rules.referee.service import Referee
 from rules.referee.transport import HUB_MESSAGES_PER_S, TOO_FAST
 from rules.store.store import Store
@@ -187,3 +188,21 @@ def test_a_bug_in_a_game_calls_off_that_duel_alone(mosquitto, tmp_path, monkeypa
 
     asyncio.run(run())
     assert caplog.text.count("ZeroDivisionError") == 1
+
+
+def test_an_event_that_is_not_json_calls_off_its_duel_and_is_no_fault_of_the_disk(tmp_path, monkeypatch):
+    def play(_):
+        yield Event("odd", "Something odd.", {"what": object()})
+
+    async def run(store):
+        async with Referee("saloon", None, store) as referee:
+            with monkeypatch.context() as broken:
+                broken.setattr(GAME, "play", play)
+                await referee.command(Start(game="draw", setup=showdown()))
+            assert (referee.state.duel, referee.state.fault) == (None, None)
+            await referee.command(Start(game="draw", setup=showdown()))
+            await referee.command(Abandon())
+        assert len(await store.journal.duels("saloon")) == 2
+
+    with Store(tmp_path / "journal.db") as store:
+        asyncio.run(run(store))

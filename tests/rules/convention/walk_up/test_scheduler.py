@@ -5,7 +5,7 @@ import pytest
 from rules.convention.names import person, who_is
 from rules.convention.walk_up import results, scheduler
 from rules.convention.walk_up.queue import QueueState
-from rules.referee.commands import Abandon
+from rules.referee.commands import Abandon, MovedOnError
 from rules.wire.hall import Alias, Bracket, Mode
 from support.hall import Midway
 
@@ -190,3 +190,22 @@ def test_overruling_a_match_frees_its_table(table):
     fight(table, "Ann", "Bob")
     table.decide("1-1", table.decisions.matches["1-1"].ruling(who_is("Bob")))
     assert table.run(until=lambda: table.duel is None) < 1
+
+
+def test_a_duel_that_begins_while_the_queue_is_saved_is_left_alone_and_the_pair_keep_their_places(table):
+    table.join("Ann", "Bob")
+    start = table.decide_next()
+    table.start()
+    with pytest.raises(MovedOnError):
+        table.command(start)
+    assert table.decide_next() is None
+    assert (table.fighting, table.queue) == (("draw", "Gary", "Ed"), ["Ann", "Bob"])
+
+
+def test_the_referees_own_stall_sends_nobody_away(table):
+    table.join("Ann", "Bob")
+    fight(table, "Ann", "Bob")
+    table.decide_next()
+    table.now += 300
+    finish(table)
+    assert not table.heard("abandoned")
