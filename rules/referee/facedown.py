@@ -15,6 +15,7 @@ from rules.wire.public import Phase, Source, Verdict
 from rules.wire.seats import Slam
 
 BELL_S = (2.0, 6.0)
+MAX_TOO_SOON = 8  # Slams before everyone is ready.
 
 
 class MistrialError(Exception):
@@ -36,7 +37,7 @@ class Facedown:
         self._silence = settings.silence_s
         self._tolerance = settings.tolerance_ms / 1000
         self._window = record.started.window_s
-        self._began = now
+        self._began, self._too_soon = now, 0
         self._armed = self._bell = self._stalls = math.inf
         self._horizon: Moment | None = None
         self._clocks: dict[str, str] = {}  # Each seated entrant's clock when the race was armed.
@@ -75,6 +76,9 @@ class Facedown:
         if self.halted:
             return
         if judge is None:
+            self._too_soon += 1
+            if self._too_soon > MAX_TOO_SOON:
+                raise MistrialError(f"{who}'s cup keeps landing before the word is given.")
             self._writer.ask_afresh(throw)
             self._writer.tell(announcements.too_soon(who))
         elif who in judge.holding and self.called:

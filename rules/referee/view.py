@@ -1,7 +1,5 @@
 """A live duel as the public sees it."""
 
-from pydantic_core import to_json
-
 from rules.games.asks import Ask, Throw
 from rules.referee import undo
 from rules.referee.live_duel import LiveDuel
@@ -22,16 +20,14 @@ def view(live: LiveDuel) -> Duel:
     record, race = live.record, live.facedown
     progress, answers = record.progress, record.standing
     last_verdict = next((answer.verdict for answer in reversed(answers) if answer.race), None)
-    scene = record.game.scene()
-    to_json((scene, progress.open))  # A game's fault must show now, and not when the state is sent.
-    return Duel(
+    duel = Duel(
         id=record.id,
         game=record.started.game,
         title=record.game.title,
         setup=record.started.setup,
         players=tuple(record.players.values()),
         phase=race.phase if race else "asking" if progress.open else "over",
-        scene=scene,
+        scene=record.game.scene(),
         events=_events(record),
         announced=record.told,
         answers=tuple(answers[-MAX_SHOWN:]),
@@ -47,6 +43,8 @@ def view(live: LiveDuel) -> Duel:
         bell_rung=bool(race and race.bell_rung),
         outcome=progress.outcome,
     )
+    duel.model_dump_json(include={"scene", "asks"})  # A game's fault must show now, not when this is sent.
+    return duel
 
 
 def _events(record: DuelRecord) -> tuple[NumberedEvent, ...]:

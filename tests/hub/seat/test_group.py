@@ -28,6 +28,16 @@ def test_a_probe_is_echoed_at_once():
     assert (pulse.probe, pulse.referee, pulse.clock) == (5.5, "ref", bench.now)
 
 
+def test_a_hub_that_is_refused_for_its_name_obeys_nothing_until_it_is_let_in():
+    bench = Bench()
+    (pulse,) = bench.tell(Probe(sent=1, referee="ref"))
+    order = Order(referee="ref", serial=1, seat="red")
+    assert bench.tell(Probe(sent=2, referee="ref", refused=[pulse.boot]))[-1].probe == 2
+    assert bench.tell(order) == bench.tell(Request(id="r", seat="red", action="aim")) == []
+    bench.tell(Probe(sent=3, referee="ref", refused=["another"]))
+    assert [it.seats[0].serial for it in bench.tell(order) if isinstance(it, Pulse)] == [1]
+
+
 def test_a_hub_that_hears_no_probes_pulses_twice_a_second():
     bench = Bench().arm()
     bench.run(1)
@@ -102,7 +112,7 @@ def test_nothing_is_aimed_or_taught_during_a_duel(action):
     [
         ({}, {"action": "aim", "seat": "blue"}, "no seat blue"),
         ({}, {"action": "dance"}, "cannot dance"),
-        ({}, {"action": "teach"}, "lesson: missing"),
+        ({}, {"action": "teach"}, "Lesson: missing"),
         ({}, {"action": "teach", "lesson": "d8", "dice_set": 5}, "damaged"),
         ({}, {"action": "learn", "seen": "draw", "values": [40, 7]}, "does not hold"),
         ({"camera": False}, {"action": "aim"}, "no working camera"),

@@ -131,6 +131,17 @@ def test_with_no_keeper_such_a_fault_calls_the_fight_off():
     assert "clock at Ed's seat" in saloon.heard("abandoned")[0].text
 
 
+def test_a_cup_that_lands_too_soon_again_and_again_ends_the_fight_too():
+    saloon = Saloon()
+    saloon.seats[1].set(ready=False)
+    gary, _ = saloon.start(keeper=False)
+    for _ in range(50):
+        if gary.ask:
+            gary.slam()
+        saloon.wait(0.05)
+    assert "keeps landing" in saloon.heard("abandoned")[0].text
+
+
 def test_a_second_hub_of_one_name_is_refused_until_the_first_leaves():
     saloon = Saloon()
     gary, ed = saloon.start()

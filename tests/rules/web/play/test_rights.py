@@ -140,6 +140,8 @@ def test_a_player_settles_his_own_doubted_die_and_nothing_else(venue, gary):
     his, eds = venue.start(keeper=False)
     venue.slam(his, eds)
     venue.lift(his, 30, 2, doubted=[0])
+    assert [command("entering", who).status_code for who in ("Gary", "Ed")] == [200, 403]
+    assert [asking.patience_s for asking in venue.duel.asks] == [60, 60]
     assert command("again").status_code == 200
     venue.lift(his, 60, 4, doubted=[0])
     assert command("answer", value=[90, 4]).status_code == 200
