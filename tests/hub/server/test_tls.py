@@ -17,14 +17,16 @@ from hub.seat.pairing.follow import follow_table, knock, with_fingerprint
 from hub.seat.pairing.pair import pair
 from hub.server.mosquitto import Account, Mosquitto, usable_port
 from hub.settings import Settings
-from rules.access import logins
+from rules.access import logins, pairing
 from rules.access.certificate import CERTIFICATES, TableCertificate
+from rules.access.mdns import announce
 from rules.access.venue import Venue
-from rules.background import in_background
+from rules.background import in_background, unwatched
 from rules.store.store import FILE_NAME, Store
 from rules.wire.broker import Broker, WrongBrokerError
 from rules.wire.connection import Connection
 from rules.wire.pinning import pinned_password
+from rules.wire.seats import Response
 from support.hosting import LOOPBACK, client, duel, hosted, machine
 from support.tap import Tap
 from support.waiting import until
@@ -77,6 +79,23 @@ def test_only_readers_may_use_the_plain_port(pi, tmp_path):
     assert asyncio.run(tries()) == {"hub": False, "referee": False, "reader": True, "table": False}
 
 
+def test_long_and_short_messages_arrive_whole_over_tls(pi, tmp_path):
+    sent = [Response(id=str(number), result={"x": "x" * (number % 2 * 200_000)}) for number in range(80)]
+
+    async def run():
+        heard, topic = [], "slamcup/v1/_test/big"
+        async with (
+            hosted(tmp_path, "saloon") as table,
+            Connection(table.own.broker, [topic], lambda *it: heard.append(it[1])) as line,
+        ):
+            for message in sent:
+                line.publish(topic, message)
+            await until(lambda: len(heard) == len(sent))
+        return [Response.model_validate_json(it) for it in heard]
+
+    assert asyncio.run(run()) == sent
+
+
 @asynccontextmanager
 async def false_broker(folder):
     """With a certificate of its own. Yields its port, and what each caller has sent it."""
@@ -102,12 +121,12 @@ def test_a_false_broker_is_sent_nothing_by_a_hub_or_a_referee(tmp_path):
             new = Pairing(
                 host=LOOPBACK, port=port, username="u", password="p", table="t", fingerprint="0" * 64
             )
-            for pairing in (
+            for lured in (
                 new,
                 *(new.model_copy(update={"fingerprint": None, "key": it}) for it in ("k", "")),
             ):
-                assert await with_fingerprint(pairing) == pairing
-                assert await knock(pairing) == "stranger"
+                assert await with_fingerprint(lured) == lured
+                assert await knock(lured) == "stranger"
             for password in (pinned_password("0" * 64, "p"), "tls.cut-short"):
                 broker = Broker(url=f"mqtt://{LOOPBACK}:{port - 1}", username="annex", password=password)
                 with pytest.raises(WrongBrokerError, match="not the one that made this login"):
@@ -132,6 +151,19 @@ def test_a_false_table_that_attracts_a_code_learns_nothing_that_pairs(pi, tmp_pa
             assert (await pair(table.code, "north", table.site.url, LOOPBACK)).hub == "north"
 
     asyncio.run(attract())
+
+
+def test_false_tables_get_three_guesses_between_them(pi, tmp_path):
+    async def attract():
+        async with hosted(tmp_path, "saloon") as false:
+            await false.plant("12000000")
+            port = urlsplit(false.site.url).port
+            async with unwatched(*(announce(Venue(port=1), LOOPBACK, port) for _ in range(5))):
+                with pytest.raises(HubError, match="Several tables claim that code"):
+                    await pair("1234-5678", "north", None, LOOPBACK)
+            return (await pairing.CODES.get(false.site.store, "12")).guesses
+
+    assert asyncio.run(attract()) == 3
 
 
 def test_a_hub_of_the_first_release_carries_on_and_never_uses_the_plain_port(pi, tmp_path):
