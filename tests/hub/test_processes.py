@@ -48,7 +48,7 @@ def test_a_subscriber_learns_nothing_of_covered_dice(mosquitto, tmp_path):
             command(
                 do="start",
                 game="draw",
-                setup=showdown(fighter("Gary", skill=95), fighter("Ed", hp=1)),
+                setup=showdown(fighter("Gary", skill=95), fighter("Ed", hp=3)),
                 players=[{"name": "Gary", "seat": "north/cup"}, {"name": "Ed", "seat": "south/cup"}],
                 window_s=2,
             )
