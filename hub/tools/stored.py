@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from hub.errors import HubError
 from hub.folders import data_folder
 from rules.store.errors import DiskError
-from rules.store.salvage import snapshot
+from rules.store.rebuild import snapshot
 from rules.store.store import FILE_NAME, Store
 
 

@@ -10,6 +10,8 @@ from rules.store import schema
 from rules.store.errors import DamageError, DiskError, StoreError
 from rules.store.locks import Locks
 
+# SQLite's complaint may quote damaged bytes, which Python then fails to decode.
+SQLITE_ERRORS = (sqlite3.Error, UnicodeDecodeError)
 DISK_FAULTS = (
     sqlite3.SQLITE_BUSY,
     sqlite3.SQLITE_CANTOPEN,
@@ -25,7 +27,7 @@ REPAIR = "It is left as it is. Save what is sound with `slamcup backup`, then us
 log = logging.getLogger(__name__)
 
 
-def error_code(fault: sqlite3.Error) -> int:
+def error_code(fault: Exception) -> int:
     return int(getattr(fault, "sqlite_errorcode", 0) & 0xFF)
 
 
@@ -33,7 +35,7 @@ def damage(path: Path, sign: str) -> DamageError:
     return DamageError(f"The journal {path} is damaged ({sign}). {REPAIR}")
 
 
-def explained(path: Path, fault: sqlite3.Error) -> StoreError:
+def explained(path: Path, fault: Exception) -> StoreError:
     if error_code(fault) in DISK_FAULTS:
         advice = "Check that its disk has room and can be written to"
         return DiskError(f"Cannot write the journal {path}: {fault}. {advice}.")
@@ -44,7 +46,7 @@ def explained(path: Path, fault: sqlite3.Error) -> StoreError:
 def explaining(path: Path) -> Iterator[None]:
     try:
         yield
-    except sqlite3.Error as fault:
+    except SQLITE_ERRORS as fault:
         raise explained(path, fault) from None
     except OSError as fault:
         advice = "Choose a folder that you can write to"
@@ -83,7 +85,7 @@ def is_in_use(path: Path) -> bool:
     with closing(sqlite3.connect(path, timeout=0)) as db:
         try:
             db.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; ROLLBACK")
-        except sqlite3.DatabaseError as fault:
+        except SQLITE_ERRORS as fault:
             return error_code(fault) == sqlite3.SQLITE_BUSY
     return False
 

@@ -34,13 +34,12 @@ def _first_tables(db: Connection) -> None:
     )
 
 
-def _documents_and_checksums(db: Connection) -> None:
-    # A file in format 1 has the hall's tables only if a hall was ever opened on it. In `hall_draws` the key's
-    # columns come first, or SQLite 3.40's integrity check finds a fault that is not there.
+def _hall_tables(db: Connection) -> None:
+    """A file in format 1 has them only if a hall was ever opened on it."""
+    # In `hall_draws` the key's columns come first, or SQLite 3.40's integrity check finds a false fault.
     _run(
         db,
         """
-        DROP TABLE IF EXISTS hall_format;
         CREATE TABLE IF NOT EXISTS hall_facts (
             kind TEXT NOT NULL, key TEXT NOT NULL, stamp REAL NOT NULL, author TEXT NOT NULL,
             seq INTEGER NOT NULL, fact TEXT NOT NULL, PRIMARY KEY (kind, key));
@@ -54,7 +53,17 @@ def _documents_and_checksums(db: Connection) -> None:
         CREATE INDEX IF NOT EXISTS hall_fastest ON hall_scores (period, latest_ms, who);
         CREATE TABLE IF NOT EXISTS hall_draws (
             period TEXT NOT NULL, who TEXT NOT NULL, latest_ms REAL NOT NULL, duel TEXT NOT NULL,
-            earliest_ms REAL NOT NULL, PRIMARY KEY (period, who, latest_ms, duel)) WITHOUT ROWID;
+            earliest_ms REAL NOT NULL, PRIMARY KEY (period, who, latest_ms, duel)) WITHOUT ROWID
+        """,
+    )
+
+
+def _documents_and_checksums(db: Connection) -> None:
+    _hall_tables(db)
+    _run(
+        db,
+        """
+        DROP TABLE IF EXISTS hall_format;
         ALTER TABLE hall_facts ADD COLUMN checksum INTEGER;
         UPDATE hall_facts SET checksum = checksum(CAST(fact AS BLOB));
 
@@ -104,12 +113,19 @@ MIGRATIONS: tuple[Callable[[Connection], None], ...] = (_first_tables, _document
 VERSION = len(MIGRATIONS)
 
 
-def migrate(db: Connection) -> None:
+def migrate(db: Connection, to: int = VERSION) -> None:
     """All in one transaction, so that a pulled plug or a full disk leaves the file in its old format."""
     db.create_function("checksum", -1, checksum, deterministic=True)
     with db:
         db.execute("BEGIN IMMEDIATE")
         (version,) = db.execute("PRAGMA user_version").fetchone()
-        for migration in MIGRATIONS[version:]:
+        for migration in MIGRATIONS[version:to]:
             migration(db)
-        db.execute(f"PRAGMA user_version = {VERSION}")
+        db.execute(f"PRAGMA user_version = {to}")
+
+
+def make_tables(db: Connection, version: int) -> None:
+    """Gives an empty file every table that one in that format can have."""
+    migrate(db, version)
+    if version == 1:
+        _hall_tables(db)

@@ -18,7 +18,7 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
-from rules.store.salvage import snapshot
+from rules.store.rebuild import snapshot
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 

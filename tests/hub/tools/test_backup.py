@@ -7,7 +7,7 @@ import subprocess
 import sys
 import time
 import zipfile
-from contextlib import closing
+from contextlib import closing, suppress
 from random import Random
 
 import pytest
@@ -167,6 +167,21 @@ def test_broken_pages_cost_only_what_they_held(journal, tmp_path, seed):
     assert len(after["duels"]) >= 21
     assert all(after[table] <= before[table] for table in ("duels", "documents", "pictures"))
     assert copy_journal(tmp_path / "sound.db", tmp_path / "again.db", "It") == []
+
+
+@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [(b"jpeg BLOB", b"jpek BLOB"), (b"TABLE duels", b"TAB\xffE duels"), (b"tableduels", b"tableduals")],
+)
+def test_a_changed_byte_in_the_files_own_definitions_loses_nothing(tmp_path, version, old, new):
+    journal = old_data(tmp_path, version).data / FILE_NAME
+    copy_journal(journal, tmp_path / "before.db", "It")
+    change_bytes(journal, old, new)
+    assert copy_journal(journal, tmp_path / "after.db", "It") == ["Some of the file's bookkeeping"]
+    assert contents(tmp_path / "after.db") == contents(tmp_path / "before.db")
+    with suppress(DamageError), Store(journal):
+        pass
 
 
 def test_a_damaged_zip_gives_up_its_sound_files(data, saved):
