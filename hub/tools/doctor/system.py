@@ -82,10 +82,10 @@ def wifi() -> Iterator[Finding]:
 
 
 def clocks() -> Iterator[Finding]:
-    tick_ms = 1000 * time.get_clock_info("monotonic").resolution
+    tick_ms = 1000 * time.get_clock_info("perf_counter").resolution
     if tick_ms > 1:
-        advice = "Cups on this machine are timed by it. Use Python 3.13, or run the hub on a Pi."
-        yield Finding("clock", "note", f"the monotonic clock ticks only every {tick_ms:.0f} ms", advice)
+        advice = "Cups on this machine are timed by it. Run the hub on a Pi."
+        yield Finding("clock", "note", f"the clock ticks only every {tick_ms:.0f} ms", advice)
     else:
         yield Finding("clock", "ok", "monotonic, and finer than a millisecond")
     if (year := time.gmtime(time.time()).tm_year) < _WRITTEN_IN:

@@ -8,15 +8,18 @@ import paho.mqtt.publish
 import pytest
 
 from firmware_bridge import UsbSettings
-from hub.seat.daemon import Daemon
+from hub.seat.daemon import Daemon, Hardware
 from hub.settings import Settings
 from hub.sim import motions
 from hub.sim.picos import PtyCup, WifiCup
+from hub.sim.rig import SimRig
 from rules.errors import RulesError
 from rules.referee.commands import Start
 from rules.referee.service import Referee
 from rules.store.store import Store
+from rules.wire.in_process import InProcessBroker
 from rules.wire.public import Player
+from rules.wire.seats import SAME_NAME
 from support.cups import wireless
 from support.live import Subscriber, live_table
 from support.table import showdown
@@ -89,3 +92,22 @@ def test_a_usb_cup_and_a_wireless_one_are_compared_through_their_clock_bounds(mo
         verdict = asyncio.run(duel(usb, wifi, store))
     assert verdict["first"] == "Ed"
     assert abs(verdict["gap_ms"] - 50) <= verdict["uncertainty_ms"]
+
+
+def test_the_second_hub_of_one_name_says_that_it_is_refused(tmp_path, caplog):
+    async def run():
+        broker, clone = InProcessBroker(), SimRig(["red"], Random(1), cameras=False)
+        async with (
+            live_table(broker, tmp_path, ONE_HUB, cameras=False) as table,
+            Daemon(Settings(hub="pi", broker=broker, seat=clone.seats), clone.hardware),
+        ):
+            await until(lambda: f"{SAME_NAME}, pi, so the table refuses this one" in caplog.text)
+            await table.face_down()
+            assert [seat.faults for seat in table.referee.seats.seats] == [(SAME_NAME,)] * 2
+
+    asyncio.run(run())
+
+
+def test_a_hub_stamps_with_the_referees_fine_clock():
+    """On Windows, before Python 3.13, `time.monotonic` ticks only every 16 ms."""
+    assert Hardware().clock is Referee.now is time.perf_counter
