@@ -63,6 +63,14 @@ class SeatSettings(Strict):
             raise ValueError("give it a [seat.cup], a [seat.camera] or both")
         return self
 
+    @property
+    def deck(self) -> CameraSettings | None:
+        return self.camera if self.camera and self.camera.view == "below" else None
+
+    @property
+    def tray(self) -> CameraSettings | None:
+        return self.camera if self.camera and self.camera.view == "above" else None
+
     def claims(self) -> Iterator[str]:
         """What no other seat can share."""
         yield f"the name {self.name}"
@@ -71,8 +79,8 @@ class SeatSettings(Strict):
             yield from (f"pin {pin}" for pin in pins if pin is not None)
         elif self.cup:
             yield f"the cup {self.cup.id}"
-        if self.camera:
-            yield f"the camera {self.camera.device}"
+        if self.deck:
+            yield f"the camera {self.deck.device}"
 
 
 class Settings(Strict):
@@ -102,6 +110,18 @@ class Settings(Strict):
         for claim, count in Counter(claim for seat in self.seats for claim in seat.claims()).items():
             if count > 1:
                 raise ValueError(f"two seats use {claim}; give each its own")
+        return self
+
+    @model_validator(mode="after")
+    def _a_shared_tray_is_halved(self) -> Self:
+        for tray in filter(None, (seat.tray for seat in self.seats)):
+            users = [seat.camera for seat in self.seats if seat.camera and seat.camera.device == tray.device]
+            halves = {tray.model_copy(update={"half": half}) for half in ("left", "right")}
+            if len(users) > 1 and (len(users) > 2 or set(users) != halves):
+                raise ValueError(
+                    f'two seats can share the camera {tray.device} if one has half = "left" and the other '
+                    'half = "right", and their other camera settings are the same'
+                )
         return self
 
 

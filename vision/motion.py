@@ -28,8 +28,14 @@ def cup_mask(frame: Frame, cup: Deck) -> Frame:
     return cast(Frame, (reach < 0.95 * cup.radius).astype(np.uint8))
 
 
+def changed_cells(before: Frame, after: Frame) -> Frame:
+    """1 where two thumbnails differ. The camera may have changed its exposure for what has come into view."""
+    gain = np.median((after[::3, ::3] + 1.0) / (before[::3, ::3] + 1.0)).clip(1 - 3 * _DRIFT, 1 + 3 * _DRIFT)
+    return cast(Frame, (cv2.absdiff(after, cv2.convertScaleAbs(before, alpha=gain)) > _STEP).astype(np.uint8))
+
+
 def share_unchanged(before: Frame, after: Frame) -> float:
-    return float(np.mean(cv2.absdiff(before, after) <= _STEP))
+    return 1 - float(changed_cells(before, after).mean())
 
 
 def moved(before: Frame, after: Frame, mask: Frame | None) -> bool:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from vision import motion
 from vision.agreement import agree, unanimous
+from vision.bare_deck import BareDeck, dice_under
 from vision.cameras.camera import Exposure
 from vision.dice import Cover, Deck, Die, Frame
 
@@ -21,6 +22,7 @@ _CLEAR_SURVEY = 0.9
 _RESTLESS_AFTER = 0.6
 _RESTLESS_READ_EVERY = 0.09
 _BREAK_IN_FRAMES = 0.5
+_LEARN_AFTER = 0.6
 
 
 class DeckReader(Protocol):
@@ -53,6 +55,8 @@ class Observation:
     """The same object for as long as nothing under the cup moves."""
     clear: bool = True
     """The cover is beyond doubt. If it is not, a cup may be down although none was seen."""
+    cup_shaped: bool = False
+    """The reader saw no cup, yet something like one hides the ceiling. If it covers new dice, it is `cup`."""
 
     @property
     def cup(self) -> bool:
@@ -68,6 +72,8 @@ class Watcher:
         self._reader = reader
         self._not_before = -math.inf
         self._deck = Deck("bare", 0.0)
+        self._bare_deck = BareDeck(reader.read)
+        self._learnt_from: Exposure | None = None
         self._mask: Frame | None = None
         self._anchor: Frame | None = None  # The first thumbnail of the present stillness.
         self._still_from = Exposure(np.zeros(0, np.uint8), -math.inf, -math.inf)
@@ -87,8 +93,12 @@ class Watcher:
         # Comparing with the start of the stillness, not with the last frame, catches a slow creep.
         moved = self._anchor is None or not unbroken or motion.moved(self._anchor, thumbnail, self._mask)
         cover = self._deck.cover
+        long_still = not moved and exposure.latest - self._still_from.latest >= _LEARN_AFTER
+        if long_still and self._learnt_from is not self._still_from:
+            self._learnt_from = self._still_from
+            moved = self._bare_deck.learn(exposure.frame, thumbnail, self._deck) and cover != "bare"
         if moved or self._survey_is_due(exposure.latest):
-            self._survey(exposure)
+            self._survey(exposure, thumbnail)
         stale = self._oldest_in_use() < self._not_before
         if stale or not unbroken or self._deck.cover != cover or self._settled:
             self._restless_from, self._glimpses = exposure.latest, []
@@ -99,8 +109,9 @@ class Watcher:
                 self._settled = self._read_restless(exposure)
         elif self._deck.cover == "cup" and not self._settled:
             self._settled = self._read_still(exposure)
-        clear = self._deck.confidence >= _CLEAR_SURVEY
-        return Observation(exposure.earliest, exposure.latest, self._deck.cover, self._settled, clear)
+        shaped = self._bare_deck.cup_shaped
+        clear = self._deck.confidence >= _CLEAR_SURVEY and not shaped
+        return Observation(exposure.earliest, exposure.latest, self._deck.cover, self._settled, clear, shaped)
 
     def _oldest_in_use(self) -> float:
         if self._settled:
@@ -114,8 +125,8 @@ class Watcher:
         every = _SURVEY_EVERY if self._deck.confidence >= _CLEAR_SURVEY else _SURVEY_IN_DOUBT_EVERY
         return self._deck.cover != "cup" and now - self._surveyed_at > every
 
-    def _survey(self, exposure: Exposure) -> None:
-        self._deck = self._reader.survey(exposure.frame)
+    def _survey(self, exposure: Exposure, thumbnail: Frame) -> None:
+        self._deck = self._bare_deck.correct(exposure.frame, thumbnail, self._reader.survey(exposure.frame))
         self._surveyed_at = exposure.latest
         self._mask = motion.cup_mask(exposure.frame, self._deck) if self._deck.cover == "cup" else None
 
@@ -156,8 +167,3 @@ class Watcher:
 
     def _read(self, frame: Frame) -> list[Die]:
         return dice_under(self._deck, self._reader.read(frame))
-
-
-def dice_under(cup: Deck, dice: list[Die]) -> list[Die]:
-    """Spare dice may lie on the deck beside the cup."""
-    return [die for die in dice if math.hypot(die.x - cup.x, die.y - cup.y) < cup.radius]

@@ -4,7 +4,6 @@ import asyncio
 import logging
 import secrets
 import time
-from collections import deque
 from collections.abc import Callable
 from contextlib import AsyncExitStack
 from dataclasses import dataclass
@@ -13,6 +12,7 @@ from typing import Any, Self
 
 from firmware_bridge import Bridge, Clock, Cup
 from hub.errors import HubError
+from hub.seat.cameras import DeckCamera, TrayCamera
 from hub.seat.group import Output, PollCup, SeatGroup, SetLamp
 from hub.seat.requests import InspectCamera, refusal
 from hub.settings import SeatSettings, Settings
@@ -20,14 +20,9 @@ from rules.wire.connection import Broker, Connection
 from rules.wire.message import BadMessageError, Status, decode
 from rules.wire.seats import SAME_NAME, TO_HUB, Pulse, Response, Slam
 from rules.wire.topics import Topics
-from vision.aim import inspect_rig
-from vision.cameras import Camera, CameraFeed, CameraSettings, Exposure, open_camera
-from vision.dice import Frame
+from vision.cameras import Camera, CameraFeed, CameraSettings, open_camera
 from vision.errors import VisionError
 from vision.reader import Reader
-from vision.watcher import Watcher
-
-AIM_FRAMES = 3
 
 log = logging.getLogger(__name__)
 
@@ -39,14 +34,6 @@ class Hardware:
     clock: Clock = time.perf_counter
     pin_factory: Any = None
     open_camera: Callable[[CameraSettings], Camera] = open_camera
-
-
-@dataclass(frozen=True)
-class _Deck:
-    reader: Reader
-    watcher: Watcher
-    cup_mm: float
-    frames: deque[Frame]
 
 
 class Daemon:
@@ -64,7 +51,8 @@ class Daemon:
         self._topics = Topics(settings.table)
         self._boot = secrets.token_hex(8)
         self._cups: dict[str, Cup] = {}
-        self._decks: dict[str, _Deck] = {}
+        self._decks: dict[str, DeckCamera] = {}
+        self._trays: dict[str, TrayCamera] = {}
         self._faults: dict[str, tuple[str, ...]] = {}
         self._aims: dict[str, asyncio.Task[None]] = {}
         self._timer: asyncio.TimerHandle | None = None
@@ -90,8 +78,8 @@ class Daemon:
                 if seat.cup:
                     hear_cup = partial(self._hand_over, self._group.hear_cup, seat.name)
                     self._cups[seat.name] = bridge.open(seat.cup, hear_cup)
-                if seat.camera and reader:
-                    self._open_deck(seat, seat.camera, reader)
+                if seat.camera and reader and seat.name not in self._trays:
+                    self._open_camera(seat, seat.camera, reader)
             await self._exits.enter_async_context(self._connection)
         except BaseException:
             await self.__aexit__()
@@ -105,19 +93,22 @@ class Daemon:
                 pending.cancel()
         await self._exits.aclose()
 
-    def _open_deck(self, seat: SeatSettings, camera: CameraSettings, reader: Reader) -> None:
-        deck = self._decks[seat.name] = _Deck(reader, Watcher(reader), seat.cup_mm, deque(maxlen=AIM_FRAMES))
-
-        def on_exposure(exposure: Exposure) -> None:
-            self._hand_over(self._group.see, seat.name, deck.watcher.feed(exposure))
-            deck.frames.append(exposure.frame)
+    def _open_camera(self, seat: SeatSettings, camera: CameraSettings, reader: Reader) -> None:
+        names = [it.name for it in self._settings.seats if it.camera and it.camera.device == camera.device]
+        watching: DeckCamera | TrayCamera
+        if seat.tray:
+            watching = TrayCamera(names, reader, partial(self._hand_over, self._group.see_tray))
+            self._trays |= dict.fromkeys(names, watching)
+        else:
+            watching = DeckCamera(seat, reader, partial(self._hand_over, self._group.see))
+            self._decks[seat.name] = watching
 
         def on_fault(fault: str | None) -> None:
-            if fault:
-                self._hand_over(self._group.lose_camera, seat.name, fault)
+            for name in names if fault else ():
+                self._hand_over(self._group.lose_camera, name, fault)
 
         opener = partial(self._hardware.open_camera, camera)
-        self._exits.enter_context(CameraFeed(opener, on_exposure, on_fault))
+        self._exits.enter_context(CameraFeed(opener, watching.see, on_fault))
 
     def _hand_over(self, step: Callable[..., list[Output]], *args: object) -> None:
         self._loop.call_soon_threadsafe(self._step, step, *args)
@@ -147,6 +138,8 @@ class Daemon:
             return
         for output in step(*args, self._clock()):
             self._carry_out(output)
+        for tray in self._trays.values():
+            tray.want(self._group.wanted(tray.seats))
         if self._timer:
             self._timer.cancel()
         now = self._clock()
@@ -171,9 +164,9 @@ class Daemon:
             self._log_faults(output)
 
     async def _aim(self, aim: InspectCamera) -> None:
-        deck = self._decks[aim.seat]
+        camera = self._decks.get(aim.seat) or self._trays[aim.seat]
         try:
-            report = await asyncio.to_thread(inspect_rig, list(deck.frames), deck.reader, deck.cup_mm)
+            report = await asyncio.to_thread(camera.inspect)
             self._carry_out(Response(id=aim.request, result=report.model_dump(mode="json")))
         except VisionError as fault:
             self._carry_out(refusal(aim.request, fault))

@@ -1,24 +1,22 @@
 """A hub's seats as the referee meets them: messages and hardware events in, messages and chores out."""
 
-import base64
 import itertools
 import math
 from collections import deque
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
 from firmware_bridge import CupEvent, Edge, Lamp
 from hub.seat.landing import Landed
 from hub.seat.outbox import Outbox
 from hub.seat.requests import InspectCamera, RequestHandler
-from hub.seat.seat import News, Seat, Uncovered
+from hub.seat.seat import News, Seat, TrayNews
 from hub.settings import SeatSettings
 from rules.wire.seats import (
     Ack,
     Order,
     Probe,
     Pulse,
-    ReadDie,
     Request,
     Response,
     Reveal,
@@ -26,7 +24,7 @@ from rules.wire.seats import (
     Slam,
     ToHub,
 )
-from vision.throws import picture
+from vision.tray import WantedThrow
 from vision.watcher import Observation
 
 # While the referee waits on a cup, ask it this often, and for this long.
@@ -35,11 +33,6 @@ POLL_FOR_S = 0.5
 # With no probes coming, pulse this often, so that a referee who has missed our status still finds us.
 BEACON_S = 0.5
 
-DOUBTS = {
-    "face": "the face is hard to read",
-    "role": "it is not clear which die is which",
-    "unchecked": "this is the first throw of these dice",
-}
 _ALWAYS_MOVING = {"complete", "cup_bound_ms"}
 
 
@@ -60,6 +53,8 @@ Output = Pulse | Slam | Reveal | Response | SetLamp | PollCup | InspectCamera
 
 
 class SeatGroup:
+    """All the seats of one hub. Each method that takes `now` returns what to send and to do."""
+
     def __init__(self, seats: Sequence[SeatSettings], boot: str, now: float) -> None:
         self._boot = boot
         self._seats = {settings.name: Seat(settings, now) for settings in seats}
@@ -95,6 +90,13 @@ class SeatGroup:
     def see(self, name: str, observed: Observation, now: float) -> list[Output]:
         self._requests.see(name, observed)
         return self._after(self._seats[name], self._seats[name].see(observed, now), now)
+
+    def see_tray(self, name: str, news: TrayNews, now: float) -> list[Output]:
+        return self._after(self._seats[name], self._seats[name].see_tray(news, now), now)
+
+    def wanted(self, names: Sequence[str]) -> dict[str, WantedThrow]:
+        """What the trays of those seats should look for."""
+        return {name: throw for name in names if (throw := self._seats[name].wanted)}
 
     def lose_camera(self, name: str, fault: str, now: float) -> list[Output]:
         return self._after(self._seats[name], self._seats[name].lose_camera(fault, now), now)
@@ -141,23 +143,9 @@ class SeatGroup:
         assert ask
         address = {"boot": self._boot, "seq": next(self._seq), "seat": name, "ask": ask}
         if isinstance(news, Landed):
-            slam = {"earliest": news.earliest, "latest": news.latest, "timed_by": news.timed_by}
-            self._outbox.post(Slam.model_validate(address | slam), now)
+            self._outbox.post(Slam.model_validate(address | asdict(news)), now)
         else:
-            self._outbox.post(Reveal.model_validate(address | self._shown(news, ask)), now)
-
-    def _shown(self, news: Uncovered, ask: str) -> dict[str, object]:
-        if news.reading is None:
-            return {}
-        return {
-            "dice": [
-                ReadDie(value=die.value, underside=die.face, doubt=die.doubt and DOUBTS[die.doubt])
-                for die in news.reading.dice
-            ],
-            "picture": base64.b64encode(picture(news.reading)).decode(),
-            "changed": news.changed,
-            "seen": self._requests.keep(ask, news.reading),
-        }
+            self._outbox.post(Reveal.model_validate(address | dict(news)), now)
 
     def _polls(self, now: float) -> list[PollCup]:
         polls = [

@@ -24,6 +24,8 @@ STAY_S = 0.09
 OVERRULE_S = 0.25
 # by when its tilt switch has come to rest, or it is some other cup.
 WRONG_CUP_S = 0.6
+# A cup that the reader misses is known by its dice, which lie still enough to be seen within this time.
+TUMBLE_S = 0.6
 # How stale the news of a landing can be, and still belong to this wait.
 BACKLOG_S = 0.2
 
@@ -50,12 +52,15 @@ class _Sighting:
 
 
 class Landing:
+    """The wait for one cup, from the moment that its seat is ready."""
+
     def __init__(self, switches: CupSwitches | None, vouch_s: float, now: float) -> None:
         self._switches = switches
         self._vouch_s = vouch_s
         self.complete = now - BACKLOG_S
         self._cleared = self.complete  # Whatever ended before this was no landing.
-        self._absent_at = -math.inf
+        self._absent_at = -math.inf  # The reader saw no cup,
+        self._uncovered_at = -math.inf  # and nothing like one can have stood there unrecognised.
         self._closures: list[Interval] = []
         self._sightings: list[_Sighting] = []
         self._standing: _Sighting | None = None
@@ -72,13 +77,15 @@ class Landing:
         elif self._standing:
             self._standing.until = observed.latest
         elif not self._wrong_cup:
-            came = Interval(self._absent_at, observed.latest + APPROACH_S)
+            since = self._uncovered_at if observed.cup_shaped else self._absent_at
+            came = Interval(since, observed.latest + APPROACH_S)
             self._standing = _Sighting(came, observed, observed.latest)
             self._sightings.append(self._standing)
 
     def _see_no_cup(self, observed: Observation) -> None:
         self._standing, self._wrong_cup = None, False
         self._absent_at = observed.earliest - SEATING_S
+        self._uncovered_at = max(self._uncovered_at, self._absent_at - TUMBLE_S * observed.cup_shaped)
         if not observed.clear and self._switches and self._switches.works and self._switches.touching:
             # A doubtful frame is not believed against a shut rim. Better a stall than a wrong call.
             if self._closures and observed.earliest > self._closures[-1].latest + self._vouch_s:
@@ -98,7 +105,8 @@ class Landing:
         if deck_works:
             # Closures are still to come from a cup that is silent, but the frames rule out older ones.
             unheard = max(self._cleared, self._switches.complete) if self._switches else math.inf
-            self._promise(min(self._absent_at, unheard, *suspects))
+            absent = self._absent_at if switches else self._uncovered_at
+            self._promise(min(absent, unheard, *suspects))
             return self._by_camera(self._standing, switches) if self._standing else None
         if self._closures:
             return self._landed(self._closures[0].earliest, self._closures[-1].latest, "switch")
@@ -113,14 +121,15 @@ class Landing:
         if self._closures:
             closure, seen = self._closures[0], self._sightings[0]
             agree = closure.latest >= seen.came.earliest and closure.earliest <= seen.came.latest
-            in_time = seen.first.earliest <= closure.latest + self._vouch_s
+            in_time = seen.first.earliest <= closure.latest + self._vouch_s + TUMBLE_S * seen.first.cup_shaped
             if agree and in_time and math.isfinite(closure.width):
                 return self._landed(*closure, "switch")
             return self._landed(self.complete, max(standing.came.latest, self._closures[-1].latest), "frames")
         return self._with_no_closure(standing, switches)
 
     def _with_no_closure(self, standing: _Sighting, switches: CupSwitches | None) -> Landed | WrongCup | None:
-        by_frames = self._landed(self.complete, standing.came.latest, "frames")
+        since = self.complete if switches else self._sightings[0].came.earliest
+        by_frames = self._landed(since, standing.came.latest, "frames")
         stayed = standing.until - standing.first.latest
         if switches is None:
             return by_frames if stayed >= STAY_S else None

@@ -1,6 +1,5 @@
 """What the Keeper can ask of a seat: to aim its camera, to teach it dice, and to learn from a doubt."""
 
-from collections import deque
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 
@@ -13,7 +12,6 @@ from rules.validation import Strict, validate
 from rules.wire.seats import MAX_WORDS, Request, Response
 from vision.errors import VisionError
 from vision.sets import Lesson, Mismatch, start_lesson
-from vision.throws import Reading
 from vision.watcher import Observation
 
 Result = dict[str, JsonValue]
@@ -45,17 +43,11 @@ class _Learn(_Args):
 
 
 class RequestHandler:
+    """Answers the requests for a hub's seats, and runs their lessons."""
+
     def __init__(self, seats: Mapping[str, Seat]) -> None:
         self._seats = seats
         self._lessons: dict[str, Lesson] = {}
-        self._doubted: deque[tuple[str, Reading]] = deque(maxlen=2 * len(seats))
-
-    def keep(self, ask: str, reading: Reading) -> str | None:
-        """Keeps a revealed reading that has a doubt, and returns the name that `learn` knows it by."""
-        if all(die.sure for die in reading.dice):
-            return None
-        self._doubted.append((ask, reading))
-        return ask
 
     def see(self, seat: str, observed: Observation) -> None:
         if seat in self._lessons:
@@ -83,11 +75,13 @@ class RequestHandler:
         """A lesson or an inspection would tell of the dice under the cup."""
         if any(other.order and (other.order.duel or other.order.ask) for other in self._seats.values()):
             raise HubError("Not during a duel. Finish or abandon it first.")
-        if not seat.deck_works(now):
+        if not seat.camera_works(now):
             raise HubError(f"Seat {seat.settings.name} has no working camera.")
 
     def _teach(self, seat: Seat, request: Request) -> Result:
         match request.action:
+            case "teach" if seat.settings.tray:
+                raise HubError("A tray sees the top of each die, so it needs no lessons.")
             case "teach":
                 args = validate(_Teach, request.args, "teach")
                 self._lessons[request.seat] = start_lesson(seat.dice_set(args.dice_set), args.lesson)
@@ -106,7 +100,7 @@ class RequestHandler:
         return step | {"dice_set": lesson.dice_set.dump()} if lesson.step.finished else step
 
     def _learn(self, seat: Seat, args: _Learn) -> Result:
-        reading = dict(self._doubted).get(args.seen)
+        reading = dict(seat.doubted).get(args.seen)
         if reading is None or len(args.values) != len(reading.dice):
             raise HubError("The hub does not hold that throw, so there is nothing to learn from it.")
         dice_set, mismatch = seat.dice_set(args.dice_set), None

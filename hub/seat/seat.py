@@ -1,20 +1,23 @@
 """One seat: it follows the referee's orders, gets ready, takes one slam and reveals it when it may."""
 
 import math
-from dataclasses import dataclass
+from collections import deque
+from dataclasses import dataclass, replace
 
 from pydantic import JsonValue
 
 from firmware_bridge import Booted, CupEvent, Edge
 from hub.seat.covered_dice import CoveredDice
 from hub.seat.landing import Landed, Landing, WrongCup
+from hub.seat.shown_dice import asked_dice, from_below
 from hub.seat.switches import CupSwitches
 from hub.settings import SeatSettings
-from rules.wire.seats import MAX_WORDS, Order, SeatReport, Sensor
+from rules.wire.seats import MAX_DICE_IN_CUP, MAX_DICE_READ, MAX_WORDS, Order, SeatReport, Sensor, ShownDice
 from vision.dice import Die
 from vision.errors import VisionError
 from vision.sets import DiceSet
-from vision.throws import AskedDie, CupThrow, Reading
+from vision.throws import CupThrow, Reading
+from vision.tray import WantedThrow
 from vision.watcher import Observation
 
 # Shorter than the referee's patience with a silent hub, so that the switch can take over in time.
@@ -25,14 +28,16 @@ RATTLING_S = 1.0
 
 
 @dataclass(frozen=True, slots=True)
-class Uncovered:
-    """The cup is lifted and its throw is due. With no reading, the dice have to be typed."""
+class TrayNews:
+    """What a seat's tray has made of its latest frame."""
 
-    reading: Reading | None
-    changed: bool
+    ask: str | None = None
+    shown: ShownDice | None = None
+    advice: str | None = None
 
 
-News = Landed | Uncovered | None
+News = Landed | ShownDice | None
+"""Dice are shown once their throw is due. Where none could be read, they have to be typed."""
 
 
 class Seat:
@@ -48,12 +53,17 @@ class Seat:
         self._seen_bare = False
         self._landed_at = -math.inf
         self._old_dice: tuple[Die, ...] = ()
+        self._tray = TrayNews()
+        # The last few readings that had a doubt, by ask, for the player's set to learn from.
+        self.doubted: deque[tuple[str, Reading]] = deque(maxlen=2)
         self._begin(now)
 
     def _begin(self, now: float) -> None:
         self._landing: Landing | None = None
         self._covered: CoveredDice | None = None
         self._revealed = False
+        self._asked_at = now
+        self._wanted: WantedThrow | None = None
         self._rattle_after = max(now - EARLY_RATTLE_S, self._landed_at)
         # A landing may have been missed, so nothing is promised until it is ready again.
         self._unsure = False
@@ -66,6 +76,7 @@ class Seat:
         self.order = order
         if held is None or held.ask != order.ask:
             self._begin(now)
+        self._wanted = self._tray_throw(order)
         return self.tick(now)
 
     def hear_cup(self, event: CupEvent, now: float) -> News:
@@ -89,6 +100,10 @@ class Seat:
             self._landing.see(observed)
         return self.tick(now)
 
+    def see_tray(self, news: TrayNews, now: float) -> News:
+        self._tray, self._observed_at, self._camera_fault = news, now, None
+        return self.tick(now)
+
     def lose_camera(self, fault: str, now: float) -> News:
         self._camera_fault, self._observed, self._seen_bare = fault, None, False
         return self.tick(now)
@@ -97,8 +112,12 @@ class Seat:
         if self.order is None or self.order.ask is None:
             return None
         deck_works = self.deck_works(now)
+        if self._wanted and self.order.due and (shown := self._in_tray):
+            self._revealed, self._wanted = True, None
+            return shown
         if self._covered:
-            return self._uncover(self._covered, self.order, deck_works)
+            self._covered.judge(deck_works)
+            return None if self._wanted else self._uncover(self._covered, self.order)
         if (self._landing is None or self._unsure) and self._to_do(deck_works) is None:
             self._get_ready(deck_works, now)
         match self._landing.judge(deck_works) if self._landing else None:
@@ -109,17 +128,45 @@ class Seat:
                 self._doubt("Another cup was put on this deck, or this cup's tilt switch is dead.", now)
         return None
 
-    def deck_works(self, now: float) -> bool:
+    def camera_works(self, now: float) -> bool:
         working = self._camera_fault is None and now - self._observed_at < CAMERA_LOST_S
         return self.settings.camera is not None and working
 
+    def deck_works(self, now: float) -> bool:
+        return self.settings.tray is None and self.camera_works(now)
+
     def dice_set(self, stored: JsonValue) -> DiceSet:
-        trusted = stored is None and self.settings.trust_standard_dice
-        return DiceSet.standard() if trusted else DiceSet.load(stored)
+        dice_set = DiceSet.load(stored)
+        if self.settings.trust_standard_dice:
+            return dice_set.model_copy(update={"checks": DiceSet.standard().checks | dice_set.checks})
+        return dice_set
+
+    @property
+    def wanted(self) -> WantedThrow | None:
+        """What its tray should look for."""
+        racing = self.order is not None and self.order.race and self._covered is None
+        return self._wanted and replace(self._wanted, thrown=not racing)
+
+    @property
+    def _in_tray(self) -> ShownDice | None:
+        return self._tray.shown if self._tray.ask == self.ask else None
+
+    def _tray_throw(self, order: Order) -> WantedThrow | None:
+        tray = self.settings.tray
+        if tray is None or order.ask is None or not order.dice or self._revealed:
+            return None
+        try:
+            dice, dice_set = asked_dice(order.dice), self.dice_set(order.dice_set)
+        except VisionError as fault:
+            self._trouble = str(fault)
+            return None
+        return WantedThrow(order.ask, dice, dice_set, tray.half, since=self._asked_at)
 
     def _to_do(self, deck_works: bool) -> str | None:
         """What keeps the seat from being ready."""
         switches = self.switches if self.switches and self.switches.works else None
+        if self.settings.tray and not switches:
+            return "mend the cup" if self.switches else "slam at another seat, since this one is only a tray"
         if not deck_works and not switches:
             return "mend the cup or the camera"
         if deck_works and not self._seen_bare:
@@ -148,23 +195,26 @@ class Seat:
         self._covered.judge(deck_works)
 
     def _throw(self, order: Order, landed: Landed) -> CupThrow | None:
-        if not order.dice or self.settings.camera is None:
+        if not order.dice or self.settings.deck is None:
             return None
         try:
-            asked = [AskedDie(die.sides, die.role) for die in order.dice]
-            return CupThrow(asked, self.dice_set(order.dice_set), after=landed.latest)
+            return CupThrow(asked_dice(order.dice), self.dice_set(order.dice_set), after=landed.latest)
         except VisionError as fault:
             self._trouble = str(fault)
             return None
 
-    def _uncover(self, covered: CoveredDice, order: Order, deck_works: bool) -> Uncovered | None:
-        covered.judge(deck_works)
+    def _uncover(self, covered: CoveredDice, order: Order) -> ShownDice | None:
         if covered.reading:
             self._old_dice = covered.reading.settled.dice
         if self._revealed or not covered.lifted or not order.due or covered.spoilt_by:
             return None
         self._revealed = True
-        return Uncovered(covered.reading, covered.changed)
+        if (reading := covered.reading) is None:
+            return ShownDice()
+        seen = None if all(die.sure for die in reading.dice) else order.ask
+        if seen:
+            self.doubted.append((seen, reading))
+        return from_below(reading, covered.changed, seen)
 
     @property
     def ask(self) -> str | None:
@@ -180,9 +230,12 @@ class Seat:
         return self._landing.complete if self._landing and not self._unsure else None
 
     def report(self, now: float) -> SeatReport:
-        switches, order, covered, deck_works = self.switches, self.order, self._covered, self.deck_works(now)
-        sensors = self._sensors(deck_works)
-        ready = covered is not None or (self.complete is not None and bool(sensors))
+        switches, order, covered = self.switches, self.order, self._covered
+        tray, camera_works = self.settings.tray is not None, self.camera_works(now)
+        sensors = self._sensors(camera_works)
+        can_time = "switch" in sensors or self.deck_works(now)
+        by_hand = tray and order is not None and bool(order.dice) and not order.race  # It needs no slam.
+        ready = covered is not None or by_hand or (self.complete is not None and can_time)
         return SeatReport(
             seat=self.settings.name,
             referee=order.referee if order else None,
@@ -191,25 +244,28 @@ class Seat:
             complete=self.complete,
             link=self.settings.cup.link if self.settings.cup else "camera",
             sensors=sensors,
+            most_dice=MAX_DICE_READ if tray else MAX_DICE_IN_CUP,
+            tray=tray,
+            advice=self._tray.advice,
             ready=ready,
-            waiting_for=self._to_do(deck_works) if self.ask and not ready else None,
+            waiting_for=self._to_do(self.deck_works(now)) if self.ask and not ready else None,
             rattling=switches is not None and max(now - RATTLING_S, self._landed_at) < switches.rattled_at,
             cup_down=covered is not None and not covered.lifted,
-            dice=covered.state if covered else "none",
+            dice="settled" if self._in_tray else covered.state if covered else "none",
             spoilt_by=covered.spoilt_by if covered else None,
-            faults=self._faults(deck_works),
+            faults=self._faults(camera_works),
             battery=switches.battery if switches else None,
             cup_bound_ms=switches.bound_ms if switches else None,
         )
 
-    def _sensors(self, deck_works: bool) -> tuple[Sensor, ...]:
+    def _sensors(self, camera_works: bool) -> tuple[Sensor, ...]:
         sensors: list[Sensor] = []
         if self.switches and self.switches.works:
             sensors += ("switch", "tilt") if self.switches.has_tilt else ("switch",)
-        return (*sensors, "camera") if deck_works else tuple(sensors)
+        return (*sensors, "camera") if camera_works else tuple(sensors)
 
-    def _faults(self, deck_works: bool) -> tuple[str, ...]:
+    def _faults(self, camera_works: bool) -> tuple[str, ...]:
         faults = [self.switches.fault if self.switches else None, self._trouble]
-        if self.settings.camera and not deck_works:
+        if self.settings.camera and not camera_works:
             faults.append(self._camera_fault or "The camera has stopped sending frames.")
         return tuple(fault[:MAX_WORDS] for fault in faults if fault)

@@ -28,6 +28,8 @@ LIPO_VOLTS = (3.3, 4.2)
 
 
 class CupSwitches:
+    """Turns one cup's edges into slams, rattles and how far it is complete, on the hub's clock."""
+
     def __init__(self, settings: CupSettings) -> None:
         self._recogniser = Recogniser(settings.gestures)
         self._steady_s = max(STEADY_S, settings.gestures.upright_ms / 1000)

@@ -1,7 +1,7 @@
 """Rolls a cupful of standard dice, and draws them as the deck will see them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 from typing import cast
 
@@ -19,6 +19,8 @@ OFF_CENTRE_MM = 12
 class Cupful:
     values: list[int]
     frame: Frame
+    tumbling: tuple[Frame, ...]
+    """What the deck sees before they rest: a blur, and then other faces, one of them on its edge."""
 
 
 def roll(rig: Rig, dice: Sequence[Die], rng: Random) -> Cupful:
@@ -28,7 +30,14 @@ def roll(rig: Rig, dice: Sequence[Die], rng: Random) -> Cupful:
     # Dice that are alike count from left to right.
     lying = sorted(zip(dice, shot.dice, strict=True), key=lambda pair: pair[1].x)
     tops = {die: [it.value or 0 for asked, it in lying if asked == die] for die in dice}
-    return Cupful([_worth(die, tops[die].pop(0)) for die in dice], shot.frame)
+    blurred = [replace(_toss(die, rng), pose="moving") for die in dice]
+    toppling = [
+        replace(_toss(die, rng), pose="flat" if place else "cocked") for place, die in enumerate(dice)
+    ]
+    tumbling = [
+        render(rig, each, cup_at=(x, y), seed=rng.getrandbits(32)).frame for each in (blurred, toppling)
+    ]
+    return Cupful([_worth(die, tops[die].pop(0)) for die in dice], shot.frame, tuple(tumbling))
 
 
 def _toss(die: Die, rng: Random) -> Toss:

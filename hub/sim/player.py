@@ -12,7 +12,7 @@ from hub.sim.dice import Cupful
 from hub.sim.rig import SWING_S, Hand
 from rules.wire.seats import Order, SeatReport
 
-# He commits to a slam this long before it lands.
+# A player commits to a slam this long before it lands.
 WIND_UP_S = SWING_S + 0.1
 LONGEST_FIDGET_S = 2.8
 GIVES_UP_S = 2.0
@@ -21,7 +21,7 @@ HOLD = math.inf
 
 @dataclass(frozen=True)
 class Pace:
-    """Seconds that he takes before he lifts a cup, and before he throws one that is no draw."""
+    """Seconds that a player takes before lifting a cup, and before throwing one that is no draw."""
 
     lift: tuple[float, float]
     throw: tuple[float, float]
@@ -43,10 +43,10 @@ class _AskedAfreshError(Exception):
 
 
 class SimPlayer:
-    """He knows what the stage and his lamp would tell him: his seat's order, and how the seat stands."""
+    """Knows what the stage and the lamp would tell a player: the seat's order, and how the seat stands."""
 
     def __init__(self, hand: Hand, pace: Pace, rng: Random) -> None:
-        self.luck = Random(rng.getrandbits(64))  # For his dice alone, so that a seed repeats them.
+        self.luck = Random(rng.getrandbits(64))  # For the dice alone, so that a seed repeats them.
         self.on_armed: Callable[[], None] = lambda: None
         self.on_thrown: Callable[[str, Thrown], None] = lambda ask, thrown: None
         self._hand = hand
@@ -72,7 +72,7 @@ class SimPlayer:
         self._news.set()
 
     def cue(self, at: float) -> None:
-        """Has him draw at this true time, or `HOLD` his cup."""
+        """Has the player draw at this true time, or `HOLD` the cup."""
         self._cue = at
         self._news.set()
 
@@ -108,7 +108,7 @@ class SimPlayer:
             ready = await self._until(lambda _, seat: seat.ready, by=self._hand.free_at + 0.3)
 
     async def _face_down(self) -> float:
-        """Returns when to slam: on his cue or, if he has held his cup, once his reply is due."""
+        """Returns when to slam: on the cue or, if the cup was held, once the reply is due."""
         await self._until(lambda order, _: self._cue is not None or not order.race)
         cue = HOLD if self._cue is None else self._cue
         if self._pace.showy and cue - max(self._hand.free_at, true_time()) > LONGEST_FIDGET_S:

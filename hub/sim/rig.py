@@ -14,26 +14,13 @@ from hub.sim.motions import Motion
 from hub.sim.switches import MockSwitches
 from rules.games.asks import Die
 from vision.cameras import CameraSettings
-from vision.dice import Frame
-from vision.reader import Reader
 from vision.render import Rig, render
 
 # A cup is turned over for up to this long before it lands.
 SWING_S = 0.26
 # Pins and cameras are told of a motion at least this long before it starts.
 NOTICE_S = 0.01
-PLACES_TRIED = 5
-
-
-def _set_up(seed: int) -> tuple[Rig, Frame]:
-    """A rig and its bare deck. One whose ceiling passes for a hand is never ready, so its maker moves it."""
-    reader = Reader()
-    for attempt in range(seed, seed + PLACES_TRIED):
-        rig = Rig.sample(attempt)
-        bare = render(rig, cover="bare").frame
-        if reader.survey(bare).cover == "bare":
-            break
-    return rig, bare
+TUMBLE_S = (0.08, 0.25)  # For how long dice go on moving under a cup that has landed.
 
 
 class Hand:
@@ -45,7 +32,8 @@ class Hand:
         self._switches = switches
         self._clock = clock
         self._rng = Random(seed)
-        self._rig, self._bare = _set_up(seed)
+        self._rig = Rig.sample(seed)
+        self._bare = render(self._rig, cover="bare").frame
         self.camera = SimCamera(self._bare, clock, seat.camera.fps) if seat.camera else None
         self.free_at = 0.0
         self.down = False
@@ -63,7 +51,9 @@ class Hand:
         """Returns when the rim first touches, which is `at` unless the hand cannot be there by then."""
         at = self._move(motions.slam(self._rng), at)
         if self.camera:
-            self.camera.show(cupful.frame, at)
+            step = self._rng.uniform(*TUMBLE_S) / len(cupful.tumbling)
+            for place, frame in enumerate((*cupful.tumbling, cupful.frame)):
+                self.camera.show(frame, at + place * step)
         self.down = True
         return at
 

@@ -9,7 +9,7 @@ from typing import Self
 
 from firmware_bridge import Booted, Bridge, CupEvent, CupSettings, Edge, Gesture, Recogniser, Switch
 from firmware_bridge.timing import USUAL_TIMING
-from hub.seat.daemon import AIM_FRAMES
+from hub.seat.cameras import AIM_FRAMES
 from hub.seat.switches import CupSwitches
 from vision.cameras import CameraFeed, CameraSettings, Exposure, open_camera
 from vision.dice import Frame
@@ -75,7 +75,8 @@ class LiveDeck:
 
     def see(self, exposure: Exposure) -> None:
         self.frames.append(exposure.frame)
-        self.observed = self._watcher.feed(exposure)
+        if self.settings.view == "below":  # From above, a cup's outside could be taken for its inside.
+            self.observed = self._watcher.feed(exposure)
         self.frames_seen += 1
 
     def lose(self, fault: str | None) -> None:
@@ -94,6 +95,7 @@ class OpenHardware:
     def __init__(self) -> None:
         self._opened = ExitStack()
         self._bridge = self._opened.enter_context(Bridge())
+        self._cameras: dict[str, LiveDeck] = {}
 
     @cached_property
     def reader(self) -> Reader:
@@ -105,9 +107,12 @@ class OpenHardware:
         return cup
 
     def open_deck(self, settings: CameraSettings) -> LiveDeck:
-        deck = LiveDeck(settings, self.reader)
-        self._opened.enter_context(CameraFeed(partial(open_camera, settings), deck.see, deck.lose))
-        return deck
+        """Two seats that share a tray get the one camera."""
+        if settings.half is None or settings.device not in self._cameras:
+            deck = LiveDeck(settings, self.reader)
+            self._opened.enter_context(CameraFeed(partial(open_camera, settings), deck.see, deck.lose))
+            self._cameras[settings.device] = deck
+        return self._cameras[settings.device]
 
     def __enter__(self) -> Self:
         return self

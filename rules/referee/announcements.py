@@ -135,7 +135,7 @@ def doubt(throw: Throw) -> Event:
 
 
 def changed(throw: Throw) -> Event:
-    text = f"{throw.who}'s dice moved under the cup. They count as they first fell."
+    text = f"{throw.who}'s dice moved after they landed. They count as they were first read."
     return Event("changed", text, {"who": throw.who, "key": throw.key})
 
 

@@ -8,6 +8,7 @@ from pydantic import Field, JsonValue, field_validator
 from rules.errors import RulesError
 from rules.validation import Strict
 from rules.wire.public import Player
+from rules.wire.seats import ShownDice
 
 MAX_SETUP_BYTES = 64_000
 
@@ -50,6 +51,13 @@ class Answer(_Command):
     do: Literal["answer"] = "answer"
     ask: str
     value: JsonValue
+
+
+class ShowDice(_Command):
+    """Gives a throw what was read in a picture. Only the server sends it, so it is no part of `Command`."""
+
+    ask: str
+    shown: ShownDice
 
 
 class Roll(_Command):

@@ -11,16 +11,16 @@ from rules.errors import RulesError
 from rules.games.asks import Ask, Choice, Race, Throw
 from rules.games.game import Event
 from rules.referee import announcements, undo
-from rules.referee.commands import Again, Answer, Correct, Entering, Recast, Roll, Undo
+from rules.referee.commands import Again, Answer, Correct, Entering, Recast, Roll, ShowDice, Undo
 from rules.referee.facedown import Facedown, MistrialError
 from rules.referee.hubs import Duty, Hub, Hubs
 from rules.referee.patience import LONGER, Patience
 from rules.referee.settings import RefereeSettings
-from rules.referee.throws import Throws, set_name
+from rules.referee.throws import Throws, UnreadThrow, set_name
 from rules.referee.writer import DuelWriter
 from rules.store.entries import Abandoned, Ended, Moved
 from rules.store.record import subject
-from rules.wire.seats import Lamp, Reveal, Slam
+from rules.wire.seats import Lamp, Reveal, ShownDice, Slam
 
 MAX_MISTRIALS = 4  # In a row, before the referee stops calling new facedowns.
 MAX_ENTRIES = 5000
@@ -71,26 +71,31 @@ class LiveDuel:
         """Returns False if the hub should keep it, and send it again."""
         if isinstance(event, Slam) and self._last_race:
             self._review(self._last_race, hub, event)
-        throw = self.throws.at_seats().get(f"{hub.name}/{event.seat}")
+        seat = f"{hub.name}/{event.seat}"
+        throw = self.throws.at_seats().get(seat)
         if throw is None or self.record.askings[throw.key] != event.ask:
             return True
         if isinstance(event, Reveal):
             if throw not in self.throws.due:
                 return False  # An undo has crossed with it. A seat reveals once, and it may yet fall due.
-            self.throws.reveal(throw, event)
-        elif self.facedown:
+            self.throws.reveal(throw, seat, event)
+        elif self.facedown and seat == self.throws.player(throw).seat:
             try:
                 self.facedown.slam(throw, hub, event, received)
             except MistrialError as mistrial:
                 self._mistrial(self.facedown, str(mistrial))
         return True
 
-    def obey(self, command: Answer | Roll | Again | Entering | Undo | Correct | Recast, now: float) -> None:
+    def obey(
+        self, command: Answer | ShowDice | Roll | Again | Entering | Undo | Correct | Recast, now: float
+    ) -> None:
         if self.record.length >= MAX_ENTRIES:
             raise RulesError(f"{TOO_LONG} Its result stands. Start another.")
         match command:
             case Answer():
                 self._answer(self._open(command.ask), command.value)
+            case ShowDice():
+                self._show(self._open(command.ask), command.shown)
             case Roll():
                 self._roll(self._open(command.ask))
             case Again():
@@ -117,7 +122,7 @@ class LiveDuel:
         lamps = self._lamps()
         duties = {seat: Duty(running, lamp=lamp) for seat, lamp in lamps.items()}
         for seat, throw in self.throws.at_seats().items():
-            read = self.throws.readable(throw)
+            read = self.throws.readable(throw) and seat == self.throws.player(throw).seats[-1]
             duties[seat] = Duty(
                 duel=running,
                 ask=self.record.askings[throw.key],
@@ -128,6 +133,11 @@ class LiveDuel:
                 lamp=lamps[seat],
             )
         return duties
+
+    def unread_throws(self) -> list[UnreadThrow]:
+        race = self.facedown
+        slammed = {slam.who for slam in race.verdict.slams} if race and race.verdict else set()
+        return self.throws.unread(set(race.race.entrants) - slammed if race else ())
 
     def _lamps(self) -> dict[str, Lamp]:
         lamps: dict[str, Lamp] = {}
@@ -140,7 +150,7 @@ class LiveDuel:
             }
         elif judge := self.facedown.judge:
             lamps = {slam.who: "first" for slam in judge.leaders} or dict.fromkeys(judge.holding, "ready")
-        return {it.seat: lamps.get(it.name, "off") for it in self.record.players.values() if it.seat}
+        return {seat: lamps.get(it.name, "off") for it in self.record.players.values() for seat in it.seats}
 
     def _step(self, now: float) -> bool:
         """Returns True if that changed the answers, so that there may be more to do."""
@@ -243,6 +253,11 @@ class LiveDuel:
         else:
             self.writer.give(ask, value, "typed")
 
+    def _show(self, ask: Ask, shown: ShownDice) -> None:
+        if not isinstance(ask, Throw):
+            raise RulesError("Only a throw can be answered with a picture.")
+        self.throws.show(ask, shown)
+
     def _roll(self, ask: Ask) -> None:
         if isinstance(ask, Race):
             raise RulesError("The referee cannot roll for a draw. Rule on it, or call a new facedown.")
@@ -303,17 +318,16 @@ class LiveDuel:
         if player.name not in self.record.game.players():
             raise RulesError(f"{player.name} is not in this fight.")
         old = old or player.model_copy(update={"seat": None})  # Whoever has joined since the start.
-        if player.seat and any(
-            it.seat == player.seat and it is not old for it in self.record.players.values()
-        ):
-            raise RulesError(f"Somebody else has the seat {player.seat}.")
+        for other in self.record.players.values():
+            if other is not old and (shared := [seat for seat in player.seats if seat in other.seats]):
+                raise RulesError(f"Somebody else has the seat {shared[0]}.")
         self.writer.write(Moved(player=player))
         self._mistrials = 0
         if player.seat != old.seat and self.facedown and self.facedown.called and not self.facedown.halted:
             self.facedown = None  # The next takes up its call, with the new seat.
         elif player.seat != old.seat and self.facedown:
             self._call_again(f"{player.name} changes seats.")
-        elif player.seat != old.seat:
+        elif player.seats != old.seats and not self.facedown:
             for throw in dict.fromkeys(self.throws.cups + self.throws.due):
                 if throw.who == player.name and not self.throws.revealed(throw):
                     self.writer.ask_afresh(throw)

@@ -11,14 +11,14 @@ from typing import Any, Self
 
 from rules.errors import RulesError
 from rules.referee import announcements
-from rules.referee.commands import Command, Recast, Start
+from rules.referee.commands import Command, Recast, ShowDice, Start
 from rules.referee.commit_queue import CommitQueue
 from rules.referee.settings import RefereeSettings
 from rules.referee.table import Table
 from rules.referee.teaching import Teaching
-from rules.referee.throws import set_name
+from rules.referee.throws import UnreadThrow, set_name
 from rules.referee.transport import Arrival, Claimed, Dropped, Heard, Transport, rival_rules
-from rules.referee.writer import ConfirmedDice, Effects
+from rules.referee.writer import ConfirmedDice, Effects, LearntKeys
 from rules.store.dice_sets import DICE_SETS
 from rules.store.store import Store
 from rules.wire.connection import Broker, now
@@ -68,6 +68,11 @@ class Referee:
         """For how long in all it could not listen. Whoever times the players adds that to their time."""
         return self._machine.away_s(self.now())
 
+    @property
+    def unread_throws(self) -> list[UnreadThrow]:
+        """What a page's camera may read, be it due or still in a cup."""
+        return self._machine.unread_throws
+
     async def __aenter__(self) -> Self:
         async with AsyncExitStack() as exits:
             if not self._store.locks.take(self.table, exits.enter_context(ExitStack())):
@@ -92,7 +97,7 @@ class Referee:
         self._listeners.append(listener)
         return lambda: self._listeners.remove(listener)
 
-    async def command(self, command: Command) -> str:
+    async def command(self, command: Command | ShowDice) -> str:
         """Returns once what follows from it is journalled and published, with the id of the duel it left."""
         if isinstance(command, Start | Recast):
             await self._fetch_dice(list(command.players) if isinstance(command, Start) else [command.player])
@@ -215,7 +220,11 @@ class Referee:
             self._lessons.add(learning := asyncio.create_task(self._learn(lesson)))
             learning.add_done_callback(self._lessons.discard)
 
-    async def _learn(self, lesson: ConfirmedDice) -> None:
+    async def _learn(self, lesson: ConfirmedDice | LearntKeys) -> None:
+        if isinstance(lesson, LearntKeys):
+            changed = await self._teaching.add_keys(lesson.dice_set, lesson.keys)
+            self._step(partial(self._machine.store_dice, {lesson.dice_set: changed}))
+            return
         args = {"seen": lesson.seen, "values": lesson.values}
         try:
             learnt = await self.request(lesson.seat, "learn", args, lesson.dice_set)

@@ -14,11 +14,11 @@ from rules.games.kit import listed
 from rules.ids import fresh_id
 from rules.referee import announcements
 from rules.referee.absence import Absence
-from rules.referee.commands import Abandon, Command, MovedOnError, Start
+from rules.referee.commands import Abandon, Command, MovedOnError, ShowDice, Start
 from rules.referee.hubs import Duty, Hubs
 from rules.referee.live_duel import LiveDuel
 from rules.referee.settings import RefereeSettings
-from rules.referee.throws import set_name
+from rules.referee.throws import UnreadThrow, set_name
 from rules.referee.view import fingerprint, view
 from rules.referee.writer import DuelWriter, Effects
 from rules.store.audit import discrepancy
@@ -64,6 +64,10 @@ class Table:
         """Its id, or "" if there is none."""
         return self._live.record.id if self._live else ""
 
+    @property
+    def unread_throws(self) -> list[UnreadThrow]:
+        return self._live.unread_throws() if self._live else []
+
     def away_s(self, now: float) -> float:
         """For how long in all the referee could not listen."""
         return self._absence.total(now)
@@ -105,7 +109,7 @@ class Table:
         hub = self._hubs.of(name) or self._hubs.meet(name, now, None)
         return hub is not None and self._hubs.refuse(hub, reason, now)
 
-    def obey(self, command: Command, now: float) -> None:
+    def obey(self, command: Command | ShowDice, now: float) -> None:
         """Raises `RulesError`, having changed nothing, if it cannot."""
         if command.duel not in (None, self.duel):
             raise MovedOnError("The table has moved on to another fight. Look again.")
@@ -213,7 +217,7 @@ def _cast(names: Sequence[str], players: Sequence[Player]) -> tuple[Player, ...]
     cast = {player.name: player for player in players}
     if strangers := [name for name in cast if name not in names]:
         raise RulesError(f"{listed(strangers)} cannot be given a seat. The fighters are {listed(names)}.")
-    seats = [player.seat for player in players if player.seat]
+    seats = [seat for player in players for seat in player.seats]
     if len(cast) < len(players) or len(set(seats)) < len(seats):
         raise RulesError("Give each fighter one player, and each seat one fighter.")
     return tuple(cast.get(name) or Player(name=name, dice="rolled") for name in names)

@@ -42,6 +42,13 @@ class Teaching:
                 return result
         raise RulesError(f"{dice_set}'s dice were taught elsewhere meanwhile. Start this lesson again.")
 
+    async def add_keys(self, name: str, keys: Mapping[str, JsonValue]) -> JsonValue:
+        """Returns the set as it now is."""
+        changed: JsonValue = await DICE_SETS.update(
+            self._store, name, lambda stored: {**(stored if isinstance(stored, dict) else {}), **keys}
+        )
+        return changed
+
     async def _replace(self, name: str, old: JsonValue, new: JsonValue) -> bool:
         stored = await DICE_SETS.update(self._store, name, lambda stored: new if stored == old else stored)
         return bool(stored == new)

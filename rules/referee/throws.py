@@ -1,24 +1,39 @@
-"""Gets each throw its numbers: from a cup, from a person, or from the referee's own dice."""
+"""Gets each throw its numbers: from a camera, from a person, or from the referee's own dice."""
 
 import base64
 import hashlib
+from collections.abc import Collection
+from dataclasses import dataclass
 from typing import Literal
 
 from rules.games.asks import BadAnswerError, Race, Throw
 from rules.referee import announcements
 from rules.referee.hubs import Hubs
-from rules.referee.writer import ConfirmedDice, DuelWriter
+from rules.referee.writer import ConfirmedDice, DuelWriter, LearntKeys
 from rules.store.entries import Revealed
 from rules.wire.public import Player, Source
-from rules.wire.seats import MAX_DICE_IN_CUP, Reveal
+from rules.wire.seats import MAX_DICE_IN_CUP, Reveal, SeatReport, ShownDice
 
 By = Literal["cup", "typing", "confirming", "referee"]
 READABLE = frozenset({4, 6, 8, 10, 12, 20})
+_FOR_A_DOUBT = ("seen", "pictured", "teaches")
 JPEG = b"\xff\xd8\xff"
 
 
 def set_name(player: Player) -> str:
     return player.dice_set or player.name
+
+
+@dataclass(frozen=True, slots=True)
+class UnreadThrow:
+    """A throw of real dice that no hub will read, so that a page's camera may."""
+
+    ask: str
+    throw: Throw
+    player: Player
+    due: bool
+    racing: bool
+    """Its dice are in a cup that has yet to be slammed in the running race."""
 
 
 class Throws:
@@ -51,17 +66,28 @@ class Throws:
         wanted = self.cups + [throw for throw in self.due if throw.key in self._record.askings]
         seats: dict[str, Throw] = {}
         for throw in wanted:
-            if seat := self.player(throw).seat:
+            for seat in self.player(throw).seats:
                 seats.setdefault(seat, throw)
         return seats
 
+    def unread(self, racing: Collection[str]) -> list[UnreadThrow]:
+        """Those that are due come first. `racing` names who has yet to slam."""
+        askings, due = self._record.askings, self.due
+        return [
+            UnreadThrow(askings[throw.key], throw, self.player(throw), throw in due, throw.who in racing)
+            for throw in dict.fromkeys(due + self.cups)
+            if throw.key in askings and self.by(throw) == "typing"
+        ]
+
     def rolled(self, throw: Throw) -> bool:
         player = self.player(throw)
-        unseen = player.dice == "camera" and player.seat is None
+        unseen = player.dice == "camera" and not player.seats
         return unseen or player.dice == "rolled" or any(die.sides not in player.owns for die in throw.dice)
 
     def readable(self, throw: Throw) -> bool:
-        fits = len(throw.dice) <= MAX_DICE_IN_CUP and all(die.sides in READABLE for die in throw.dice)
+        report = self._reader_of(self.player(throw))
+        most = report.most_dice if report else MAX_DICE_IN_CUP
+        fits = len(throw.dice) <= most and all(die.sides in READABLE for die in throw.dice)
         return fits and self.player(throw).dice == "camera" and not self.rolled(throw)
 
     def revealed(self, throw: Throw) -> Revealed | None:
@@ -71,13 +97,13 @@ class Throws:
         player, revealed = self.player(throw), self.revealed(throw)
         if throw not in self.cups and self._spared(throw, player):
             return "referee"
-        if self.rolled(throw):
+        if self.rolled(throw) and not (revealed and revealed.dice):
             return "cup" if player.seat and not revealed else "referee"
         if revealed:
             return "confirming" if revealed.dice else "typing"
-        report = self._hubs.report(player.seat) if player.seat else None
+        report = self._reader_of(player)
         blind = report is not None and not report.reads_dice
-        return "cup" if player.seat and self.readable(throw) and not blind else "typing"
+        return "cup" if player.seats and self.readable(throw) and not blind else "typing"
 
     def advance(self) -> bool:
         """Asks for what is due. Returns True if the referee has answered something."""
@@ -99,30 +125,40 @@ class Throws:
         self._writer.ask_afresh(throw)
         self._writer.tell(announcements.rethrow(throw, reason))
 
-    def reveal(self, throw: Throw, reveal: Reveal) -> None:
-        if self.revealed(throw):
-            return
-        dice = reveal.dice if self.readable(throw) else ()
-        values = [die.value for die in dice]
+    def reveal(self, throw: Throw, seat: str, reveal: Reveal) -> None:
+        """A seat's first word on a throw stands. A lifted cup says nothing of another seat's tray."""
+        readable = self.readable(throw)
+        if not self.revealed(throw) and (seat == self.player(throw).seats[-1] or not readable):
+            self.show(throw, reveal if readable else reveal.model_copy(update={"dice": ()}))
+
+    def show(self, throw: Throw, shown: ShownDice) -> None:
+        """Answers the throw, or leaves it open with the best guess."""
+        dice, values = shown.dice, [die.value for die in shown.dice]
         try:
             throw.check(values)
         except BadAnswerError:
             dice = ()  # Somebody will have to type them.
-        seen = reveal.seen if any(die.doubt for die in dice) else None
-        self._writer.write(Revealed(ask=reveal.ask, dice=dice, picture=self._keep(reveal.picture), seen=seen))
-        if dice and reveal.changed:
+        doubted = any(die.doubt for die in dice)
+        revealed = Revealed(
+            ask=self._record.askings[throw.key], dice=dice, picture=self._keep(shown.picture), seen=None
+        )
+        if doubted:
+            revealed = revealed.model_copy(update={key: getattr(shown, key) for key in _FOR_A_DOUBT})
+        self._writer.write(revealed)
+        if dice and shown.changed:
             self._writer.tell(announcements.changed(throw))
-        if any(die.doubt for die in dice):
+        if doubted:
             self._writer.tell(announcements.doubt(throw))
         elif dice:
             self._give(throw, values, "camera")
 
     def type_in(self, throw: Throw, values: list[int]) -> None:
-        revealed, player = self.revealed(throw), self.player(throw)
-        if revealed and revealed.seen is not None and player.seat:
-            self._writer.effects.lessons.append(
-                ConfirmedDice(player.seat, set_name(player), revealed.seen, values)
-            )
+        revealed, player, lessons = self.revealed(throw), self.player(throw), self._writer.effects.lessons
+        if revealed and revealed.seen is not None and player.seats:
+            lessons.append(ConfirmedDice(player.seats[-1], set_name(player), revealed.seen, values))
+        for change in revealed.teaches if revealed else ():
+            if values[change.place : change.place + 1] == [change.value]:
+                lessons.append(LearntKeys(set_name(player), change.keys))
         self._give(throw, values, "confirmed" if revealed and revealed.dice else "typed")
 
     def roll(self, throw: Throw, source: Source) -> None:
@@ -133,6 +169,9 @@ class Throws:
                 if not die.doubt and die.value in asked.faces:
                     values[place] = die.value
         self._writer.tell(announcements.thrown(throw, self._writer.give(throw, values, source)))
+
+    def _reader_of(self, player: Player) -> SeatReport | None:
+        return self._hubs.report(player.seats[-1]) if player.seats else None
 
     def _spared(self, throw: Throw, player: Player) -> bool:
         """Whether the referee rolls a follow-up without troubling its player."""
@@ -146,6 +185,7 @@ class Throws:
         revealed = self.revealed(throw)
         picture = revealed.picture if revealed else None
         undersides = [die.underside for die in revealed.dice] if revealed else []
+        undersides = undersides if any(face is not None for face in undersides) else []
         answer = self._writer.give(throw, values, source, picture=picture, undersides=undersides)
         self._writer.tell(announcements.thrown(throw, answer))
 

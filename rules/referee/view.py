@@ -64,5 +64,5 @@ def _asking(live: LiveDuel, ask: Ask) -> Asking:
     if isinstance(ask, Throw):
         fields["by"] = live.throws.by(ask)
         if revealed := live.throws.revealed(ask):
-            fields |= {"guess": revealed.dice, "picture": revealed.picture}
+            fields |= {"guess": revealed.dice, "picture": revealed.picture, "pictured": revealed.pictured}
     return Asking.model_validate(fields)

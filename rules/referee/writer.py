@@ -24,6 +24,14 @@ class ConfirmedDice:
     values: list[int]
 
 
+@dataclass(frozen=True, slots=True)
+class LearntKeys:
+    """A doubt has been settled, and the reading had already said what the player's set gains by that."""
+
+    dice_set: str
+    keys: dict[str, JsonValue]
+
+
 @dataclass(slots=True)
 class Effects:
     """What one step asks of the world. Only probes may leave before the entries are on disk."""
@@ -33,7 +41,7 @@ class Effects:
     probes: list[tuple[str, ToHub]] = field(default_factory=list)
     to_hubs: list[tuple[str, ToHub]] = field(default_factory=list)
     public: list[State | Seats | Announcement] = field(default_factory=list)
-    lessons: list[ConfirmedDice] = field(default_factory=list)
+    lessons: list[ConfirmedDice | LearntKeys] = field(default_factory=list)
 
     def add(self, later: "Effects") -> None:
         self.entries += later.entries

@@ -6,7 +6,7 @@ from pydantic import Field, JsonValue
 
 from rules.wire.message import Part
 from rules.wire.public import Announcement, Answered, Player
-from rules.wire.seats import ReadDie
+from rules.wire.seats import DiceSetChange, PicturedDie, ReadDie
 
 
 class Started(Part):
@@ -27,13 +27,15 @@ class Asked(Part):
 
 
 class Revealed(Part):
-    """A cup was lifted on dice that still need confirming, typing or rolling."""
+    """Dice were uncovered or photographed. A later entry for the same asking takes its place."""
 
     kind: Literal["revealed"] = "revealed"
     ask: str
     dice: tuple[ReadDie, ...]
     picture: str | None
     seen: JsonValue
+    pictured: tuple[PicturedDie, ...] = ()
+    teaches: tuple[DiceSetChange, ...] = ()
 
 
 class Planned(Part):

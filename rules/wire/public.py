@@ -8,7 +8,7 @@ from pydantic import Field
 from rules.games.asks import Choice, Race, Throw
 from rules.games.game import Event, Outcome, Scene
 from rules.wire.message import Message, Part, Status
-from rules.wire.seats import Condition, ReadDie
+from rules.wire.seats import Condition, PicturedDie, ReadDie
 from rules.wire.topics import SeatId
 
 MAX_SHOWN = 150  # A long duel's earlier events and answers are in the journal alone.
@@ -24,6 +24,8 @@ class Player(Part):
     """The fighter's."""
     seat: SeatId | None = None
     """The hub's name, a slash, and the seat's."""
+    tray: SeatId | None = None
+    """Another seat, whose tray reads their dice: a hub's, say, for a player who slams with a phone."""
     dice: Literal["camera", "typed", "rolled"] = "camera"
     """Where their numbers come from. `camera` means read by the seat: typed if it cannot, and rolled with
     no seat."""
@@ -33,6 +35,11 @@ class Player(Part):
     """Whether they make the throws that follow a race's own, or the referee rolls those."""
     dice_set: str | None = Field(None, max_length=80)
     """The name of their set; by default, their own."""
+
+    @property
+    def seats(self) -> list[str]:
+        """Where they slam, and last of all where they show their dice."""
+        return list(dict.fromkeys(filter(None, (self.seat, self.tray))))
 
 
 class Timing(Part):
@@ -92,6 +99,8 @@ class Asking(Part):
     """The seat's reading, while it waits to be confirmed."""
     picture: str | None = None
     """The id of the picture of those dice."""
+    pictured: tuple[PicturedDie, ...] = ()
+    """The dice in that picture, if it was taken from above."""
     deadline: float | None = None
     """When the referee answers for them."""
     patience_s: float | None = None

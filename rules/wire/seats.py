@@ -9,6 +9,8 @@ from rules.wire.message import Document, Message, Part, Status
 from rules.wire.topics import Slug
 
 MAX_DICE_IN_CUP = 8
+MAX_DICE_READ = 20  # From above, in a tray or a photograph.
+MAX_PICTURED = 30
 MAX_SEATS_ON_HUB = 8
 MAX_PICTURE_CHARS = 160_000
 MAX_SECONDS = 1e10
@@ -62,7 +64,7 @@ class Order(Message):
     """The id of this asking of a race or a throw. Null leaves the seat idle."""
     race: bool = False
     """Get ready, and keep reporting `complete`."""
-    dice: tuple[Die, ...] = Field((), max_length=MAX_DICE_IN_CUP)
+    dice: tuple[Die, ...] = Field((), max_length=MAX_DICE_READ)
     """The dice to read, in the order in which to reveal them. Empty if the seat is not to read them."""
     due: bool = False
     """The dice may be revealed once the cup is lifted, or at once if it has been."""
@@ -121,6 +123,12 @@ class Condition(Part):
     """Those of these that work now. It may be empty."""
     reads_dice: bool = Field(default_factory=lambda known: "camera" in known.get("sensors", ()))
     """Whether its reveals can hold the dice's values now. If left out, whether it has a working camera."""
+    most_dice: int = Field(MAX_DICE_IN_CUP, ge=0, le=MAX_DICE_READ)
+    """The largest throw that it can read."""
+    tray: bool = False
+    """Its camera looks down, so it neither sees covered dice nor times a slam."""
+    advice: Words | None = None
+    """What would help its tray to read: "Bring the camera closer"."""
     ready: bool = False
     """It has an ask, and would notice a slam."""
     waiting_for: Words | None = None
@@ -139,6 +147,10 @@ class Condition(Part):
     """The cup's charge, from 0 to 1."""
     cup_bound_ms: float | None = Field(None, ge=0)
     """Width of the bound on a cup's own clock."""
+
+    @property
+    def times_slams(self) -> bool:
+        return not (self.tray and self.link == "camera")
 
 
 class SeatReport(Condition):
@@ -218,21 +230,57 @@ class ReadDie(Part):
     """Why somebody has to confirm it."""
 
 
-class Reveal(SeatEvent):
-    """The cup is lifted and its throw is due. A seat that cannot read dice sends it with none."""
+class PicturedDie(Part):
+    """A die in a picture from above, which a player can tap to say that it counts."""
 
-    channel = "reveal"
+    x: float
+    """Its middle, as a share of the picture's width."""
+    y: float
+    """As a share of the picture's height."""
+    radius: float
+    """As a share of the picture's width."""
+    worth: tuple[int | None, ...] = Field(max_length=MAX_DICE_READ)
+    """What it would count in each place of the throw. Null where a die of its kind cannot stand."""
+    place: int | None
+    """Where the best guess has it. Null if that leaves it out."""
+    sure: bool
+    """Its face was read beyond doubt."""
 
-    dice: tuple[ReadDie, ...] = Field((), max_length=MAX_DICE_IN_CUP)
+
+class DiceSetChange(Part):
+    """What the player's set of dice gains from one way of settling a doubt."""
+
+    place: int = Field(ge=0)
+    """A die of the throw, counted from 0."""
+    value: int
+    """The change is made if the player gives this for that die."""
+    keys: dict[str, Document] = Field(max_length=2)
+    """These replace the set's keys of the same names."""
+
+
+class ShownDice(Part):
+    """What a camera made of a throw."""
+
+    dice: tuple[ReadDie, ...] = Field((), max_length=MAX_DICE_READ)
     """One for each of the order's `dice`, in that order. With none, or any that do not fit, they are
     typed."""
     picture: str | None = Field(None, max_length=MAX_PICTURE_CHARS)
-    """JPEG in base64, cropped to the cup."""
+    """JPEG in base64, cropped to the cup or to the dice."""
+    pictured: tuple[PicturedDie, ...] = Field((), max_length=MAX_PICTURED)
+    """The dice in a picture from above."""
     changed: bool = False
-    """The dice moved under the cup after this reading was taken."""
+    """The dice moved after they had come to rest."""
     seen: Document = None
     """Sent back in a `learn` request, with the confirmed `values` and the `dice_set`, once a doubt is
     settled."""
+    teaches: tuple[DiceSetChange, ...] = Field((), max_length=MAX_PICTURED)
+    """What settling a doubt teaches, with no need of a `learn` request."""
+
+
+class Reveal(ShownDice, SeatEvent):
+    """The dice are uncovered and their throw is due. A seat that cannot read dice sends it with none."""
+
+    channel = "reveal"
 
 
 FromHub = Status | Pulse | Slam | Reveal | Response

@@ -50,9 +50,9 @@ class CountingReader:
 class FilmedDeck:
     """Every look goes to `audience`, and whatever that returns is kept in `news`."""
 
-    def __init__(self, rig=RIG, noise=3):
+    def __init__(self, rig=RIG, noise=3, reader=None):
         self.rig, self.noise = replace(rig, noise=0), noise
-        self.reader = CountingReader()
+        self.reader = reader or CountingReader()
         self.watcher = Watcher(self.reader)
         self.now, self._frames = 100.0, 0
         self.audience, self.news = lambda look: None, []

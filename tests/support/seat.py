@@ -58,6 +58,7 @@ class Bench:
         self.filming = self.settings.camera is not None
         self.linked = self.settings.cup is not None
         self.clear = True  # Whether the camera is sure of what covers the deck.
+        self.cup_shaped = False  # Whether something that the reader takes for no cup hides the ceiling.
         self.dead = set()  # Switches whose edges never come.
         self._tilt = sensors.get("tilt", True)
         self._ahead = CUP_AHEAD_S if sensors.get("usb") else 0.0
@@ -151,7 +152,7 @@ class Bench:
         _, cover, settled = next(it for it in reversed(self._scenes) if it[0] <= latest - EXPOSURE_S / 2)
         if self.filming:
             settled = settled if settled and settled.since < latest else None
-            look = Observation(latest - EXPOSURE_S, latest, cover, settled, self.clear)
+            look = Observation(latest - EXPOSURE_S, latest, cover, settled, self.clear, self.cup_shaped)
             self._keep(self.group.see("red", look, self.now))
 
     def _keep(self, outputs):

@@ -6,10 +6,11 @@ import cv2
 import numpy as np
 import pytest
 
-from support.decks import BLUE, PERIOD, RED, RIG, WHITE, FilmedDeck
+from support.decks import BLUE, PERIOD, RED, RIG, WHITE, CountingReader, FilmedDeck
 from support.seen_dice import die
 from vision.agreement import agree
-from vision.render import Toss, render
+from vision.dice import Deck
+from vision.render import Rig, Toss, render
 from vision.sets import DiceSet
 from vision.throws import PERCENTILE, AskedDie, Changed, CupThrow, Reading, picture
 
@@ -169,3 +170,53 @@ def test_nothing_beyond_the_cup_reaches_its_picture(seed, cup_at):
     assert picture(replace(reading, settled=replace(reading.settled, frame=frame))) == jpeg
     assert picture(replace(reading, settled=replace(reading.settled, frame=~frame))) != jpeg
     assert len(jpeg) < 30_000
+
+
+class Misled(CountingReader):
+    """A reader whose surveys are wrong in one way."""
+
+    def __init__(self, mistake):
+        super().__init__()
+        self._mistake = mistake
+
+    def survey(self, frame):
+        return self._mistake(super().survey(frame))
+
+
+def lamp_for_a_cup(seen):
+    return seen if seen.cover == "cup" else Deck("cup", 0.8, 150, 190, 100)
+
+
+def never_a_cup(seen):
+    return Deck("bare", 1) if seen.cover == "cup" else seen
+
+
+def test_a_ceiling_that_passes_for_a_cup_is_learnt_to_be_bare():
+    deck = FilmedDeck(reader=Misled(lamp_for_a_cup))
+    assert [look.cover for look in deck.lift(0.8)][::20] == ["cup", "bare"]
+    ask(deck)
+    assert all(look.cup for look in deck.cover(PAIR, 1))
+    assert [values(reading) for reading in deck.news] == [[40, 7]]
+    assert {look.cover for look in deck.lift()} == {"bare"}
+
+
+def test_an_empty_cup_that_stands_there_from_the_start_is_still_a_cup(deck):
+    assert all(look.cup for look in deck.cover([], 1))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_landed_cup_that_the_reader_misses_is_known_by_what_it_hides(seed):
+    deck = FilmedDeck(Rig.sample(seed), reader=Misled(never_a_cup))
+    deck.lift(0.8)
+    ask(deck)
+    assert not any(look.cup for look in deck.hold(deck.frame(cover="hand"), 0.1) + deck.lift(0.1))
+    (hovering,) = deck.film([deck.frame(hover_mm=30)])
+    assert (hovering.cup, hovering.cup_shaped, hovering.clear) == (False, True, False)
+    assert all(look.cup for look in deck.cover(PAIR, 1))
+    assert [values(reading) for reading in deck.news] == [[40, 7]]
+
+
+def test_a_cup_that_hovers_over_loose_dice_has_not_landed(deck):
+    deck.lift(0.8)
+    deck.hold(deck.frame(PAIR, cover="bare"), 0.1)
+    assert not any(look.cup for look in deck.cover(PAIR, hover_mm=40))

@@ -8,9 +8,12 @@ from pydantic import BaseModel, computed_field
 
 from vision import motion
 from vision.aim.measures import OFF_CENTRE_MM, RIM_MM, DeckView
+from vision.bare_deck import dice_under
 from vision.dice import Frame
 from vision.errors import VisionError
-from vision.watcher import DeckReader, dice_under
+from vision.tray import PictureReader
+from vision.tray import advice as tray_advice
+from vision.watcher import DeckReader
 
 _LEAST_PX_PER_MM = 2.2
 _WIDEST_VIEW_MM = 220
@@ -73,6 +76,16 @@ def inspect_rig(frames: Sequence[Frame], reader: DeckReader, cup_mm: float = 80)
             _check("steadiness", steady, "still" if steady else "the picture moves or flickers", advice)
         )
     return Report(checks=checks, px_per_mm=round(scene.px_per_mm, 2))
+
+
+def inspect_tray(frames: Sequence[Frame], reader: PictureReader) -> Report:
+    """For a camera above the dice. `frames` are its newest, with a few dice in view."""
+    if not frames:
+        raise VisionError("The camera has sent no frame yet. Try again in a moment.")
+    dice = reader.read_picture(frames[-1], "above", radius=None).dice
+    fault = tray_advice(frames[-1], dice) or ("" if dice else "Lay a few dice where they will be thrown.")
+    measured = f"{sum(die.sure for die in dice)} of {len(dice)} read for sure" if dice else "none seen"
+    return Report(checks=[_check("dice", not fault, measured, fault)])
 
 
 def light_fault(frame: Frame) -> str | None:

@@ -3,6 +3,8 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 
+from pydantic import JsonValue
+
 from vision.dice import MOST_DICE, Die, Frame, Kind
 from vision.errors import VisionError
 from vision.reader import Reader
@@ -107,12 +109,12 @@ def _doubted(
     return replace(result, doubt="moved") if result.die in moved and result.sure else result
 
 
-def colour_lessons(reading: TopReading) -> list[tuple[int, int, dict[str, list[float]]]]:
+def colour_lessons(reading: TopReading) -> list[tuple[int, int, dict[str, JsonValue]]]:
     """What the player's answer can teach: a place, a value for it, and the keys that their set then gains.
 
     Where only one die shows the value given for the tens or the draw, that die's colour has that role.
     """
-    lessons = []
+    lessons: list[tuple[int, int, dict[str, JsonValue]]] = []
     for place, result in enumerate(reading.dice):
         if result.asked.role in ("tens", "draw") and result.doubt == "role":
             worths = [reading.worth(known, place) for known in reading.candidates]

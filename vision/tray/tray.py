@@ -1,9 +1,9 @@
 """Gives each throw that is wanted the dice that were thrown for it."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal, TypeVar
 
 import cv2
 
@@ -14,6 +14,7 @@ from vision.throws import AskedDie, TooFewDiceError, TopReading, match_from_abov
 from vision.tray.tracker import DiceTracker, PictureReader, TrackedDie
 
 Half = Literal["left", "right"]
+Put = TypeVar("Put")
 
 _WAIT_FOR_OTHERS = 2.0  # Seconds. Something that is taken for a die may never come to rest.
 _DARK, _GLARING = 35, 235  # The picture's mean level.
@@ -31,6 +32,8 @@ class WantedThrow:
     half: Half | None = None
     thrown: bool = True
     """False while its player is still in a facedown, when dice may be dropped and picked up again."""
+    since: float = -math.inf
+    """When it was asked for. A frame from before then, which had waited in the camera, does not begin it."""
 
 
 @dataclass(eq=False)
@@ -46,6 +49,13 @@ class TrayThrow:
     """Why the dice in view do not count."""
     counted: tuple[TrackedDie, ...] = field(default=(), repr=False)
     whole_since: float = math.inf
+    _put: tuple[bool, Any] | None = field(default=None, repr=False)
+
+    def put_as(self, convert: Callable[[TopReading, bool], Put]) -> Put | None:
+        """Converts the reading and `nudged`, and keeps the result, since making a picture is dear."""
+        if self.reading and (self._put is None or self._put[0] != self.nudged):
+            self._put = self.nudged, convert(self.reading, self.nudged)
+        return self._put[1] if self._put else None
 
 
 @dataclass(frozen=True)
@@ -66,6 +76,7 @@ class Tray:
 
     def feed(self, exposure: Exposure, wanted: Sequence[WantedThrow] = ()) -> TrayReport:
         """Where the same dice would do for two throws, the earlier in `wanted` has them."""
+        wanted = [each for each in wanted if each.since <= exposure.earliest]
         now, fresh = exposure.latest, any(each.id not in self._throws for each in wanted)
         self._throws = {each.id: self._throws.get(each.id) or TrayThrow(now) for each in wanted}
         self._tracker.feed(exposure, watching=bool(wanted), take_stock=fresh)

@@ -21,6 +21,8 @@ def command(
 ) -> None:
     """Check a deck's camera. Stand the cup over two dice on the middle of the deck first.
 
+    For a tray, lay a few dice in it and add `--set view=above`.
+
     Exits 0 if the rig passes, and 1 if it needs mending.
     """
     import contextlib
@@ -28,7 +30,7 @@ def command(
     from dataclasses import asdict
 
     from rules.validation import validate
-    from vision.aim import inspect_rig
+    from vision.aim import inspect_rig, inspect_tray
     from vision.cameras import CameraSettings, list_cameras, open_camera
     from vision.cameras.files import FileCamera
     from vision.reader import Reader
@@ -45,7 +47,9 @@ def command(
     with contextlib.closing(open_camera(settings)) as opened:
         count = 1 if isinstance(opened, FileCamera) else _WARM_UP_FRAMES
         frames = [opened.read().frame for _ in range(count)][-3:]
-    report = inspect_rig(frames, Reader(), cup_mm)
+    report = (
+        inspect_tray(frames, Reader()) if settings.view == "above" else inspect_rig(frames, Reader(), cup_mm)
+    )
     if as_json:
         print(report.model_dump_json())
     else:

@@ -27,9 +27,11 @@ RESTED_S = 0.4  # A cocked die may yet topple.
 
 
 def seat_to_capture(settings: Settings, name: str | None) -> SeatSettings:
-    seats = [seat for seat in settings.seats if seat.camera]
+    seats = [seat for seat in settings.seats if seat.deck]
     if not seats:
-        raise HubError("No seat has a camera. Run `slamcup init`, or `slamcup record` for switches alone.")
+        raise HubError(
+            "No seat has a camera under its deck. Run `slamcup init`, or `slamcup record` for switches alone."
+        )
     return named_seat(seats, name)
 
 

@@ -11,7 +11,7 @@ from hub.settings import SeatSettings
 from hub.tools.doctor.findings import Finding, failure, guarded, judged, noting
 from hub.tools.doctor.network import bound
 from hub.tools.open_hardware import ANSWER_S, LOOK_S, LiveCup, LiveDeck, OpenHardware, wait_for
-from vision.aim import inspect_rig, light_fault
+from vision.aim import inspect_rig, inspect_tray, light_fault
 from vision.cameras import list_cameras
 
 WATCH_S = 1.5  # A camera takes about a second to choose its exposure.
@@ -61,7 +61,9 @@ def open_seats(hardware: OpenHardware, seats: Sequence[SeatSettings]) -> list[Ex
         with noting("camera", examined.unopened):
             examined.deck = hardware.open_deck(examined.seat.camera) if examined.seat.camera else None
     wait_for(lambda: all(each.cup.switches.works for each in all_examined if each.cup), ANSWER_S)
-    wait_for(lambda: all(each.deck.observed or each.deck.fault for each in all_examined if each.deck), LOOK_S)
+    wait_for(
+        lambda: all(each.deck.frames_seen or each.deck.fault for each in all_examined if each.deck), LOOK_S
+    )
     began = time.monotonic()
     frames = {each: each.deck.frames_seen for each in all_examined if each.deck}
     time.sleep(WATCH_S)
@@ -122,7 +124,7 @@ def _switch_faults(examined: ExaminedSeat, cup: LiveCup) -> Iterator[Finding]:
     elif pressed and upright:
         advice = f"Either the contact is stuck, or the tilt switch is dead or the other way up. {_WIRING}"
         yield Finding("switches", "mend", "the contact is pressed, but the cup reads upright", advice)
-    elif pressed and examined.deck and not on_deck:
+    elif pressed and examined.deck and examined.seat.deck and not on_deck:
         advice = "Unless the cup stands mouth down on the table, the contact is stuck or is another deck's."
         yield Finding("switches", "note", "the contact is pressed, but the deck shows no cup", advice)
 
@@ -138,7 +140,10 @@ def _camera(hardware: OpenHardware, examined: ExaminedSeat, deck: LiveDeck) -> I
     )
     found = f"{width}×{height} at {examined.fps:.0f} frames a second, from {deck.settings.device}"
     yield judged("camera", examined.fps >= LEAST_OF_FPS * deck.settings.fps, found, advice)
-    if deck.sees_cup:
+    if examined.seat.tray:
+        for check in inspect_tray(frames, hardware.reader).checks:
+            yield Finding(check.name, "ok" if check.passed else "note", check.measured, check.advice)
+    elif deck.sees_cup:
         for check in inspect_rig(frames, hardware.reader, examined.seat.cup_mm).checks:
             yield judged(check.name, check.passed, check.measured, check.advice)
     elif fault := light_fault(frames[-1]):

@@ -98,7 +98,7 @@ def _find_decks(hardware: OpenHardware, finds: Finds, known: Sequence[CameraSett
         cameras.setdefault(_same_for_every_name(camera.device), camera)
     if not cameras and machine.pi_model():  # Opening it says why no module is listed.
         cameras["pi:0"] = CameraSettings(device="pi:0")
-    for camera in cameras.values():
+    for camera in (camera for camera in cameras.values() if camera.view == "below"):
         try:
             finds.decks.append(hardware.open_deck(camera))
         except VisionError as fault:

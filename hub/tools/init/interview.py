@@ -132,7 +132,9 @@ def _ask_name(found: SeatMatch, old: dict[str, Keys], taken: dict[str, Keys]) ->
 def _seat(name: str, found: SeatMatch, old: dict[str, Keys], others: dict[str, Keys]) -> Keys:
     """A cup and a camera keep their tuning, whichever seat they were in."""
     seat = old.get(name, {"name": name})
-    cup = camera = None
+    cup = None
+    # No tray sees a cup land, so it stays with its seat.
+    camera = seat["camera"] if seat.get("camera", {}).get("view") == "above" else None
     if found.cup:
         cups = (each["cup"] for each in old.values() if _identity(each.get("cup")) == _identity(found.cup))
         was: Keys = next(cups, {})

@@ -29,7 +29,11 @@ def _entry(fighter: str) -> dict[str, Any]:
 
 
 def working_cups(seats: Seats) -> list[SeatState]:
-    return [seat for seat in seats.seats if seat.online and seat.link != "touch" and seat.sensors]
+    return [
+        seat
+        for seat in seats.seats
+        if seat.online and seat.link != "touch" and seat.sensors and seat.times_slams
+    ]
 
 
 def seatable(queue: Sequence[Visitor], cups: int) -> list[Visitor]:

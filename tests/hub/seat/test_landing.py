@@ -256,3 +256,16 @@ def test_whatever_fails_no_promise_passes_the_landing(seed, usb, model, before, 
     assert bench.promised["draw"] <= landed
     assert all(slam.earliest <= landed <= slam.latest for slam in bench.slams)
     assert bench.slams or Switch.TILT in dead
+
+
+@pytest.mark.parametrize("switch", [True, False])
+def test_a_cup_that_is_known_only_once_its_dice_rest_is_timed_from_its_landing(switch):
+    bench = Bench(switch=switch).arm()
+    landed = bench.start(motions.slam)
+    bench.run(landed - bench.now)
+    bench.clear, bench.cup_shaped = False, True
+    bench.show("cup", landed + 0.25, dice())
+    bench.run(1)
+    (slam,) = bench.slams
+    assert landed - 0.06 < slam.earliest <= landed <= slam.latest
+    assert slam.timed_by == ("switch" if switch else "frames")
