@@ -26,17 +26,15 @@ class Cupful:
 def roll(rig: Rig, dice: Sequence[Die], rng: Random) -> Cupful:
     tosses = [_toss(die, rng) for die in dice]
     x, y = (rng.uniform(-OFF_CENTRE_MM, OFF_CENTRE_MM) for _ in range(2))
-    shot = render(rig, tosses, cup_at=(x, y), seed=rng.getrandbits(32))
+    seed = rng.getrandbits(32)
+    shot = render(rig, tosses, cup_at=(x, y), seed=seed)
     # Dice that are alike count from left to right.
     lying = sorted(zip(dice, shot.dice, strict=True), key=lambda pair: pair[1].x)
     tops = {die: [it.value or 0 for asked, it in lying if asked == die] for die in dice}
-    blurred = [replace(_toss(die, rng), pose="moving") for die in dice]
-    toppling = [
-        replace(_toss(die, rng), pose="flat" if place else "cocked") for place, die in enumerate(dice)
-    ]
-    tumbling = [
-        render(rig, each, cup_at=(x, y), seed=rng.getrandbits(32)).frame for each in (blurred, toppling)
-    ]
+    air = Random(seed)  # Its own, so that tumbling takes nothing from the player's luck.
+    blurred = [replace(_toss(die, air), pose="moving") for die in dice]
+    toppling = [replace(_toss(die, air), pose="flat" if at else "cocked") for at, die in enumerate(dice)]
+    tumbling = [render(rig, it, cup_at=(x, y), seed=air.getrandbits(32)).frame for it in (blurred, toppling)]
     return Cupful([_worth(die, tops[die].pop(0)) for die in dice], shot.frame, tuple(tumbling))
 
 
