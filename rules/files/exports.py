@@ -5,20 +5,21 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
-from rules.files.reading import one_line, simplify
-from rules.files.sheet import Edition, RawSheet, Skill, whole_number
+from rules.files.gun_words import Sort
+from rules.files.raw_sheet import RawSheet
+from rules.files.reading import one_line, whole_number
+from rules.files.sheet import Edition
+from rules.files.weapons import RawWeapon
 
 Table = Mapping[str, Any]
 
-_SKILL_IDS: dict[str, Skill] = {
+_SKILL_IDS: dict[str, Sort] = {
     "i.skill.firearms-handgun": "handgun",
     "i.skill.firearms-rifle-shotgun": "rifle",
-}
-# How each speciality begins, once simplified, for sheets that are translated and carry no ID.
-_SKILL_NAMES: dict[Skill, str] = {
-    "handgun": "handgun|pistol|revolver|faustfeuerwaffe|armes?depoing|armas?cortas?|brońkrótka"
-    "|пистолет|拳銃|手枪|手槍|권총",
-    "rifle": "rifle|shotgun|gewehr|fusil|fucil|karabin|gevär|винтовк|ライフル|步枪|步槍|라이플",
+    "i.skill.firearms-rifle": "rifle",
+    "i.skill.firearms-shotgun": "shotgun",
+    "i.skill.firearms-machine-gun": "machine gun",
+    "i.skill.firearms-submachine-gun": "submachine gun",
 }
 _POINTS = ("personal", "occupation", "archetype", "experiencePackage", "experience")
 
@@ -36,15 +37,7 @@ def read_dholes(document: Table, edition: Edition | None) -> RawSheet:
     header, numbers = _table(sheet, "Header"), _table(sheet, "Characteristics")
     if stated := re.search(r"([1-7])(?:st|nd|rd|th)", _text(header, "GameVersion")):
         edition = "7th" if stated[1] == "7" else "classic"
-    skills: dict[Skill, int] = {}
-    for entry in _rows(_table(sheet, "Skills").get("Skill")):
-        skill = _gun_skill(_text(entry, "subskill")) if _text(entry, "name").lower() == "firearms" else None
-        skill = skill or _gun_skill(_text(entry, "name"))
-        total = whole_number(entry.get("value"))
-        if skill and total is not None:
-            skills[skill] = max(total, skills.get(skill, 0))
-    weapons = _rows(_table(sheet, "Weapons").get("weapon"))
-    return RawSheet(
+    raw = RawSheet(
         "Dhole's House",
         edition or "7th",
         _text(_table(sheet, "PersonalDetails"), "Name"),
@@ -54,50 +47,91 @@ def read_dholes(document: Table, edition: Edition | None) -> RawSheet:
         hp=whole_number(numbers.get("HitPts")),
         max_hp=whole_number(numbers.get("HitPtsMax")),
         luck=whole_number(numbers.get("Luck")),
-        skills=skills,
-        firearms=[
-            (_text(weapon, "name"), whole_number(weapon.get("regular")))
-            for weapon in weapons
-            if whole_number(weapon.get("malf")) or _gun_skill(_text(weapon, "skillname"))
-        ],
+        sanity=whole_number(numbers.get("Sanity")),
         pulp="pulp" in _text(header, "GameType").lower(),
     )
+    for entry in _rows(_table(sheet, "Skills").get("Skill")):
+        name, speciality = _text(entry, "name"), _text(entry, "subskill")
+        total = whole_number(entry.get("value"))
+        if speciality != "None":
+            raw.add_skill(f"{name} ({speciality})" if speciality else name, total)
+        elif total and total > 1:  # An unused slot stands at 1.
+            raw.add_skill(name, total)
+    raw.weapons = [
+        RawWeapon(
+            _text(weapon, "name"),
+            skill_name=_text(weapon, "skillname"),
+            skill=whole_number(weapon.get("regular")),
+            damage=_text(weapon, "damage"),
+            range=_text(weapon, "range"),
+            malfunction=_text(weapon, "malf"),
+            holds=_text(weapon, "ammo"),
+        )
+        for weapon in _rows(_table(sheet, "Weapons").get("weapon"))
+    ]
+    return raw
 
 
 def read_foundry(actor: Table) -> RawSheet:
     system, items = _system(actor), _rows(actor.get("items"))
-    characteristics = _table(system, "characteristics")
+    characteristics, attributes = _table(system, "characteristics"), _table(system, "attribs")
     numbers = {
         key.lower(): whole_number(_table(characteristics, key).get("value")) for key in characteristics
     }
     player = actor.get("type") == "character"
-    totals = [(item, _total(_system(item), numbers, player)) for item in items if item.get("type") == "skill"]
-    skills: dict[Skill, int] = {}
-    for identify in (_skill_by_id, _skill_by_speciality, _skill_by_name):
-        for item, total in sorted(totals, key=lambda pair: -(pair[1] or 0)):
-            if (skill := identify(item)) and total is not None:
-                skills.setdefault(skill, total)
-    by_handle = {handle: total for item, total in totals for handle in _handles(item) if handle}
-    firearms = []
-    for weapon in items:
-        if weapon.get("type") == "weapon" and _table(_system(weapon), "properties").get("rngd"):
-            uses = _table(_system(weapon), "skill", "main")
-            total = by_handle.get(_text(uses, "id")) or by_handle.get(_text(uses, "name"))
-            firearms.append((_text(weapon, "name"), total))
-    hp = _table(system, "attribs", "hp")
-    return RawSheet(
+    raw = RawSheet(
         "Foundry",
         "7th",
         _text(actor, "name"),
         dex=numbers.get("dex"),
         siz=numbers.get("siz"),
         con=numbers.get("con"),
-        hp=whole_number(hp.get("value")),
-        max_hp=whole_number(hp.get("max")),
-        luck=whole_number(_table(system, "attribs", "lck").get("value")),
-        skills=skills,
-        firearms=firearms,
+        hp=whole_number(_table(attributes, "hp").get("value")),
+        max_hp=whole_number(_table(attributes, "hp").get("max")),
+        luck=whole_number(_table(attributes, "lck").get("value")),
+        sanity=whole_number(_table(attributes, "san").get("value")),
+        armour=whole_number(_table(attributes, "armor").get("value")),
         pulp=player and any(item.get("type") == "archetype" for item in items),
+    )
+    names: dict[str, str] = {}  # Of the skills, by everything that a weapon may point to one with.
+    for item in (item for item in items if item.get("type") == "skill"):
+        name, speciality = _text(item, "name"), _text(_system(item), "skillName")
+        if speciality not in name:
+            name = f"{name} ({speciality})" if name else speciality
+        raw.add_skill(name, _total(_system(item), numbers, player))
+        if _cocid(item) in _SKILL_IDS:
+            raw.sorts[name] = _SKILL_IDS[_cocid(item)]
+        names |= dict.fromkeys(filter(None, [_text(item, "_id"), _text(item, "name"), _cocid(item)]), name)
+    raw.weapons = [
+        _foundry_weapon(item, names)
+        for item in items
+        if item.get("type") == "weapon" and _is_ranged(_table(_system(item), "properties"))
+    ]
+    return raw
+
+
+def _is_ranged(properties: Table) -> bool:
+    """Some actors set neither flag, and then the weapon's name and skill decide."""
+    return bool(properties.get("rngd", not properties.get("melee"))) and not properties.get("thrown")
+
+
+def _foundry_weapon(item: Table, skills: Mapping[str, str]) -> RawWeapon:
+    weapon = _system(item)
+    uses = _table(weapon, "skill", "main")
+    bands = [_table(weapon, "range", band) for band in ("normal", "long", "extreme")]
+    # Any gun may have its long and extreme ranges filled in, but only a shotgun's damage falls off.
+    if _table(weapon, "properties").get("shotgun") or len({_text(it, "damage") for it in bands} - {""}) > 1:
+        bands = [band for band in bands if _text(band, "damage")] or bands[:1]
+    else:
+        bands = bands[:1]
+    return RawWeapon(
+        _text(item, "name"),
+        skill_name=skills.get(_text(uses, "id")) or skills.get(_text(uses, "name")) or _text(uses, "name"),
+        damage="/".join(_text(band, "damage") for band in bands),
+        # CoC7's own weapons give a range in feet as a third of it, such as "10/3".
+        range="/".join(re.sub(r"^(\d+)/3$", r"\1 ft", _text(band, "value")) for band in bands),
+        malfunction=_text(weapon, "malfunction"),
+        holds=_text(weapon, "bullets"),
     )
 
 
@@ -134,32 +168,6 @@ def _evaluate(formula: str, numbers: Mapping[str, int | None]) -> int | None:
 
 def _cocid(item: Table) -> str:
     return _text(_table(item, "flags", "CoC7", "cocidFlag"), "id")
-
-
-def _handles(skill: Table) -> tuple[str, ...]:
-    """Everything by which a weapon may point to this skill."""
-    return _text(skill, "_id"), _text(skill, "name"), _text(_system(skill), "skillName"), _cocid(skill)
-
-
-def _skill_by_id(item: Table) -> Skill | None:
-    return _SKILL_IDS.get(_cocid(item))
-
-
-def _skill_by_speciality(item: Table) -> Skill | None:
-    return _gun_skill(_text(_system(item), "skillName"))
-
-
-def _skill_by_name(item: Table) -> Skill | None:
-    return _gun_skill(_text(item, "name"))
-
-
-def _gun_skill(name: str) -> Skill | None:
-    """From "Handgun", "Firearms (Handgun)" or "Firearms: Rifle/Shotgun"."""
-    parts = [simplify(part).removeprefix("firearms") for part in re.split(r"[(\uff08:]", name[:100])]
-    for skill, beginnings in _SKILL_NAMES.items():
-        if any(re.match(beginnings, part) and not re.search("mitraill|whip", part) for part in parts):
-            return skill
-    return None
 
 
 def _system(document: Any) -> Table:

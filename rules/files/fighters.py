@@ -1,16 +1,20 @@
 """Imports fighters from any file that we know, and holds the ready-made ones."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from rules.errors import RulesError
-from rules.files import exports
+from rules.files import exports, writing
 from rules.files.guns import gun_table
+from rules.files.raw_sheet import RawSheet, finish
 from rules.files.reading import KILOBYTE, decode, read_bytes
-from rules.files.roster import read_roster
-from rules.files.sheet import Edition, RawSheet, Sheet, finish
+from rules.files.roster import is_roster, read_roster
+from rules.files.sheet import Edition, Sheet
+from rules.files.stat_block import is_stat_block, read_stat_blocks
 from rules.games.draw.guns import Gun
 
 __all__ = ["LARGEST_FILE", "Edition", "Sheet", "load_sheets", "read_sheets", "ready_made"]
@@ -22,19 +26,25 @@ MOST_SHEETS = 500
 def read_sheets(
     data: bytes, filename: str, edition: Edition | None = None, guns: Mapping[str, Gun] | None = None
 ) -> list[Sheet]:
-    """`edition` counts only where the file does not state its own. `guns` is the table, if not ours."""
+    """Reads a file or pasted text. Two fighters may come back with one name, for the caller to settle.
+
+    `edition` counts only where the file does not state its own. `guns` is the gun table, if not ours.
+    """
     text = decode(data, filename, LARGEST_FILE)
     suffix = Path(filename).suffix.lower()
-    is_json = suffix == ".json" or (suffix not in (".csv", ".tsv") and text.lstrip().startswith(("{", "[")))
-    drafts = list(
-        islice((_read_exports if is_json else read_roster)(text, filename, edition), MOST_SHEETS + 1)
-    )
+    if suffix == ".json" or (suffix not in (".csv", ".tsv") and re.match(r"\s*(\{|\[\s*[{\]])", text)):
+        found = _read_json(text, filename, edition)
+    elif not is_roster(text) and is_stat_block(text):
+        found = read_stat_blocks(text, filename, edition)
+    else:
+        found = read_roster(text, filename, edition)
+    drafts = list(islice(found, MOST_SHEETS + 1))
     if not drafts:
         raise RulesError(f"{filename} holds no fighters.")
     if len(drafts) > MOST_SHEETS:
         raise RulesError(f"{filename} holds more than {MOST_SHEETS} fighters. Split it.")
     guns = guns or gun_table()
-    return [finish(draft, guns, where) for draft, where in drafts]
+    return [draft if isinstance(draft, Sheet) else finish(draft, guns, where) for draft, where in drafts]
 
 
 def load_sheets(
@@ -48,18 +58,29 @@ def ready_made() -> list[Sheet]:
     return [sheet.model_copy(update={"source": "Ready-made"}) for sheet in sheets]
 
 
-def _read_exports(text: str, source: str, edition: Edition | None) -> Iterator[tuple[RawSheet, str]]:
-    try:
-        parsed = json.loads(text)
-    except (ValueError, RecursionError) as fault:
-        raise RulesError(f"{source} is not valid JSON: {fault}. Export it again.") from None
-    for document in parsed if isinstance(parsed, list) else [parsed]:
+def _read_json(text: str, source: str, edition: Edition | None) -> Iterator[tuple[RawSheet | Sheet, str]]:
+    for document in _documents(text, source):
         if exports.is_dholes(document):
             yield exports.read_dholes(document, edition), source
         elif exports.is_foundry(document):
             yield exports.read_foundry(document), source
+        elif writing.is_own_json(document):
+            yield from ((sheet, source) for sheet in writing.read_own_json(document, source))
         else:
             raise RulesError(
                 f"{source} is not a character from The Dhole's House or Foundry's CoC7: "
                 "it has no Investigator and no characteristics, so no DEX."
             )
+
+
+def _documents(text: str, source: str) -> Iterator[Any]:
+    """One character, a list of them, or one after another, as in a Foundry pack."""
+    decoder, rest = json.JSONDecoder(), text.strip()
+    while True:
+        try:
+            parsed, end = decoder.raw_decode(rest)
+        except (ValueError, RecursionError) as fault:
+            raise RulesError(f"{source} is not valid JSON: {fault}. Export it again.") from None
+        yield from parsed if isinstance(parsed, list) else [parsed]
+        if not (rest := rest[end:].lstrip()):
+            return

@@ -1,8 +1,9 @@
 """The gun table: ours, with the Keeper's own file laid over it."""
 
 from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import Field
 
@@ -13,6 +14,9 @@ from rules.games.kit import plain
 from rules.validation import Strict, validate
 
 SHIPPED = Path(__file__).with_name("guns.toml")
+_AS_BOOKS_HAVE_IT = {"range": "range_yards", "malf": "malfunction", "ammo": "holds", "capacity": "holds"}
+
+AnyGun = TypeVar("AnyGun", bound=Gun)
 
 
 class _GunFile(Strict):
@@ -35,6 +39,11 @@ def gun_table(own: Path | None = None) -> dict[str, Gun]:
     return table
 
 
+@cache
+def shipped_guns() -> frozenset[str]:
+    return frozenset(gun_table())
+
+
 def own_file(folder: Path) -> Path | None:
     """The Keeper's own table, if there is one in this folder."""
     path = folder / SHIPPED.name
@@ -43,7 +52,7 @@ def own_file(folder: Path) -> Path | None:
 
 def tidy_gun(typed: Mapping[str, Any], source: str) -> dict[str, Any]:
     """Takes "Single Action" for "single", and "break_open" or "break" for "break-open"."""
-    gun = tidy_keys(typed, source)
+    gun = tidy_keys(typed, source, _AS_BOOKS_HAVE_IT)
     for key in ("action", "size"):
         if isinstance(gun.get(key), str):
             word = plain(gun[key]).removesuffix(" action")
@@ -53,7 +62,7 @@ def tidy_gun(typed: Mapping[str, Any], source: str) -> dict[str, Any]:
     return gun
 
 
-def match_gun(table: Mapping[str, Gun], name: str) -> Gun | None:
+def match_gun(table: Mapping[str, AnyGun], name: str) -> AnyGun | None:
     wanted = simplify(name.casefold().removesuffix("(stand-in)"))
     return next((gun for gun in table.values() if simplify(gun.name) == wanted), None)
 

@@ -6,11 +6,16 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from bs4.dammit import UnicodeDammit
+
 from rules.errors import RulesError
 from rules.games.kit import plain
+from rules.games.notation import MINUS_SIGNS
 
 KILOBYTE = 1000
 LARGEST_TOML = 256 * KILOBYTE
+LONGEST_NAME = 40
+_NEEDS_NO_QUOTES = r"|[+-]?(0|[1-9]\d*)(\.\d+)?|true|false|.*[\"'\u2018\u2019\u201c\u201d].*"
 _TERMINAL_CODE = r"(?:\x1b\[|\x9b)[0-9:;?]*[A-Za-z]"  # A colour, say, in text copied from a terminal.
 
 
@@ -28,10 +33,13 @@ def decode(data: bytes, source: str, limit: int) -> str:
         raise RulesError(
             f"{source} is larger than the limit of {limit // KILOBYTE:,} kB. Is it the right file?"
         )
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        raise RulesError(f"{source} is not UTF-8 text. Save it as UTF-8, and try again.") from None
+    if not data:
+        return ""
+    # A byte order mark, then these in order. Libraries that guess take a short UTF-8 file for Windows-1252.
+    read = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
+    if read.unicode_markup is None or read.contains_replacement_characters:
+        raise RulesError(f"{source} is not text that can be read. Save it as CSV or text, in UTF-8.")
+    return read.unicode_markup
 
 
 def read_text(path: Path, limit: int) -> str:
@@ -39,10 +47,21 @@ def read_text(path: Path, limit: int) -> str:
 
 
 def load_toml(path: Path, limit: int = LARGEST_TOML) -> dict[str, Any]:
+    text = read_text(path, limit)
     try:
-        return tomllib.loads(read_text(path, limit))
+        return tomllib.loads(text)
     except (ValueError, RecursionError) as fault:
-        raise RulesError(f'{path} is not valid TOML: {fault}. Text goes in "straight quotes".') from None
+        raise RulesError(f"{path} is not valid TOML: {fault}. {_how_to_write(text, str(fault))}") from None
+
+
+def _how_to_write(text: str, fault: str) -> str:
+    """Advice for the slips that come of typing a value as a book or a die prints it."""
+    number = re.search(r"at line (\d+)", fault)
+    line = text.split("\n")[int(number[1]) - 1 if number else -1][:500]
+    for value in re.findall(r"[=\[,]([^=\[\],{}#]+)(?=[,\]}#]|$)", line) if "=" in line else ():
+        if not re.fullmatch(_NEEDS_NO_QUOTES, value.strip()):
+            return f'Write it in quotes, as "{one_line(value)[:40]}".'
+    return 'Text goes in "straight quotes".'
 
 
 def simplify(name: str) -> str:
@@ -56,15 +75,27 @@ def one_line(text: str) -> str:
     return " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", " ", text).split())
 
 
+def whole_number(value: Any) -> int | None:
+    """From 55, "055", "55%" or "55.0". Anything else, such as a hyphen or a formula, is None."""
+    text = str(value).translate(MINUS_SIGNS).strip().removesuffix("%").rstrip()
+    if not re.fullmatch(r"[+-]?\d{1,9}([.,]\d{1,2}([eE]\+?0?\d)?)?", text):
+        return None
+    number = float(text.replace(",", "."))
+    return int(number) if number.is_integer() else None
+
+
 def place_of(table: Mapping[str, Any], place: str) -> str:
     """A table's place in its file, for a message, with its name if it has one."""
     name = one_line(str(table.get("name", "")))[:40]
     return f"{place} ({name})" if name else place
 
 
-def tidy_keys(table: Mapping[str, Any], source: str) -> dict[str, Any]:
+def tidy_keys(
+    table: Mapping[str, Any], source: str, synonyms: Mapping[str, str] | None = None
+) -> dict[str, Any]:
     """The same table, whatever case its keys were typed in."""
     tidy = {plain(key).replace(" ", "_"): value for key, value in table.items()}
+    tidy = {(synonyms or {}).get(key, key): value for key, value in tidy.items()}
     if len(tidy) < len(table):
         raise RulesError(f"{source}: a key is given twice, in different spellings. Keep one.")
     return tidy

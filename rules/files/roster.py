@@ -4,11 +4,17 @@ import csv
 import io
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from itertools import islice
 
 from rules.errors import RulesError
-from rules.files.reading import one_line, simplify
-from rules.files.sheet import BASE_SKILL, Edition, RawSheet, whole_number
+from rules.files.gun_words import skill_sort
+from rules.files.raw_sheet import RawSheet
+from rules.files.reading import one_line, simplify, whole_number
+from rules.files.sheet import HANDGUN, RIFLE, Edition, Sheet
+from rules.files.stat_block_skills import read_entries
+from rules.files.weapons import RawWeapon
+from rules.files.writing import MARK, read_own_row
 
 SEPARATORS = ",;\t|"
 LAST_HEADER_LINE = 50
@@ -22,61 +28,113 @@ _HEADINGS = {
     "hp": ("hp", "hitpoints", "hitpts", "currenthp"),
     "max_hp": ("maxhp", "hpmax", "maxhitpoints"),
     "luck": ("luck",),
+    "sanity": ("sanity", "san", "sanitypoints"),
+    "armour": ("armour", "armor"),
     "handgun": ("handgun", "handguns", "handgunskill", "pistol", "firearmshandgun"),
     "rifle": ("rifle", "rifleskill", "rifleshotgun", "firearmsrifleshotgun"),
     "skill": ("skill", "gunskill"),
-    "gun": ("gun", "weapon"),
+    "gun": ("gun", "weapon", "guns", "weapons"),
+    "damage": ("damage", "dmg", "gundamage"),
+    "range": ("range", "baserange", "rangeyards"),
+    "malfunction": ("malfunction", "malf"),
+    "holds": ("holds", "ammo", "capacity"),
+    "skills": ("skills", "otherskills"),
     "side": ("side", "team"),
     "edition": ("edition",),
     "blurb": ("blurb", "description"),
+    "weapons": ("ownguns",),
+    "source": ("source",),
+    "defaulted": ("importnotes",),
+    MARK: (MARK,),
 }
 _COLUMNS = {heading: column for column, headings in _HEADINGS.items() for heading in headings}
+# A column under one of these, or under the name of any gun skill, is a skill.
+_SKILLS = re.compile(
+    "accounting|animalhandling|anthropology|appraise|archaeology|art(and)?craft.*|brawl|charm|climb|creditrating"
+    "|cthulhumythos|demolitions|disguise|dodge|drive.*|electricalrepair|fasttalk|fighting.*|firearms.+|firstaid"
+    "|gambling|hide|history|intimidate|jump|language.+|law|libraryuse|listen|locksmith|mechanicalrepair|medicine"
+    "|naturalworld|navigate|occult|persuade|pilot.*|psychoanalysis|psychology|ride|ropeuse|science.+|sleightofhand"
+    "|sneak|spothidden|stealth|survival.*|swim|throw|track|trap"
+)
 _NOT_FIGHTERS = ("name", "total", "totals", "average")  # A repeated header, or a row of sums.
 _BLANKS = ("", "na", "none", "null", "nan")
 
 
-def read_roster(text: str, source: str, edition: Edition | None) -> Iterator[tuple[RawSheet, str]]:
-    """Each fighter, with the place to name in a message about him."""
-    try:
-        columns, rows = _find_header(text, source)
-        for line, row in rows:
-            where = f"{source}, line {line}"
-            if any(row[len(columns) :]):
-                raise RulesError(f"{where} has more cells than the header. Quote any that holds a separator.")
-            cells = dict(zip(columns, row, strict=False))
-            if any(row) and simplify(cells.get("name", "")) not in _NOT_FIGHTERS:
-                yield _draft(cells, edition, where), where
-    except csv.Error as fault:
-        raise RulesError(f"{source} is not a CSV file that can be read: {fault}.") from None
+def is_roster(text: str) -> bool:
+    return _find_header(text) is not None
 
 
-def _find_header(text: str, source: str) -> tuple[list[str], Iterator[tuple[int, list[str]]]]:
-    """The first row to name both Name and DEX, whatever the separator; and the rows after it."""
+def read_roster(text: str, source: str, edition: Edition | None) -> Iterator[tuple[RawSheet | Sheet, str]]:
+    """Each fighter, with the place to name in a message."""
+    if (header := _find_header(text)) is None:
+        raise RulesError(
+            f"{source} is not a character file, a stat block or a roster. "
+            "A roster needs a header row with Name and DEX, and should also have SIZ, HP, Handgun and Rifle."
+        )
+    separator, header_line, columns = header
+    if twice := [column for column in _HEADINGS if columns.count(column) > 1]:
+        raise RulesError(f"{source} has two columns for {twice[0]}. Keep one.")
+    for line, typed in _rows(text, separator, header_line, source):
+        where, row = f"{source}, line {line}", list(map(one_line, typed))
+        if any(row[len(columns) :]):
+            raise RulesError(f"{where} has more cells than the header. Quote any that holds a separator.")
+        cells = dict(zip(columns, row, strict=False))
+        if whole_number(cells.get(MARK)):
+            yield read_own_row(dict(zip(columns, typed, strict=False)), where), where
+        elif any(row) and simplify(cells.get("name", "")) not in _NOT_FIGHTERS:
+            yield _raw_sheet(cells, edition, where), where
+
+
+def _find_header(text: str) -> tuple[str, int, list[str]] | None:
+    """The separator, the number and the columns of the first row to name both Name and DEX."""
     for separator in SEPARATORS:
-        rows = _rows(text, separator)
-        for _, row in islice(rows, LAST_HEADER_LINE):
-            columns = _columns(row)
-            if {"name", "dex"} <= set(columns):
-                if twice := [column for column in _HEADINGS if columns.count(column) > 1]:
-                    raise RulesError(f"{source} has two columns for {twice[0]}. Keep one.")
-                return columns, rows
-    raise RulesError(
-        f"{source} is not a character file or a roster. "
-        "A roster needs a header row with Name and DEX, and should also have SIZ, HP, Handgun and Rifle."
-    )
+        reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+        with suppress(csv.Error):
+            for row in islice(reader, LAST_HEADER_LINE):
+                columns = [_column(one_line(cell)) for cell in row]
+                if {"name", "dex"} <= set(columns):
+                    return separator, reader.line_num, columns
+    return None
 
 
-def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
-    for row in reader:
-        yield reader.line_num, list(map(one_line, row))
+def _column(heading: str) -> str:
+    """One of the keys of `_HEADINGS`; or a skill's name after a percent sign; or nothing."""
+    if simplify(heading) in _COLUMNS:
+        return _COLUMNS[simplify(heading)]
+    return f"%{heading.rstrip(' %')}" if _SKILLS.fullmatch(simplify(heading)) or skill_sort(heading) else ""
 
 
-def _columns(row: list[str]) -> list[str]:
-    return [_COLUMNS.get(simplify(cell), "") for cell in row]
+def _rows(text: str, separator: str, after: int, source: str) -> Iterator[tuple[int, list[str]]]:
+    """Each row below line `after`, with the line that it starts on."""
+    lines = io.StringIO(text, newline="").readlines()[after:]
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    start = 0
+    try:
+        for row in reader:
+            own_lines = "".join(lines[start : reader.line_num])
+            if '"' in own_lines and _swallows_rows(own_lines, separator):
+                raise RulesError(
+                    f"{source}, line {after + start + 1}: a quote is opened and never closed. "
+                    "Close it, or take it out."
+                )
+            yield after + start + 1, row
+            start = reader.line_num
+    except csv.Error:
+        raise RulesError(
+            f"{source}, line {after + start + 1}: a cell is too long to read. Look for an unclosed quote."
+        ) from None
 
 
-def _draft(cells: Mapping[str, str], edition: Edition | None, where: str) -> RawSheet:
+def _swallows_rows(row: str, separator: str) -> bool:
+    """Whether a quote that opens a cell runs to the end of the file, or into a later line's own quote."""
+    for cell in re.finditer(rf'(?:^|[{separator}]) *"((?:[^"]|"")*+)("?)(?= *(.?))', row, re.DOTALL):
+        ends_well = cell[3] in ("", "\r", "\n", separator)
+        if not cell[2] or (re.search("[\r\n]", cell[1]) and not ends_well):
+            return True
+    return False
+
+
+def _raw_sheet(cells: Mapping[str, str], edition: Edition | None, where: str) -> RawSheet:
     def filled(column: str) -> str:
         cell = cells.get(column, "")
         return "" if simplify(cell) in _BLANKS else cell
@@ -84,7 +142,9 @@ def _draft(cells: Mapping[str, str], edition: Edition | None, where: str) -> Raw
     def number(column: str) -> int | None:
         value = whole_number(filled(column))
         if value is None and filled(column):
-            raise RulesError(f"{where}: {column} must be a whole number, not {cells[column][:40]!r}.")
+            raise RulesError(
+                f"{where}: {column.lstrip('%')} must be a whole number, not {cells[column][:40]!r}."
+            )
         return value
 
     if not cells.get("name"):
@@ -96,8 +156,7 @@ def _draft(cells: Mapping[str, str], edition: Edition | None, where: str) -> Raw
             f"{where}: {cells['name'][:40]}'s DEX or SIZ is over {HUMAN_LIMIT}. Say which edition the "
             "roster is for, 7th or classic, in an Edition column or when you import it (--edition)."
         )
-    totals = {skill: number(skill if filled(skill) else "skill") for skill in BASE_SKILL}
-    return RawSheet(
+    raw = RawSheet(
         "Roster",
         edition or "classic",
         cells["name"],
@@ -107,12 +166,24 @@ def _draft(cells: Mapping[str, str], edition: Edition | None, where: str) -> Raw
         hp=number("hp"),
         max_hp=number("max_hp"),
         luck=number("luck"),
-        skills={skill: total for skill, total in totals.items() if total is not None},
-        firearms=[(filled("gun"), None)] if filled("gun") else [],
+        sanity=number("sanity"),
+        armour=whole_number(filled("armour")),
         side=filled("side") or None,
         blurb=filled("blurb"),
         notes=[] if edition else ["No edition given: read on the classic scale."],
     )
+    for skill in (HANDGUN, RIFLE):
+        raw.add_skill(skill, number(skill.lower() if filled(skill.lower()) else "skill"))
+    for column in cells:
+        if column.startswith("%"):
+            raw.add_skill(column[1:], whole_number(cells[column]))
+    if gun := filled("gun"):
+        numbers = {key: filled(key) for key in ("damage", "range", "malfunction", "holds")}
+        first, *others = gun.split(";")
+        raw.weapons.append(RawWeapon(first.strip(), "", None, **numbers, surely_a_gun=True))
+        raw.weapons += (RawWeapon(other.strip()) for other in others)
+    read_entries(re.sub(r"(?<=\d)(?= ?(?:[,;]|$))", "%", filled("skills")), raw)
+    return raw
 
 
 def _edition(cell: str, where: str) -> Edition | None:

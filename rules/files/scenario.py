@@ -101,7 +101,9 @@ def _showdown(document: dict[str, Any], guns: Mapping[str, Gun], source: str) ->
         raise RulesError(f"{source}: a scenario is one round, so take out after_round and max_rounds.")
     if isinstance(document.get("settings"), dict):
         document["settings"] = tidy_keys(document["settings"], source)
-    tables = [tidy_keys(table, source) for table in tables]
+    tables = [
+        tidy_keys(table, source, {"armor": "armour", "range_yards": "distance_yards"}) for table in tables
+    ]
     names = {fold(str(table.get("name"))): table.get("name") for table in tables}
     entries = [
         _entry(table, names, guns, place_of(table, f"{source}: fighter {number}"))

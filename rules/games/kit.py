@@ -22,11 +22,11 @@ def _printable(text: str) -> str:
     return text
 
 
-_PRINTABLE = pydantic.AfterValidator(_printable)
+PRINTABLE = pydantic.AfterValidator(_printable)
 Name = Annotated[
-    str, pydantic.StringConstraints(strip_whitespace=True, min_length=1, max_length=40), _PRINTABLE
+    str, pydantic.StringConstraints(strip_whitespace=True, min_length=1, max_length=40), PRINTABLE
 ]
-Text = Annotated[str, pydantic.StringConstraints(strip_whitespace=True, max_length=40), _PRINTABLE]
+Text = Annotated[str, pydantic.StringConstraints(strip_whitespace=True, max_length=40), PRINTABLE]
 
 
 # A game whose rules have changed keeps this in its set-up, so that a stored game replays as it was played.

@@ -33,14 +33,20 @@ def command(
     if as_json:
         print(json.dumps(rows))
         return
-    ends = [*(listed(side["names"]) for side in rows[0]["sides"]), "Nobody", "Undecided"]
-    table = Table(
-        "If",
-        *(Column(Text(end), justify="right", overflow="fold") for end in ends),
-        title="Who is left standing after one round",
-        caption="Good to two points",
-    )
-    for row in rows:
-        shares = [*(side["wins"] for side in row["sides"]), row["nobody"], row["undecided"]]
-        table.add_row(Text(row["label"]), *(f"{share:.0f}%" for share in shares))
-    Console().print(table)
+
+    def show(title: str, ends: list[str], shares: list[list[float]]) -> None:
+        columns = (Column(Text(end), justify="right", overflow="fold") for end in ends)
+        table = Table("If", *columns, title=title, caption="Good to two points")
+        for row, its_shares in zip(rows, shares, strict=True):
+            table.add_row(Text(row["label"]), *(f"{share:.0f}%" for share in its_shares))
+        Console().print(table)
+
+    # In a crowd, one round hardly ever settles the fight.
+    if any(round(row["undecided"]) < 100 for row in rows):
+        show(
+            "Who wins in one round",
+            [*(listed(side["names"]) for side in rows[0]["sides"]), "Nobody", "Undecided"],
+            [[*(side["wins"] for side in row["sides"]), row["nobody"], row["undecided"]] for row in rows],
+        )
+    standing = [list(row["standing"].values()) for row in rows]
+    show("Who is left standing after one round", list(rows[0]["standing"]), standing)

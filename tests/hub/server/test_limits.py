@@ -23,7 +23,7 @@ ROWS = {
     "A page's WebSocket rate": "rules.web.limits:SOCKET_MESSAGES_PER_S",
     "Open WebSockets": "rules.web.limits:MAX_SOCKETS",
     "Open WebSockets from": "rules.web.limits:MAX_SOCKETS_PER_ADDRESS",
-    "A fighter's name": "rules.files.sheet:LONGEST_NAME",
+    "A fighter's name": "rules.files.reading:LONGEST_NAME",
     "A character file": "rules.files.fighters:LARGEST_FILE",
     "Fighters in a file": "rules.files.fighters:MOST_SHEETS",
     "A scenario": "rules.files.reading:LARGEST_TOML",

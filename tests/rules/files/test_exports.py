@@ -44,10 +44,11 @@ def foundry(kind, name="Handgun", body="system", **skill):
 
 def test_a_dholes_house_export():
     sheet = imported(dholes())
-    assert (sheet.name, sheet.con, sheet.luck, sheet.gun) == ("Inés Calloway", 12, 45, ".45 Peacemaker")
+    assert (sheet.name, sheet.con, sheet.luck, sheet.gun) == ("Inés Calloway", 12, 45, "Colt Peacemaker")
     assert numbers(sheet) == (14, 11, 9, 11, 62, 31)
     assert sheet.defaulted == (
-        "Colt Peacemaker is not in the gun table: using the nearest, the .45 Peacemaker.",
+        "Colt Peacemaker: taken from the gun table's .45 Peacemaker: "
+        "action, shots a round, damage, range, capacity.",
     )
 
 
@@ -160,7 +161,7 @@ def test_a_long_name_is_cut_and_said_to_be():
         (b"[" * 100_000, "not valid JSON"),
         (b"[]", "no fighters"),
         (b'{"name": "A rug"}', "not a character"),
-        (b"\xff\xd8\xff", "not UTF-8"),
+        (b"\xff\xd8\x81\x8d\x90", "not text"),
         (b" " * (LARGEST_FILE + 1), "limit of 5,000 kB"),
     ],
     ids=range(6),

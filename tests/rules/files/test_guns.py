@@ -31,3 +31,26 @@ def test_a_bad_gun_is_named(tmp_path, text, message):
     path.write_text(text, encoding="utf-8")
     with pytest.raises(RulesError, match=message):
         gun_table(path)
+
+
+def test_a_gun_as_a_book_prints_it(tmp_path):
+    path = tmp_path / "guns.toml"
+    gun = 'name = "Parker"\naction = "Break"\nsize = "long"\ndamage = "4D6/2D6/1D4\u22122"'
+    path.write_text(f'[[gun]]\n{gun}\nrange = "10/20/50 yards"\nmalf = "00"', encoding="utf-16")
+    parker = gun_table(path)["Parker"]
+    assert [(band.damage, band.range_yards) for band in parker.bands] == [
+        ("4d6", 10),
+        ("2d6", 20),
+        ("1d4-2", 50),
+    ]
+    assert (parker.shotgun, parker.malfunction) == (True, 100)
+
+
+@pytest.mark.parametrize("typed", ["07", "00", "1D10+2", "15 yards", "10/20/50", "\u221225", ".45 Colt"])
+@pytest.mark.parametrize("line", ["key = {}", "key = [3, {}]  # A remark.", 'key = {{ a = "b", c = {} }}'])
+def test_a_value_that_toml_refuses_is_shown_in_quotes(tmp_path, typed, line):
+    path = tmp_path / "guns.toml"
+    path.write_text(f"[[gun]]\n{line.format(typed)}\n", encoding="utf-8")
+    with pytest.raises(RulesError) as refusal:
+        gun_table(path)
+    assert str(refusal.value).endswith(f'Write it in quotes, as "{typed}".')

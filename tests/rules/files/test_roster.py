@@ -52,6 +52,35 @@ def test_a_roster_as_people_save_it_reads_the_same(text):
     assert read(text) == read(ROSTER)
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16"])
+@pytest.mark.parametrize(
+    "name", ["Núñez", "Zoë", "O\u2019Hara", "Jürgen Groß", "É", "1D4\u20132", "“Doc” Ångström"]
+)
+def test_a_file_is_read_as_windows_saved_it(encoding, name):
+    assert read_sheets(f"Name,DEX\r\n{name},9\r\n".encode(encoding), "roster.csv")[0].name == name
+
+
+def test_columns_for_skills_and_for_the_guns_own_numbers():
+    header = "Name,DEX,Age,SAN,Spot Hidden,Shotgun,Skills,Gun,Damage,Range,Malf\n"
+    (sheet,) = read(header + "Zeke,9,40,55,45%,60,Ride 50; Dodge 30%,Coach gun,4D6/1D6,5/10 yds,00")
+    assert (sheet.sanity, sheet.skills) == (55, {"Spot Hidden": 45, "Shotgun": 60, "Ride": 50, "Dodge": 30})
+    (gun,) = sheet.weapons
+    assert (gun.printed_damage, gun.range_yards, gun.malfunction, sheet.skill_with(gun)) == (
+        "4d6/1d6",
+        5,
+        100,
+        60,
+    )
+
+
+def test_quotes_that_do_close():
+    text = 'Name,DEX,Blurb\n"Doc" Hale,9,"Two\nlines, ""quoted"""\nAl,9,6 foot 2" tall'
+    assert [(it.name, it.blurb) for it in read(text)] == [
+        ("Doc Hale", 'Two lines, "quoted"'),
+        ("Al", '6 foot 2" tall'),
+    ]
+
+
 def test_every_gap_is_filled_and_named():
     (sheet,) = read("Name,DEX,SIZ,Skill\nZeke,9,-,44")
     assert (sheet.siz, sheet.hp, sheet.handgun, sheet.rifle) == (13, 12, 44, 44)
@@ -83,9 +112,11 @@ def test_the_edition_comes_from_the_row_or_the_user():
         ("Name,DEX,Dexterity\nZeke,9,9", "two columns for dex"),
         ("Name,DEX,Edition\nZeke,9,new", "7th or classic"),
         ("Name,DEX\n" + "Zeke,9\n" * 501, "more than 500"),
-        ("Name,DEX\n" + "Z" * 200_000, "not a CSV file"),
+        ("Name,DEX\n" + "Z" * 200_000, "too long to read"),
+        ('Name,DEX,Blurb\nGary,14,"Six foot 2\nEd,12,short', "line 2: a quote is opened and never closed"),
+        ('Name,DEX,Blurb\nAl,9,\nGary,14,"Six foot\nEd,12,"short"\n', "line 3: a quote is opened"),
     ],
-    ids=range(11),
+    ids=range(13),
 )
 def test_a_fault_is_named(text, message):
     with pytest.raises(RulesError, match=message):

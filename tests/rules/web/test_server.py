@@ -114,7 +114,8 @@ def test_a_body_past_the_limit_is_refused_unread(venue, web):
 def test_bad_json_gets_one_clear_error(venue, web):
     web.get(venue.keeper_url)
     refused = web.post("/sound/say-as", json={"name": "Ed"})
-    assert (refused.status_code, refused.json()) == (400, {"error": "body say: missing"})
+    assert (refused.status_code, refused.json()["error"]) == (400, "Say: missing; fill it in.")
+    assert [fault["path"] for fault in refused.json()["faults"]] == [["say"]]
 
 
 def test_floods_are_refused_while_others_watch_on(tmp_path, monkeypatch):

@@ -1,0 +1,176 @@
+"""Stat blocks as books print them, with their lines broken wherever a PDF breaks them."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from rules.errors import RulesError
+from rules.files.raw_sheet import RawSheet
+from rules.files.reading import KILOBYTE, one_line
+from rules.files.sheet import Edition
+from rules.files.stat_block_skills import ENTRY, HEADING, after_last_entry, read_entries
+from rules.games.notation import MINUS_SIGNS
+
+LONGEST_TEXT = 200 * KILOBYTE
+CLASSIC_LIMIT = 21  # The most that a human has on the classic scale.
+
+# In English, and in the German, French, Spanish, Polish and Chinese that CoC7's own importer reads.
+_LABELS = {
+    "dex": "DEX|Dex|Dexterity|GE|DES|ZR|敏捷",
+    "siz": "SIZ|Siz|Size|GR|TAI|TAM|BC|體型",
+    "con": "CON|Con|Constitution|KON?|體質",
+    "hp": r"HP|Hp|(?i:hit\spoints)|TP|Trefferpunkte|PV|PW",
+    "sanity": r"SAN|San|(?i:sanity(?:\spoints)?)|Geistige\sStabilität|COR",
+    "luck": "(?i:luck)|Glück|Chance|Suerte|Szczęście|幸運",
+    "armour": "(?i:armou?r)|Panzerung|Armure|Armadura|Pancerz|護甲",
+    "str": "STR|Str|Strength|ST|FOR|FUE|S|力量",
+    "other": "INT|Int|POW|Pow|APP|App|EDU|Edu|MA|ER|IN|BI|POU|ÉDU|POD|APA|MOC|WYG|WYK|P"
+    "|MP|PM|MOV|Move|Build|DB",
+}
+_LABEL = rf"(?<!\w)(?:{'|'.join(_LABELS.values())})(?![^\W\d])"
+_NUMBER = r"\d{1,3}(?![\dDd%]|/\d*[Dd])"
+_CHARACTERISTIC = re.compile(rf"({_LABEL})\.?\s?[:=]?\s?({_NUMBER}(?: {_NUMBER})*)(?: ?/ ?({_NUMBER}))?")
+# A creature's dice stand beside its average, and some books add each number's half and fifth.
+_BESIDE = r"\(?\d{1,2}[Dd]\d{1,3}(?: ?[+-] ?\d{1,2})?\)? ?[x×*] ?5\)?"
+_TABLE = re.compile(
+    rf"((?:{_LABEL}\s){{3,15}})((?:[^\n%]{{0,45}}?(?:(?:\d{{1,3}}|-)(?:\s|$)){{3,15}}){{1,50}})"
+)
+
+
+@dataclass(slots=True)
+class _Block:
+    """One run of characteristics. A gang's block has several numbers for each."""
+
+    start: int
+    numbers: dict[str, list[int]] = field(default_factory=dict)
+
+
+def is_stat_block(text: str) -> bool:
+    return bool(re.search(rf"(?<!\w)(?:{_LABELS['dex']}|{_LABELS['siz']})\W", text)) and any(
+        len(block.numbers) > 1 for block in _blocks(_tidy(text[:LONGEST_TEXT]))
+    )
+
+
+def read_stat_blocks(text: str, source: str, edition: Edition | None) -> Iterator[tuple[RawSheet, str]]:
+    """Each character, with the place to name in a message."""
+    if len(text) > LONGEST_TEXT:
+        raise RulesError(f"{source}: paste at most {LONGEST_TEXT:,} characters of stat blocks at a time.")
+    text = _tidy(text)
+    blocks = [block for block in _blocks(text) if len(block.numbers) > 1]
+    starts = [0, *(block.start for block in blocks)]
+    headings = [_heading(text, after, before) for after, before in pairwise(starts)]
+    ends = [*(place for place, _, _ in headings[1:]), len(text)]
+    bodies = [_CHARACTERISTIC.sub("\n;", text[it.start : end]) for it, end in zip(blocks, ends, strict=True)]
+    for place, (block, (_, name, blurb)) in enumerate(zip(blocks, headings, strict=True)):
+        # The rows of a table share the attacks and skills that are printed under the last of them.
+        last = next((n for n in range(place, len(blocks) - 1) if not text.startswith("\v", ends[n])), -1)
+        many = len(block.numbers.get("dex", [0]))
+        for member in range(many):
+            raw = RawSheet("Stat block", edition or "7th", f"{name} {member + 1}" if many > 1 else name)
+            raw.blurb = blurb
+            for key in ("dex", "siz", "con", "hp", "max_hp", "sanity", "luck", "armour"):
+                if numbers := block.numbers.get(key):
+                    setattr(raw, key, numbers[member if len(numbers) >= many else 0])
+            if not edition and raw.dex and max(raw.dex, raw.siz or 0, raw.con or 0) <= CLASSIC_LIMIT:
+                raw.notes.append("Read as 7th edition. If the book is for a classic edition, say so.")
+            read_entries(bodies[last], raw)
+            yield raw, source
+
+
+def _tidy(text: str) -> str:
+    """Mends ligatures, odd spaces and words broken by a hyphen, and writes a table out as ordinary lines."""
+    text = unicodedata.normalize("NFKC", text).translate(MINUS_SIGNS).replace("\u2044", "/")
+    text = re.sub("\u00ad\\s*|[\u200b*_|]", lambda it: " " if it[0] == "|" else "", text)
+    text = "\n".join(filter(None, (one_line(line).lstrip("•·> ") for line in text.splitlines())))
+    text = re.sub(r"(?<=[^\W\d_]{2})-\n(?=[a-zà-ÿ])", "", text)
+    text = re.sub(rf" ?{_BESIDE}", "", text)
+    return _TABLE.sub(_as_lines, text)
+
+
+def _as_lines(table: re.Match[str]) -> str:
+    """Each named row starts with a vertical tab, which nothing else can be by now."""
+    labels, rows = re.findall(_LABEL, table[1]), table[2].splitlines()
+    if len(table[2].split()) == len(labels):
+        rows = [" ".join(table[2].split())]
+    lines = []
+    for row in rows:
+        words = row.split()
+        name, numbers = " ".join(words[: -len(labels)]), words[-len(labels) :]
+        if len(numbers) < len(labels) or not all(re.fullmatch(r"\d+|-", number) for number in numbers):
+            lines.append(row)
+            continue
+        pairs = " ".join(f"{label} {number}" for label, number in zip(labels, numbers, strict=True))
+        lines.append(f"\v{name or len(lines) + 1}\n{pairs}" if name or len(rows) > 1 else pairs)
+    return "\n".join(lines) + "\n"
+
+
+def _blocks(text: str) -> list[_Block]:
+    """A block starts at a core characteristic that the last has had already, or that follows skills."""
+    blocks: list[_Block] = []
+    core_ends = 0
+    for found in _CHARACTERISTIC.finditer(text):
+        key = next(key for key, labels in _LABELS.items() if re.fullmatch(labels, found[1]))
+        if key in ("str", "con", "siz", "dex"):
+            if not blocks or key in blocks[-1].numbers or _stands_apart(text[core_ends : found.start()]):
+                blocks.append(_Block(found.start()))
+            core_ends = found.end()
+        if blocks and key != "other" and key not in blocks[-1].numbers:
+            numbers = list(map(int, found[2].split()))
+            halves = numbers[1:] == [numbers[0] // 2, numbers[0] // 5]
+            blocks[-1].numbers[key] = numbers[:1] if halves else numbers
+            if key == "hp" and found[3]:
+                blocks[-1].numbers["max_hp"] = [int(found[3])]
+    return blocks
+
+
+def _stands_apart(between: str) -> bool:
+    return len(between) > 120 or bool(ENTRY.search(re.sub(r"\([^)]*\)", "", between)))
+
+
+def _heading(text: str, after: int, before: int) -> tuple[int, str, str]:
+    """Where the heading above a block starts, its name, and the rest of its line."""
+    start = after + after_last_entry(text[after:before]) if after else 0
+    lead = text[start:before]
+    if row := re.search(r"\v(.*)\n$", lead):
+        lines = text[:before].split("\n")
+        gang = [it for it, below in pairwise(lines) if below.startswith("\v") and _could_be_a_name(it)]
+        numbered = row[1].lstrip("#").isdigit() and gang
+        return (
+            start + row.start(),
+            f"{gang[-1].split(',')[0]} {row[1].lstrip('#')}" if numbered else row[1],
+            "",
+        )
+    names = [line for line in re.finditer(r".+", lead) if _could_be_a_name(line[0])]
+    if not names:
+        return before, "", ""
+    # A name is followed by an age if any line is; or else it heads the last run of lines that could be names.
+    aged = [line for line in names if re.search(r"(?i),.*\b\d\d\b|\baged? \d", line[0])]
+    chosen = names[-1]
+    for line in reversed(names):
+        if line.end() + 1 == chosen.start() and "," not in chosen[0]:
+            chosen = line
+    chosen = aged[-1] if aged else chosen
+    name, rest = _split_heading(chosen[0])
+    return start + chosen.start(), name, rest
+
+
+def _split_heading(line: str) -> tuple[str, str]:
+    name, *rest = re.split(
+        r",(?! [JS]r\b)| \(| - |(?i: aged? (?=\d))", line.removeprefix("Name:"), maxsplit=1
+    )
+    return name.strip(" #:"), "".join(rest).strip(" ,").removesuffix(")" if f"{name} (" in line else "")
+
+
+def _could_be_a_name(line: str) -> bool:
+    name, _ = _split_heading(line)
+    words = [word.lstrip("\"'“\u2018") for word in name.split()]
+    is_sentence = name.endswith(".") and not re.search(r"\b[JS]r\.$", name)
+    return (
+        0 < len(words) <= 7
+        and words[0][:1].isalpha()
+        and not words[0][0].islower()
+        and sum(word[:1].islower() for word in words) <= 2
+        and not (is_sentence or ":" in name or HEADING.fullmatch(name) or _CHARACTERISTIC.match(name))
+    )
