@@ -44,6 +44,7 @@ class Worker:
         try:
             # Shielded, since a pool that breaks while it holds cancelled work prints a traceback.
             done = asyncio.wrap_future(self._pool.submit(work))
+            done.add_done_callback(asyncio.Future.exception)  # If nobody waits any more, nobody need hear.
             return await asyncio.shield(done)
         except BrokenProcessPool:
             self._pool = None
