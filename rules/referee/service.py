@@ -186,7 +186,7 @@ class Referee:
             news()
             if not self._playing:
                 return
-            seats = (player.seat for player in self._machine.players if player.seat)
+            seats = (seat for player in self._machine.players for seat in player.seats)
             effects = self._machine.tick(
                 self.now(), not (self._commits.slow or self._transport.cut_off(seats))
             )

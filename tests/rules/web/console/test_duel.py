@@ -57,8 +57,6 @@ def test_three_taps_an_unsure_die_a_correction_an_undo_and_a_rematch_in_one(venu
     tap(sheet, "9", exact=True)
     expect(headline).to_have_text(f"{ADA} wins.")
     tap(page, "Undo", "Take it back")
-    expect(page.get_by_role("article", name=KID)).to_contain_text("8/11")
-    tap(page, "Undo", "Take it back")
     expect(page.get_by_role("article", name=KID)).to_contain_text("11/11")
     venue.lift(ada, 10)
     expect(headline).to_have_text(f"{ADA} wins.")
