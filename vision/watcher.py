@@ -138,6 +138,9 @@ class Watcher:
         self._reads = [*self._reads[-1:], self._read(exposure.frame)]
         if len(self._reads) < 2 or still_for < _STILL_FOR:
             return None
+        # A die that spins on the spot can look the same from frame to frame.
+        if still_for < _RESTLESS_AFTER and any(die.pose == "moving" for die in self._reads[-1]):
+            return None
         reads = self._reads if unanimous(self._reads) else [self._read(self._still_from.frame), *self._reads]
         return self._settle(reads, exposure.frame, self._still_from.earliest)
 

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from itertools import cycle, islice
 from random import Random
 
 from firmware_bridge import GpioSettings
@@ -20,7 +21,8 @@ from vision.render import Rig, render
 SWING_S = 0.26
 # Pins and cameras are told of a motion at least this long before it starts.
 NOTICE_S = 0.01
-TUMBLE_S = (0.08, 0.25)  # For how long dice go on moving under a cup that has landed.
+# Dice go on moving under a cup that has landed, for a few steps of about a frame each.
+TUMBLE_STEPS, TUMBLE_STEP_S = (2, 7), 1 / 30
 
 
 class Hand:
@@ -51,9 +53,9 @@ class Hand:
         """Returns when the rim first touches, which is `at` unless the hand cannot be there by then."""
         at = self._move(motions.slam(self._rng), at)
         if self.camera:
-            step = self._rng.uniform(*TUMBLE_S) / len(cupful.tumbling)
-            for place, frame in enumerate((*cupful.tumbling, cupful.frame)):
-                self.camera.show(frame, at + place * step)
+            steps = self._rng.randint(*TUMBLE_STEPS)
+            for step, frame in enumerate((*islice(cycle(cupful.tumbling), steps), cupful.frame)):
+                self.camera.show(frame, at + step * TUMBLE_STEP_S)
         self.down = True
         return at
 

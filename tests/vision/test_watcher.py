@@ -53,6 +53,13 @@ def test_dice_are_read_in_the_third_still_frame_and_not_while_they_roll(deck):
     assert [values(reading) for reading in deck.news] == [[40, 7]]
 
 
+def test_a_die_that_spins_on_the_spot_is_not_read_until_it_stops(deck):
+    ask(deck)
+    deck.cover([PAIR[0], replace(PAIR[1], face=8, pose="moving")], 0.3)
+    deck.cover(PAIR)
+    assert [values(reading) for reading in deck.news] == [[40, 7]]
+
+
 @pytest.mark.parametrize("noise", [2, 9])
 def test_a_still_noisy_deck_is_hardly_looked_at(noise):
     deck = FilmedDeck(noise=noise)
