@@ -1,48 +1,103 @@
 """The hall as its pages show it."""
 
 import re
-from dataclasses import asdict
-from typing import Any
+from dataclasses import replace
 
 from rules.convention.bracket import Match
 from rules.convention.decisions import Decisions
 from rules.convention.fact_store import FactStore
 from rules.convention.hall import Hall
-from rules.wire.hall import Person
+from rules.convention.scores import Score
+from rules.wire.hall import Person, TableReport
+from rules.wire.message import Message, Part
 
 SILENT = "No word from its referee."
 
 
-async def records(fact_store: FactStore, day: str | None = None) -> dict[str, Any]:
+class TableRow(Part):
+    """A table as its referee last reported it. One that is silent has no `url`."""
+
+    table: str
+    walk_up: bool
+    doing: str = "silent"
+    url: str | None = None
+    cups: int = 0
+    troubles: tuple[str, ...] = (SILENT,)
+    playing: tuple[Person, ...] = ()
+    queue: tuple[Person, ...] = ()
+
+
+class MatchRow(Part):
+    key: str
+    sides: tuple[Person | None, ...]
+    winner: str | None
+    bye: bool
+    table: str | None
+    missed: bool
+    overruled: bool
+
+
+class ChangedName(Part):
+    who: str
+    was: str
+    name: str | None
+
+
+class Records(Message):
+    """The best scores. On a table's feed, they are today's."""
+
+    channel = "today"
+    retained = True
+
+    leaders: tuple[Score, ...]
+    fastest: tuple[Score, ...]
+
+
+class HallOverview(Records):
+    """The event's scores, tables and bracket, as anyone may see them."""
+
+    channel = "hall"
+
+    tables: tuple[TableRow, ...]
+    rounds: tuple[tuple[MatchRow, ...], ...]
+
+
+class OrganiserOverview(HallOverview):
+    """Only the organiser sees what ails a table, what a changed name used to be, and the kiosks' links."""
+
+    channel = "organiser"
+
+    renamed: tuple[ChangedName, ...]
+    kiosks: dict[str, str]
+
+    def public(self) -> HallOverview:
+        tables = tuple(table.model_copy(update={"troubles": ()}) for table in self.tables)
+        return HallOverview(leaders=self.leaders, fastest=self.fastest, tables=tables, rounds=self.rounds)
+
+
+async def records(fact_store: FactStore, day: str | None = None) -> Records:
     best = await fact_store.best(day)
-    return {
-        title: [
-            asdict(score) | {"name": fact_store.decisions.name_of(score.who, score.name)} for score in scores
-        ]
-        for title, scores in best.items()
-    }
+    leaders, fastest = (
+        tuple(replace(it, name=fact_store.decisions.name_of(it.who, it.name)) for it in best[title])
+        for title in ("leaders", "fastest")
+    )
+    return Records(leaders=leaders, fastest=fastest)
 
 
-async def overview(hall: Hall, organiser: bool) -> dict[str, Any]:
-    """Only the organiser sees what ails a table, and what a changed name used to be."""
-    shown = await records(hall.fact_store)
+async def overview(hall: Hall, kiosks: dict[str, str]) -> OrganiserOverview:
+    best = await records(hall.fact_store)
     decisions, heard = hall.fact_store.decisions, hall.tables
-    tables = []
-    for table in sorted(heard.keys() | decisions.modes.keys(), key=_naturally):
-        row: dict[str, Any] = {"table": table, "walk_up": decisions.walk_up(table), "doing": "silent"}
-        row |= {"playing": [], "queue": [], "troubles": [SILENT]}
-        if report := heard.get(table):
-            row |= report.model_dump(exclude={"playing", "queue"})
-            row["playing"] = [_person(it, decisions) for it in report.playing]
-            row["queue"] = [_person(it, decisions) for it in report.queue]
-        tables.append(row if organiser else row | {"troubles": []})
-    shown["tables"] = tables
-    shown["rounds"] = [[_match(match, decisions) for match in matches] for matches in decisions.rounds]
-    if organiser:
-        shown["renamed"] = [
-            {"who": who, "was": it.was, "name": it.name} for who, it in decisions.aliases.items()
-        ]
-    return shown
+    tables = sorted(heard.keys() | decisions.modes.keys(), key=_naturally)
+    return OrganiserOverview(
+        leaders=best.leaders,
+        fastest=best.fastest,
+        tables=tuple(_table(table, heard.get(table), decisions) for table in tables),
+        rounds=tuple(tuple(_match(match, decisions) for match in matches) for matches in decisions.rounds),
+        renamed=tuple(
+            ChangedName(who=who, was=it.was, name=it.name) for who, it in decisions.aliases.items()
+        ),
+        kiosks=kiosks,
+    )
 
 
 def _naturally(name: str) -> str:
@@ -50,17 +105,24 @@ def _naturally(name: str) -> str:
     return re.sub(r"\d+", lambda number: number[0].zfill(32), name)
 
 
-def _person(person: Person, decisions: Decisions) -> dict[str, str]:
-    return {"who": person.who, "name": decisions.name_of(person.who, person.name)}
+def _table(table: str, report: TableReport | None, decisions: Decisions) -> TableRow:
+    if report is None:
+        return TableRow(table=table, walk_up=decisions.walk_up(table))
+    return TableRow(
+        **report.model_dump(exclude={"playing", "queue"}),
+        walk_up=decisions.walk_up(table),
+        playing=tuple(map(decisions.shown, report.playing)),
+        queue=tuple(map(decisions.shown, report.queue)),
+    )
 
 
-def _match(match: Match, decisions: Decisions) -> dict[str, Any]:
-    return {
-        "key": match.key,
-        "sides": [side and _person(side, decisions) for side in match.sides],
-        "winner": match.winner and match.winner.who,
-        "bye": match.bye,
-        "table": match.table,
-        "missed": match.missed,
-        "overruled": match.overruled,
-    }
+def _match(match: Match, decisions: Decisions) -> MatchRow:
+    return MatchRow(
+        key=match.key,
+        sides=tuple(decisions.shown(side) if side else None for side in match.sides),
+        winner=match.winner.who if match.winner else None,
+        bye=match.bye,
+        table=match.table,
+        missed=match.missed,
+        overruled=match.overruled,
+    )

@@ -26,13 +26,17 @@ def build(site: Site) -> FastAPI:
 
     app = FastAPI(openapi_url=None)
     app.state.site = site
-    for module in pkgutil.iter_modules(routes.__path__):
-        app.include_router(importlib.import_module(f"{routes.__name__}.{module.name}").router)
+    add_routes(app)
     app.mount("/static", StaticFiles(directory=STATIC))
-    app.add_middleware(Guard, names=site.settings.names)
+    app.add_middleware(Guard, names=site.settings.names, limits=site.limits)
     for fault in (RulesError, RequestValidationError, HTTPException):
         app.add_exception_handler(fault, _refuse)
     return app
+
+
+def add_routes(app: FastAPI) -> None:
+    for module in pkgutil.iter_modules(routes.__path__):
+        app.include_router(importlib.import_module(f"{routes.__name__}.{module.name}").router)
 
 
 async def _refuse(request: Request, fault: Exception) -> JSONResponse:

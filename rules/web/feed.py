@@ -1,99 +1,95 @@
-"""Carries a table's news to its pages. A socket message is a JSON list of `{"channel", "body"}` items."""
+"""Carries news to pages, in batches: JSON lists of `{"channel", "body"}` items, the clock first."""
 
 import asyncio
 import json
-from collections import deque
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+import secrets
+from collections.abc import Callable
+from contextlib import suppress
 
-from starlette.status import WS_1008_POLICY_VIOLATION
-from starlette.websockets import WebSocket, WebSocketDisconnect
+from starlette.requests import HTTPConnection
 
-from rules.referee.service import Referee
-from rules.web import limits
 from rules.wire.message import Message
-from rules.wire.rate_limit import RateLimit
 
 HEARTBEAT_S = 1.0
-MAX_BACKLOG = 200
 
 
-def _item(channel: str, body: str) -> str:
-    return f'{{"channel":"{channel}","body":{body}}}'
+def _item(message: Message) -> str:
+    return f'{{"channel":"{message.channel}","body":{message.model_dump_json()}}}'
 
 
-class PageLink:
-    """One page's socket. It has a backlog of its own, so a slow page delays nobody else."""
+class Feed:
+    """The news of one table, or of the hall."""
 
-    def __init__(self, socket: WebSocket, referee: Referee) -> None:
-        self._socket = socket
-        self._referee = referee
-        self._backlog: deque[str] = deque(maxlen=MAX_BACKLOG)
-        self._standing: dict[str, str] = {}
+    def __init__(self, clock: Callable[[], float], *greeting: Message) -> None:
+        self.clock = clock
+        self.watchers: set[Watcher] = set()
+        self._retained = {message.channel: (message, False) for message in greeting}
+
+    def publish(self, message: Message, *, keeper_only: bool = False) -> None:
+        """The latest retained message of each channel also greets pages that come later. Never waits."""
+        if message.retained:
+            self._retained[message.channel] = message, keeper_only
+        if told := [watcher for watcher in self.watchers if watcher.keeper or not keeper_only]:
+            item = _item(message)
+            for watcher in told:
+                watcher.queue(message, item)
+
+    def add(self, watcher: "Watcher") -> None:
+        self.watchers.add(watcher)
+        for message, keeper_only in self._retained.values():
+            if watcher.keeper or not keeper_only:
+                watcher.send(message)
+
+
+class Watcher:
+    """One open page. It has a backlog of its own, so a slow page delays nobody else."""
+
+    def __init__(self, feed: Feed, connection: HTTPConnection, keeper: bool, backlog_bytes: int) -> None:
+        self.id = secrets.token_urlsafe(16)  # Only its page is told this.
+        self.feed = feed
+        self.connection = connection  # The request that it began with, and so its cookies and address.
+        self.keeper = keeper
+        self.ended = asyncio.Event()
+        self.on_end: dict[str, Callable[[], object]] = {}  # By what each gives up.
+        self._most_bytes = backlog_bytes
+        self._backlog: list[str] = []
+        self._backlog_bytes = 0
+        self._retained: dict[str, str] = {}
         self._news = asyncio.Event()
 
     def send(self, message: Message) -> None:
         """To this page alone. Never waits."""
-        self.queue(message, _item(message.channel, message.model_dump_json()))
+        self.queue(message, _item(message))
 
     def queue(self, message: Message, item: str) -> None:
         if message.retained:
-            self._standing[message.channel] = item
+            self._retained[message.channel] = item
         else:
             self._backlog.append(item)
+            self._backlog_bytes += len(item)
+        self._news.set()
+        if self._backlog_bytes > self._most_bytes:
+            self.end()
+
+    def wake(self) -> None:
         self._news.set()
 
-    async def __aiter__(self) -> AsyncIterator[str]:
-        """What the page sends, until it leaves or passes the limit."""
-        rate_limit = RateLimit(limits.SOCKET_MESSAGES_PER_S)
-        while (received := await self._socket.receive())["type"] == "websocket.receive":
-            if received.get("text") is None or not rate_limit.take():
-                reason = f"Send text, at most {limits.SOCKET_MESSAGES_PER_S} messages a second."
-                await self._socket.close(WS_1008_POLICY_VIOLATION, reason)
-                return
-            yield received["text"]
+    async def wait(self) -> None:
+        """Until there is news or a heartbeat is due, by which a page tells silence from a dead link."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(HEARTBEAT_S):
+                await self._news.wait()
 
-    async def pump(self) -> None:
-        """Sends the clock even when there is no news, so that a page can tell silence from a dead link."""
-        # Starlette raises RuntimeError for a socket that our side has closed.
-        with suppress(WebSocketDisconnect, RuntimeError):
-            while True:
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(HEARTBEAT_S):
-                        await self._news.wait()
-                self._news.clear()
-                clock = _item("clock", json.dumps(self._referee.now()))
-                items = ",".join((clock, *self._backlog, *self._standing.values()))
-                self._backlog.clear()
-                self._standing.clear()
-                await self._socket.send_text(f"[{items}]")
+    def take_batch(self, *last: Message) -> str:
+        clock = f'{{"channel":"clock","body":{json.dumps(self.feed.clock())}}}'
+        items = ",".join((clock, *self._backlog, *self._retained.values(), *map(_item, last)))
+        self._backlog, self._backlog_bytes, self._retained = [], 0, {}
+        self._news.clear()
+        return f"[{items}]"
 
-
-class Feed:
-    def __init__(self, referee: Referee) -> None:
-        self._referee = referee
-        self._lines: set[PageLink] = set()
-        self._standing: dict[str, Message] = {"seats": referee.seats, "state": referee.state}
-
-    def publish(self, message: Message) -> None:
-        """To every page. The latest retained message of each channel also greets pages that come later."""
-        if message.retained:
-            self._standing[message.channel] = message
-        if self._lines:
-            item = _item(message.channel, message.model_dump_json())
-            for line in self._lines:
-                line.queue(message, item)
-
-    @asynccontextmanager
-    async def connect(self, socket: WebSocket) -> AsyncIterator[PageLink]:
-        await socket.accept()
-        line = PageLink(socket, self._referee)
-        for message in self._standing.values():
-            line.send(message)
-        self._lines.add(line)
-        pump = asyncio.create_task(line.pump())
-        try:
-            yield line
-        finally:
-            self._lines.discard(line)
-            pump.cancel()
+    def end(self) -> None:
+        """Closes its stream or socket at once. The page says that its link is lost, and asks afresh."""
+        self.ended.set()
+        self.feed.watchers.discard(self)
+        while self.on_end:
+            self.on_end.popitem()[1]()

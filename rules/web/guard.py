@@ -3,7 +3,6 @@
 import ipaddress
 import re
 import socket
-from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -11,7 +10,7 @@ from starlette.datastructures import Headers
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from rules.web import limits
+from rules.web.limits import WebLimits
 from rules.wire.rate_limit import RateLimit
 
 # Trusted Types make the browser refuse any string as markup, so a name can only ever be text.
@@ -32,12 +31,14 @@ Refusal = tuple[int, str]
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, names: Iterable[str]) -> None:
+    """Refuses a request or a socket before any route sees it, and adds the security headers."""
+
+    def __init__(self, app: ASGIApp, names: Iterable[str], limits: WebLimits) -> None:
         self._app = app
         own = socket.gethostname().lower()
         self._names = {"localhost", own, f"{own.split('.')[0]}.local", *(name.lower() for name in names)}
-        self._sockets: Counter[str] = Counter()
-        self._rate_limit = lru_cache(maxsize=4096)(lambda _address: RateLimit(limits.CHANGES_PER_S))
+        self._limits = limits
+        self._rate_limit = lru_cache(maxsize=4096)(lambda _address: RateLimit(limits.changes_per_s))
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -50,14 +51,10 @@ class Guard:
             refusal = refusal or self._excess(scope, headers, address)
             app = JSONResponse({"error": refusal[1]}, refusal[0]) if refusal else self._app
             await app(scope, receive, _with_headers(send))
-        elif refusal or self._crowded(address):
+        elif refusal:
             await send({"type": "websocket.close"})
         else:
-            self._sockets[address] += 1
-            try:
-                await self._app(scope, receive, send)
-            finally:
-                self._sockets -= Counter([address])
+            await self._app(scope, receive, send)
 
     def _stranger(self, headers: Headers) -> Refusal | None:
         host = headers.get("host", "").lower()
@@ -82,17 +79,11 @@ class Guard:
     def _excess(self, scope: Scope, headers: Headers, address: str) -> Refusal | None:
         if "transfer-encoding" in headers:
             return 411, "Send the body with its length."
-        if int(headers.get("content-length", 0)) > limits.MAX_BODY_BYTES:
-            return 413, f"That is too large: the limit is {limits.MAX_BODY_BYTES // 1_000_000} MB."
+        if int(headers.get("content-length", 0)) > self._limits.body_bytes:
+            return 413, f"That is too large: the limit is {self._limits.body_bytes // 1_000_000} MB."
         if scope["method"] not in ("GET", "HEAD") and not self._rate_limit(address).take():
-            return 429, f"Slow down: the limit is {limits.CHANGES_PER_S} requests a second."
+            return 429, f"Slow down: the limit is {self._limits.changes_per_s} requests a second."
         return None
-
-    def _crowded(self, address: str) -> bool:
-        return (
-            self._sockets.total() >= limits.MAX_SOCKETS
-            or self._sockets[address] >= limits.MAX_SOCKETS_PER_ADDRESS
-        )
 
 
 def _with_headers(send: Send) -> Send:

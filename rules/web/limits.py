@@ -1,8 +1,19 @@
-"""How much a client may send."""
+"""How much a client may send, and how far it may fall behind."""
 
-MAX_BODY_BYTES = 4_000_000  # A character sheet may hold its portrait.
-CHANGES_PER_S = 30  # Requests other than GET, from one address.
-MAX_SOCKET_MESSAGE_BYTES = 16_000
-SOCKET_MESSAGES_PER_S = 100
-MAX_SOCKETS = 1000
-MAX_SOCKETS_PER_ADDRESS = 100
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class WebLimits:
+    """The manual states these. Tests pass in smaller ones."""
+
+    body_bytes: int = 4_000_000  # A character sheet may hold its portrait.
+    changes_per_s: int = 30  # Requests other than GET, from one address.
+    socket_message_bytes: int = 16_000
+    socket_messages_per_s: int = 100
+    watchers: int = 1000  # Open pages, by stream or by socket.
+    watchers_per_address: int = 100
+    backlog_bytes: int = 8_000_000  # A page that is further behind is cut off, and starts afresh.
+    streams_per_browser: int = 3  # Of the six connections that a browser allows, across all its tabs.
+    stream_s: float = 10  # How long one response lasts.
+    resume_within_s: float = 5

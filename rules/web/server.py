@@ -10,15 +10,20 @@ import uvicorn
 
 from rules.access.keys import KeeperKey
 from rules.announcer.service import TableAnnouncer, open_announcer
+from rules.background import unwatched
 from rules.convention.hall import open_hall
 from rules.errors import RulesError
 from rules.referee.service import Referee
 from rules.store.store import Store
-from rules.web import limits
 from rules.web.app import build
 from rules.web.feed import Feed
+from rules.web.hall_feed import HallFeed
+from rules.web.limits import WebLimits
+from rules.web.passes import Passes
+from rules.web.routes.walk_up import kiosk_url
 from rules.web.settings import WebSettings
 from rules.web.site import ServedTable, Site
+from rules.web.watchers import Watchers
 from rules.wire.addresses import EVERY_NETWORK, own_addresses
 from rules.wire.connection import Broker
 
@@ -32,16 +37,21 @@ class _Server(uvicorn.Server):
 
 @asynccontextmanager
 async def serve(
-    referees: Sequence[Referee], store: Store, settings: WebSettings, broker: Broker | None = None
+    referees: Sequence[Referee],
+    store: Store,
+    settings: WebSettings,
+    broker: Broker | None = None,
+    limits: WebLimits | None = None,
 ) -> AsyncIterator[Site]:
     """With a broker the tables join its hall, and can take walk-up duels."""
+    limits = limits or WebLimits()
     async with AsyncExitStack() as stack:
         listener = stack.enter_context(_listen(settings))
         key = await KeeperKey.load(store)
         announcer_setup = await stack.enter_async_context(open_announcer(settings, store))
         tables: dict[str, ServedTable] = {}
         for referee in referees:
-            feed = Feed(referee)
+            feed = Feed(referee.now, referee.seats, referee.state)
             # One loudspeaker can call only one table: the first.
             announcer = TableAnnouncer(
                 announcer_setup, feed.publish, None if tables else announcer_setup.speaker
@@ -50,11 +60,16 @@ async def serve(
             stack.callback(referee.listen(announcer.hear))
             tables[referee.table] = ServedTable(referee, feed, announcer)
         url = f"http://{link_host(settings)}:{listener.getsockname()[1]}"
-        hall = None
+        hall = hall_feed = None
         if broker:
             fed = [(table.referee, table.feed.publish) for table in tables.values()]
             hall = await stack.enter_async_context(open_hall(fed, store, broker, url, settings.walk_up))
-        site = Site(url, tables, store, settings, key, announcer_setup, hall)
+            hall_feed = HallFeed(hall, [table.feed for table in tables.values()])
+        watchers = Watchers(limits, key.held_by)
+        site = Site(url, tables, store, settings, key, announcer_setup, hall, hall_feed, watchers, limits)
+        if hall_feed:
+            hall_feed.kiosks = {table: kiosk_url(Passes(site, table)) for table in tables}
+            await stack.enter_async_context(unwatched(hall_feed.run()))
         await stack.enter_async_context(_running(site, listener))
         yield site
 
@@ -67,7 +82,7 @@ async def _running(site: Site, listener: socket.socket) -> AsyncIterator[None]:
         access_log=False,  # The Keeper's link is a secret.
         proxy_headers=False,
         server_header=False,
-        ws_max_size=limits.MAX_SOCKET_MESSAGE_BYTES,
+        ws_max_size=site.limits.socket_message_bytes,
         ws_per_message_deflate=False,  # It would compress each message afresh for every spectator.
         ws_ping_interval=5,
         ws_ping_timeout=10,
@@ -80,6 +95,7 @@ async def _running(site: Site, listener: socket.socket) -> AsyncIterator[None]:
             await asyncio.sleep(0.005)
         yield
     finally:
+        site.watchers.close()
         server.should_exit = True
         await serving
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
-from fastapi import Depends, HTTPException
+from fastapi import Depends, HTTPException, Query
 from fastapi.requests import HTTPConnection
 from fastapi.responses import FileResponse
 
@@ -14,7 +14,10 @@ from rules.convention.hall import Hall
 from rules.referee.service import Referee
 from rules.store.store import Store
 from rules.web.feed import Feed
+from rules.web.hall_feed import HallFeed
+from rules.web.limits import WebLimits
 from rules.web.settings import WebSettings
+from rules.web.watchers import StreamRequest, Watchers
 
 STATIC = Path(__file__).parent / "static"
 
@@ -35,6 +38,9 @@ class Site:
     key: KeeperKey
     announcer_setup: AnnouncerSetup
     hall: Hall | None
+    hall_feed: HallFeed | None
+    watchers: Watchers
+    limits: WebLimits
 
     def stage_url(self, table: str) -> str:
         return f"{self.url}/t/{table}/"
@@ -43,9 +49,8 @@ class Site:
         return f"{self.stage_url(table)}key/{self.key.secret}"
 
 
-def page(path: str) -> FileResponse:
-    """A page from the static folder."""
-    return FileResponse(STATIC / path)
+def page(name: str) -> FileResponse:
+    return FileResponse(STATIC / "pages" / name / f"{name}.html")
 
 
 async def _site(connection: HTTPConnection) -> Site:
@@ -54,6 +59,7 @@ async def _site(connection: HTTPConnection) -> Site:
 
 
 ThisSite = Annotated[Site, Depends(_site)]
+StreamQuery = Annotated[StreamRequest, Query()]
 
 
 async def _table(table: str, site: ThisSite) -> ServedTable:
@@ -76,7 +82,7 @@ ThisHall = Annotated[Hall, Depends(_hall)]
 
 async def _keeper_only(connection: HTTPConnection, site: ThisSite) -> None:
     if not site.key.held_by(connection):
-        raise HTTPException(403, "Only the Keeper may do that. Open the link that Slamcup printed for him.")
+        raise HTTPException(403, "Only the Keeper may do that. Open the link that Slamcup printed for them.")
 
 
 KEEPER_ONLY = Depends(_keeper_only)

@@ -77,7 +77,7 @@ async def crowd(store, broker):
                 load = (time.process_time() - began) / WATCHED_S
                 print(f"{TABLES} tables {'with' if hall else 'without'} the hall: {load:.1%} of a core")
                 if hall:
-                    page = await median_ms(lambda site=site: overview.overview(site.hall, organiser=True), 50)
+                    page = await median_ms(lambda site=site: overview.overview(site.hall, {}), 50)
                     print(f"The organiser's view of them: {page:.1f} ms")
 
 

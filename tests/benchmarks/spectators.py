@@ -2,7 +2,7 @@
 
     python tests/benchmarks/spectators.py [--spectators 50] [--duels 20] [--fighters 2]
 
-One spectator is the real stage in Chromium. The rest are sockets in another process, since their drawing
+One spectator is the real stage in Chromium. The rest are streams in another process, since their drawing
 would be done by their own phones. The clock runs from the hub's message to the frame that shows it.
 """
 
@@ -18,7 +18,7 @@ import time
 from collections import defaultdict
 from pathlib import Path
 
-from websockets.asyncio.client import connect
+import httpx
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
@@ -35,7 +35,7 @@ new MutationObserver(() => requestAnimationFrame(() => {
   const { port1, port2 } = new MessageChannel();
   port1.onmessage = () => frames_.push([Date.now() / 1000, ...seen]);
   port2.postMessage(null);
-})).observe(document, { subtree: true, childList: true });
+})).observe(document, { subtree: true, childList: true, characterData: true });
 """
 
 
@@ -43,16 +43,22 @@ def crowd(url, many, pipe):
     """Sends back when the last of them heard each announcement."""
     last_heard = {}
 
-    async def watch(socket):
-        async for message in socket:
-            if '"announce"' in message:
-                heard = time.time()
-                for item in json.loads(message):
-                    if item["channel"] == "announce":
-                        last_heard[item["body"]["id"]] = heard
+    async def watch(device):
+        resume = ""
+        while True:
+            async with device.stream("GET", url, params={"resume": resume}) as response:
+                async for line in response.raise_for_status().aiter_lines():
+                    heard = time.time()
+                    news = '"announce"' in line or '"resume"' in line
+                    for item in json.loads(line.removeprefix("data: ")) if news else ():
+                        if item["channel"] == "announce":
+                            last_heard[item["body"]["id"]] = heard
+                        elif item["channel"] == "resume":
+                            resume = item["body"]["watcher"]
 
     async def run():
-        watching = [asyncio.create_task(watch(await connect(url, proxy=None))) for _ in range(many)]
+        device = httpx.AsyncClient(trust_env=False, timeout=30, limits=httpx.Limits())
+        watching = [asyncio.create_task(watch(device)) for _ in range(many)]
         pipe.send("seated")
         await asyncio.to_thread(pipe.recv)
         assert not any(task.done() for task in watching)
@@ -104,7 +110,7 @@ def main():
             lambda told: told.channel == "announce" and announced.update({told.id: time.time()})
         )
         ours, theirs = multiprocessing.Pipe()
-        feed = f"{venue.stage_url.replace('http', 'ws')}feed"
+        feed = f"{venue.stage_url}feed"
         spawn = multiprocessing.get_context("spawn")
         spawn.Process(target=crowd, args=(feed, asked.spectators - 1, theirs), daemon=True).start()
         ours.recv()
@@ -113,7 +119,7 @@ def main():
             duel(venue, page, [f"Stranger {number}.{n}" for n in range(asked.fighters)], delays)
         ours.send("done")
         for told, heard in ours.recv().items():
-            delays["announcement to the last socket"].append((heard - announced[told]) * 1000)
+            delays["announcement to the last stream"].append((heard - announced[told]) * 1000)
     print(f"{asked.spectators} spectators, {asked.fighters} fighters, {asked.duels} duels")
     for what, times in delays.items():
         cuts = statistics.quantiles(times, n=20, method="inclusive")

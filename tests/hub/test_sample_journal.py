@@ -9,6 +9,7 @@ import pytest
 from hub.seat.pairing.file import OWN_FILE, PAIRED_FILE, Pairing
 from rules.announcer.service import SAY_AS
 from rules.campaign.roster import ROSTER, all_guns
+from rules.convention.overview import overview
 from rules.referee.commands import Answer
 from rules.store.audit import discrepancy
 from rules.store.dice_sets import DICE_SETS
@@ -91,7 +92,7 @@ def test_a_table_goes_on_with_its_duel_its_hall_its_keeper_and_its_hub(old, prog
             hosted(old.data, "saloon", "corral") as table,
             httpx.AsyncClient(base_url=table.site.url, trust_env=False, follow_redirects=True) as device,
         ):
-            hall = (await device.get("/hall/view")).json()
+            hall = (await overview(table.site.hall, {})).model_dump(mode="json")
             assert [(it["name"], it["wins"]) for it in hall["leaders"]] == [
                 ("Ann", 1),
                 ("Gary", 1),

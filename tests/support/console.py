@@ -12,9 +12,16 @@ HOLD_MS = 250  # Any shorter, and a press is a tap.
 
 # Lets a test pull a page's network cable, or lose chosen messages on the way out.
 BAD_WIFI = """
-const Real = WebSocket, sockets = [];
+const Real = WebSocket, realFetch = fetch, sockets = [];
 window.wifi = { down: false, lose: "", lost: 0 };
 wifi.cut = () => { wifi.down = true; sockets.forEach((it) => it.close()); };
+window.fetch = (url, options) => {
+  if (!url.includes("/feed?")) return realFetch(url, options);
+  const cable = new AbortController();
+  sockets.push({ close: () => cable.abort() });
+  if (wifi.down) cable.abort();
+  return realFetch(url, { signal: AbortSignal.any([cable.signal, options.signal]) });
+};
 window.WebSocket = class extends Real {
   constructor(url) { super(url); sockets.push(this); if (wifi.down) this.close(); }
   send(text) { wifi.lose && JSON.parse(text).channel === wifi.lose ? wifi.lost++ : super.send(text); }

@@ -4,7 +4,7 @@ import asyncio
 import threading
 import time
 from concurrent.futures import Future
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, contextmanager
 
 from rules.referee.commands import Answer, Start
 from rules.referee.service import Referee
@@ -20,7 +20,8 @@ from support.table import ScriptedHub, showdown
 class Venue:
     """`with Venue(tmp_path, seats=2) as venue:` Each scripted seat has a hub of its own."""
 
-    def __init__(self, folder, seats=2, tables=("saloon",), silence_s=10, window_s=3, **board):
+    def __init__(self, folder, seats=2, tables=("saloon",), silence_s=10, window_s=3, limits=None, **board):
+        self._limits = limits
         self._file = folder / "journal.db"
         self._tables, self._seat_count = tables, seats
         # The scripted hubs are attached as pages are, but stand for real switches.
@@ -59,7 +60,7 @@ class Venue:
         ]
         self.referee = referees[0]
         hall = broker if self._board.walk_up else None
-        self.site = await stack.enter_async_context(serve(referees, store, self._board, hall))
+        self.site = await stack.enter_async_context(serve(referees, store, self._board, hall, self._limits))
         self.stage_url = self.site.stage_url(self.referee.table)
         self.keeper_url = self.site.keeper_url(self.referee.table)
         self.seats = [self._seat(stack, f"hub{n}") for n in range(self._seat_count)]
@@ -91,6 +92,17 @@ class Venue:
             return function(*args)
 
         return self.run(calling())
+
+    @contextmanager
+    def frozen(self):
+        """Stops the server's loop, and leaves its connections open."""
+        stopped, thawed = threading.Event(), threading.Event()
+        self._loop.call_soon_threadsafe(lambda: (stopped.set(), thawed.wait()))
+        stopped.wait()
+        try:
+            yield
+        finally:
+            thawed.set()
 
     def command(self, command):
         self.run(self.referee.command(command))

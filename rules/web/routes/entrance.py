@@ -21,7 +21,7 @@ router = APIRouter()
 async def front(site: ThisSite) -> Response:
     if len(site.tables) == 1:
         return RedirectResponse(f"/t/{next(iter(site.tables))}/")
-    return page("tables/tables.html")
+    return page("tables")
 
 
 @router.get("/tables")

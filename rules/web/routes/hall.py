@@ -1,32 +1,42 @@
 """The big screen, which anyone may watch, and the organiser's page, which takes the Keeper's key."""
 
-import math
 from collections import Counter
+from collections.abc import AsyncIterator
 from random import Random
-from typing import Literal
+from typing import Annotated, Literal
 
-from fastapi import APIRouter, Request
-from fastapi.responses import JSONResponse, Response
+from fastapi import APIRouter, Depends, Request
+from fastapi.responses import Response
 from pydantic import Field
 
-from rules.convention import names, overview
+from rules.convention import names
 from rules.convention.decisions import ONLY
-from rules.convention.walk_up.service import today
 from rules.errors import RulesError
 from rules.ids import fresh_id
-from rules.web.passes import Passes
+from rules.web.hall_feed import HallFeed
 from rules.web.posted import Posted
-from rules.web.routes.walk_up import kiosk_url
-from rules.web.site import KEEPER_ONLY, Site, ThisHall, ThisSite, page
-from rules.wire.connection import now
+from rules.web.site import KEEPER_ONLY, Site, StreamQuery, ThisHall, ThisSite, page
 from rules.wire.hall import MOST_ENTRANTS, Alias, Bracket, HallEvent, Mode, Name
 from rules.wire.seats import Id
 from rules.wire.topics import Slug
 
-FRESH_S = 0.2
+
+async def _hall_feed(site: ThisSite, _hall: ThisHall) -> HallFeed:
+    assert site.hall_feed, "Every hall has one."
+    return site.hall_feed
+
+
+ThisHallFeed = Annotated[HallFeed, Depends(_hall_feed)]
+
+
+async def _then_show_it(feed: ThisHallFeed) -> AsyncIterator[None]:
+    yield
+    await feed.refresh()
+
 
 router = APIRouter(prefix="/hall")
 organiser = APIRouter(prefix="/organiser", dependencies=[KEEPER_ONLY])
+changes = APIRouter(dependencies=[Depends(_then_show_it, scope="function")])
 
 
 class ModeChange(Posted):
@@ -59,23 +69,15 @@ def organiser_url(site: Site) -> str:
 
 @router.get("/")
 async def big_screen(_hall: ThisHall) -> Response:
-    return page("hall/screen.html")
+    return page("hall-screen")
 
 
-@router.get("/view")
-async def public_view(request: Request, hall: ThisHall) -> Response:
-    """A crowd shares one answer, since gathering a hundred tables for each would hold up the duels."""
-    stored = request.app.state
-    made, body = getattr(stored, "hall_view", (-math.inf, b""))
-    if now() - made > FRESH_S:
-        body = JSONResponse(await overview.overview(hall, organiser=False)).body
-        stored.hall_view = now(), body
-    return Response(body, media_type="application/json")
-
-
-@router.get("/today")
-async def todays_records(hall: ThisHall) -> Response:
-    return JSONResponse(await overview.records(hall.fact_store, today()))
+@router.get("/feed")
+@organiser.get("/feed")
+async def watch(request: Request, asked: StreamQuery, site: ThisSite, feed: ThisHallFeed) -> Response:
+    if feed.stale and not asked.resume:
+        await feed.refresh()
+    return site.watchers.stream(feed, request, asked)
 
 
 @router.get("/key/{secret}")
@@ -85,23 +87,17 @@ async def become_organiser(secret: str, site: ThisSite) -> Response:
 
 @organiser.get("")
 async def organiser_page(_hall: ThisHall) -> Response:
-    return page("hall/organiser.html")
+    return page("organiser")
 
 
-@organiser.get("/view")
-async def full_view(site: ThisSite, hall: ThisHall) -> Response:
-    kiosks = {table: kiosk_url(Passes(site, table)) for table in site.tables}
-    return JSONResponse(await overview.overview(hall, organiser=True) | {"kiosks": kiosks})
-
-
-@organiser.post("/mode")
+@changes.post("/mode")
 async def switch(given: ModeChange, hall: ThisHall) -> None:
     if strangers := set(given.tables) - hall.fact_store.decisions.modes.keys() - hall.tables.keys():
         raise RulesError(f"There is no table called {min(strangers)}.")
     await hall.fact_store.write(*((table, Mode(mode=given.mode)) for table in set(given.tables)))
 
 
-@organiser.post("/name")
+@changes.post("/name")
 async def rename(given: Renaming, hall: ThisHall) -> None:
     old = hall.fact_store.decisions.aliases.get(given.who)
     name = None
@@ -110,7 +106,7 @@ async def rename(given: Renaming, hall: ThisHall) -> None:
     await hall.fact_store.write((given.who, Alias(was=old.was if old else given.shown, name=name)))
 
 
-@organiser.post("/bracket")
+@changes.post("/bracket")
 async def draw_bracket(given: EntrantList, site: ThisSite, hall: ThisHall) -> None:
     entrants = names.entrants(given.entrants, hall.fact_store.decisions.aliases)
     if len(entrants) == 1 or len(entrants) > MOST_ENTRANTS:
@@ -121,7 +117,7 @@ async def draw_bracket(given: EntrantList, site: ThisSite, hall: ThisHall) -> No
     await hall.fact_store.write((ONLY, Bracket(id=fresh_id(), steward=min(site.tables), entrants=entrants)))
 
 
-@organiser.post("/match")
+@changes.post("/match")
 async def overrule(given: MatchDecision, hall: ThisHall) -> None:
     match = hall.fact_store.decisions.matches.get(given.key)
     if match is None or match.pair != given.pair or given.winner not in (None, *match.pair):
@@ -132,11 +128,12 @@ async def overrule(given: MatchDecision, hall: ThisHall) -> None:
         await hall.fact_store.write((match.key, match.ruling(None)), (match.key, match.call(None)))
 
 
-@organiser.post("/event")
+@changes.post("/event")
 async def begin_event(site: ThisSite, hall: ThisHall) -> None:
     """The old scores stay in the journal, and are no longer shown."""
     no_bracket = Bracket(id=fresh_id(), steward=min(site.tables), entrants=())
     await hall.fact_store.write((ONLY, HallEvent(id=fresh_id())), (ONLY, no_bracket))
 
 
+organiser.include_router(changes)
 router.include_router(organiser)

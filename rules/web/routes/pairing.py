@@ -1,8 +1,9 @@
 """A hub swaps its code for a login here, and the Keeper hands out codes and revokes hubs."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import APIRouter, Body
+from pydantic import BaseModel
 
 from rules.access import logins, pairing
 from rules.access.exchange import LABEL_DIGITS, PairingOffer, SealedMessage, code_digits
@@ -13,6 +14,12 @@ from rules.wire.topics import Slug
 hubs = APIRouter(prefix="/t/{table}/keeper/hubs", dependencies=[KEEPER_ONLY])
 
 
+class HubInvitation(BaseModel):
+    code: str
+    minutes: int
+    address: str
+
+
 @hubs.get("")
 async def paired(site: ThisSite, at: ThisTable) -> list[str]:
     everyone = await logins.all_logins(site.store)
@@ -20,9 +27,9 @@ async def paired(site: ThisSite, at: ThisTable) -> list[str]:
 
 
 @hubs.post("")
-async def fresh_code(site: ThisSite, at: ThisTable) -> dict[str, Any]:
+async def fresh_code(site: ThisSite, at: ThisTable) -> HubInvitation:
     code = await pairing.issue(site.store, at.referee.table)
-    return {"code": code, "minutes": pairing.LIFE_MINUTES, "address": site.url.removeprefix("http://")}
+    return HubInvitation(code=code, minutes=pairing.LIFE_MINUTES, address=site.url.removeprefix("http://"))
 
 
 @hubs.delete("/{hub}")

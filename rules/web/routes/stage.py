@@ -1,57 +1,59 @@
 """What spectators see. Nothing here changes a duel."""
 
+from functools import partial
 from typing import Literal
 
-from fastapi import APIRouter, HTTPException, WebSocket
+from fastapi import APIRouter, HTTPException, Request
 from fastapi.responses import Response
-from pydantic import Field, ValidationError
-from starlette.status import WS_1008_POLICY_VIOLATION
+from pydantic import Field
 
 from rules.announcer.turns import Rank, SoundClaim
-from rules.validation import Strict
-from rules.web.site import ThisSite, ThisTable, page
+from rules.web.posted import Posted
+from rules.web.site import StreamQuery, ThisSite, ThisTable, page
 
 router = APIRouter(prefix="/t/{table}")
 
 
-class Wish(Strict):
+class SoundWish(Posted):
     """All that a screen can ask for: to make the sound, to stop, or a sound check of its own."""
 
     do: Literal["claim", "release", "check"]
+    watcher: str = Field(max_length=40)  # From its feed's `hello`. The answer comes on that feed.
     screen: str = Field("", max_length=40)
     embedded: bool = False
 
 
 @router.get("/")
 async def stage(_at: ThisTable) -> Response:
-    return page("stage/stage.html")
+    return page("stage")
 
 
 @router.get("/overlay")
 async def overlay(_at: ThisTable) -> Response:
-    return page("overlay/overlay.html")
+    return page("overlay")
 
 
-@router.websocket("/feed")
-async def feed(socket: WebSocket, site: ThisSite, at: ThisTable) -> None:
-    turns, claim = at.announcer.turns, None
-    async with at.feed.connect(socket) as line:
-        try:
-            async for text in line:
-                wish = Wish.model_validate_json(text)
-                if wish.do == "check":
-                    players = at.referee.state.duel.players if at.referee.state.duel else ()
-                    line.send(at.announcer.cues.sound_check([player.name for player in players]))
-                    continue
-                turns.release(claim)
-                if wish.do == "claim":
-                    rank = Rank.KEEPER if site.key.held_by(socket) else Rank.STAGE
-                    claim = SoundClaim(wish.screen, Rank.PLAYER if wish.embedded else rank, line.send)
-                    turns.claim(claim)
-        except ValidationError:
-            await socket.close(WS_1008_POLICY_VIOLATION, "A spectator can only watch and listen.")
-        finally:
-            turns.release(claim)
+@router.get("/feed")
+async def feed(request: Request, asked: StreamQuery, site: ThisSite, at: ThisTable) -> Response:
+    return site.watchers.stream(at.feed, request, asked)
+
+
+@router.post("/sound")
+async def sound(wish: SoundWish, site: ThisSite, at: ThisTable) -> None:
+    watcher = site.watchers.get(wish.watcher)
+    if watcher is None or watcher.feed is not at.feed:
+        raise HTTPException(410, "This screen has lost the table. Reload it.")
+    if wish.do == "check":
+        players = at.referee.state.duel.players if at.referee.state.duel else ()
+        watcher.send(at.announcer.cues.sound_check([player.name for player in players]))
+        return
+    if release := watcher.on_end.pop("sound", None):
+        release()
+    if wish.do == "claim":
+        rank = Rank.KEEPER if watcher.keeper else Rank.STAGE
+        claim = SoundClaim(wish.screen, Rank.PLAYER if wish.embedded else rank, watcher.send)
+        at.announcer.turns.claim(claim)
+        watcher.on_end["sound"] = partial(at.announcer.turns.release, claim)
 
 
 @router.get("/pictures/{picture}")

@@ -1,10 +1,10 @@
-"""A visitor's way into the queue: his own phone, or the table's kiosk."""
+"""A visitor's way into the queue: their own phone, or the table's kiosk."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import APIRouter, Body, Depends, HTTPException, Request
 from fastapi.responses import Response
-from pydantic import Field
+from pydantic import BaseModel, Field
 
 from rules.access import tickets
 from rules.convention.names import LONGEST_NAME
@@ -28,6 +28,24 @@ class Joining(Posted):
     fighter: str | None = Field(None, max_length=40)
 
 
+class QueueFighter(BaseModel):
+    name: str
+    blurb: str
+    gun: str
+    dex: int
+    hp: int
+
+
+class QueueTerms(BaseModel):
+    url: str
+    longest_name: int
+    fighters: list[QueueFighter]
+
+
+class QueuePlace(BaseModel):
+    who: str | None
+
+
 def kiosk_url(passes: Passes) -> str:
     return f"{passes.site.stage_url(passes.table)}kiosk/key/{passes.sign(KIOSK_SEAT)}"
 
@@ -47,14 +65,14 @@ async def _kiosk_only(request: Request, passes: ThesePasses) -> None:
         raise HTTPException(403, "This is not the table's kiosk. Its link is on the organiser's page.")
 
 
-ThisAttendant = Annotated[QueueService, Depends(_queue_service)]
+ThisQueue = Annotated[QueueService, Depends(_queue_service)]
 MyTicket = Annotated[str, Depends(_ticket)]
 KIOSK_ONLY = Depends(_kiosk_only)
 
 
 @router.get("/queue")
-async def queue(request: Request, _queue_service: ThisAttendant) -> Response:
-    response = page("walkup/queue.html")
+async def queue(request: Request, _queue_service: ThisQueue) -> Response:
+    response = page("queue")
     if tickets.held_by(request) is None:
         tickets.issue(response)
     return response
@@ -66,31 +84,32 @@ def code(site: ThisSite, at: ThisTable) -> Response:
 
 
 @router.get("/queue/terms")
-async def terms(site: ThisSite, at: ThisTable) -> dict[str, Any]:
-    shown = {"name", "blurb", "gun", "dex", "hp"}
-    return {
-        "url": f"{site.stage_url(at.referee.table)}queue",
-        "longest_name": LONGEST_NAME,
-        "fighters": [queue_state.model_dump(include=shown) for queue_state in seating.fighters().values()],
-    }
+async def terms(site: ThisSite, at: ThisTable) -> QueueTerms:
+    return QueueTerms(
+        url=f"{site.stage_url(at.referee.table)}queue",
+        longest_name=LONGEST_NAME,
+        fighters=[QueueFighter(**sheet.model_dump()) for sheet in seating.fighters().values()],
+    )
 
 
 @router.get("/queue/place")
-async def place(queue_service: ThisAttendant, ticket: MyTicket) -> dict[str, str | None]:
-    return {"who": next((it.who for it in queue_service.queue_state.everyone if it.ticket == ticket), None)}
+async def place(queue_service: ThisQueue, ticket: MyTicket) -> QueuePlace:
+    return QueuePlace(
+        who=next((it.who for it in queue_service.queue_state.everyone if it.ticket == ticket), None)
+    )
 
 
 @router.post("/queue/place")
 async def join(
-    joining: Joining, request: Request, site: ThisSite, queue_service: ThisAttendant, ticket: MyTicket
-) -> dict[str, str]:
+    joining: Joining, request: Request, site: ThisSite, queue_service: ThisQueue, ticket: MyTicket
+) -> QueuePlace:
     address = request.client.host if request.client else ""
     most = site.settings.queue_places
-    return {"who": await queue_service.join(joining.name, joining.fighter, ticket, address, most)}
+    return QueuePlace(who=await queue_service.join(joining.name, joining.fighter, ticket, address, most))
 
 
 @router.delete("/queue/place")
-async def leave(queue_service: ThisAttendant, ticket: MyTicket) -> None:
+async def leave(queue_service: ThisQueue, ticket: MyTicket) -> None:
     await queue_service.leave(ticket)
 
 
@@ -101,17 +120,19 @@ async def become_kiosk(secret: str, passes: ThesePasses) -> Response:
 
 
 @router.get("/kiosk", dependencies=[KIOSK_ONLY])
-async def kiosk(_queue_service: ThisAttendant) -> Response:
-    return page("walkup/kiosk.html")
+async def kiosk(_queue_service: ThisQueue) -> Response:
+    return page("kiosk")
 
 
 @router.post("/kiosk/place", dependencies=[KIOSK_ONLY])
-async def sign_up(joining: Joining, queue_service: ThisAttendant) -> dict[str, str]:
-    return {"who": await queue_service.join(joining.name, joining.fighter, None, KIOSK_SEAT, KIOSK_PLACES)}
+async def sign_up(joining: Joining, queue_service: ThisQueue) -> QueuePlace:
+    return QueuePlace(
+        who=await queue_service.join(joining.name, joining.fighter, None, KIOSK_SEAT, KIOSK_PLACES)
+    )
 
 
 @router.post("/kiosk/command", dependencies=[KIOSK_ONLY])
-async def answer(command: Annotated[Command, Body()], at: ThisTable, queue_service: ThisAttendant) -> None:
+async def answer(command: Annotated[Command, Body()], at: ThisTable, queue_service: ThisQueue) -> None:
     """The kiosk stands in for the phone of whoever has none."""
     places = queue_service.queue_state.on.places if queue_service.queue_state.on else ()
     await answer_for([it.seat for it in places if it.seat and it.phoneless], command, at)

@@ -24,7 +24,7 @@ def stores(tmp_path):
 
 
 async def standing(fact_store, day=None):
-    shown = await records(fact_store, day)
+    shown = (await records(fact_store, day)).model_dump()
     wins = [(it["name"], it["wins"], it["duels"]) for it in shown["leaders"]]
     return wins, [(it["name"], it["earliest_ms"], it["latest_ms"]) for it in shown["fastest"]]
 

@@ -78,7 +78,7 @@ def test_the_organiser_hides_a_name_and_runs_a_bracket(tmp_path, visit):
         stage = kiosk.frame_locator("iframe").locator("body")
         organiser = visit(organiser_url(venue.site), PHONE)
         sign_up(kiosk, "Rude")
-        expect(kiosk.locator("#desk")).to_contain_text("Rude is number 1.")
+        expect(kiosk.locator("#sign-up")).to_contain_text("Rude is number 1.")
         sign_up(kiosk, "Bob")
         screen = visit(f"{venue.site.url}/hall/")
         expect(screen.get_by_role("list", name="Tables")).to_contain_text("Rude v Bob")

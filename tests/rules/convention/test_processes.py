@@ -1,14 +1,13 @@
 """Two `slamcup table` processes, each with a data folder of its own, on one real Mosquitto."""
 
-import json
 import os
 from contextlib import contextmanager
 from types import SimpleNamespace
 
 import httpx
-from websockets.sync.client import connect
 
 from rules.convention.names import who_is
+from support.feeds import bodies, latest, watching
 from support.programs import read_until, running
 from support.waiting import wait_until
 
@@ -31,7 +30,7 @@ def open_page(at):
 
 
 def overview(organiser):
-    return organiser.get("/hall/organiser/view").json()
+    return latest(organiser, "organiser", "/hall/organiser/feed")
 
 
 def tables(organiser):
@@ -57,8 +56,8 @@ def rule_a_duel(keeper, table):
 
 @contextmanager
 def state_of(device, table):
-    with connect(str(device.base_url.join(f"/t/{table}/feed")).replace("http", "ws", 1), proxy=None) as line:
-        yield (it["body"]["duel"] for text in line for it in json.loads(text) if it["channel"] == "state")
+    with watching(device, f"/t/{table}/feed") as batches:
+        yield (state["duel"] for state in bodies(batches, "state"))
 
 
 def test_one_page_runs_another_machines_table_and_misses_no_result(tmp_path, mosquitto):

@@ -19,7 +19,7 @@ async def hall_of(folder, broker, *tables):
     async with AsyncExitStack() as stack:
         store = stack.enter_context(Store(folder / f"{tables[0]}.db"))
         referees = [await stack.enter_async_context(Referee(table, broker, store)) for table in tables]
-        fed = [(referee, Feed(referee)) for referee in referees]
+        fed = [(referee, Feed(referee.now)) for referee in referees]
         yield await stack.enter_async_context(hall.open_hall(fed, store, broker, "http://here", True))
 
 
@@ -41,7 +41,7 @@ def test_a_newcomer_is_sent_the_whole_past_and_notices_a_silent_table(tmp_path, 
                 await until(lambda: "corral" in second.tables)
             monkeypatch.setattr(sync, "SILENT_AFTER_S", 0)
             await until(lambda: "corral" not in second.tables)
-            return await overview.overview(second, organiser=True)
+            return (await overview.overview(second, {})).model_dump(mode="json")
 
     shown = asyncio.run(story())
     assert (shown["leaders"][0]["name"], shown["leaders"][0]["wins"]) == ("Ann", 250)

@@ -1,8 +1,6 @@
-"""The server's doors: who gets in, what they may send, and what the feed gives them."""
+"""The server's doors: who gets in, and what they may send."""
 
 import asyncio
-import base64
-import json
 import signal
 import socket
 from types import SimpleNamespace
@@ -10,17 +8,14 @@ from urllib.parse import urlsplit
 
 import httpx
 import pytest
-from websockets.exceptions import ConnectionClosed, InvalidStatus
+from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from rules.errors import RulesError
 from rules.store.store import Store
-from rules.web import limits, server
+from rules.web import server
 from rules.web.settings import WebSettings
-from rules.wire.public import Announcement
 from support.served import Venue
-
-JPEG = b"\xff\xd8\xff a picture"
 
 
 @pytest.fixture(scope="module")
@@ -33,17 +28,6 @@ def venue(tmp_path_factory):
 def web(venue):
     with httpx.Client(base_url=venue.site.url, trust_env=False) as client:
         yield client
-
-
-def listen(venue, **options):
-    return connect(f"{venue.stage_url.replace('http', 'ws')}feed", proxy=None, max_size=None, **options)
-
-
-def news(page, channel):
-    while True:
-        for item in json.loads(page.recv(20)):
-            if item["channel"] == channel:
-                return item["body"]
 
 
 def test_the_front_door_leads_to_the_only_table(web):
@@ -81,8 +65,15 @@ def test_another_site_cannot_use_the_keepers_cookie(venue, web, origin):
     say = {"name": "Ed", "say": ""}
     assert web.post("/sound/say-as", json=say, headers={"origin": origin}).status_code == 403
     assert web.post("/sound/say-as", json=say, headers={"origin": venue.site.url}).status_code == 200
+    assert web.get("/t/saloon/feed", headers={"origin": origin}).status_code == 403
+    cookie = {"cookie": web.build_request("GET", "/").headers["cookie"]}
     with pytest.raises(InvalidStatus, match="403"):
-        listen(venue, origin=origin)
+        connect(
+            f"{venue.stage_url.replace('http', 'ws')}play/socket",
+            proxy=None,
+            origin=origin,
+            additional_headers=cookie,
+        )
 
 
 @pytest.mark.parametrize(
@@ -103,7 +94,7 @@ def test_it_answers_only_to_its_own_names(web, host, status):
 
 def test_a_body_past_the_limit_is_refused_unread(venue, web):
     with socket.create_connection(("127.0.0.1", urlsplit(venue.site.url).port)) as client:
-        length = limits.MAX_BODY_BYTES + 1
+        length = venue.site.limits.body_bytes + 1
         client.sendall(
             b"POST /sound/say-as HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n" % length
         )
@@ -116,61 +107,6 @@ def test_bad_json_gets_one_clear_error(venue, web):
     refused = web.post("/sound/say-as", json={"name": "Ed"})
     assert (refused.status_code, refused.json()["error"]) == (400, "Say: missing; fill it in.")
     assert [fault["path"] for fault in refused.json()["faults"]] == [["say"]]
-
-
-def test_floods_are_refused_while_others_watch_on(tmp_path, monkeypatch):
-    monkeypatch.setattr(limits, "CHANGES_PER_S", 1)
-    monkeypatch.setattr(limits, "SOCKET_MESSAGES_PER_S", 1)
-    monkeypatch.setattr(limits, "MAX_SOCKETS_PER_ADDRESS", 2)
-    with Venue(tmp_path, seats=0) as venue, httpx.Client(base_url=venue.site.url, trust_env=False) as web:
-        assert 429 in {web.post("/sound/say-as").status_code for _ in range(10)}
-        assert web.get("/tables").status_code == 200
-        with listen(venue) as quiet, listen(venue) as chatty:
-            with pytest.raises(InvalidStatus):
-                listen(venue)
-            with pytest.raises(ConnectionClosed, match="messages a second"):  # noqa: PT012
-                for _ in range(10):
-                    chatty.send('{"do": "release"}')
-                news(chatty, "nothing")
-            assert news(quiet, "state")["table"] == "saloon"
-
-
-@pytest.mark.parametrize(
-    ("message", "code"), [('{"do": "abandon"}', 1008), (b"\0", 1008), ("x" * 16_001, 1009)], ids=range(3)
-)
-def test_a_spectator_can_only_listen(venue, message, code):
-    venue.start()
-    with listen(venue) as page:
-        page.send(message)
-        with pytest.raises(ConnectionClosed) as closed:
-            news(page, "nothing")
-    assert closed.value.rcvd.code == code
-    assert venue.duel.asks
-
-
-def test_a_latecomer_gets_the_state_and_no_old_calls(venue, web):
-    gary, ed = venue.start()
-    venue.slam(gary, ed)
-    venue.lift(gary, 40, 7, picture=base64.b64encode(JPEG).decode())
-    with listen(venue) as page:
-        greeting = {item["channel"]: item["body"] for item in json.loads(page.recv(20))}
-    assert set(greeting) == {"clock", "seats", "state"}
-    _, thrown = greeting["state"]["duel"]["answers"]
-    assert thrown["value"] == [40, 7]
-    assert web.get(f"/t/saloon/pictures/{thrown['picture']}").content == JPEG
-    assert web.get("/t/saloon/pictures/unknown").status_code == 404
-
-
-def test_a_spectator_who_stops_reading_holds_nobody_up(venue):
-    stuck = socket.socket()
-    stuck.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
-    stuck.connect(("127.0.0.1", urlsplit(venue.site.url).port))
-    with listen(venue, sock=stuck, max_queue=1, close_timeout=0), listen(venue) as keen:
-        news(keen, "state")
-        for number in range(60):  # 15 MB, which is more than the stuck one's buffers can hold.
-            told = Announcement(id=str(number), duel="d", game="g", kind="k", text="x" * 250_000)
-            venue.call(venue.site.tables["saloon"].feed.publish, told)
-            assert news(keen, "announce")["id"] == str(number)
 
 
 def serving(tmp_path, settings, look=lambda site: site):

@@ -14,11 +14,12 @@ from rules.games.catalogue import games
 from rules.referee.commands import Abandon, Correct, Start, Undo
 from rules.wire.public import Player
 from support.browser import PHONE, serious_faults
+from support.console import BAD_WIFI
 from support.served import Venue
 from support.table import fighter, showdown
 
 # Headless Chromium has no loudspeaker and no voice, so these note what would have been heard.
-EARS = """
+RECORD_SOUND = """
 window.heard = { speech: [], effects: 0, awake: 0 };
 speechSynthesis.speak = (line) => { heard.speech.push(line.text); setTimeout(() => line.onend?.({})); };
 AudioBufferSourceNode.prototype.start = () => heard.effects++;
@@ -26,17 +27,12 @@ navigator.wakeLock.request = async () => (heard.awake++, { release() {} });
 const play = HTMLMediaElement.prototype.play;
 HTMLMediaElement.prototype.play = function () { if (this.src) window.music = this; return play.call(this); };
 """
-SOCKETS = """
-window.sockets = [];
-WebSocket = class extends WebSocket {
-  constructor(url) { super(window.cut ? `${url}-is-cut` : url); sockets.push(this); }
-};
-"""
+
 # Everything that each part has ever shown, since a beat may pass between two looks.
 WATCH = """
 window.shown = [];
 new MutationObserver(() => shown.push(document.body?.innerText))
-  .observe(document, { subtree: true, childList: true });
+  .observe(document, { subtree: true, childList: true, characterData: true });
 """
 
 
@@ -136,18 +132,18 @@ def test_a_burst_is_told_in_order_and_a_new_call_cuts_it_short(venue, visit):
 
 def test_a_page_that_reloads_or_drops_comes_back_to_the_duel(venue, visit):
     gary, ed = venue.start(window_s=30)
-    page = visit(venue.stage_url, script=SOCKETS)
+    page = visit(venue.stage_url, script=BAD_WIFI)
     venue.slam(gary)
     page.reload()
     expect(page.locator("#banner")).to_contain_text("Gary draws first!")
     expect(page.get_by_role("timer")).to_be_visible()
 
-    page.evaluate("window.cut = true; sockets.at(-1).close()")
+    page.evaluate("wifi.cut()")
     expect(page.get_by_role("alert")).to_contain_text("The wire is down")
     venue.slam(ed)
     venue.lift(gary, 90, 1)
     venue.lift(ed, 90, 2)
-    page.evaluate("window.cut = false")
+    page.evaluate("wifi.down = false")
     expect(page.locator("#shots strong")).to_have_text(["Miss", "Miss"])
     expect(page.get_by_role("alert")).to_be_hidden()
     venue.command(Undo())
@@ -160,7 +156,10 @@ def test_a_page_that_reloads_or_drops_comes_back_to_the_duel(venue, visit):
 def test_one_screen_speaks_and_a_correction_says_only_the_new_result(tmp_path, visit):
     (tmp_path / "Tune.WAV").write_bytes(sounds.wav("twang"))
     with Venue(tmp_path, music=tmp_path, say_as={"Gary": "Gair-ee"}) as venue:
-        television, phone = visit(venue.stage_url, script=EARS), visit(venue.stage_url, PHONE, script=EARS)
+        television, phone = (
+            visit(venue.stage_url, script=RECORD_SOUND),
+            visit(venue.stage_url, PHONE, script=RECORD_SOUND),
+        )
         gary, ed = venue.start(showdown(fighter("Gary", dex=14, skill=65), fighter("Ed", hp=3)))
         expect(television.locator("#banner")).to_contain_text("Facedown")
         assert television.evaluate("heard") == {"speech": [], "effects": 0, "awake": 0}

@@ -3,14 +3,14 @@
 from fastapi import APIRouter
 from fastapi.responses import Response
 
-from rules.web.routes.console import duel, history, kit, line_up, odds, roster
+from rules.web.routes.console import catalogue, duel, history, preview, roster
 from rules.web.site import KEEPER_ONLY, ThisTable, page
 
 router = APIRouter(prefix="/t/{table}/keeper")
-for part in (duel, history, kit, line_up, odds, roster):
+for part in (catalogue, duel, history, preview, roster):
     router.include_router(part.router, dependencies=[KEEPER_ONLY])
 
 
 @router.get("")
 async def console(_at: ThisTable) -> Response:
-    return page("keeper/keeper.html")
+    return page("console")

@@ -1,10 +1,10 @@
 """Past duels: their list, their evidence and their exports."""
 
 from collections.abc import AsyncIterator
-from typing import Any
 
 from fastapi import APIRouter, HTTPException
 from fastapi.responses import PlainTextResponse, Response, StreamingResponse
+from pydantic import BaseModel
 
 from rules.outputs import export
 from rules.store.entries import Given, Told
@@ -17,20 +17,33 @@ CSV_ROWS_AT_ONCE = 200  # Few enough that a live duel never waits on the export.
 router = APIRouter()
 
 
+class HistoryRow(BaseModel):
+    id: str
+    title: str
+    started: float
+    fighters: list[str]
+    result: str
+
+
+class HistoryPage(BaseModel):
+    duels: list[HistoryRow]
+    more: bool
+
+
 @router.get("/history")
-async def history(site: ThisSite, at: ThisTable, before: str | None = None) -> dict[str, Any]:
+async def history(site: ThisSite, at: ThisTable, before: str | None = None) -> HistoryPage:
     duels = await site.store.journal.duels(at.referee.table, PAGE + 1, before)
     rows = [
-        {
-            "id": duel.id,
-            "title": export.title(duel),
-            "started": duel.started,
-            "fighters": [player.name for player in duel.players],
-            "result": export.result(duel),
-        }
+        HistoryRow(
+            id=duel.id,
+            title=export.title(duel),
+            started=duel.started,
+            fighters=[player.name for player in duel.players],
+            result=export.result(duel),
+        )
         for duel in duels[:PAGE]
     ]
-    return {"duels": rows, "more": len(duels) > PAGE}
+    return HistoryPage(duels=rows, more=len(duels) > PAGE)
 
 
 @router.get("/history/{duel}")

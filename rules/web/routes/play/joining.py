@@ -4,6 +4,7 @@ from urllib.parse import urlsplit
 
 from fastapi import APIRouter, Request
 from fastapi.responses import Response
+from pydantic import BaseModel
 
 from rules.store.documents import Collection
 from rules.validation import Strict
@@ -24,10 +25,15 @@ class PhoneCount(Strict):
 PHONES = Collection("phones", PhoneCount, "the count of phones at {name}")
 
 
+class Invitation(BaseModel):
+    url: str
+    reachable: bool  # From another device.
+
+
 @router.get("/keeper/invitation", dependencies=[KEEPER_ONLY])
-async def invitation(passes: ThesePasses, seat: SeatId | None = None) -> dict[str, str | bool]:
+async def invitation(passes: ThesePasses, seat: SeatId | None = None) -> Invitation:
     reachable = urlsplit(passes.site.url).hostname not in ("127.0.0.1", "::1", "localhost")
-    return {"url": passes.link(seat), "reachable": reachable}
+    return Invitation(url=passes.link(seat), reachable=reachable)
 
 
 @router.get("/keeper/invitation.svg", dependencies=[KEEPER_ONLY])

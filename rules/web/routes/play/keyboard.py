@@ -16,7 +16,7 @@ def play_url(site: Site, table: str) -> str:
 
 @router.get("")
 async def host(_at: ThisTable) -> Response:
-    return page("play/host.html")
+    return page("play")
 
 
 @router.get("/key/{secret}")
@@ -25,5 +25,5 @@ async def become_host(secret: str, site: ThisSite, at: ThisTable) -> Response:
 
 
 @router.websocket("/socket", dependencies=[KEEPER_ONLY])
-async def cups(socket: WebSocket, at: ThisTable) -> None:
-    await serve_seats(socket, at, "keyboard", ("a", "l"))
+async def cups(socket: WebSocket, site: ThisSite, at: ThisTable) -> None:
+    await serve_seats(socket, site, at, "keyboard", ("a", "l"))

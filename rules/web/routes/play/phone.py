@@ -5,33 +5,39 @@ from typing import Annotated
 
 from fastapi import APIRouter, Body, HTTPException, WebSocket
 from fastapi.responses import Response
+from pydantic import BaseModel
 
 from rules.errors import RulesError
 from rules.referee.commands import Again, Answer, Command, Entering, Roll
 from rules.web.passes import MySeat, is_phone
 from rules.web.routes.play.touch import serve_seats
-from rules.web.site import ServedTable, ThisTable, page
+from rules.web.site import ServedTable, ThisSite, ThisTable, page
 from rules.wire.public import Asking
 
 router = APIRouter(prefix="/cup")
 
 
+class OwnSeat(BaseModel):
+    seat: str
+    touch: bool  # The phone itself is the cup.
+
+
 @router.get("")
 async def phone(_at: ThisTable) -> Response:
-    return page("play/phone.html")
+    return page("phone")
 
 
 @router.get("/seat")
-async def whose(seat: MySeat) -> dict[str, str | bool]:
-    return {"seat": seat, "touch": is_phone(seat)}
+async def whose(seat: MySeat) -> OwnSeat:
+    return OwnSeat(seat=seat, touch=is_phone(seat))
 
 
 @router.websocket("/socket")
-async def cup(socket: WebSocket, at: ThisTable, seat: MySeat) -> None:
+async def cup(socket: WebSocket, site: ThisSite, at: ThisTable, seat: MySeat) -> None:
     if not is_phone(seat):
         raise HTTPException(403, "That seat has a real cup.")
     hub, name = seat.split("/")
-    await serve_seats(socket, at, hub, (name,))
+    await serve_seats(socket, site, at, hub, (name,))
 
 
 @router.post("/command")

@@ -7,7 +7,7 @@ from fastapi import WebSocket
 from pydantic import Field, TypeAdapter, ValidationError
 from starlette.status import WS_1008_POLICY_VIOLATION
 
-from rules.web.site import ServedTable
+from rules.web.site import ServedTable, Site
 from rules.wire.message import Part
 from rules.wire.seats import Pulse, Reveal, Slam
 
@@ -32,10 +32,12 @@ _ITEM: TypeAdapter[_Pulse | _Slam | _Reveal] = TypeAdapter(
 )
 
 
-async def serve_seats(socket: WebSocket, at: ServedTable, hub: str, seats: Collection[str]) -> None:
-    async with at.feed.connect(socket) as line:
-        with at.referee.attach(hub, line.send) as receive:
-            async for text in line:
+async def serve_seats(
+    socket: WebSocket, site: Site, at: ServedTable, hub: str, seats: Collection[str]
+) -> None:
+    async with site.watchers.socket(at.feed, socket) as (watcher, texts):
+        with at.referee.attach(hub, watcher.send) as receive:
+            async for text in texts:
                 received = at.referee.now()
                 message = _read(text, seats)
                 if message is None:

@@ -13,6 +13,7 @@ from rules.web.routes.hall import organiser_url
 from rules.web.routes.walk_up import kiosk_url
 from rules.wire.public import Announcement
 from support.console import client, passes
+from support.feeds import latest
 from support.hall import brisk, visitor  # noqa: F401
 from support.served import Venue
 from support.waiting import wait_until
@@ -29,7 +30,7 @@ def venue(tmp_path):
 
 
 def overview(device):
-    return device.get(device.base_url.join("/hall/view")).json()
+    return latest(device, "hall", "/hall/feed")
 
 
 def scores(device):
@@ -78,7 +79,7 @@ def test_names_and_places_are_limited(venue, monkeypatch):
         assert "nothing invisible" in refusal(join("Cat\u202e"))
         assert "a letter or a digit" in refusal(join("..."))
         half = phone.post("queue/place", content=rb'{"name": "a\ud800"}', headers=JSON)
-        assert "unicode" in refusal(half)
+        assert "cannot be stored" in refusal(half)
         assert "has that name" in refusal(join(" \uff21NN "))
         assert "no such fighter" in refusal(join("Cat", fighter="Godzilla"))
         assert "a place already" in refusal(ann.post("queue/place", json={"name": "Annie"}))
@@ -110,7 +111,7 @@ def test_nobody_but_the_organiser_can_change_the_hall(venue):
             tried = [device.post(f"{organiser_page}/{deed}", json=body) for deed, body in deeds.items()]
             tried += [
                 device.get(url)
-                for url in (organiser_page, f"{organiser_page}/view", f"{venue.site.url}/hall/key/guess")
+                for url in (organiser_page, f"{organiser_page}/feed", f"{venue.site.url}/hall/key/guess")
             ]
             tried += [
                 device.post(path, json={"do": "abandon"}) for path in ("keeper/command", "kiosk/command")
@@ -171,8 +172,7 @@ def test_dice_stay_covered_and_only_their_thrower_confirms_them(venue, monkeypat
         venue.call(lambda: anns.lift(70, 3, doubted=[1]))  # A hub that speaks too soon.
         venue.slam(bobs)
         venue.until(lambda: venue.duel.phase == "asking")
-        with socket_of(kiosk, "feed") as line:
-            (duel,) = (it["body"]["duel"] for it in json.loads(line.recv()) if it["channel"] == "state")
+        duel = latest(kiosk, "state")["duel"]
         assert [(ask["by"], ask["guess"]) for ask in duel["asks"]] == [("cup", [])] * 2
         venue.lift(anns, 70, 3, doubted=[1])
         venue.lift(bobs, 20, 8, doubted=[1])

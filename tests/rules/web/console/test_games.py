@@ -77,10 +77,10 @@ def test_a_sixth_games_form_gives_what_its_model_takes(venue, visit):
     expect(page.get_by_role("alert")).to_be_visible()
     page.evaluate(
         """async (schema) => {
-          const { drawWith, patch } = await import("/static/controls/view.js");
-          const { fields } = await import("/static/keeper/schema-form.js");
+          const { showPage } = await import("/static/lib/render.js");
+          const { schemaFields } = await import("/static/lib/schema-form.js");
           window.setup = {};
-          drawWith(() => patch(document.body, fields(schema, schema, setup, (key, it) => (setup[key] = it))));
+          showPage(() => schemaFields(schema, schema, setup, (key, it) => (setup[key] = it)));
         }""",
         Derby.model_json_schema(),
     )

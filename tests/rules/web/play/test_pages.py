@@ -173,7 +173,7 @@ def test_a_cup_never_vouches_for_a_time_that_it_may_yet_slam_before(venue, visit
     page = visit(venue.stage_url + "cup")
     seen = page.evaluate(
         """async () => {
-          const { Cup } = await import("/static/play/cup.js");
+          const { Cup } = await import("/static/lib/seat/cup.js");
           const play = (moves) => {
             const seen = [];
             const cup = new Cup("cup", (channel, { earliest }) => seen.push([channel, earliest ?? null]));

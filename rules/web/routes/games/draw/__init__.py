@@ -1,0 +1,1 @@
+"""Draw!'s line-up and odds."""

@@ -1,0 +1,24 @@
+// A showdown with nothing to set up and no Keeper, as the play page starts it.
+
+import { request } from "../../lib/request.js";
+
+/**
+ * @param {Api.Sheet[]} sheets
+ * @param {(string | null)[]} seats One for each sheet. Null where the referee plays.
+ * @param {{ typed: boolean, bell: boolean }} options
+ */
+export async function startQuickDuel(sheets, seats, { typed, bell }) {
+  /** @type {Sent.Player[]} */
+  const players = sheets.map(({ name }, place) => {
+    const seat = seats[place];
+    const dice = typed && seat ? "typed" : "rolled";
+    return { name, seat, dice, owns: [4, 6, 8, 10], follow_ups: dice === "typed" ? "thrown" : "rolled" };
+  });
+  const ground = { distance_yards: 10, after_round: "auto", settings: { bell } };
+  const { setup } = await request("POST keeper/line-up", {
+    body: { picks: sheets.map((sheet) => ({ sheet })), ground },
+  });
+  await request("POST keeper/command", {
+    body: { do: "start", game: "draw", setup, players, keeper: false },
+  });
+}

@@ -1,0 +1,20 @@
+// Joins the feed and the pacer, for any page that shows a duel to an audience.
+
+import { Pacer } from "./pacer.js";
+import { toldDuel } from "./told-duel.js";
+
+/** @import { Feed } from "../feed.js" */
+/** @import { Beat } from "./pacer.js" */
+/** @import { ToldDuel } from "./told-duel.js" */
+
+/**
+ * Calls `onBeat` as each announcement is told. Gives a function for the duel as told, which is null between duels.
+ * @param {Feed} feed
+ * @param {(beat: Beat, cue: Api.Cue) => void} onBeat
+ */
+export function followDuel(feed, onBeat) {
+  const pacer = new Pacer(feed, onBeat);
+  /** @type {ToldDuel | null} */
+  let told = null;
+  return () => (told = toldDuel(feed, pacer, told));
+}

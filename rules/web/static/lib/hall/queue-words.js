@@ -1,0 +1,75 @@
+// What the stage, the kiosk and a visitor's phone all say about the queue.
+
+import { redrawWithin } from "../render.js";
+import { listed } from "../words.js";
+
+/** @import { Feed } from "../feed.js" */
+
+/** @param {string} seat @param {string[]} others */
+const cupName = (seat, others) => {
+  const [hub, name] = seat.split("/");
+  return others.some((other) => other !== seat && other.endsWith(`/${name}`)) ? `${hub} ${name}` : name;
+};
+
+/**
+ * "the red cup", or "the north cup" where each hub calls its seat the same.
+ * @param {string} seat
+ * @param {Feed} feed
+ */
+export function theCup(seat, feed) {
+  const real = feed.seats.filter(({ link }) => link !== "touch").map(({ id }) => id);
+  return `the ${cupName(seat, real).replace(/ ?\bcup$/, "")} cup`.replace("  ", " ");
+}
+
+/** @param {Api.Lobby} lobby */
+export function stepsOfPlay({ cups }) {
+  return [
+    ["Rattle", cups ? "Give your cup a good shake." : "Hold the cup on your phone."],
+    ["Wait for the bell", "Jump it, and you fire last."],
+    ["Slam", cups ? "Cup down! The first to land gets +5." : "Let go! The first to land gets +5."],
+    ["Lift", cups ? "The dice say who hits." : "Tap. The dice say who hits."],
+  ];
+}
+
+/** @param {number} until @param {Feed} feed */
+export function secondsLeft(until, feed) {
+  redrawWithin(250);
+  return Math.max(0, Math.ceil(until - feed.now()));
+}
+
+/**
+ * The call between duels: a headline, and a line under it.
+ * @param {Api.Lobby} lobby
+ * @param {Feed} feed
+ */
+export function lobbyCall(lobby, feed) {
+  const { match, queue, free, reserved, until, cups } = lobby;
+  const rattle =
+    free.length > 0 && `pick up ${free.length > 1 ? "a cup" : theCup(free[0], feed)} and rattle it`;
+  if (match.length) {
+    const how = cups > 1 ? "Come to the table, and rattle a cup" : "Scan the code, and pick your name";
+    return [
+      match.map(({ name }) => name).join(" v "),
+      `Your match is called. ${how}${until ? `: ${secondsLeft(until, feed)} s` : ""}.`,
+    ];
+  }
+  const takes = queue
+    .filter(({ who }) => reserved[who])
+    .map(({ who, name }) => `${name} takes ${theCup(reserved[who], feed)}`);
+  if (queue.length > 1)
+    return [
+      `Next: ${queue[0].name} v ${queue[1].name}`,
+      takes.length ? `${listed(takes)}.` : "Get your phones out.",
+    ];
+  if (queue.length && until) {
+    const how = rattle ? `Scan the code, or ${rattle}` : "Scan the code";
+    return [
+      `Who will face ${queue[0].name}?`,
+      `${[...takes, how].join(". ")}. The referee steps in after ${secondsLeft(until, feed)} s.`,
+    ];
+  }
+  return [
+    "Step right up!",
+    rattle ? `Scan the code, or just ${rattle}.` : "Scan the code, and find out how fast you are.",
+  ];
+}

@@ -1,0 +1,128 @@
+// Requests to the table, and the one place where their refusals are shown.
+
+import { el, redraw } from "./render.js";
+
+const TIMEOUT_MS = 60_000; // The odds can take this long on a Raspberry Pi.
+
+/** The table's own path, such as "/t/saloon/". It is empty on the hall's pages. */
+export const TABLE = location.pathname.match(/^\/t\/[^/]+\//)?.[0] ?? "";
+
+/** @param {string} id */
+export const pictureUrl = (id) => `${TABLE}pictures/${encodeURIComponent(id)}`;
+
+/** A request that failed, in words for the user. */
+export class Refusal extends Error {}
+
+/**
+ * `request("GET keeper/history/{duel}", { params: { duel } })`. A relative path starts at the table. `params`
+ * fill the path, and then the query. `body` is sent as JSON, and `file` as it is. Throws a Refusal.
+ * @template {keyof Api.Routes} R
+ * @param {R} route
+ * @param {Api.Routes[R]["takes"]} given
+ * @returns {Promise<Api.Routes[R]["reply"]>}
+ */
+export async function request(route, ...given) {
+  const [method, template] = route.split(" ");
+  const {
+    params = {},
+    body,
+    file,
+  } = /** @type {{ params?: object, body?: unknown, file?: Blob }} */ (given[0] ?? {});
+  const query = new URLSearchParams(Object.entries(params).filter(([, value]) => value != null));
+  const path = template.replace(/{(\w+)}/g, (_, name) => {
+    const value = query.get(name) ?? "";
+    query.delete(name);
+    return encodeURIComponent(value);
+  });
+  const url = `${path.startsWith("/") ? "" : TABLE}${path}${String(query) && `?${query}`}`;
+  const sent =
+    body === undefined
+      ? { body: file }
+      : { body: JSON.stringify(body), headers: { "content-type": "application/json" } };
+  const response = await fetch(url, { method, signal: AbortSignal.timeout(TIMEOUT_MS), ...sent }).catch(
+    () => {
+      throw new Refusal("The table does not answer. Check the Wi-Fi, then try again.");
+    },
+  );
+  const answer = await response.json().catch(() => null);
+  if (!response.ok) throw new Refusal(answer?.error ?? `The table failed (${response.status}).`);
+  return answer;
+}
+
+/**
+ * Runs `work`, and gives its result. If it is refused, `refused(message)` is called. Then the page is redrawn.
+ * @template T
+ * @param {() => T | Promise<T>} work
+ * @param {(message: string) => void} [refused]
+ */
+export async function attempt(work, refused) {
+  try {
+    return await work();
+  } catch (fault) {
+    if (!(fault instanceof Refusal)) throw fault;
+    refused?.(fault.message);
+    return undefined;
+  } finally {
+    redraw();
+  }
+}
+
+/** @type {string | null} */
+let complaint = null;
+
+export function clearComplaint() {
+  complaint = null;
+}
+
+/**
+ * For what the user has asked for: a refusal stays in `complaintView` until they do something else.
+ * @template T
+ * @param {() => T | Promise<T>} work
+ */
+export function act(work) {
+  clearComplaint();
+  return attempt(work, (message) => (complaint = message));
+}
+
+export const complaintView = () =>
+  complaint &&
+  el(
+    "div.complaint",
+    { role: "alert" },
+    el("p", {}, complaint),
+    el("button", { type: "button", onClick: clearComplaint, "aria-label": "Dismiss" }, "×"),
+  );
+
+/**
+ * The server's answer to a question that changes as the user types. One request is out at a time.
+ * @template Question, Answer
+ */
+export class LatestAnswer {
+  /** @type {Answer | null} The last good answer, which stands while the next is fetched. */
+  value = null;
+  /** @type {string | null} */
+  error = null;
+  #asked = "";
+  #busy = false;
+
+  /** @param {(question: Question) => Promise<Answer>} fetch */
+  constructor(fetch) {
+    this.fetch = fetch;
+  }
+
+  /**
+   * It asks again whenever the question, or anything else that is given, has changed.
+   * @param {Question} question
+   * @param {unknown[]} others
+   */
+  to(question, ...others) {
+    const key = JSON.stringify([question, others]);
+    if (key !== this.#asked && !this.#busy) {
+      [this.#asked, this.#busy] = [key, true];
+      const work = async () =>
+        ([this.value, this.error, this.#busy] = [await this.fetch(question), null, false]);
+      attempt(work, (message) => ([this.error, this.#busy] = [message, false]));
+    }
+    return this;
+  }
+}

@@ -1,0 +1,243 @@
+// A form from a JSON Schema as pydantic writes it, so that a new game needs no page of its own.
+
+import { el } from "./render.js";
+import { button, fold, labelled, menu, note, numberBox, textBox, tick, unlessFocused } from "./widgets.js";
+import { capital } from "./words.js";
+
+/** @import { Child } from "./render.js" */
+/** @import { Options, Setter } from "./widgets.js" */
+
+/**
+ * @typedef {object} Schema
+ * @property {string} [$ref]
+ * @property {Record<string, Schema>} [$defs]
+ * @property {Schema[]} [anyOf]
+ * @property {string} [type]
+ * @property {string} [title]
+ * @property {string} [description]
+ * @property {unknown} [default]
+ * @property {unknown} [const]
+ * @property {unknown[]} [enum]
+ * @property {Record<string, Schema>} [properties]
+ * @property {Schema | true} [additionalProperties]
+ * @property {Schema} [items]
+ * @property {Schema[]} [prefixItems]
+ * @property {number} [minItems]
+ * @property {number} [maxItems]
+ * @property {number} [minimum]
+ * @property {number} [maximum]
+ * @property {number} [maxLength]
+ * @property {boolean} [optional] Ours: it may be null.
+ */
+/** @typedef {any} FormValue Its shape is known only from its schema, as the page runs. */
+
+/**
+ * Follows a reference, and takes "or null" off an optional.
+ * @param {Schema} root
+ * @param {Schema} schema
+ * @returns {Schema}
+ */
+function resolve(root, schema) {
+  const { $ref, anyOf, ...own } = schema;
+  if ($ref)
+    return resolve(root, {
+      ...root.$defs?.[$ref.replace("#/$defs/", "")],
+      title: undefined,
+      description: undefined,
+      ...own,
+    });
+  const kinds = anyOf?.filter((kind) => kind.type !== "null");
+  if (kinds?.length === 1) return resolve(root, { ...kinds[0], ...own, optional: true });
+  return "const" in own ? { ...own, enum: [own.const] } : own;
+}
+
+/**
+ * A value to start from.
+ * @param {Schema} root
+ * @param {Schema} unresolved
+ * @returns {FormValue}
+ */
+export function blank(root, unresolved) {
+  const schema = resolve(root, unresolved);
+  if ("default" in schema) return structuredClone(schema.default);
+  if (schema.enum) return schema.enum[0];
+  if (schema.properties) {
+    return Object.fromEntries(
+      Object.entries(schema.properties).map(([name, part]) => [name, blank(root, part)]),
+    );
+  }
+  if (schema.type === "array")
+    return Array.from({ length: schema.minItems ?? 0 }, (_, n) => blank(root, itemOf(schema, n)));
+  const least = schema.minimum ?? 0;
+  return { string: "", boolean: false, object: {}, integer: least, number: least }[schema.type ?? ""] ?? null;
+}
+
+/** @param {Schema} schema @param {number} place */
+const itemOf = (schema, place) => schema.prefixItems?.[place] ?? schema.items ?? {};
+
+/**
+ * A title that pydantic made from the field's name has too many capitals.
+ * @param {string} name
+ * @param {Schema} schema
+ */
+function titleOf(name, { title }) {
+  const words = name.replaceAll("_", " ");
+  return title && title !== words.replace(/\b\w/g, capital) ? title : capital(words);
+}
+
+/**
+ * @param {Schema} root
+ * @param {Schema} schema
+ * @param {FormValue[]} items
+ * @param {Setter<FormValue>} set
+ * @param {string} label
+ * @returns {Child}
+ */
+function listForm(root, schema, items, set, label) {
+  /** @param {FormValue} value @param {number} place */
+  const item = (value, place) => {
+    const part = resolve(root, itemOf(schema, place));
+    const name = (typeof value?.name === "string" && value.name) || `No. ${place + 1}`;
+    /** @type {Setter<FormValue>} */
+    const setItem = (changed) => set(items.with(place, changed));
+    const removable = items.length > (schema.minItems ?? 0);
+    const remove =
+      removable && button("Remove", () => set(items.toSpliced(place, 1)), { "aria-label": `Remove ${name}` });
+    if (!part.properties) return el("div.item", {}, control(root, part, value, setItem, name), remove);
+    return fold(
+      name,
+      schemaFields(root, part, value, (key, changed) => setItem({ ...value, [key]: changed })),
+      remove,
+    );
+  };
+  const add = () => set([...items, blank(root, itemOf(schema, items.length))]);
+  const roomy = items.length < (schema.maxItems ?? Infinity);
+  return [items.map(item), roomy && button("Add another", add, { "aria-label": `Add another to ${label}` })];
+}
+
+/**
+ * @param {Schema} root
+ * @param {Schema} schema
+ * @param {FormValue} table
+ * @param {Setter<FormValue>} set
+ * @param {string} label
+ * @returns {Child}
+ */
+function tableForm(root, schema, table, set, label) {
+  const entries = Object.entries(table);
+  const part = schema.additionalProperties === true ? {} : (schema.additionalProperties ?? {});
+  /** @param {number} place @param {[string, FormValue][]} entry */
+  const put = (place, ...entry) => set(Object.fromEntries(entries.toSpliced(place, 1, ...entry)));
+  return [
+    entries.map(([key, value], place) => [
+      el(
+        "div.item",
+        {},
+        labelled(
+          `Name ${place + 1}`,
+          textBox(key, (name) => put(place, [name, value])),
+        ),
+        button("Remove", () => put(place), { "aria-label": `Remove ${key}` }),
+      ),
+      control(root, resolve(root, part), value, (changed) => put(place, [key, changed]), key || "Its value"),
+    ]),
+    button("Add another", () => set({ ...table, "": blank(root, part) }), {
+      "aria-label": `Add another to ${label}`,
+    }),
+  ];
+}
+
+/**
+ * @param {Schema} root
+ * @param {Schema} schema
+ * @param {FormValue} value
+ * @param {Setter<FormValue>} set
+ * @param {string} label
+ */
+function group(root, schema, value, set, label) {
+  if (value === null)
+    return button(`Add: ${label}`, () =>
+      set(blank(root, { type: schema.type, properties: schema.properties })),
+    );
+  /** @type {Child[]} */
+  const inside = [schema.description && note(schema.description)];
+  if (schema.properties)
+    inside.push(schemaFields(root, schema, value, (key, changed) => set({ ...value, [key]: changed })));
+  else inside.push((schema.type === "array" ? listForm : tableForm)(root, schema, value, set, label));
+  if (schema.optional) inside.push(button(`Remove: ${label}`, () => set(null)));
+  const asFold = schema.properties || (schema.maxItems && schema.minItems === schema.maxItems);
+  return asFold ? fold(label, inside) : el("fieldset.stack", {}, el("legend", {}, label), inside);
+}
+
+/**
+ * For a kind that has no control of its own. Whatever is not JSON is taken as text.
+ * @param {FormValue} value
+ * @param {Setter<FormValue>} set
+ */
+function anyBox(value, set) {
+  /** @param {string} text */
+  const read = (text) => {
+    try {
+      return JSON.parse(text);
+    } catch {
+      return text;
+    }
+  };
+  const ref = unlessFocused(typeof value === "string" ? value : JSON.stringify(value));
+  return el("input", { type: "text", ref, onInput: ({ currentTarget }) => set(read(currentTarget.value)) });
+}
+
+/** @param {Schema} schema @param {FormValue} value @param {Setter<FormValue>} set */
+function input(schema, value, set) {
+  if (schema.enum) {
+    /** @type {Options<unknown>} */
+    const options = schema.enum.map((option) => [option, capital(String(option))]);
+    return menu(schema.optional ? [[null, "None"], ...options] : options, value, set);
+  }
+  if (schema.type === "string") {
+    return textBox(value, (text) => set(text || !schema.optional ? text : null), {
+      maxlength: schema.maxLength,
+    });
+  }
+  if (schema.type !== "integer" && schema.type !== "number") return anyBox(value, set);
+  const [min, max] = [schema.minimum, schema.maximum];
+  return numberBox(value, set, { min, max, whole: schema.type === "integer", required: !schema.optional });
+}
+
+/**
+ * @param {Schema} root
+ * @param {Schema} schema
+ * @param {FormValue} value
+ * @param {Setter<FormValue>} set
+ * @param {string} label
+ * @returns {Child}
+ */
+function control(root, schema, value, set, label) {
+  if (schema.type === "boolean") return tick(label, value, set, schema.description);
+  if (schema.type === "object" || schema.type === "array") return group(root, schema, value, set, label);
+  return labelled(label, input(schema, value, set), schema.description);
+}
+
+/**
+ * An object's fields. `only` picks some of them, and gives each a label (or null, for the schema's own).
+ * @param {Schema} root
+ * @param {Schema} unresolved
+ * @param {FormValue} value
+ * @param {(name: string, value: FormValue) => unknown} setField
+ * @param {Record<string, string | null>} [only]
+ * @returns {Child[]}
+ */
+export function schemaFields(root, unresolved, value, setField, only) {
+  const { properties = {} } = resolve(root, unresolved);
+  return Object.keys(only ?? properties).map((name) => {
+    const schema = resolve(root, properties[name]);
+    const held = name in value ? value[name] : blank(root, properties[name]);
+    return control(
+      root,
+      schema,
+      held,
+      (changed) => setField(name, changed),
+      only?.[name] ?? titleOf(name, schema),
+    );
+  });
+}

@@ -1,0 +1,53 @@
+// A page's link to its table as a player: its touch seats, and the last thing that was announced.
+
+import { Feed, watch } from "../feed.js";
+import { redraw } from "../render.js";
+import { TABLE } from "../request.js";
+import { webSocket } from "../transports.js";
+import { PageHub } from "./hub.js";
+
+const UNPROBED_MS = 4500; // Longer than the feed takes to notice a dead link.
+
+/** What a player's page knows of its table. Only a page with touch seats takes a socket. */
+export class PlayerLink {
+  caption = "";
+  displaced = false; // Another tab has taken these seats.
+  #probed = performance.now();
+
+  /**
+   * `seats` are those that this page plays by touch. A player at a real cup has none.
+   * @param {string} socketPath
+   * @param {string} hub
+   * @param {string[]} seats
+   */
+  constructor(socketPath, hub, seats) {
+    this.feed = seats.length ? new Feed(webSocket(TABLE + socketPath)) : watch();
+    this.hub = new PageHub(hub, seats, this.feed);
+    this.feed.on("announce", ({ text }) => (this.caption = text));
+    if (seats.length) this.#watchProbes();
+  }
+
+  get duel() {
+    return this.feed.duel;
+  }
+
+  /** @param {string} seat */
+  playerAt(seat) {
+    return this.duel?.players.find((player) => player.seat === `${this.hub.name}/${seat}`);
+  }
+
+  /** Throws and choices that wait for somebody to enter them. */
+  get prompts() {
+    return this.duel?.asks.filter((asking) => asking.by !== "cup") ?? [];
+  }
+
+  #watchProbes() {
+    const probed = () => (this.#probed = performance.now());
+    this.feed.on("probe", probed).on("online", probed);
+    setInterval(() => {
+      const displaced = this.feed.online && performance.now() - this.#probed > UNPROBED_MS;
+      if (displaced !== this.displaced) redraw();
+      this.displaced = displaced;
+    }, 1000);
+  }
+}

@@ -1,0 +1,165 @@
+// The fight as it runs: what is wanted now comes first.
+
+import { consolePartsOf } from "../../games/console-parts.js";
+import { askView } from "../../lib/asks/ask.js";
+import { openDialog } from "../../lib/dialog.js";
+import { el } from "../../lib/render.js";
+import { act, request } from "../../lib/request.js";
+import { button, fold, note, primary } from "../../lib/widgets.js";
+import { capital, listed } from "../../lib/words.js";
+import { cardView, eventsView, statsView } from "./cards.js";
+import { answersView, undoButton } from "./corrections.js";
+import { verdictView } from "./evidence.js";
+import { playerForm, playerSummary } from "./players.js";
+import { rulingForm } from "./ruling.js";
+import { troubleAt } from "./seats.js";
+
+/** @import { ConsoleApp, Tab } from "./app.js" */
+/** @import { RulingDraft } from "./ruling.js" */
+
+const LATEST_EVENTS = 4;
+
+/** @param {ConsoleApp} app @param {Api.Player} player */
+const seatOf = (app, player) => app.seats.find(({ id }) => id === player.seat);
+/** @param {ConsoleApp} app @param {Api.Player} player */
+const trouble = (app, player) => player.seat && troubleAt(seatOf(app, player));
+
+/** @param {Api.Duel} duel */
+function headline({ phase, waiting_on: waiting, verdict, outcome, asks, bell_rung: rung }) {
+  if (outcome) return outcome.text;
+  if (phase === "readying") return `Waiting for ${listed(waiting)}`;
+  if (phase === "stalled") return `No word from the table of ${listed(waiting)}`;
+  if (phase === "window") return verdict?.first ? `${verdict.first} drew first` : "A dead heat";
+  if (phase !== "facedown") return null;
+  return asks.some(({ race }) => race?.bell) && !rung ? "Facedown: waiting for the bell" : "Facedown";
+}
+
+/** @param {ConsoleApp} app @param {Api.Player | undefined} player */
+function stanceOf(app, player) {
+  if (!player?.seat) return "played by the referee";
+  const seat = seatOf(app, player);
+  if (!seat?.online) return troubleAt(seat);
+  if (seat.cup_down) return "cup down";
+  return seat.ready ? "ready" : (seat.waiting_for ?? troubleAt(seat) ?? "not ready");
+}
+
+/** @type {{ key: string, draft: RulingDraft }} It starts afresh with each race, and each phase of one. */
+let unsent = { key: "", draft: {} };
+
+/** @param {ConsoleApp} app @param {Api.Duel} duel @param {Api.Asking} asking @param {Api.Race} race */
+function raceView(app, duel, asking, race) {
+  /** @param {Api.Throw} thrown */
+  const cup = ({ who, words }) => {
+    const stance = stanceOf(
+      app,
+      duel.players.find(({ name }) => name === who),
+    );
+    return el("li", {}, el("b", {}, who), `: ${stance}`, el("small", {}, `${capital(words)}.`));
+  };
+  const slammed = duel.verdict?.slams.map(({ who }) => who) ?? [];
+  const given = {
+    first: duel.verdict?.first ?? null,
+    slammed,
+    false_starts: duel.verdict?.false_starts ?? [],
+  };
+  const key = `${asking.id} ${duel.phase}`;
+  if (unsent.key !== key) unsent = { key, draft: {} };
+  const ruling = [
+    rulingForm(race, unsent.draft, (value) => app.send({ do: "answer", ask: asking.id, value }), given),
+    button("Call a new facedown", () => app.send({ do: "again", ask: asking.id })),
+  ];
+  return el(
+    "section.ask.stack",
+    { key: asking.id, "aria-label": "The draw" },
+    el("ul.cups", {}, race.throws.map(cup)),
+    duel.phase === "stalled"
+      ? [duel.verdict && verdictView(duel.verdict), ruling]
+      : fold("Rule on it yourself", ruling),
+  );
+}
+
+/** @param {ConsoleApp} app @param {Api.Player} player */
+function seatButton(app, player) {
+  let draft = player;
+  const recast = () =>
+    openDialog(`${player.name}'s seat and dice`, () => [
+      playerForm(app, draft, (changed) => (draft = changed)),
+      primary("Carry on like this", () => app.send({ do: "recast", player: draft })),
+    ]);
+  const fault = trouble(app, player);
+  const words = el("span", {}, playerSummary(app, player), fault && el("small.fault", {}, capital(fault)));
+  return button([words, el("b", {}, "Change")], recast, { class: "line" });
+}
+
+/** @param {ConsoleApp} app */
+function callOff(app) {
+  openDialog("Call off the fight", () => [
+    note("It stays in the history, unfinished."),
+    primary("Call it off", () => app.send({ do: "abandon" })),
+  ]);
+}
+
+/** @param {ConsoleApp} app @returns {Tab} */
+export function duelTab(app) {
+  const { duel } = app;
+  /** @param {string} label */
+  const again = (label) => primary(label, () => act(() => request("POST keeper/rematch")));
+  const fresh = button("New fight", () => app.go("setup"));
+  if (!duel) {
+    return {
+      body: [el("h1", {}, "The street is quiet"), note("No fight is running.")],
+      actions: [fresh, again("The last fight again")],
+    };
+  }
+  const { scene, events, answers, outcome } = duel;
+  const earlier = events.slice(0, -LATEST_EVENTS);
+  /** @param {Api.Card} card */
+  const seating = ({ name }) =>
+    duel.players.filter((it) => it.name === name).map((it) => seatButton(app, it));
+  const cardless = duel.players.filter(({ name }) => !scene.cards.some((card) => card.name === name));
+  const asks = duel.asks.toSorted((a, b) => Number(a.by === "cup") - Number(b.by === "cup"));
+  const now = [
+    asks.map((asking) =>
+      asking.race ? raceView(app, duel, asking, asking.race) : askView(asking, app.send, { keeper: true }),
+    ),
+    outcome && consolePartsOf(duel.game).afterDuel?.(app, outcome),
+  ];
+  const told = el(
+    "div.told",
+    {},
+    earlier.length > 0 && fold("Earlier", eventsView(earlier)),
+    eventsView(events.slice(-LATEST_EVENTS)),
+  );
+  return {
+    body: [
+      el("header.top", {}, el("h1", {}, scene.heading), !outcome && button("Call off", () => callOff(app))),
+      el("p.unseen", { role: "status" }, app.caption),
+      el(
+        "div.columns",
+        {},
+        el(
+          "div.stack",
+          {},
+          el("p.headline", { role: "status" }, headline(duel)),
+          app.alerts.map(({ text }) => el("p.fault", {}, text)),
+          // A choice is made in the light of what has just happened. Dice only need to be in reach.
+          asks[0]?.choice ? [told, now] : [now, told],
+          answersView(app, answers),
+        ),
+        el(
+          "div.stack",
+          {},
+          el("h2", {}, "How it stands"),
+          statsView(scene.stats),
+          cardless.map((it) => seatButton(app, it)),
+          el(
+            "div.cards",
+            {},
+            scene.cards.map((card) => cardView(card, seating(card))),
+          ),
+        ),
+      ),
+    ],
+    actions: [undoButton(app, answers), outcome && [fresh, again("Rematch")]],
+  };
+}

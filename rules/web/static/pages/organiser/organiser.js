@@ -1,0 +1,172 @@
+// The organiser's page: every table, the scores and the bracket. Names and matches are buttons.
+
+import { currentDialog, dialogHeading, dialogView } from "../../lib/dialog.js";
+import { watch } from "../../lib/feed.js";
+import { fastestView, leadersView, tableActivity } from "../../lib/hall/boards.js";
+import { bracketView } from "../../lib/hall/bracket.js";
+import { el, showPage } from "../../lib/render.js";
+import { act, complaintView, request } from "../../lib/request.js";
+import { button, note, primary, row, warning } from "../../lib/widgets.js";
+import { counted } from "../../lib/words.js";
+import { askAboutMatch, askAboutName, askForEntrants, askToBeginAfresh, rename } from "./dialogs.js";
+
+/** @import { Child } from "../../lib/render.js" */
+
+const feed = watch("/hall/organiser/feed");
+
+/** @param {Api.Person} person */
+const named = (person) =>
+  button(person.name, () => askAboutName(person), { title: "Hide or change this name", class: "handle" });
+
+/** @param {Api.TableRow[]} tables @param {Sent.ModeChange["mode"]} mode */
+const setMode = (tables, mode) =>
+  act(() =>
+    request("POST /hall/organiser/mode", { body: { tables: tables.map(({ table }) => table), mode } }),
+  );
+
+/** @param {Api.TableRow} table */
+function tableView(table) {
+  const { url, walk_up: on, cups, troubles, playing, queue } = table;
+  const kiosk = feed.latest.organiser?.kiosks[table.table];
+  return el(
+    "li.table.stack.tight",
+    {
+      key: table.table,
+      "data-health": troubles.length ? "ailing" : "well",
+      "aria-label": table.table,
+    },
+    el(
+      "div.title",
+      {},
+      el("h3", {}, table.table),
+      button(on ? "Walk-up on" : "Walk-up off", () => setMode([table], on ? "keeper" : "walk-up"), {
+        "aria-pressed": on,
+      }),
+    ),
+    el(
+      "p",
+      {},
+      el("b", {}, tableActivity(table)),
+      url && ` · ${cups ? counted(cups, "cup") : "phones only"}`,
+      !troubles.length && " · all well",
+    ),
+    troubles.map((words) => el("p.trouble", {}, words)),
+    playing.length > 0 && el("p.people", {}, el("small", {}, "On"), playing.map(named)),
+    queue.length > 0 && el("p.people", {}, el("small", {}, `Queue of ${queue.length}`), queue.map(named)),
+    url
+      ? el(
+          "p.links",
+          {},
+          link(url, "Stage"),
+          link(`${url}keeper`, "Console"),
+          link(`${url}queue/code.svg`, "QR code"),
+          kiosk && link(kiosk, "Kiosk"),
+        )
+      : button("Forget this table", () => setMode([table], "gone")),
+  );
+}
+
+/** @param {string} href @param {string} words */
+const link = (href, words) => el("a", { href, target: "_blank" }, words);
+
+/** @param {string} title @param {Child} controls @param {Child[]} children */
+const part = (title, controls, ...children) =>
+  el(
+    "section.part.stack",
+    { "aria-label": title, key: title },
+    el("div.title", {}, el("h2", {}, title), row(controls)),
+    children,
+  );
+
+/** @param {Api.OrganiserOverview} hall */
+function tablesView({ tables }) {
+  const ailing = tables.filter((table) => table.troubles.length);
+  const waiting = tables.reduce((sum, table) => sum + table.queue.length, 0);
+  return part(
+    "Tables",
+    tables.length > 1 && [
+      button("All on", () => setMode(tables, "walk-up")),
+      button("All off", () => setMode(tables, "keeper")),
+    ],
+    note(
+      `${counted(tables.length, "table")}, ${waiting} waiting. `,
+      ailing.length > 0 && el("b.trouble", {}, `Look at ${ailing.map(({ table }) => table).join(", ")}.`),
+    ),
+    el("ul.tables", {}, tables.map(tableView)),
+  );
+}
+
+/** @param {Api.OrganiserOverview} hall */
+function knockoutView({ rounds, tables, leaders }) {
+  const stuck = !tables.some((table) => table.walk_up && table.url);
+  return part(
+    "Bracket",
+    (rounds.length ? button : primary)(rounds.length ? "Draw again" : "Draw a bracket", () =>
+      askForEntrants(leaders, rounds.length > 0),
+    ),
+    note(
+      rounds.length
+        ? "Pick a match to overrule it or have it played again."
+        : "Matches go to free walk-up tables, and their results fill in by themselves.",
+    ),
+    rounds.length > 0 &&
+      stuck &&
+      el("p.trouble", {}, "Switch walk-up on at a table, so that matches have somewhere to go."),
+    rounds.length > 0 &&
+      el(
+        "div.scroll",
+        { tabindex: 0, role: "group", "aria-label": "The rounds" },
+        bracketView(rounds, { pick: askAboutMatch }),
+      ),
+  );
+}
+
+/** @param {Api.OrganiserOverview} hall */
+function scoresView({ leaders, fastest, renamed }) {
+  return part(
+    "Scores",
+    button("New event", askToBeginAfresh),
+    note("Pick a name, here or at a table, to hide or change it."),
+    el(
+      "div.boards",
+      {},
+      leadersView("Leaderboard", leaders, { named }),
+      fastestView("Fastest draws", fastest, { named }),
+    ),
+    renamed.map((it) =>
+      el(
+        "div.title",
+        { key: it.who },
+        el("p", {}, `${it.was} is shown as `, el("b", {}, it.name), "."),
+        button("Restore", () => rename({ who: it.who, shown: it.name ?? it.was, do: "restore" })),
+      ),
+    ),
+  );
+}
+
+showPage(() => {
+  const hall = feed.latest.organiser;
+  return [
+    el(
+      "header",
+      {},
+      el("h1", {}, "Organiser"),
+      el("a.button", { href: "/hall/", target: "_blank" }, "Big screen"),
+    ),
+    el(
+      "main",
+      {},
+      el("div.alerts", {}, warning(feed.fault), !currentDialog() && complaintView()),
+      hall && [tablesView(hall), scoresView(hall), knockoutView(hall)],
+    ),
+    dialogView((dialog) =>
+      el(
+        "div.stack",
+        { key: dialog.title },
+        el("div.title", {}, dialogHeading(dialog)),
+        complaintView(),
+        dialog.body(),
+      ),
+    ),
+  ];
+});

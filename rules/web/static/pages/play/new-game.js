@@ -1,0 +1,133 @@
+// Chooses who plays. One tap starts a duel.
+
+import { startQuickDuel } from "../../games/draw/quick-duel.js";
+import { closeDialog, openDialog } from "../../lib/dialog.js";
+import { invitationView } from "../../lib/invitation.js";
+import { portrait } from "../../lib/portrait.js";
+import { el } from "../../lib/render.js";
+import { act } from "../../lib/request.js";
+import { button, menu, tick } from "../../lib/widgets.js";
+import { seatName } from "../../lib/words.js";
+
+/** @import { Feed } from "../../lib/feed.js" */
+/** @import { Options } from "../../lib/widgets.js" */
+
+const KEPT = "slamcup play 1";
+const [LEFT, RIGHT] = ["keyboard/a", "keyboard/l"];
+
+/** @typedef {[string | null, string | null]} SeatPair Null where the referee plays. */
+
+/** The play page's dialog, and the choices that it keeps for next time. */
+export class NewGame {
+  /** @type {string | null | undefined} The id of the duel that was last seen. */
+  #duel;
+
+  /** @param {Api.ConsoleCatalogue} catalogue @param {Api.Invitation} invitation @param {Feed} feed */
+  constructor(catalogue, invitation, feed) {
+    this.feed = feed;
+    this.invitation = invitation;
+    this.roster = [...catalogue.roster, ...catalogue.ready_made];
+    const names = this.roster.map((sheet) => sheet.name);
+    /** @type {{ names: string[], typed: boolean, bell: boolean }} */
+    this.choices = {
+      names: [],
+      typed: false,
+      bell: false,
+      ...JSON.parse(localStorage.getItem(KEPT) ?? "{}"),
+    };
+    if (this.choices.names.filter((name) => names.includes(name)).length !== 2)
+      this.choices.names = names.slice(0, 2);
+    feed.on("state", ({ duel }) => this.#follow(duel));
+  }
+
+  open() {
+    openDialog("Who's drawing?", () => this.#body());
+  }
+
+  /**
+   * It opens by itself when there is no duel to go back to, and closes when one starts.
+   * @param {Api.Duel | null} duel
+   */
+  #follow(duel) {
+    const id = duel?.id ?? null;
+    if (id === this.#duel) return;
+    if (!duel || (duel.outcome && this.#duel === undefined)) this.open();
+    else closeDialog();
+    this.#duel = id;
+  }
+
+  /** @param {SeatPair} seats */
+  #start(seats) {
+    const { names, typed, bell } = this.choices;
+    localStorage.setItem(KEPT, JSON.stringify(this.choices));
+    const sheets = names.flatMap((name) => this.roster.find((sheet) => sheet.name === name) ?? []);
+    return act(() => startQuickDuel(sheets, seats, { typed, bell }));
+  }
+
+  /** @param {number} place */
+  #corner(place) {
+    const { names } = this.choices;
+    /** @param {string} name */
+    const pick = (name) => {
+      if (names[1 - place] === name) names[1 - place] = names[place];
+      names[place] = name;
+    };
+    /** @type {Options<string>} */
+    const options = this.roster.map(({ name }) => [name, name]);
+    const label = place ? "Second fighter" : "First fighter";
+    return el(
+      "div.corner",
+      {},
+      el("div.paper", {}, portrait(names[place])),
+      menu(options, names[place], pick, { "aria-label": label }),
+    );
+  }
+
+  #phones() {
+    const [one, two] = this.feed.seats
+      .filter((seat) => seat.online && seat.id.startsWith("phone-"))
+      .map((seat) => seat.id);
+    /** @param {string | null} other @param {string} words */
+    const against = (other, words) =>
+      this.#way(`${seatName(one)} against ${words}`, null, [one, other], Boolean(two));
+    if (two) return against(two, seatName(two));
+    return one && [against(null, "the referee"), against(RIGHT, "this keyboard")];
+  }
+
+  /** @param {string} label @param {string | null} hint @param {SeatPair} seats @param {boolean} [first] */
+  #way(label, hint, seats, first) {
+    const words = [el("strong", {}, label), hint && el("span", {}, hint)];
+    return button(words, () => this.#start(seats), {
+      autofocus: first,
+      key: label,
+      class: first ? "way primary" : "way",
+    });
+  }
+
+  #body() {
+    const { choices } = this;
+    return [
+      el(
+        "div.stack",
+        {},
+        el("div.corners", {}, this.#corner(0), el("b", {}, "v"), this.#corner(1)),
+        this.#way("Me against the referee", "Hold A to rattle, and let go to slam.", [LEFT, null], true),
+        this.#way("Two on this keyboard", "One holds A, and the other L.", [LEFT, RIGHT]),
+        tick(
+          "Draw on the bell",
+          choices.bell,
+          (on) => (choices.bell = on),
+          "The faster hand gains 5. Too early is a false start.",
+        ),
+        tick("We have dice, and will type them", choices.typed, (on) => (choices.typed = on)),
+      ),
+      el(
+        "div.stack.phones",
+        {},
+        el("h3", {}, "Or use your phones"),
+        invitationView(this.invitation),
+        this.#phones(),
+      ),
+    ];
+  }
+}

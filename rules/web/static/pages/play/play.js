@@ -1,0 +1,83 @@
+// The page of `slamcup play`: the stage, with two cups on the keyboard under it.
+
+import { askView } from "../../lib/asks/ask.js";
+import { currentDialog, dialogHeading, dialogView } from "../../lib/dialog.js";
+import { el, showPage } from "../../lib/render.js";
+import { act, complaintView, request } from "../../lib/request.js";
+import { cupView, linkWarning, press, release } from "../../lib/seat/cup-view.js";
+import { PlayerLink } from "../../lib/seat/player-link.js";
+import { button, primary, row, stageFrame } from "../../lib/widgets.js";
+import { NewGame } from "./new-game.js";
+
+/** @import { SendAnswer } from "../../lib/asks/ask.js" */
+
+/** @type {SendAnswer} */
+const send = (body) => act(() => request("POST keeper/command", { body }));
+const rematch = () => act(() => request("POST keeper/rematch"));
+
+/**
+ * By its letter or by its place on the keyboard, so that any layout has the key.
+ * @param {KeyboardEvent} event
+ * @param {string} letter
+ */
+const isKey = (event, letter) =>
+  event.key.toLowerCase() === letter || event.code === `Key${letter.toUpperCase()}`;
+
+/** @param {PlayerLink} link */
+function listenToKeys(link) {
+  const { hub } = link;
+  /** @param {KeyboardEvent} event */
+  const cupFor = (event) => hub.cups.find((cup) => isKey(event, cup.seat));
+  addEventListener("keydown", (event) => {
+    if (currentDialog() || event.ctrlKey || event.metaKey || event.altKey) return;
+    const cup = cupFor(event);
+    // A key that was already down when the dialog closed reaches us only as a repeat.
+    if (cup && (!event.repeat || cup.stance === "rattle")) press(hub, cup, event);
+    else if (isKey(event, "r") && !event.repeat && link.duel?.outcome) rematch();
+  });
+  addEventListener("keyup", (event) => release(hub, cupFor(event), event));
+}
+
+/** @param {PlayerLink} link @param {NewGame} newGame */
+function playView(link, newGame) {
+  const [left, right] = link.hub.cups.map(
+    (cup) => link.playerAt(cup.seat) && cupView(link, cup, cup.seat.toUpperCase()),
+  );
+  const ours = link.prompts.filter((asking) => !asking.seat || asking.seat.startsWith("keyboard/"));
+  const prompts = [
+    linkWarning(link),
+    !currentDialog() && complaintView(),
+    ours.map((asking) => askView(asking, send, { keeper: true })),
+  ];
+  const between = el(
+    "div.between",
+    {},
+    link.duel?.outcome && primary(["Rematch ", el("kbd", {}, "R")], rematch),
+    row(
+      button("New game", () => newGame.open()),
+      el("a.button", { href: "keeper", target: "_blank" }, "Console"),
+    ),
+  );
+  return [
+    el(
+      "main",
+      {},
+      el("h1.unseen", {}, "Slamcup"),
+      stageFrame("?embed"),
+      el("div.stack", { id: "prompts" }, prompts),
+      el("div", { id: "cups" }, left, between, right),
+    ),
+    dialogView((dialog) => [el("header", {}, dialogHeading(dialog)), complaintView(), dialog.body()]),
+  ];
+}
+
+showPage(() =>
+  el("main", {}, el("h1.unseen", {}, "Slamcup"), el("div.stack", { id: "prompts" }, complaintView())),
+);
+const loaded = await act(() => Promise.all([request("GET keeper/kit"), request("GET keeper/invitation")]));
+if (loaded) {
+  const link = new PlayerLink("play/socket", "keyboard", ["a", "l"]);
+  const newGame = new NewGame(...loaded, link.feed);
+  listenToKeys(link);
+  showPage(() => playView(link, newGame));
+}

@@ -1,0 +1,60 @@
+// The effects that the server synthesises, and the Keeper's music.
+
+import { request } from "../../../lib/request.js";
+
+/** Loads and plays all sound but speech. */
+export class Tracks {
+  /** @type {AudioContext | undefined} */
+  #context;
+  /** @type {Map<string, AudioBuffer>} */
+  #effects = new Map();
+  /** @type {string[]} */
+  #playlist = [];
+  #music = new Audio();
+
+  /** Call this inside a tap. */
+  async unlock() {
+    if (this.#context) return this.#context.resume();
+    const context = new AudioContext();
+    this.#context = context;
+    this.#music.load(); // Doing so inside the tap lets iOS play it later.
+    this.#music.volume = 0.5;
+    this.#music.onended = () => {
+      this.#cue();
+      this.music(true);
+    };
+    const { effects, music } = await request("GET /sound");
+    this.#playlist = music;
+    this.#cue();
+    /** @param {string} name */
+    const load = async (name) => {
+      const wav = await (await fetch(`/sound/effects/${name}`)).arrayBuffer();
+      this.#effects.set(name, await context.decodeAudioData(wav));
+    };
+    await Promise.all(effects.map(load));
+  }
+
+  /** @param {string} name */
+  effect(name) {
+    if (!this.#context || !this.#effects.has(name)) return;
+    const source = new AudioBufferSourceNode(this.#context, { buffer: this.#effects.get(name) });
+    source.connect(this.#context.destination);
+    source.start();
+  }
+
+  /**
+   * Each facedown takes up the tune where the last one cut it off.
+   * @param {boolean} on
+   */
+  music(on) {
+    if (!on) this.#music.pause();
+    else if (this.#music.src && this.#music.paused) {
+      this.#music.play().catch(({ name }) => name === "NotSupportedError" && this.#cue());
+    }
+  }
+
+  #cue() {
+    if (this.#playlist.length)
+      this.#music.src = this.#playlist[Math.floor(Math.random() * this.#playlist.length)];
+  }
+}

@@ -1,0 +1,98 @@
+"""No control acts on a tap or a key that was meant for what stood there before."""
+
+import pytest
+from playwright.sync_api import expect
+
+from rules.referee.commands import Start
+from rules.web.routes.play.keyboard import play_url
+from rules.wire.public import Player
+from support.browser import PHONE
+from support.console import button, go, open_console, passes, tap
+from support.served import Venue
+from support.table import fighter, showdown
+
+
+@pytest.fixture
+def venue(tmp_path):
+    with Venue(tmp_path, seats=0) as running:
+        yield running
+
+
+def draw(venue, seats=(None, None), slammed=("Gary", "Ed")):
+    """Starts a duel of typed dice, and rules on its draw."""
+    players = [
+        Player(name=name, seat=seat, dice="typed") for name, seat in zip(("Gary", "Ed"), seats, strict=True)
+    ]
+    venue.command(Start(game="draw", setup=showdown(fighter("Gary"), fighter("Ed")), players=players))
+    venue.answer({"first": slammed[0], "slammed": list(slammed), "false_starts": []})
+
+
+def thrown(venue):
+    return [answer.value for answer in venue.duel.answers if answer.throw]
+
+
+def centre(control):
+    control.click(trial=True)
+    box = control.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def double_tap(page, control, next_ask):
+    """The page's clock makes the gap 180 ms, however long the server takes over the first tap."""
+    spot = centre(control)
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 1)
+    page.touchscreen.tap(*spot)
+    expect(page.get_by_role("region")).to_have_accessible_name(next_ask)
+    page.clock.run_for(180)
+    page.touchscreen.tap(*spot)
+    page.clock.run_for(500)
+    page.clock.resume()
+    return page.evaluate("([x, y]) => document.elementFromPoint(x, y).closest('button')?.textContent", spot)
+
+
+def test_a_double_tap_on_a_phone_does_not_answer_the_damage(venue, visit):
+    page = visit(passes(venue).link("pi/red"), PHONE, has_touch=True, clock=True)
+    draw(venue, ("pi/red", "pi/blue"), slammed=("Gary",))
+    tap(page, "30", "9", exact=True)
+    enter = button(page, "Enter 39")
+    # Where the next pad's keys fall depends on the fonts, so put them under the finger for certain.
+    under = ".pad :is(form > .primary, form > .keys:only-child :first-child)"
+    page.evaluate(
+        f"document.styleSheets[0].insertRule('{under} {{ position: fixed; inset: 600px 20px auto }}')"
+    )
+    assert double_tap(page, enter, "Gary: damage to Ed") == "1"
+    tap(page, "5", exact=True)
+    venue.until(lambda: len(thrown(venue)) > 1)
+    assert thrown(venue)[:2] == [[30, 9], [5]]
+
+
+def test_a_double_tap_in_the_console_answers_one_die(venue, visit):
+    page = open_console(visit, venue, has_touch=True, clock=True)
+    draw(venue, ("pi/red", "pi/blue"))
+    venue.answer([30, 5])
+    venue.answer([30, 5])
+    go(page, "Duel")
+    expect(page.get_by_role("region")).to_have_count(2)
+    assert double_tap(page, button(page, "2", exact=True).first, "Ed: damage to Gary") == "2"
+    tap(page, "4", exact=True)
+    venue.until(lambda: len(thrown(venue)) > 3)
+    assert thrown(venue)[2:4] == [[2], [4]]
+
+
+def test_enter_sends_what_was_typed_and_quick_typing_is_not_slowed(venue, visit):
+    page = visit(play_url(venue.site, "saloon"), has_touch=True, clock=True, reduced_motion="reduce")
+    expect(button(page, "Me against the referee")).to_be_visible()
+    draw(venue, ("keyboard/a", "keyboard/l"))
+    garys, eds = (page.get_by_role("region", name=name) for name in ("Gary", "Ed"))
+    tap(garys, "30")
+    page.keyboard.type("9\n")
+    venue.until(lambda: thrown(venue))
+
+    expect(garys).to_have_count(0)
+    spot = centre(button(eds, "70"))
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 1)
+    page.touchscreen.tap(*spot)
+    page.touchscreen.tap(*spot)
+    page.keyboard.press("Enter")
+    venue.until(lambda: len(thrown(venue)) > 1)
+    assert thrown(venue)[:2] == [[30, 9], [70, 7]]
