@@ -38,7 +38,7 @@ def test_three_taps_an_unsure_die_a_correction_an_undo_and_a_rematch_in_one(venu
     ada, kid = venue.seats
     venue.slam(ada, kid)
     venue.lift(kid, 90, 2, changed=True)
-    expect(page.locator("p.fault")).to_contain_text("moved under the cup")
+    expect(page.locator("p.fault")).to_contain_text("moved after they landed")
     venue.lift(ada, 30, 2, doubted=[0], picture=jpeg())
     page.reload()
     expect(page.get_by_role("img", name="from underneath")).to_have_js_property("naturalWidth", 64)
