@@ -152,6 +152,11 @@ def revision(kind: str, request: Ask, kept: int, events: Sequence[Event]) -> Eve
     return Event(kind, f"Correction. {headline[-1].text if headline else 'Nothing else changes.'}", data)
 
 
+def last_call(left_s: float) -> Event:
+    seconds = max(2, round(left_s))
+    return Event("last_call", f"Last call. In {seconds} seconds the fight's off.", {"seconds": seconds})
+
+
 def abandoned(reason: str) -> Event:
     return Event("abandoned", f"{reason} The fight's off.")
 

@@ -39,6 +39,7 @@ class LiveDuel:
         self.patience = Patience()
         self._last_race: Facedown | None = None  # Once answered, since a slam can still be on its way.
         self._mistrials = 0
+        self._warned = False
         self._hubs = hubs
         self._settings = settings
         self._events_told = events_told
@@ -46,7 +47,15 @@ class LiveDuel:
 
     @property
     def deadline(self) -> float:
-        return min(self.patience.deadline, self.facedown.deadline if self.facedown else math.inf)
+        return min(
+            self._last_call, self.patience.deadline, self.facedown.deadline if self.facedown else math.inf
+        )
+
+    @property
+    def _last_call(self) -> float:
+        """When to warn that a facedown will be called off."""
+        warns = self.facedown and not self.facedown.called and not self._warned
+        return self.patience.deadline - self._settings.patience_s / 2 if warns else math.inf
 
     def advance(self, now: float) -> None:
         if now >= self.patience.deadline and self._waiting_since == self.record.length:
@@ -56,10 +65,13 @@ class LiveDuel:
         self._record_outcome()
         self._check_length()
         if self._waiting_since != self.record.length:
-            self._waiting_since = self.record.length
+            self._waiting_since, self._warned = self.record.length, False
             askings, waits = self.record.askings, not self.record.started.keeper
             asks = [ask for ask in self.record.progress.open if waits and ask.key in askings]
             self.patience.wait_for({askings[ask.key]: self._wait_for(ask) for ask in asks}, now)
+        elif now >= self._last_call:
+            self.writer.tell(announcements.last_call(self.patience.deadline - now))
+            self._waiting_since, self._warned = self.record.length, True
 
     def postpone(self, seconds: float, now: float) -> None:
         """For time, just past, in which the referee could not listen."""

@@ -227,7 +227,7 @@ class Announcement(Message):
 
     The referee's kinds are start, ready, armed, bell, false_start, first, dead_heat, drawn (the window has
     closed), stalled, refacedown, disputed (a call is proved wrong), ask, dice, rethrow, doubt, changed,
-    mismatch (a die has to be taught), rolled, undo, correction, abandoned and over.
+    mismatch (a die has to be taught), rolled, undo, correction, last_call, abandoned and over.
     A correction stands for all the events that it changed.
     """
 

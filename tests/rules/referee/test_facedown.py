@@ -226,7 +226,10 @@ def test_moving_a_fighter_to_another_seat_runs_the_draw_again():
 
 def test_with_no_keeper_a_facedown_that_everyone_has_left_is_called_off(saloon):
     saloon.start(keeper=False)
-    saloon.wait(61)
+    saloon.wait(51)
+    assert saloon.said[-1].text == "Last call. In 10 seconds the fight's off."
+    saloon.wait(10)
+    assert len(saloon.heard("last_call")) == 1
     assert saloon.duel is None
     assert saloon.heard("abandoned")
 
