@@ -75,12 +75,17 @@ def _read_json(text: str, source: str, edition: Edition | None) -> Iterator[tupl
 
 def _documents(text: str, source: str) -> Iterator[Any]:
     """One character, a list of them, or one after another, as in a Foundry pack."""
-    decoder, rest = json.JSONDecoder(), text.strip()
-    while True:
+    decoder, place = json.JSONDecoder(), 0
+    for _ in range(MOST_SHEETS + 1):
         try:
-            parsed, end = decoder.raw_decode(rest)
+            parsed, place = decoder.raw_decode(text, _next_mark(text, place))
         except (ValueError, RecursionError) as fault:
             raise RulesError(f"{source} is not valid JSON: {fault}. Export it again.") from None
         yield from parsed if isinstance(parsed, list) else [parsed]
-        if not (rest := rest[end:].lstrip()):
+        if _next_mark(text, place) == len(text):
             return
+
+
+def _next_mark(text: str, place: int) -> int:
+    found = re.compile(r"\S").search(text, place)
+    return found.start() if found else len(text)

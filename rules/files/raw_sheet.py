@@ -75,9 +75,9 @@ def finish(raw: RawSheet, guns: Mapping[str, Gun], where: str) -> Sheet:
     totals = BASE_SKILL | skills.totals
     values = {
         "name": name,
-        "dex": _classic(raw.dex, raw.edition),
-        "siz": _classic(raw.siz, raw.edition) or AVERAGE_SIZ,
-        "con": _classic(raw.con, raw.edition),
+        "dex": to_classic(raw.dex, raw.edition),
+        "siz": to_classic(raw.siz, raw.edition) or AVERAGE_SIZ,
+        "con": to_classic(raw.con, raw.edition),
         "hp": hp,
         "max_hp": max_hp,
         "luck": raw.luck,
@@ -101,7 +101,8 @@ def finish(raw: RawSheet, guns: Mapping[str, Gun], where: str) -> Sheet:
     return sheet
 
 
-def _classic(number: int | None, edition: Edition) -> int | None:
+def to_classic(number: int | None, edition: Edition) -> int | None:
+    """DEX, SIZ or CON on the classic scale."""
     return max(1, number // 5) if edition == "7th" and number and number > 0 else number or None
 
 

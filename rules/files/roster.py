@@ -18,6 +18,7 @@ from rules.files.writing import MARK, read_own_row
 
 SEPARATORS = ",;\t|"
 LAST_HEADER_LINE = 50
+LONGEST_HEAD = 20_000  # Characters, to the end of the header.
 HUMAN_LIMIT = 30  # No classic gunfighter comes near it, so past it we ask rather than guess the edition.
 
 _HEADINGS = {
@@ -75,6 +76,8 @@ def read_roster(text: str, source: str, edition: Edition | None) -> Iterator[tup
     if twice := [column for column in _HEADINGS if columns.count(column) > 1]:
         raise RulesError(f"{source} has two columns for {twice[0]}. Keep one.")
     for line, typed in _rows(text, separator, header_line, source):
+        if not any(typed):
+            continue
         where, row = f"{source}, line {line}", list(map(one_line, typed))
         if any(row[len(columns) :]):
             raise RulesError(f"{where} has more cells than the header. Quote any that holds a separator.")
@@ -87,8 +90,9 @@ def read_roster(text: str, source: str, edition: Edition | None) -> Iterator[tup
 
 def _find_header(text: str) -> tuple[str, int, list[str]] | None:
     """The separator, the number and the columns of the first row to name both Name and DEX."""
+    top = io.StringIO(text[:LONGEST_HEAD], newline="").readlines()
     for separator in SEPARATORS:
-        reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+        reader = csv.reader(top, delimiter=separator, skipinitialspace=True)
         with suppress(csv.Error):
             for row in islice(reader, LAST_HEADER_LINE):
                 columns = [_column(one_line(cell)) for cell in row]

@@ -18,14 +18,14 @@ CLASSIC_LIMIT = 21  # The most that a human has on the classic scale.
 
 # In English, and in the German, French, Spanish, Polish and Chinese that CoC7's own importer reads.
 _LABELS = {
-    "dex": "DEX|Dex|Dexterity|GE|DES|ZR|敏捷",
-    "siz": "SIZ|Siz|Size|GR|TAI|TAM|BC|體型",
-    "con": "CON|Con|Constitution|KON?|體質",
-    "hp": r"HP|Hp|(?i:hit\spoints)|TP|Trefferpunkte|PV|PW",
-    "sanity": r"SAN|San|(?i:sanity(?:\spoints)?)|Geistige\sStabilität|COR",
+    "dex": "(?i:dex|dexterity)|GE|DES|ZR|敏捷",
+    "siz": "(?i:siz)|Size|GR|TAI|TAM|BC|體型",
+    "con": "(?i:con|constitution)|KON?|體質",
+    "hp": r"(?i:hp|hit\spoints)|TP|Trefferpunkte|PV|PW",
+    "sanity": r"(?i:san|sanity(?:\spoints)?)|Geistige\sStabilität|COR",
     "luck": "(?i:luck)|Glück|Chance|Suerte|Szczęście|幸運",
     "armour": "(?i:armou?r)|Panzerung|Armure|Armadura|Pancerz|護甲",
-    "str": "STR|Str|Strength|ST|FOR|FUE|S|力量",
+    "str": "(?i:str)|Strength|ST|FOR|FUE|S|力量",
     "other": "INT|Int|POW|Pow|APP|App|EDU|Edu|MA|ER|IN|BI|POU|ÉDU|POD|APA|MOC|WYG|WYK|P"
     "|MP|PM|MOV|Move|Build|DB",
 }
@@ -35,7 +35,7 @@ _CHARACTERISTIC = re.compile(rf"({_LABEL})\.?\s?[:=]?\s?({_NUMBER}(?: {_NUMBER})
 # A creature's dice stand beside its average, and some books add each number's half and fifth.
 _BESIDE = r"\(?\d{1,2}[Dd]\d{1,3}(?: ?[+-] ?\d{1,2})?\)? ?[x×*] ?5\)?"
 _TABLE = re.compile(
-    rf"((?:{_LABEL}\s){{3,15}})((?:[^\n%]{{0,45}}?(?:(?:\d{{1,3}}|-)(?:\s|$)){{3,15}}){{1,50}})"
+    rf"((?:{_LABEL}\s){{3,15}})((?:[^\n%]{{0,45}}?(?:(?:\d{{1,3}}|-)(?:\s|$)){{3,15}}){{1,600}})"
 )
 
 
@@ -143,6 +143,8 @@ def _heading(text: str, after: int, before: int) -> tuple[int, str, str]:
             "",
         )
     names = [line for line in re.finditer(r".+", lead) if _could_be_a_name(line[0])]
+    if not names and not after:
+        names = list(re.finditer(r"^[^\W\d][^:\n]{0,60}$", lead.rstrip()))  # A lone line, in any case.
     if not names:
         return before, "", ""
     # A name is followed by an age if any line is; or else it heads the last run of lines that could be names.

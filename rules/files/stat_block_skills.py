@@ -29,9 +29,9 @@ _DETAIL = re.compile(
       | (?:at\s)? (?P<yards>(?:\d{{1,4}}\s?/\s?)*\d{{1,4}}\s?(?:yards?|yds?|feet|ft)\b)
       | (?:malfunctions?|malf?\.?)(?:\son)?:?\s? (?P<malfunction>\d{{2,3}}(?:-1?00)?)[%+]?
       | (?:ammo|capacity|holds|bullets(?:\sin\sgun)?):?\s? (?P<holds>\d{{1,3}})
-      | (?P<rounds>\d{{1,3}})\s(?:shots|rounds|bullets)\b(?!\s?(?:per|a\b|/))
+      | (?P<rounds>\d{{1,3}})\s(?:(?<!\b[123]\s)shots|rounds|bullets)\b(?!\s?(?:per|a\b|/))
       | (?:attacks|uses|shots|rof)(?:\sper\sround)?:?\s?\d(?:/\d)?(?:\s?\(\d\))?
-      | \d(?:\s?\(\d\))?\s(?:shots?|attacks?)(?:\s?(?:per|a|/)\s?round)?
+      | \d(?:\s?\(\d\))?\s(?:shots?|attacks?)\b(?:\s?(?:per|a|/)\s?round)?
       | (?<=\() (?P<remark>[^()%]{{1,60}})\)
     )"""
 )
@@ -110,10 +110,16 @@ def _name(lead: str, *, is_attack: bool) -> str:
         lines = lines[1:] if lead[-len(last) - 1] != "," else lines
     kept: list[str] = []
     for line in reversed(list(filter(None, lines))[-3:]):
-        if HEADING.fullmatch(line):
+        if HEADING.fullmatch(line) or (kept and _belongs_above(line, kept[0])):
             break
         kept.insert(0, line)
     name = " ".join(kept).replace("/ ", "/").replace("- ", "-")
     return re.sub(
         r"(?i)^(?:(?:skills|combat|weapons|and|or|none)\b|[-+,)\s]|\d(?:d\d)?\s(?=\D))+", "", name
     ).strip()
+
+
+def _belongs_above(line: str, below: str) -> bool:
+    """Whether a line finishes the attack before, as "or by weapon" does, and does not start this name."""
+    starts_afresh = below[0].isupper() or below[0] in ".0123456789"
+    return bool(re.search(rf"(?i)\b{_DICE}|^or\b", line)) or (line[0].islower() and starts_afresh)

@@ -72,9 +72,11 @@ def test_a_fault_is_named(written, text, says):
         load(written(text))
 
 
-def test_a_file_that_cannot_be_read_is_named(written, tmp_path):
-    with pytest.raises(HubError, match="not UTF-8"):
-        load(written(SEAT, "utf-16"))
+def test_a_file_that_notepad_saved_as_unicode_is_read(written):
+    assert load(written(SEAT, "utf-16")) == load(written(SEAT))
+
+
+def test_a_file_that_cannot_be_read_is_named(tmp_path):
     if Path("/dev/zero").exists():
         with pytest.raises(HubError, match="larger than the limit"):
             load(Path("/dev/zero"))

@@ -14,7 +14,8 @@ from tomlkit.items import AoT
 from hub.errors import HubError
 from hub.folders import nearest_existing
 from hub.private import write_private
-from hub.settings import Settings
+from hub.settings import MAX_FILE_BYTES, Settings
+from rules.files.reading import read_text
 from rules.validation import validate
 
 Keys = dict[str, Any]
@@ -43,7 +44,7 @@ def refuse_if_unwritable(path: Path) -> None:
 def write_seats(path: Path, seats: Sequence[Keys]) -> Path | None:
     """Returns where the file's former text is kept, if it had any and has changed."""
     path = path.resolve()
-    before = path.read_text(encoding="utf-8-sig") if path.exists() else ""
+    before = read_text(path, MAX_FILE_BYTES).replace("\r\n", "\n") if path.exists() else ""
     after = _with_seats(before, seats)
     if after == before:
         return None

@@ -80,7 +80,7 @@ def test_the_keepers_own_lines_win_and_keep_the_shipped_sound(tmp_path):
     [
         (None, "Cannot read"),
         (b"[[line]\n", "not valid TOML"),
-        (b"# caf\xe9", "Save it as UTF-8"),
+        (b"# \x81\x8d", "not text"),
         (b'[[line]]\non = "first"\nsays = ["x"]', "line 1 says: not a known key"),
         (b'[[line]]\non = "first"\nsound = "kazoo"', "line 1 sound"),
     ],

@@ -89,9 +89,10 @@ def test_lines_may_break_anywhere(width):
         + JEB.replace("robber\n", "robber\nJeb has robbed the Tucson stage\nthree times.\n"),
         JEB.replace("Brawl", "113\nBrawl").replace("60% (30/12)", "60 (30/12)"),
         JEB.replace("STR 60 CON 60 SIZ 60 DEX 70 INT 55", "STR CON SIZ DEX INT\n60 60 60 70 55"),
+        JEB.replace("STR 60 CON 60 SIZ 60 DEX", "str 60 con 60 siz 60 dex"),
         JEB.replace("Jeb Colter, age 34, stage robber", "Jeb Colter\nStage robber"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_another_layout_reads_the_same(text):
     assert list(map(facts, read(text))) == list(map(facts, read(JEB)))
@@ -114,6 +115,7 @@ def test_another_layout_reads_the_same(text):
         ("Rifle butt 70%, damage 1D8\nDerringer 55%", (".41 derringer", "1d10+1", 55)),
         ("Skills: Firearms (Rifle/\nShotgun) 55%, Ride 40%", ("Winchester '73 carbine", "2d6+1", 55)),
         ("Firearms (Handgun) 40%\nLeMat 55%, damage 1D10", ("LeMat", "1d10", 55)),
+        ("Brawl 30%, damage 1D3\nor knife 1D4\nFirearms (Rifle) 55%, 2D6 (Sharps)", ("Sharps", "2d6", 55)),
         ("Gewehr 55% (27/11), Schaden 2W6+4", ("Gewehr", "2d6+4", 55)),
     ],
 )
