@@ -13,6 +13,8 @@ INSTALL = {
     "micropython": "micromamba create -p ~/mpy -c conda-forge micropython, and put its bin on PATH",
     "systemd-analyze": "sudo apt-get install systemd",
     "uv": "pip install uv",
+    "WebKitWebDriver": "sudo apt-get install webkit2gtk-driver",
+    "xvfb-run": "sudo apt-get install xvfb xauth",
 }
 
 

@@ -21,7 +21,7 @@ def venue(tmp_path):
 
 def answer(page, asking):
     """Nobody touches a cup: the Keeper rules on draws, answers throws, and takes each choice's defaults."""
-    ask = page.locator(f"[data-key^='{asking.id}']")
+    ask = page.locator(f"[data-ask='{asking.id}']")
     if asking.by == "cup":
         ask.locator("summary").click()
     if asking.race:

@@ -89,7 +89,7 @@ export function askView(asking, send, answerer) {
   const title = askTitle(asking);
   return el(
     "section.ask.stack",
-    { key: keyOf(asking), "aria-label": title },
+    { key: keyOf(asking), "data-ask": asking.id, "aria-label": title },
     el("h2", {}, title),
     asking.throw && throwView(asking, asking.throw, send, answerer),
     asking.choice &&

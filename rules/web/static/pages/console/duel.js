@@ -70,7 +70,7 @@ function raceView(app, duel, asking, race) {
   ];
   return el(
     "section.ask.stack",
-    { key: asking.id, "aria-label": "The draw" },
+    { key: asking.id, "data-ask": asking.id, "aria-label": "The draw" },
     el("ul.cups", {}, race.throws.map(cup)),
     duel.phase === "stalled"
       ? [duel.verdict && verdictView(duel.verdict), ruling]
