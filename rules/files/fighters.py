@@ -10,8 +10,8 @@ from typing import Any
 from rules.errors import RulesError
 from rules.files import exports, writing
 from rules.files.guns import gun_table
-from rules.files.raw_sheet import RawSheet, finish
-from rules.files.reading import KILOBYTE, decode, read_bytes
+from rules.files.raw_sheet import MOST_SHEETS, RawSheet, finish
+from rules.files.reading import KILOBYTE, decode, read_bytes, unfenced
 from rules.files.roster import is_roster, read_roster
 from rules.files.sheet import Edition, Sheet
 from rules.files.stat_block import is_stat_block, read_stat_blocks
@@ -20,7 +20,6 @@ from rules.games.draw.guns import Gun
 __all__ = ["LARGEST_FILE", "Edition", "Sheet", "load_sheets", "read_sheets", "ready_made"]
 
 LARGEST_FILE = 5000 * KILOBYTE  # A portrait can be most of an export.
-MOST_SHEETS = 500
 
 
 def read_sheets(
@@ -30,7 +29,7 @@ def read_sheets(
 
     `edition` counts only where the file does not state its own. `guns` is the gun table, if not ours.
     """
-    text = decode(data, filename, LARGEST_FILE)
+    text = unfenced(decode(data, filename, LARGEST_FILE))
     suffix = Path(filename).suffix.lower()
     if suffix == ".json" or (suffix not in (".csv", ".tsv") and re.match(r"\s*(\{|\[\s*[{\]])", text)):
         found = _read_json(text, filename, edition)
@@ -38,13 +37,16 @@ def read_sheets(
         found = read_stat_blocks(text, filename, edition)
     else:
         found = read_roster(text, filename, edition)
-    drafts = list(islice(found, MOST_SHEETS + 1))
-    if not drafts:
-        raise RulesError(f"{filename} holds no fighters.")
-    if len(drafts) > MOST_SHEETS:
-        raise RulesError(f"{filename} holds more than {MOST_SHEETS} fighters. Split it.")
     guns = guns or gun_table()
-    return [draft if isinstance(draft, Sheet) else finish(draft, guns, where) for draft, where in drafts]
+    sheets = [
+        it if isinstance(it, Sheet) else finish(it, guns, where)
+        for it, where in islice(found, MOST_SHEETS + 1)
+    ]
+    if not sheets:
+        raise RulesError(f"{filename} holds no fighters.")
+    if len(sheets) > MOST_SHEETS:
+        raise RulesError(f"{filename} holds more than {MOST_SHEETS} fighters. Split it.")
+    return sheets
 
 
 def load_sheets(

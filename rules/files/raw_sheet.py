@@ -12,6 +12,7 @@ from rules.games.draw.guns import Gun
 from rules.games.draw.setup import MOST_GUNS
 from rules.validation import validate
 
+MOST_SHEETS = 500  # In one file.
 AVERAGE_SIZ = 13
 AVERAGE_HP = 12
 BASE_SKILL = {HANDGUN: 20, RIFLE: 25}

@@ -42,12 +42,18 @@ def decode(data: bytes, source: str, limit: int) -> str:
     return read.unicode_markup
 
 
+def unfenced(text: str) -> str:
+    """Without the lines of backticks that surround text copied from a chat."""
+    return re.sub(r"(?m)^```\w*(?=\r?$)", "", text)
+
+
 def read_text(path: Path, limit: int) -> str:
     return decode(read_bytes(path, limit), str(path), limit)
 
 
 def load_toml(path: Path, limit: int = LARGEST_TOML) -> dict[str, Any]:
-    text = read_text(path, limit)
+    # TOML takes neither an old Mac's line ends nor a word processor's unbreakable spaces.
+    text = re.sub(r"\r\n?", "\n", unfenced(read_text(path, limit))).replace("\u00a0", " ")
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as fault:

@@ -84,7 +84,7 @@ def read_roster(text: str, source: str, edition: Edition | None) -> Iterator[tup
         cells = dict(zip(columns, row, strict=False))
         if whole_number(cells.get(MARK)):
             yield read_own_row(dict(zip(columns, typed, strict=False)), where), where
-        elif any(row) and simplify(cells.get("name", "")) not in _NOT_FIGHTERS:
+        elif simplify("".join(row)) and simplify(cells.get("name", "")) not in _NOT_FIGHTERS:
             yield _raw_sheet(cells, edition, where), where
 
 

@@ -3,11 +3,12 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from copy import deepcopy
 from dataclasses import dataclass, field
 from itertools import pairwise
 
 from rules.errors import RulesError
-from rules.files.raw_sheet import RawSheet
+from rules.files.raw_sheet import MOST_SHEETS, RawSheet
 from rules.files.reading import KILOBYTE, one_line
 from rules.files.sheet import Edition
 from rules.files.stat_block_skills import ENTRY, HEADING, after_last_entry, read_entries
@@ -59,23 +60,26 @@ def read_stat_blocks(text: str, source: str, edition: Edition | None) -> Iterato
         raise RulesError(f"{source}: paste at most {LONGEST_TEXT:,} characters of stat blocks at a time.")
     text = _tidy(text)
     blocks = [block for block in _blocks(text) if len(block.numbers) > 1]
+    if len(blocks) > MOST_SHEETS:
+        raise RulesError(f"{source} holds more than {MOST_SHEETS} fighters. Split it.")
     starts = [0, *(block.start for block in blocks)]
     headings = [_heading(text, after, before) for after, before in pairwise(starts)]
     ends = [*(place for place, _, _ in headings[1:]), len(text)]
-    bodies = [_CHARACTERISTIC.sub("\n;", text[it.start : end]) for it, end in zip(blocks, ends, strict=True)]
+    shared = [RawSheet("Stat block", edition or "7th", name) for _, name, _ in headings]
+    for raw, block, end in zip(shared, blocks, ends, strict=True):
+        read_entries(_CHARACTERISTIC.sub("\n;", text[block.start : end]), raw)
     for place, (block, (_, name, blurb)) in enumerate(zip(blocks, headings, strict=True)):
         # The rows of a table share the attacks and skills that are printed under the last of them.
         last = next((n for n in range(place, len(blocks) - 1) if not text.startswith("\v", ends[n])), -1)
         many = len(block.numbers.get("dex", [0]))
         for member in range(many):
-            raw = RawSheet("Stat block", edition or "7th", f"{name} {member + 1}" if many > 1 else name)
-            raw.blurb = blurb
+            raw = deepcopy(shared[last])
+            raw.name, raw.blurb = f"{name} {member + 1}" if many > 1 else name, blurb
             for key in ("dex", "siz", "con", "hp", "max_hp", "sanity", "luck", "armour"):
                 if numbers := block.numbers.get(key):
                     setattr(raw, key, numbers[member if len(numbers) >= many else 0])
             if not edition and raw.dex and max(raw.dex, raw.siz or 0, raw.con or 0) <= CLASSIC_LIMIT:
                 raw.notes.append("Read as 7th edition. If the book is for a classic edition, say so.")
-            read_entries(bodies[last], raw)
             yield raw, source
 
 

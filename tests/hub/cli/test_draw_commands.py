@@ -64,10 +64,6 @@ def test_the_scenario_page_shows_what_its_example_prints(tmp_path):
     assert slamcup("resolve", saved("scenarios", "toml", tmp_path)) == block("scenarios", "text")
 
 
-def test_the_cold_page_shows_the_working_that_its_example_prints(tmp_path):
-    assert block("games/cold", "text") in slamcup("resolve", saved("games/cold", "toml", tmp_path), "--why")
-
-
 def test_the_fighters_page_shows_what_its_roster_imports_as(tmp_path):
     assert slamcup("fighter", saved("fighters", "csv", tmp_path)) == block("fighters", "text")
 
@@ -98,14 +94,29 @@ def test_fighter_prints_a_line_for_each():
     assert slamcup("fighter").count("(Ready-made)") == 6
 
 
+@pytest.mark.parametrize("form", ["csv", "json"])
+def test_fighter_exports_a_roster_that_it_reads_back(form, tmp_path):
+    exported = tmp_path / f"roster.{form}"
+    exported.write_text(slamcup("fighter", SAMPLES / "stat-block.txt", "--export", form), encoding="utf-8")
+    again = slamcup("fighter", exported, "--json")
+    assert again == slamcup("fighter", SAMPLES / "stat-block.txt", "--json")
+    weapon = json.loads(again)["weapons"][0]
+    assert [weapon[key] for key in ("name", "damage", "range_yards", "skill")] == [
+        ".45 revolver",
+        "1d10+2",
+        15,
+        60,
+    ]
+
+
 @pytest.fixture
 def duel(tmp_path):
-    man = (
+    entry = (
         '[[fighter]]\nname = "{}"\ndex = 7\nsiz = 13\nhp = 3\nskill = 50\ngun = "Peacemaker"\ndoing = "{}"\n'
     )
     path = tmp_path / "duel.toml"
     path.write_text(
-        "distance_yards = 15\n" + man.format("[red]", "draw") + man.format("Ed", "nothing"), "utf-8"
+        "distance_yards = 15\n" + entry.format("[red]", "draw") + entry.format("Ed", "nothing"), "utf-8"
     )
     return path
 
@@ -114,3 +125,4 @@ def test_odds_as_json_and_as_a_table_in_which_names_stay_text(duel):
     (row,) = json.loads(slamcup("odds", duel, "--json"))
     assert row["sides"] == [{"names": ["[red]"], "wins": 50}, {"names": ["Ed"], "wins": 0}]
     assert re.search(r"\[red\].*Ed.*50%.*0%", slamcup("odds", duel), re.DOTALL)
+    assert row["standing"] == {"[red]": 100, "Ed": 50}

@@ -25,7 +25,7 @@ ROWS = {
     "Open WebSockets from": "rules.web.limits:MAX_SOCKETS_PER_ADDRESS",
     "A fighter's name": "rules.files.reading:LONGEST_NAME",
     "A character file": "rules.files.fighters:LARGEST_FILE",
-    "Fighters in a file": "rules.files.fighters:MOST_SHEETS",
+    "Fighters in a file": "rules.files.raw_sheet:MOST_SHEETS",
     "A scenario": "rules.files.reading:LARGEST_TOML",
     "A settings file": "hub.settings:MAX_FILE_BYTES",
     "An image": "vision.images:MOST_PIXELS",

@@ -54,3 +54,9 @@ def test_a_value_that_toml_refuses_is_shown_in_quotes(tmp_path, typed, line):
     with pytest.raises(RulesError) as refusal:
         gun_table(path)
     assert str(refusal.value).endswith(f'Write it in quotes, as "{typed}".')
+
+
+def test_toml_from_a_chat_or_a_word_processor(tmp_path):
+    text = OWN.read_text(encoding="utf-8").replace(" = ", "\u00a0=\u00a0").replace("\n", "\r")
+    (tmp_path / "guns.toml").write_bytes(f"```toml\n{text}\n```".encode())
+    assert gun_table(tmp_path / "guns.toml") == gun_table(OWN)

@@ -45,8 +45,9 @@ def test_a_clean_roster():
         "".join(f"{n},{line}\n" for n, line in enumerate(ROSTER.splitlines())),
         ROSTER.replace(",14,", ",1.4E+01,") + ROSTER.splitlines()[0] + "\nTotal,36,40",
         ROSTER.replace("Gary", "\x1b[1;32mGa\x1b[0mry\x1b[K").replace("DEX", "\x1b[4mDEX"),
+        f"```csv\n{resaved(delimiter='|')}---|---\n```\n",
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_roster_as_people_save_it_reads_the_same(text):
     assert read(text) == read(ROSTER)

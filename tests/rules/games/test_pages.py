@@ -29,9 +29,17 @@ def resolved(page, folder):
     return CliRunner().invoke(build(), ["resolve", str(scenario)], catch_exceptions=False).stdout
 
 
-@pytest.mark.parametrize("page", ["d20", "solo", "coffins", "answers"])
-def test_a_worked_scenario_prints_what_its_page_shows(page, tmp_path):
-    assert resolved(page, tmp_path) == block(page, "text")
+def test_the_general_form_prints_what_its_page_shows(tmp_path):
+    assert resolved("answers", tmp_path) == block("answers", "text")
+
+
+@pytest.mark.parametrize(
+    ("game", "options"), [("d20", []), ("solo", []), ("coffins", []), ("cold", ["--why"])]
+)
+def test_a_worked_scenario_is_told_in_full(game, options):
+    scenario = Path(__file__).with_name("samples") / f"{game}.toml"
+    told = CliRunner().invoke(build(), ["resolve", str(scenario), *options], catch_exceptions=False).stdout
+    assert scenario.with_suffix(".txt").read_text(encoding="utf-8") in told
 
 
 @pytest.fixture
