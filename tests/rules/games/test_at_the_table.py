@@ -1,13 +1,14 @@
-"""The games that have no race, played through the referee with a cup."""
+"""Games played through the referee."""
 
 from random import Random
 
 import pytest
 
 from rules.games.catalogue import find, start
-from rules.referee.commands import Answer, Undo
+from rules.referee.commands import Answer, Recast, Undo
 from rules.wire.public import Player
 from support.games import any_answer
+from support.showdowns import ed, gary, louis
 from support.table import Saloon
 
 
@@ -35,3 +36,21 @@ def test_a_game_is_thrown_undone_and_resumed_at_a_table(name):
     saloon.command(Answer(ask=asking.id, value=ended.answers[-1].value))
     assert [it.text for it in saloon.duel.events] == [it.text for it in ended.events]
     assert saloon.duel.outcome == ended.outcome
+
+
+def test_a_fighter_who_joins_is_given_a_seat_and_declares_there_after_a_restart():
+    saloon = Saloon()
+    saloon.start({"fighters": [gary(doing="nothing"), ed(doing="nothing")]}, [], game="draw")
+
+    def answer(**value):
+        saloon.command(Answer(ask=saloon.duel.asks[0].id, value=value))
+
+    answer(next="join")
+    answer(fighter=louis(), reason="from the saloon")
+    saloon.command(Recast(player=Player(name="Louis", seat=saloon.seats[0].id)))
+    answer(next="facedown")
+    answer(distance_yards=10)
+    saloon.restart()
+    assert [it.choice.who for it in saloon.duel.asks] == ["Gary", "Ed", "Louis"]
+    assert saloon.duel.asks[2].seat == saloon.seats[0].id
+    assert [it.text for it in saloon.heard("change")] == ["Louis joins the fight: from the saloon."]

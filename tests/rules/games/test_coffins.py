@@ -107,7 +107,7 @@ def test_range_and_cover_adjust_the_defense(distance, cover, dice):
     assert played.last("attack").data["defense"] == dice
 
 
-def test_tin_stars_stop_at_no_defense_and_last_until_his_next_turn():
+def test_tin_stars_stop_at_no_defense_and_last_until_their_next_turn():
     def defense_after(script):
         played = typed("reckless 3", stars=3, then=script, ann={"reckless": 3})
         return played.last("attack").data["defense"]

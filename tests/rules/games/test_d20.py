@@ -77,7 +77,7 @@ def test_generics_of_one_type_and_level_share_a_roll():
     assert order(script, bob={"generic": "Rustler"}, others=others) == ["Bob", "Cy", "Ann", "Di"]
 
 
-def test_a_fighter_who_delays_stays_in_his_new_place():
+def test_a_fighter_who_delays_stays_in_their_new_place():
     script = rolls("initiative", Ann=15, Bob=10, Cy=5) | {
         "round1.Ann.target": "delay",
         "round1.Ann.after": "Bob",
@@ -199,16 +199,16 @@ def test_a_third_party_makes_it_an_ordinary_fight():
     assert played.outcome.winners == ("Cy",)
 
 
-@pytest.mark.parametrize(("his_roll", "found"), [(20, ["Ann", "Cy", "Bob"]), (1, ["Ann", "Bob", "Cy"])])
-def test_an_intruder_rolls_off_against_whoever_he_ties(his_roll, found):
+@pytest.mark.parametrize(("own_roll", "found"), [(20, ["Ann", "Cy", "Bob"]), (1, ["Ann", "Bob", "Cy"])])
+def test_an_intruder_rolls_off_against_whoever_they_tie(own_roll, found):
     script = ANN_FIRST | {"round1.Ann.call": "cut in", "round1.Cy.cuts_in_on": "Bob", "initiative.Cy": 5}
     played = duel(
-        script | rolls("joins.Cy.against.Bob.rolloff", Bob=10, Cy=his_roll), others=[{"name": "Cy"}]
+        script | rolls("joins.Cy.against.Bob.rolloff", Bob=10, Cy=own_roll), others=[{"name": "Cy"}]
     )
     assert played.last("initiative").data["order"] == found
 
 
-def test_a_generic_intruder_takes_the_roll_of_his_kind():
+def test_a_generic_intruder_takes_the_roll_of_their_kind():
     gang = {"generic": "Rustler", "side": "Gang"}
     script = ACCEPTED | rolls("initiative", Ann=3, Bob=15) | {"round1.Bob.call": "cut in"}
     played = duel(script, bob=gang, others=[{"name": "Cy", **gang}])

@@ -92,7 +92,7 @@ def test_single_arrivals_and_their_type_tables(reaction, distance, types):
     assert ("charging" in games[0].last("arrival").text) == (reaction == 6)
 
 
-def test_a_5_sends_two_from_one_direction_each_with_his_own_type_and_rank():
+def test_a_5_sends_two_from_one_direction_each_with_their_own_type_and_rank():
     played = solo(pair(4, 3, 5, 2, 6, 1, 6))
     assert [event.data for event in played.events("arrival")] == [
         {"name": "Pistolero 1", "type": "pistolero", "rank": "deputy", "range": "long", "where": "right"},
@@ -126,7 +126,7 @@ def test_the_rank_table():
     assert found == ["extra", "extra", "extra", "extra", "deputy", "leader"]
 
 
-def test_there_is_one_leader_even_after_he_falls():
+def test_there_is_one_leader_even_after_they_fall():
     played = solo(arrival(rank=6), falls("Pistolero 1", 1), arrival(rank=6))
     assert arrived(played, "rank") == ["leader", "deputy"]
 
@@ -196,7 +196,7 @@ def test_one_who_charges_off_the_marker_has_left_it():
     assert places(solo(acts, starts_fixed=True))["Horseman"] == "deployed"
 
 
-def test_a_slinker_may_return_with_his_rank_but_a_recycled_figure_is_a_new_man():
+def test_a_slinker_may_return_with_their_rank_but_a_recycled_figure_is_a_new_fighter():
     steps = [arrival(rank=5, action=1), arrival(rank=1), falls("Pistolero", 3), arrival(rank=1)]
     assert arrived(solo(*steps, roster=ONLY | {"pistoleros": 1}), "rank") == ["deputy", "deputy", "extra"]
 

@@ -29,7 +29,7 @@ def test_the_slammers_cups_are_asked_for_together_as_the_race_gave_them():
 
 
 @pytest.mark.parametrize(("damage", "asked"), [(1, ["r1.f2.shot1.attack"]), (9, [])])
-def test_a_waiters_cup_is_asked_for_only_when_due_and_never_if_he_is_out(damage, asked):
+def test_a_waiters_cup_is_asked_for_only_when_due_and_never_if_they_are_out(damage, asked):
     script = {"r1.draw": race("Gary", first="Gary"), "r1.f1.shot1.attack": rolled(50)}
     assert list(fight(script).open) == ["r1.f1.shot1.damage1"]
     assert list(fight(script | {"r1.f1.shot1.damage1": damage}).open) == asked
@@ -60,7 +60,7 @@ def test_the_keeper_may_point_a_held_shot_elsewhere(pointed, asked):
     assert list(played.open) == [asked]
 
 
-def test_the_result_comes_before_the_keeper_is_asked_and_his_default_ends_the_fight():
+def test_the_result_comes_before_the_keeper_is_asked_and_their_default_ends_the_fight():
     assert fight(both_miss(1)).last("result").data["final"] is False
     played = fight(both_miss(1) | {"r1.next": {}})
     assert (played.outcome.winners, played.last("result").data["final"]) == ((), True)
@@ -109,7 +109,7 @@ def test_a_fighter_shot_down_while_loading_loads_nothing():
 
 
 @pytest.mark.parametrize(("roll", "condition"), [(65, "ready"), (66, "jammed")])
-def test_a_jam_clears_on_a_roll_of_his_skill(roll, condition):
+def test_a_jam_clears_on_a_roll_of_their_skill(roll, condition):
     played = fight(
         {"r1.f1.clear": rolled(roll)}, gary(gun=AUTOMATIC, condition="jammed", doing="clear"), post()
     )

@@ -54,7 +54,7 @@ def test_the_first_slam_earns_nothing():
     assert played.winners == ("Ed",)
 
 
-def test_men_on_one_count_can_both_die():
+def test_fighters_on_one_count_can_both_die():
     played = Round(gary(attack=[21], damage=[10]), ed(attack=[44], damage=[10]))
     assert played.shots("by", "count", "chance") == [("Gary", 21, 65), ("Ed", 21, 50)]
     assert played["Gary"]["state"] == played["Ed"]["state"] == "dead"
@@ -102,7 +102,7 @@ def test_only_an_aimed_hit_takes_away_the_third_shot(reply, third_shot):
     assert played.shots("by").count("Gary") == 2 + third_shot
 
 
-def test_a_waiter_fires_once_whatever_he_declared():
+def test_a_waiter_fires_once_whatever_they_declared():
     played = Round(gary(attack=MISSES), ed(draw="wait", gun=DOUBLE, shots=3, attack=MISSES))
     assert played.shots("by", "count", "aimed") == [("Gary", 28, False), ("Ed", None, True)]
     assert (played["Ed"]["total"], played["Ed"]["loaded"]) == (None, 5)
@@ -139,7 +139,7 @@ def test_a_waiter_whose_target_is_out_needs_no_dice():
     assert played.shots("by") == ["Gary"]
 
 
-def test_a_fan_at_one_man_lands_whole():
+def test_a_fan_at_one_fighter_lands_whole():
     played = Round(gary(fan=3, draw_die=4, shot_dice=[1, 2, 3], damage=[10, 9, 8]), ed(attack=[10]))
     assert played.shots("count", "damage") == [(24, 12), (24, 11), (24, 10)]
     assert played["Ed"]["hp"] == -21
@@ -165,14 +165,14 @@ def test_each_fan_die_belongs_to_its_shot_held_or_not():
 @pytest.mark.parametrize(
     ("roll", "shots"), [(19, [(24, "wasted")] * 2), (13, [(24, "miss"), (16, "wasted")])]
 )
-def test_a_wounded_fanner_wastes_half_of_what_he_has_left(roll, shots):
+def test_a_wounded_fanner_wastes_half_of_what_they_have_left(roll, shots):
     fanner = gary(dex=16, fan=3, draw_die=2, shot_dice=[9, 1, 1], targets=["Ed", "Louis"])
     played = Round(fanner, ed(targets=["Gary"], attack=[roll], damage=[1]), post("Louis"))
     assert [row[1:] for row in played.shots("by", "count", "result") if row[0] == "Gary"] == shots
     assert played["Gary"]["loaded"] == 4
 
 
-def test_a_wounded_fanner_wastes_shots_even_at_a_man_who_is_out():
+def test_a_wounded_fanner_wastes_shots_even_at_a_fighter_who_is_out():
     played = Round(
         gary(draw="wait", fan=3, targets=["Ed"]),
         ed(targets=["Gary"], attack=[29], damage=[1]),

@@ -150,7 +150,7 @@ def test_the_rounds_wounds_add_up():
     )
 
 
-def test_a_wounded_outdrawer_reads_his_dice_against_half():
+def test_a_wounded_outdrawer_reads_their_dice_against_half():
     played = Round(gary(attack=[59], damage=[1]), ed(attack=[26]))
     assert played.shots("by", "chance", "result")[1] == ("Ed", 25, "miss")
 
@@ -158,7 +158,7 @@ def test_a_wounded_outdrawer_reads_his_dice_against_half():
 @pytest.mark.parametrize(
     ("damage", "checks", "state"), [(3, [], "wounded"), (4, [50], "wounded"), (4, [51], "unconscious")]
 )
-def test_the_shock_roll_follows_a_wound_of_half_his_hit_points(damage, checks, state):
+def test_the_shock_roll_follows_a_wound_of_half_their_hit_points(damage, checks, state):
     shooter, target = gary(con=10, attack=[50], damage=[damage]), post(hp=12, con=10, checks=checks)
     assert Round(shooter, target, settings={"shock_roll": True})["Ed"]["state"] == state
 
