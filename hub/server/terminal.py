@@ -5,7 +5,7 @@ from rich.text import Text
 
 from rules.referee.announcements import printable
 from rules.referee.service import Referee
-from rules.wire.public import Announcement, Seats, State
+from rules.wire.public import Announcement, News, Rolls
 
 STYLES = {
     "start": "bold underline",
@@ -30,12 +30,23 @@ def _repeats(message: Announcement, last: Announcement) -> bool:
     return message.kind == "over" and message.text in last.text
 
 
+def _results(news: Rolls) -> dict[str, str]:
+    return {roll.id: roll.outcome.text for roll in news.rolls if roll.outcome}
+
+
 def print_calls(referee: Referee) -> None:
     console = Console(highlight=False)
     last: Announcement | None = None
 
-    def say(message: State | Seats | Announcement) -> None:
-        nonlocal last
+    results = _results(referee.rolls)
+
+    def say(message: News) -> None:
+        nonlocal last, results
+        if isinstance(message, Rolls):
+            told, results = results, _results(message)
+            for roll, text in results.items():
+                if told.get(roll) != text:
+                    console.print(Text(printable(text), "magenta"))
         if not isinstance(message, Announcement) or (last and _repeats(message, last)):
             return
         last = message

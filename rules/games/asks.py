@@ -127,6 +127,8 @@ class Choice:
     check_whole: Annotated[
         SkipJsonSchema[Callable[[Mapping[str, Any]], object] | None], pydantic.Field(exclude=True)
     ] = dataclasses.field(default=None, compare=False, repr=False)
+    optional: bool = False
+    """Nobody is asked: its defaults are taken at once, and a correction takes it up later."""
 
     @property
     def defaults(self) -> dict[str, str | int]:

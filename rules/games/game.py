@@ -94,6 +94,7 @@ class Game(ABC, Generic[Setup]):
     title: ClassVar[str]
     setup_model: ClassVar[type[BaseModel]]
     offered: ClassVar[bool] = True  # Whether people may pick it, in the console or for the demo.
+    in_console: ClassVar[bool] = True  # False where the console has a better way to play it.
 
     def __init__(self, setup: Setup) -> None:
         self.setup = setup

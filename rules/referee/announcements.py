@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from rules.games.asks import PERCENTILE, Ask, Race, RaceResult, Throw, percentile
+from rules.games.asks import PERCENTILE, Ask, Choice, Race, RaceResult, Throw, percentile
 from rules.games.game import Event, Outcome
 from rules.games.kit import listed, verb
+from rules.games.rolls.names import ROLL_GAMES
 from rules.wire.public import Answered, Player, Verdict
 
 
@@ -149,6 +150,8 @@ def revision(kind: str, request: Ask, kept: int, events: Sequence[Event]) -> Eve
     headline = [event for event in events if event.kind == "result"] or events
     if kind == "undo" and not headline:
         return Event(kind, f"Hold your horses. We take back {request.label}.", data)
+    if headline and kind == "correction" and isinstance(request, Choice) and request.optional:
+        return Event(kind, headline[-1].text, data | {"optional": True})  # Nothing was wrong.
     return Event(kind, f"Correction. {headline[-1].text if headline else 'Nothing else changes.'}", data)
 
 
@@ -157,8 +160,8 @@ def last_call(left_s: float) -> Event:
     return Event("last_call", f"Last call. In {seconds} seconds the fight's off.", {"seconds": seconds})
 
 
-def abandoned(reason: str) -> Event:
-    return Event("abandoned", f"{reason} The fight's off.")
+def abandoned(reason: str, game: str) -> Event:
+    return Event("abandoned", f"{reason} The {'roll' if game in ROLL_GAMES else 'fight'}'s off.")
 
 
 def over(outcome: Outcome) -> Event:

@@ -19,11 +19,15 @@ class MovedOnError(RulesError):
 
 class _Command(Strict):
     # The id of the duel that the sender saw at the table, or "" for none. If another is there, it is refused.
+    # A roll's id sends the command to that roll, and so does the id of one of its asks.
     duel: str | None = Field(None, max_length=40)
 
 
 class Start(_Command):
-    """Begins a duel, abandoning any that is running. A fighter with no player is played by the referee."""
+    """Begins a duel, abandoning any that is running. A fighter with no player is played by the referee.
+
+    A single roll begins beside the duel instead.
+    """
 
     do: Literal["start"] = "start"
     game: str = Field(max_length=40)
@@ -108,6 +112,8 @@ class Abandon(_Command):
     do: Literal["abandon"] = "abandon"
 
 
+AskCommand = Answer | ShowDice | Roll | Again | Entering
+DuelCommand = AskCommand | Undo | Correct | Recast
 Command = Annotated[
     Start | Answer | Roll | Again | Entering | Undo | Correct | Recast | Abandon, Field(discriminator="do")
 ]

@@ -1,6 +1,7 @@
 """The referee's side of each link: probes, the clock bound, the seats' reports and their orders."""
 
 import math
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from operator import attrgetter
@@ -34,6 +35,12 @@ REPLACED_AFTER_S = 0.5  # How long a hub may be silent before another of its nam
 FORGET_AFTER_S = 600.0
 MAX_HUBS = 32
 REFUSAL_SHOWN_S = 5.0
+MOST_CONCEALED = 256
+# What a seat's report says of its ask, as an idle seat would say it.
+_AS_IF_IDLE = {
+    name: Condition.model_fields[name].default
+    for name in ("ready", "waiting_for", "cup_down", "dice", "spoilt_by", "advice")
+}
 CLOCK_GRAIN_S = 0.001  # Browsers round their clocks this coarsely.
 
 
@@ -48,6 +55,10 @@ class Duty:
     due: bool = False
     dice_set: JsonValue = None
     lamp: Lamp = "off"
+
+    def beside(self, duel: "Duty | None") -> "Duty":
+        """A roll's duty at a seat leaves the duel's lamp as it is."""
+        return replace(self, lamp=duel.lamp) if duel else self
 
 
 IDLE = Duty()
@@ -124,6 +135,7 @@ class Hubs:
         self._hubs: dict[str, Hub] = {}
         self._waiting: dict[str, None] = {}  # Hubs that found no room, in the order that they came.
         self._serial = 0
+        self._concealed: deque[str] = deque(maxlen=MOST_CONCEALED)
         self.changes = 0  # Counts changes to the seats' askings, and to all in `public` but the bounds.
 
     def __iter__(self) -> Iterator[Hub]:
@@ -202,6 +214,11 @@ class Hubs:
         self.changes += 1
         return True
 
+    def conceal(self, ask: str) -> None:
+        """A seat that holds this ask is shown to the public as idle."""
+        if ask not in self._concealed:
+            self._concealed.append(ask)
+
     def greet(self, hub: Hub) -> None:
         hub.burst, hub.next_probe = BURST, 0.0
 
@@ -260,6 +277,7 @@ class Hubs:
                 SeatState(
                     **{name: getattr(report, name) for name in Condition.model_fields}
                     | {"ready": report.ready and hub.online and hub.bound.known}
+                    | (_AS_IF_IDLE if report.ask in self._concealed else {})
                     | {
                         "faults": (hub.refusal, *report.faults)[:MAX_FAULTS] if hub.refusal else report.faults
                     },

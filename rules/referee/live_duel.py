@@ -11,7 +11,7 @@ from rules.errors import RulesError
 from rules.games.asks import Ask, Choice, Race, Throw
 from rules.games.game import Event
 from rules.referee import announcements, undo
-from rules.referee.commands import Again, Answer, Correct, Entering, Recast, Roll, ShowDice, Undo
+from rules.referee.commands import Again, Answer, Correct, DuelCommand, Entering, Recast, Roll, ShowDice, Undo
 from rules.referee.facedown import Facedown, MistrialError
 from rules.referee.hubs import Duty, Hub, Hubs
 from rules.referee.patience import LONGER, Patience
@@ -24,6 +24,7 @@ from rules.wire.seats import Lamp, Reveal, ShownDice, Slam
 
 MAX_MISTRIALS = 4  # In a row, before the referee stops calling new facedowns.
 MAX_ENTRIES = 5000
+LOST = "The referee has lost the thread."
 TOO_LONG = f"This fight has filled its {MAX_ENTRIES:,} lines in the journal."
 PROMPTS = ("ready", "armed", "ask")  # Calls that people must act on, so that no correction hushes them.
 
@@ -98,9 +99,7 @@ class LiveDuel:
                 self._mistrial(self.facedown, str(mistrial))
         return True
 
-    def obey(
-        self, command: Answer | ShowDice | Roll | Again | Entering | Undo | Correct | Recast, now: float
-    ) -> None:
+    def obey(self, command: DuelCommand, now: float) -> None:
         if self.record.length >= MAX_ENTRIES:
             raise RulesError(f"{TOO_LONG} Its result stands. Start another.")
         match command:
@@ -126,7 +125,7 @@ class LiveDuel:
         """A result that stands is left standing."""
         if self.record.ended is None and not self.record.abandoned:
             self.writer.hushed = None
-            self.writer.tell(announcements.abandoned(reason))
+            self.writer.tell(announcements.abandoned(reason, self.record.started.game))
             self.writer.write(Abandoned())
 
     def duties(self, dice_sets: Mapping[str, JsonValue]) -> dict[str, Duty]:
@@ -177,7 +176,7 @@ class LiveDuel:
             return self._run(race, now)
         for ask in progress.open:
             if isinstance(ask, Choice) and ask.key not in self.record.askings:
-                if self._unattended(ask):
+                if ask.optional or self._unattended(ask):
                     self.writer.give(ask, ask.defaults, "referee")
                     return True
                 self.writer.ask_afresh(ask)

@@ -7,12 +7,15 @@ from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, AsyncExitStack, ExitStack
 from functools import partial
 from random import Random, SystemRandom
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from rules.errors import RulesError
+from rules.games.rolls.names import ROLL_GAMES
 from rules.referee import announcements
 from rules.referee.commands import Command, Recast, ShowDice, Start
 from rules.referee.commit_queue import CommitQueue
+from rules.referee.live_duel import LOST
+from rules.referee.rolls import FINISHED_SHOWN, MOST_OPEN
 from rules.referee.settings import RefereeSettings
 from rules.referee.table import Table
 from rules.referee.teaching import Teaching
@@ -23,13 +26,14 @@ from rules.store.dice_sets import DICE_SETS
 from rules.store.store import Store
 from rules.wire.connection import Broker, now
 from rules.wire.message import Status
-from rules.wire.public import Announcement, Player, Seats, State
+from rules.wire.public import Asking, Duel, HiddenRolls, News, Player, Rolls, RollView, Seats, State
 from rules.wire.seats import MAX_WORDS, FromHub, ToHub
 
-LOST = "The referee has lost the thread."
+RESUMED_ROLLS = 2 * (MOST_OPEN + FINISHED_SHOWN)
 
 log = logging.getLogger(__name__)
-Listener = Callable[[State | Seats | Announcement], None]
+Told = TypeVar("Told")
+Listener = Callable[[News], None]
 
 
 class Referee:
@@ -46,6 +50,8 @@ class Referee:
         self.table = table
         self.state = State(table=table, now=self.now(), duel=None)
         self.seats = Seats(seats=())
+        self.rolls = Rolls(now=self.now(), rolls=())
+        self.hidden_rolls = HiddenRolls(now=self.now(), rolls=())
         self._broker = broker
         self._store = store
         self._machine = Table(
@@ -55,6 +61,7 @@ class Referee:
         self._teaching = Teaching(store, self._transport)
         self._commits = CommitQueue(table, store.journal, self._release, self._report)
         self._listeners: list[Listener] = []
+        self._keepers: list[Callable[[HiddenRolls], None]] = []
         self._lessons: set[asyncio.Task[None]] = set()
         self._timer: asyncio.TimerHandle | None = None
         self._wakes = math.inf
@@ -97,14 +104,33 @@ class Referee:
         self._listeners.append(listener)
         return lambda: self._listeners.remove(listener)
 
+    def listen_as_keeper(self, listener: Callable[[HiddenRolls], None]) -> Callable[[], None]:
+        """As `listen`, for what the public must never hear."""
+        self._keepers.append(listener)
+        return lambda: self._keepers.remove(listener)
+
+    def roll(self, roll: str) -> RollView | None:
+        """One that is open or lately finished. It may be hidden."""
+        return next((it for it in self.rolls.rolls + self.hidden_rolls.rolls if it.id == roll), None)
+
+    def open_asking(self, ask: str) -> tuple[Duel, Asking]:
+        """With the duel or roll that asks it. That may be a hidden roll."""
+        for duel in (self.state.duel, *self.rolls.rolls, *self.hidden_rolls.rolls):
+            for asking in duel.asks if duel else ():
+                if duel and asking.id == ask:
+                    return duel, asking
+        raise RulesError("That has been answered already, or is no longer asked.")
+
     async def command(self, command: Command | ShowDice) -> str:
-        """Returns once what follows from it is journalled and published, with the id of the duel it left."""
+        """Returns once what follows from it is journalled and published, with the id of its duel or roll."""
+        if command.duel and command.duel != self._machine.duel and command.duel not in self._machine.rolls:
+            await self._recall_roll(command.duel)
         if isinstance(command, Start | Recast):
             await self._fetch_dice(list(command.players) if isinstance(command, Start) else [command.player])
         if not self._playing:
             raise RulesError(self.state.fault or f"The table {self.table} has closed.")
         try:
-            self._machine.obey(command, self.now())
+            duel = self._machine.obey(command, self.now())
         except RulesError:
             raise
         except Exception:  # noqa: BLE001
@@ -112,7 +138,6 @@ class Referee:
             raise RulesError(LOST) from None
         finally:
             self._step()
-        duel = self._machine.duel
         await self._commits.rest()
         if self.state.fault:
             raise RulesError(self.state.fault)
@@ -140,13 +165,23 @@ class Referee:
         return self._open and not self.state.fault
 
     async def _resume(self) -> None:
-        for last in await self._store.journal.duels(self.table, limit=1):
+        rolls = await self._store.journal.duels(self.table, RESUMED_ROLLS, kinds="rolls")
+        for last in (*await self._store.journal.duels(self.table, limit=1), *reversed(rolls)):
             entries = await self._store.journal.entries(last.id)
             try:
                 self._machine.resume(last.id, entries)
             except Exception as fault:  # noqa: BLE001  A duel that no longer replays must not keep the table shut.
-                log.error("The last duel at %s stays in the journal, but cannot go on. %s", self.table, fault)
-        await self._fetch_dice(self._machine.players)
+                log.error("A game at %s stays in the journal, but cannot go on. %s", self.table, fault)
+        await self._fetch_dice(self._machine.players + self._machine.rolls.players)
+
+    async def _recall_roll(self, roll: str) -> None:
+        """Takes up an old roll again, so that it can be corrected."""
+        await self._commits.rest()
+        past = await self._store.journal.duel(roll)
+        if past and past.table == self.table and past.game in ROLL_GAMES:
+            entries = await self._store.journal.entries(roll)
+            await self._fetch_dice(list(past.players))
+            self._machine.resume(roll, entries)
 
     async def _close(self) -> None:
         self._open = False
@@ -170,6 +205,7 @@ class Referee:
             case Claimed(ours=True) if self._open:  # A restarted broker has forgotten what was retained.
                 self._transport.broadcast(self.state)
                 self._transport.broadcast(self.seats)
+                self._transport.broadcast(self.rolls)
                 self._step()
             case Claimed(ours=False):
                 self._report(rival_rules(self.table))
@@ -216,6 +252,9 @@ class Referee:
             self._transport.send(hub, message)
         for public in effects.public:
             self._publish(public)
+        for hidden in effects.hidden:
+            self.hidden_rolls = hidden
+            _tell(self._keepers, hidden)
         for lesson in effects.lessons:
             self._lessons.add(learning := asyncio.create_task(self._learn(lesson)))
             learning.add_done_callback(self._lessons.discard)
@@ -232,28 +271,31 @@ class Referee:
             log.warning("The dice of %s: %s", lesson.dice_set, fault)
             return
         if advice := learnt.get("mismatch"):
-            self._step(
-                partial(
-                    self._machine.remark, announcements.mismatch(lesson.dice_set, str(advice)[:MAX_WORDS])
-                )
-            )
+            call = announcements.mismatch(lesson.dice_set, str(advice)[:MAX_WORDS])
+            self._step(partial(self._machine.remark, call, lesson.duel))
 
-    def _publish(self, message: State | Seats | Announcement) -> None:
+    def _publish(self, message: News) -> None:
         if isinstance(message, State):
             if self.state.fault and not self._open:
                 message = message.model_copy(update={"fault": self.state.fault})
             self.state = message
         elif isinstance(message, Seats):
             self.seats = message
+        elif isinstance(message, Rolls):
+            self.rolls = message
         self._transport.broadcast(message)
-        for listener in list(self._listeners):
-            try:
-                listener(message)
-            except Exception:  # A broken page must not stop the table.
-                log.exception("A listener failed")
+        _tell(self._listeners, message)
 
     def _report(self, fault: str | None) -> None:
         if self._open and fault != self.state.fault:
             log.error(fault or "The journal can be written again.")
             self._publish(self.state.model_copy(update={"fault": fault}))
             self._step()
+
+
+def _tell(listeners: list[Callable[[Told], None]], message: Told) -> None:
+    for listener in list(listeners):
+        try:
+            listener(message)
+        except Exception:  # A broken page must not stop the table.
+            log.exception("A listener failed")

@@ -11,12 +11,14 @@ from rules.games import catalogue
 from rules.games.asks import Race
 from rules.games.game import Event
 from rules.games.kit import listed
+from rules.games.rolls.names import HIDDEN_ROLL, ROLL_GAMES
 from rules.ids import fresh_id
 from rules.referee import announcements
 from rules.referee.absence import Absence
-from rules.referee.commands import Abandon, Command, MovedOnError, ShowDice, Start
+from rules.referee.commands import Abandon, AskCommand, Command, MovedOnError, ShowDice, Start
 from rules.referee.hubs import Duty, Hubs
 from rules.referee.live_duel import LiveDuel
+from rules.referee.rolls import LiveRolls
 from rules.referee.settings import RefereeSettings
 from rules.referee.throws import UnreadThrow, set_name
 from rules.referee.view import fingerprint, view
@@ -25,14 +27,14 @@ from rules.store.audit import discrepancy
 from rules.store.entries import Entry, Started
 from rules.store.record import DuelRecord
 from rules.wire.message import Status
-from rules.wire.public import Player, Seats, State
+from rules.wire.public import Player, Rolls, Seats, State
 from rules.wire.seats import Ack, Pulse, Reveal, Slam
 
 BOUNDS_EVERY_S = 2.0  # Clock bounds change with every probe, so they alone are no reason to publish.
 
 
 class Table:
-    """Holds the hubs and the live duel. Each `tick` returns the effects of all inputs since the last."""
+    """Holds the hubs, the live duel and the rolls. A `tick` returns the effects of all since the last."""
 
     def __init__(self, name: str, settings: RefereeSettings, dice: Random) -> None:
         self.name = name
@@ -42,18 +44,22 @@ class Table:
         self._dice = dice
         self._hubs = Hubs(self.boot)
         self._live: LiveDuel | None = None
+        self.rolls = LiveRolls(self._hubs)
         self._absence = Absence()
         self._effects = Effects()
         self._shown: object = object()
         self._settled_at: int | None = None  # The count of the seats' changes when the duel last moved on.
-        self._duties: dict[str, Duty] = {}
+        self._rolls_due = math.inf
+        self._duel_duties: dict[str, Duty] = {}
+        self._duties: dict[str, Duty] = {}  # With the rolls'.
         self._seats: Seats | None = None
         self._seats_changes, self._seats_due = -1, 0.0
 
     @property
     def deadline(self) -> float:
         """When `tick` next has work."""
-        return min(self._absence.due, self._hubs.deadline, self._live.deadline if self._live else math.inf)
+        duel = self._live.deadline if self._live else math.inf
+        return min(self._absence.due, self._hubs.deadline, duel, self._rolls_due)
 
     @property
     def players(self) -> list[Player]:
@@ -66,20 +72,26 @@ class Table:
 
     @property
     def unread_throws(self) -> list[UnreadThrow]:
-        return self._live.unread_throws() if self._live else []
+        if self._live is None:
+            return self.rolls.unread_throws(busy=())
+        throws = self._live.throws
+        return self._live.unread_throws() + self.rolls.unread_throws(
+            busy={throw.who or "" for throw in throws.cups + throws.due}
+        )
 
     def away_s(self, now: float) -> float:
         """For how long in all the referee could not listen."""
         return self._absence.total(now)
 
     def resume(self, duel: str, entries: Sequence[Entry]) -> None:
-        """Takes up a duel from the journal. Covered dice still count; an uncalled race is run again."""
+        """Takes up a duel or a roll. Covered dice still count; an uncalled race is run again."""
         record = DuelRecord(duel, entries)
-        if record.abandoned:
+        if record.abandoned or duel in self.rolls:
             return
         if differs := discrepancy(record, entries):
             raise RulesError(f"It was played under other rules: {differs}.")
-        live = self._seat(record, events_told=len(record.progress.events))
+        self._settled_at = None
+        live = self._seat(record, events_told=len(record.progress.events), now=None)
         if record.call is None and any(isinstance(ask, Race) for ask in record.progress.open):
             live.writer.tell(announcements.refacedown("The referee was called away."))
 
@@ -97,6 +109,7 @@ class Table:
             if message.boot in hub.namesakes:
                 return  # If that proves to be the hub's restart, it will have sent this again.
             self._settled_at = None
+            self.rolls.hear(hub, message, received)
             if self._live is None or self._live.hear(hub, message, received):
                 self._effects.to_hubs.append((name, Ack(boot=message.boot, seq=message.seq)))
         elif message.online:
@@ -109,25 +122,33 @@ class Table:
         hub = self._hubs.of(name) or self._hubs.meet(name, now, None)
         return hub is not None and self._hubs.refuse(hub, reason, now)
 
-    def obey(self, command: Command | ShowDice, now: float) -> None:
-        """Raises `RulesError`, having changed nothing, if it cannot."""
-        if command.duel not in (None, self.duel):
+    def obey(self, command: Command | ShowDice, now: float) -> str:
+        """Returns the id of the duel or roll concerned. Raises `RulesError`, having changed nothing."""
+        roll = self.rolls.asking(command.ask) if isinstance(command, AskCommand) else None
+        roll = roll or (command.duel if command.duel in self.rolls else None)
+        beside = command.game in ROLL_GAMES if isinstance(command, Start) else roll is not None
+        if not beside and command.duel not in (None, self.duel):
             raise MovedOnError("The table has moved on to another fight. Look again.")
         self._catch_up(now)
         self._settled_at = None
         if isinstance(command, Start):
-            self._start(command)
-        elif self._live is None:
+            return self._start(command, now)
+        if roll:
+            self.rolls.obey(roll, command, now)
+            return roll
+        if self._live is None:
             raise RulesError("No fight is running. Start one first.")
-        elif isinstance(command, Abandon):
+        if isinstance(command, Abandon):
             self.call_off()
         else:
             self._live.obey(command, now)
+        return self.duel
 
-    def remark(self, call: Event) -> None:
+    def remark(self, call: Event, duel: str) -> None:
+        """It is dropped if that duel or roll has left the table."""
         self._settled_at = None
-        if self._live:
-            self._live.writer.tell(call)
+        if live := self.rolls.get(duel) or (self._live if duel == self.duel else None):
+            live.writer.tell(call)
 
     def call_off(self, reason: str = "Put 'em away.") -> None:
         if self._live:
@@ -137,9 +158,10 @@ class Table:
 
     def store_dice(self, dice_sets: Mapping[str, JsonValue]) -> None:
         """For players who are seated, or about to be. Everyone else's are let go."""
-        seated = set(map(set_name, self.players))
+        seated = set(map(set_name, self.players + self.rolls.players))
         self._dice_sets = {name: it for name, it in self._dice_sets.items() if name in seated} | {**dice_sets}
-        self._duties = self._live.duties(self._dice_sets) if self._live else {}
+        self._duel_duties = self._live.duties(self._dice_sets) if self._live else {}
+        self._duties = self.rolls.duties(self._duel_duties, self._dice_sets)
 
     def tick(self, now: float, listening: bool = True) -> Effects:
         """It is not `listening` while its broker is away, or a slow disk holds back its words."""
@@ -147,14 +169,16 @@ class Table:
         self._absence.listening = listening
         live = self._live
         # Most ticks are only for a clock probe, and cannot move a duel that is not in a race.
-        if stirred := self._settled_at != self._hubs.changes or (
-            live and (live.facedown or now >= live.deadline)
-        ):
+        stirred = self._settled_at != self._hubs.changes or now >= self._rolls_due
+        if stirred:
+            self._effects.add(self.rolls.advance(now))
+            self._rolls_due = self.rolls.deadline
+        if moving := stirred or (live and (live.facedown or now >= live.deadline)):
             self._advance(now)
         self._effects.probes += self._hubs.probes(now)
         self._show_seats(now)
-        if stirred:
-            self._show_duel(now)
+        if (moving and self._show_duel(now)) or stirred:
+            self._show_rolls(now)
         self._effects.to_hubs += self._hubs.orders(self._duties, now)
         effects, self._effects = self._effects, Effects()
         return effects
@@ -166,6 +190,7 @@ class Table:
                 self._hubs.postpone(lost, now)
             if self._live:
                 self._live.postpone(lost, now)
+            self.rolls.postpone(lost, now)
 
     def _advance(self, now: float) -> None:
         self._settled_at = self._hubs.changes
@@ -178,14 +203,25 @@ class Table:
             for hub in self._hubs:
                 hub.need = None
 
-    def _show_duel(self, now: float) -> None:
+    def _show_duel(self, now: float) -> bool:
+        """Returns whether it has changed."""
         shown = self._live and fingerprint(self._live)
-        if shown != self._shown:
-            self._shown = shown
-            self._duties = self._live.duties(self._dice_sets) if self._live else {}
-            self._effects.public.append(
-                State(table=self.name, now=now, duel=view(self._live) if self._live else None)
-            )
+        if shown == self._shown:
+            return False
+        self._shown = shown
+        self._duel_duties = self._live.duties(self._dice_sets) if self._live else {}
+        self._effects.public.append(
+            State(table=self.name, now=now, duel=view(self._live) if self._live else None)
+        )
+        return True
+
+    def _show_rolls(self, now: float) -> None:
+        self._duties = self.rolls.duties(self._duel_duties, self._dice_sets)
+        for news in self.rolls.news(now):
+            if isinstance(news, Rolls):
+                self._effects.public.append(news)
+            else:
+                self._effects.hidden.append(news)
 
     def _show_seats(self, now: float) -> None:
         if self._hubs.changes != self._seats_changes or now >= self._seats_due:
@@ -194,7 +230,7 @@ class Table:
                 self._seats = seats
                 self._effects.public.append(seats)
 
-    def _start(self, start: Start) -> None:
+    def _start(self, start: Start, now: float) -> str:
         game = catalogue.start(start.game, start.setup)
         started = Started(
             game=start.game,
@@ -204,13 +240,21 @@ class Table:
             keeper=start.keeper,
         )
         record = DuelRecord(fresh_id(), [started])
-        self.call_off()
+        if start.game in ROLL_GAMES:
+            self.rolls.check_room(hidden=start.game == HIDDEN_ROLL)
+        else:
+            self.call_off()
         self._effects.entries.append((record.id, 0, started))
-        self._seat(record, events_told=0).writer.tell(announcements.start(game.title, started.players))
+        self._seat(record, 0, now).writer.tell(announcements.start(game.title, started.players))
+        return record.id
 
-    def _seat(self, record: DuelRecord, events_told: int) -> LiveDuel:
-        self._live = LiveDuel(DuelWriter(record, self._dice), self._hubs, self._settings, events_told)
-        return self._live
+    def _seat(self, record: DuelRecord, events_told: int, now: float | None) -> LiveDuel:
+        live = LiveDuel(DuelWriter(record, self._dice), self._hubs, self._settings, events_told)
+        if record.started.game in ROLL_GAMES:
+            self.rolls.add(live, now)
+        else:
+            self._live = live
+        return live
 
 
 def _cast(names: Sequence[str], players: Sequence[Player]) -> tuple[Player, ...]:

@@ -7,10 +7,12 @@ from dataclasses import dataclass
 from typing import Literal
 
 from rules.games.asks import BadAnswerError, Race, Throw
+from rules.games.rolls.names import HIDDEN_ROLL
 from rules.referee import announcements
 from rules.referee.hubs import Hubs
 from rules.referee.writer import ConfirmedDice, DuelWriter, LearntKeys
 from rules.store.entries import Revealed
+from rules.store.journal import HIDDEN_PICTURE
 from rules.wire.public import Player, Source
 from rules.wire.seats import MAX_DICE_IN_CUP, Reveal, SeatReport, ShownDice
 
@@ -155,7 +157,8 @@ class Throws:
     def type_in(self, throw: Throw, values: list[int]) -> None:
         revealed, player, lessons = self.revealed(throw), self.player(throw), self._writer.effects.lessons
         if revealed and revealed.seen is not None and player.seats:
-            lessons.append(ConfirmedDice(player.seats[-1], set_name(player), revealed.seen, values))
+            seat = player.seats[-1]
+            lessons.append(ConfirmedDice(self._record.id, seat, set_name(player), revealed.seen, values))
         for change in revealed.teaches if revealed else ():
             if values[change.place : change.place + 1] == [change.value]:
                 lessons.append(LearntKeys(set_name(player), change.keys))
@@ -196,6 +199,8 @@ class Throws:
             return None
         if not jpeg.startswith(JPEG):
             return None
+        if self._record.started.game == HIDDEN_ROLL:
+            jpeg += HIDDEN_PICTURE
         name = hashlib.sha256(jpeg).hexdigest()[:24]
         self._writer.effects.pictures[name] = jpeg
         return name

@@ -10,7 +10,7 @@ from rules.games.game import Event
 from rules.ids import fresh_id
 from rules.store.entries import Asked, Entry, Given, Told
 from rules.store.record import DuelRecord
-from rules.wire.public import Announcement, Answered, Seats, Source, State
+from rules.wire.public import Announcement, Answered, HiddenRolls, News, Source
 from rules.wire.seats import ToHub
 
 
@@ -18,6 +18,7 @@ from rules.wire.seats import ToHub
 class ConfirmedDice:
     """A doubt has been settled, which the player's set of dice can learn from."""
 
+    duel: str
     seat: str
     dice_set: str
     seen: JsonValue
@@ -40,7 +41,8 @@ class Effects:
     pictures: dict[str, bytes] = field(default_factory=dict)
     probes: list[tuple[str, ToHub]] = field(default_factory=list)
     to_hubs: list[tuple[str, ToHub]] = field(default_factory=list)
-    public: list[State | Seats | Announcement] = field(default_factory=list)
+    public: list[News] = field(default_factory=list)
+    hidden: list[HiddenRolls] = field(default_factory=list)
     lessons: list[ConfirmedDice | LearntKeys] = field(default_factory=list)
 
     def add(self, later: "Effects") -> None:
@@ -49,6 +51,7 @@ class Effects:
         self.probes += later.probes
         self.to_hubs += later.to_hubs
         self.public += later.public
+        self.hidden += later.hidden
         self.lessons += later.lessons
 
 

@@ -5,10 +5,11 @@ import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import TypeAdapter
 
+from rules.games.rolls.names import ROLL_GAMES
 from rules.store.checksums import verify, with_checksum
 from rules.store.database import JOURNAL_TOPIC, Database, Transaction, last_entry_number
 from rules.store.entries import Ended, Entry, Started
@@ -17,6 +18,10 @@ from rules.wire.public import Player
 ROWS_AT_ONCE = 20  # One statement for a whole step gives up the interpreter's lock less often.
 DUEL_COLUMNS = "id, table_name, game, started, players, checksum, outcome"
 ENTRY_COLUMNS = "duel, place, written, CAST(entry AS BLOB), entries.checksum"
+# Ends the picture of a hidden roll, so that whoever serves it need look nowhere else. Viewers ignore it.
+HIDDEN_PICTURE = b"slamcup: hidden"
+
+Kinds = Literal["duels", "rolls", "all"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,12 +95,13 @@ class Journal:
         return await self._database.read(lambda transaction: last_entry_number(transaction.sql))
 
     async def duels(
-        self, table: str | None = None, limit: int = 50, before: str | None = None
+        self, table: str | None = None, limit: int = 50, before: str | None = None, kinds: Kinds = "duels"
     ) -> list[PastDuel]:
-        """Newest first. `before` is the id of the last duel on the previous page."""
+        """Newest first. `before` is the id of the last duel on the previous page. Rolls may be hidden."""
         tests = {"table_name = ?": table, "number < (SELECT number FROM duels WHERE id = ?)": before}
         given = {test: value for test, value in tests.items() if value is not None}
-        clauses = f"WHERE {' AND '.join(given) or 1} ORDER BY number DESC LIMIT ?"
+        of_kind = {"duels": f"game NOT IN {ROLL_GAMES}", "rolls": f"game IN {ROLL_GAMES}", "all": "1"}[kinds]
+        clauses = f"WHERE {' AND '.join([*given, of_kind])} ORDER BY number DESC LIMIT ?"
         return await self._duels(clauses, *given.values(), limit)
 
     async def duel(self, duel: str) -> PastDuel | None:

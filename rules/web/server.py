@@ -5,6 +5,7 @@ import errno
 import socket
 from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+from functools import partial
 
 import uvicorn
 
@@ -51,12 +52,15 @@ async def serve(
         announcer_setup = await stack.enter_async_context(open_announcer(settings, store))
         tables: dict[str, ServedTable] = {}
         for referee in referees:
-            feed = Feed(referee.now, referee.seats, referee.state)
+            feed = Feed(referee.now, referee.seats, referee.state, referee.rolls)
+            tell_keeper = partial(feed.publish, keeper_only=True)
+            tell_keeper(referee.hidden_rolls)
             # One loudspeaker can call only one table: the first.
             announcer = TableAnnouncer(
                 announcer_setup, feed.publish, None if tables else announcer_setup.speaker
             )
             stack.callback(referee.listen(feed.publish))
+            stack.callback(referee.listen_as_keeper(tell_keeper))
             stack.callback(referee.listen(announcer.hear))
             tables[referee.table] = ServedTable(referee, feed, announcer)
         url = f"http://{link_host(settings)}:{listener.getsockname()[1]}"

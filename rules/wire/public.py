@@ -203,6 +203,36 @@ class State(Message):
     """Why the table cannot go on, such as a full disk."""
 
 
+class RollView(Duel):
+    """A single roll, which is played as a small duel with one player."""
+
+    changed: float | None
+    """When something last happened in it. Null if that was before the referee started."""
+    queued: bool
+    """Its seat is busy with the duel, or with an earlier roll."""
+
+
+class _RollList(Message):
+    retained = True
+
+    now: float
+    """The time on the referee's clock."""
+    rolls: tuple[RollView, ...]
+    """In the order asked. One that is cancelled leaves the list."""
+
+
+class Rolls(_RollList):
+    """The single rolls that are open, and the latest that are finished. No hidden roll is among them."""
+
+    channel = "rolls"
+
+
+class HiddenRolls(_RollList):
+    """For the Keeper's pages alone. It has no topic."""
+
+    channel = "hidden-rolls"
+
+
 class SeatState(Condition):
     id: str
     """Its hub's name, a slash, and its own."""
@@ -251,5 +281,6 @@ class Announcement(Message):
     """The working behind each number."""
 
 
-Public = Status | State | Seats | Announcement
-PUBLIC: tuple[type[Public], ...] = (State, Seats, Announcement, Status)
+News = State | Seats | Announcement | Rolls
+Public = Status | News
+PUBLIC: tuple[type[Public], ...] = (State, Seats, Announcement, Rolls, Status)

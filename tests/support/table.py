@@ -6,13 +6,14 @@ import math
 from contextlib import asynccontextmanager
 from random import Random
 
+from rules.games.rolls.names import ROLL_GAMES
 from rules.ids import fresh_id
 from rules.referee.commands import Start
 from rules.referee.settings import RefereeSettings
 from rules.referee.table import Table
 from rules.wire.connection import Connection, now
 from rules.wire.message import Status, decode
-from rules.wire.public import Announcement, Player, Seats, State
+from rules.wire.public import Announcement, Player, Rolls, Seats, State
 from rules.wire.seats import TO_HUB, Order, Probe, Pulse, ReadDie, Reveal, SeatReport, Slam
 from rules.wire.topics import Topics
 
@@ -127,6 +128,7 @@ class Saloon:
         self.table = Table("saloon", self.settings, Random(1))
         self.journal, self.said, self.lessons, self.pictures = [], [], [], {}
         self.state, self.shown = None, Seats(seats=())
+        self.rolls, self.hidden_rolls, self.published = (), (), []
         self.listening = True
         self._pages = pages
         self._queue, self._order = [], itertools.count()
@@ -172,12 +174,17 @@ class Saloon:
             self._later(name, lambda name=name, message=message: self._deliver(name, message))
         for message in effects.public:
             self.hear(message)
+        for message in effects.hidden:
+            self.hidden_rolls = message.rolls
 
     def hear(self, message):
+        self.published.append(message)
         if isinstance(message, Announcement):
             self.said.append(message)
         elif isinstance(message, State):
             self.state = message
+        elif isinstance(message, Rolls):
+            self.rolls = message.rolls
         else:
             self.shown = message
 
@@ -199,9 +206,10 @@ class Saloon:
         self.wait(0.05)
 
     def command(self, command):
-        self.table.obey(command, self.now)
+        concerned = self.table.obey(command, self.now)
         self._tick()
         self.wait(0.05)
+        return concerned
 
     def start(self, setup=None, players=None, game="draw", each=None, **options):
         setup = setup or showdown()
@@ -220,8 +228,10 @@ class Saloon:
     def restart(self):
         """A new referee, with nothing but the journal."""
         self.table = Table("saloon", self.settings, Random(2))
-        last = self.journal[-1][0]
-        self.table.resume(last, [entry for duel, _, entry in self.journal if duel == last])
+        games = {duel: entry.game for duel, place, entry in self.journal if place == 0}
+        rolls = [duel for duel, game in games.items() if game in ROLL_GAMES]
+        for resumed in [duel for duel in games if duel not in rolls][-1:] + rolls:
+            self.table.resume(resumed, [entry for duel, _, entry in self.journal if duel == resumed])
         self.greet()
 
     @property

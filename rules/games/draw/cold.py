@@ -9,6 +9,7 @@ from rules.games.draw.game import Draw
 class Cold(Draw):
     name = "cold"
     title = "Draw! in the cold"
+    in_console = False
 
     @classmethod
     def example(cls) -> Mapping[str, Any]:

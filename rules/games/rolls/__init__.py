@@ -1,1 +1,1 @@
-"""Single rolls, away from a showdown."""
+"""Single rolls, away from a showdown or beside one."""

@@ -8,6 +8,7 @@ from fastapi.responses import Response
 from pydantic import Field
 
 from rules.announcer.turns import Rank, SoundClaim
+from rules.store.journal import HIDDEN_PICTURE
 from rules.web.posted import Posted
 from rules.web.site import StreamQuery, ThisSite, ThisTable, page
 
@@ -57,8 +58,8 @@ async def sound(wish: SoundWish, site: ThisSite, at: ThisTable) -> None:
 
 
 @router.get("/pictures/{picture}")
-async def picture(picture: str, site: ThisSite, _at: ThisTable) -> Response:
+async def picture(picture: str, request: Request, site: ThisSite, _at: ThisTable) -> Response:
     jpeg = await site.store.journal.picture(picture)
-    if jpeg is None:
+    if jpeg is None or (jpeg.endswith(HIDDEN_PICTURE) and not site.key.held_by(request)):
         raise HTTPException(404, "There is no such picture.")
-    return Response(jpeg, media_type="image/jpeg", headers={"cache-control": "max-age=86400"})
+    return Response(jpeg, media_type="image/jpeg", headers={"cache-control": "private, max-age=86400"})

@@ -11,6 +11,7 @@ from pydantic import TypeAdapter
 
 from rules.errors import RulesError
 from rules.games import catalogue
+from rules.games.rolls.names import ROLL_GAMES
 from rules.referee.commands import Again, Answer, Correct, Recast, Roll, Undo
 from rules.store.audit import announced, discrepancy
 from rules.store.entries import Entry, Told
@@ -28,7 +29,7 @@ DUELS = [
     ("draw", showdown(after_round="auto", settings={"bell": True})),
     ("draw", showdown(fighter("Gary", fan=3), fighter("Ed"), after_round="ask")),
     ("draw", showdown(*THREE, after_round="auto")),
-    *((name, dict(game.example())) for name, game in catalogue.games().items()),
+    *((name, dict(game.example())) for name, game in catalogue.games().items() if name not in ROLL_GAMES),
 ]
 
 places = st.integers(0, 1)

@@ -80,6 +80,7 @@ def _forms() -> dict[str, Any]:
             example=dict(game.example()),
         )
         for game in catalogue.menu().values()
+        if game.in_console
     ]
     games.sort(key=lambda game: (not game.from_roster, game.title))
     return {"games": games, "sheet_schema": Sheet.model_json_schema(), "gun_schema": Gun.model_json_schema()}

@@ -32,7 +32,7 @@ class HistoryPage(BaseModel):
 
 @router.get("/history")
 async def history(site: ThisSite, at: ThisTable, before: str | None = None) -> HistoryPage:
-    duels = await site.store.journal.duels(at.referee.table, PAGE + 1, before)
+    duels = await site.store.journal.duels(at.referee.table, PAGE + 1, before, "all")
     rows = [
         HistoryRow(
             id=duel.id,
@@ -65,7 +65,7 @@ async def results(site: ThisSite, at: ThisTable) -> Response:
         yield "\N{ZERO WIDTH NO-BREAK SPACE}"  # Without this mark, Excel does not take it for UTF-8.
         yield export.results_csv([])
         before = None
-        while duels := await site.store.journal.duels(at.referee.table, CSV_ROWS_AT_ONCE, before):
+        while duels := await site.store.journal.duels(at.referee.table, CSV_ROWS_AT_ONCE, before, "all"):
             yield export.results_csv(duels, header=False)
             before = duels[-1].id
 

@@ -7,7 +7,6 @@ from fastapi import APIRouter, Body, HTTPException, WebSocket
 from fastapi.responses import Response
 from pydantic import BaseModel
 
-from rules.errors import RulesError
 from rules.referee.commands import Again, Answer, Command, Entering, Roll
 from rules.web.passes import MySeat, is_phone
 from rules.web.routes.play.touch import serve_seats
@@ -48,10 +47,7 @@ async def answer(command: Annotated[Command, Body()], at: ThisTable, seat: MySea
 async def answer_for(seats: Collection[str], command: Command, at: ServedTable) -> None:
     if not isinstance(command, Answer | Roll | Again | Entering):
         raise HTTPException(403, "Only the Keeper may do that.")
-    duel = at.referee.state.duel
-    asking = next((it for it in duel.asks if it.id == command.ask), None) if duel else None
-    if duel is None or asking is None:
-        raise RulesError("That has been answered already, or is no longer asked.")
+    duel, asking = at.referee.open_asking(command.ask)
     if refusal := _objection(command, asking, seats, duel.keeper):
         raise HTTPException(403, refusal)
     await at.referee.command(command)

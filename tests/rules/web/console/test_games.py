@@ -37,7 +37,7 @@ def answer(page, asking):
 
 def test_every_game_is_played_to_its_end(venue, visit):
     page = open_console(visit, venue)
-    for game in catalogue.menu().values():
+    for game in (it for it in catalogue.menu().values() if it.in_console):
         go(page, "Set up")
         page.get_by_label("Game", exact=True).select_option(game.title)
         if page.get_by_role("group", name="Fighters").get_by_role("button", name="Lola").count():
