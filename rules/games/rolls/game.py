@@ -6,6 +6,7 @@ from typing import Any
 from rules.errors import RulesError
 from rules.games import notation
 from rules.games.asks import PERCENTILE, Ask, Choice, Die
+from rules.games.draw import cards
 from rules.games.draw.chance import Ground
 from rules.games.game import Card, Event, Game, Outcome, Scene, Script, ask
 from rules.games.kit import buttons, listed, plain, spelt
@@ -58,7 +59,9 @@ class SingleRoll(Game[RollSetup]):
         return request.defaults if written is None and isinstance(request, Choice) else written
 
     def scene(self) -> Scene:
-        lasting = self._traveller.lasting() if self._traveller else self._lasting
+        lasting = {"character": self.setup.character, "before": {}, **self._lasting}
+        if self._traveller:
+            lasting = cards.card(self._traveller, []).lasting
         return Scene(self._label, (Card(self._who, state=self._data["level"] or "", lasting=lasting),))
 
     def play(self) -> Script[Outcome]:
@@ -171,8 +174,8 @@ class SingleRoll(Game[RollSetup]):
 
     def _spend_luck(self, skill: int, level: Difficulty) -> str:
         roll, lowered = self._data["total"], levels.needed(skill, level)
-        self._lasting = {"luck_spent": roll - lowered}
-        self._data |= {"total": lowered, **self._lasting}
+        self._lose("luck", self.setup.luck or 0, roll - lowered)
+        self._data |= {"total": lowered, "luck_spent": roll - lowered}
         spent = f"{self._who} spends {roll - lowered} Luck to make {roll} into {lowered}"
         return f"{spent} against {self._label} {skill}: {self._reach(level)}."
 
@@ -187,10 +190,13 @@ class SingleRoll(Game[RollSetup]):
                 yield Event("roll", text, {"roll": self._data["total"], "level": self._data["level"]})
             amount = loss.total((yield from self._throw("loss", f"the Sanity lost, {loss}", loss.dice)))
         lost = min(sanity, max(0, amount))
-        self._lasting = {"sanity_lost": lost}
-        self._data |= {**self._lasting, "shock": lost >= SHOCKING_LOSS}
+        self._lose("sanity", sanity, lost)
+        self._data |= {"sanity_lost": lost, "shock": lost >= SHOCKING_LOSS}
         shock = " That is five or more at once." if self._data["shock"] else ""
         return f"{text} {self._who} loses {lost or 'no'} Sanity.{shock}"
+
+    def _lose(self, what: str, had: int, amount: int) -> None:
+        self._lasting = {what: had - amount, "before": {what: had}}
 
     def _in_the_cold(self, cold: ColdDeed, hand: TravellerState) -> Script[str]:
         """Its result repeats all that was told, which is a few sentences."""

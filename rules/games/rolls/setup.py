@@ -66,6 +66,7 @@ class ColdDeed(Weather):
 
 class RollSetup(Strict):
     name: Name = Field("Stranger", title="Name")
+    character: str | None = Field(None, max_length=80, title="Character")  # Its id on the roster.
     label: Label = Field("", title="What it is for")
     dice: DiceExpression = Field(PERCENTILE_DICE, title="Dice")
     each: DiceList | None = Field(None, title="Dice")  # In place of `dice`, where each value is wanted.

@@ -1,5 +1,6 @@
 """Single rolls beside the duel."""
 
+import asyncio
 import base64
 
 import pytest
@@ -180,17 +181,20 @@ def test_a_roll_goes_on_after_a_restart(saloon):
     assert totals(saloon.rolls) == [20]
 
 
-async def test_a_restart_keeps_the_duel_and_an_old_roll_can_be_corrected(tmp_path):
-    with Store(tmp_path / "journal.db") as store:
-        async with Referee("saloon", None, store) as referee:
-            duel = await referee.command(Start(game="draw", setup=showdown()))
-            first, *_ = [await referee.command(asking(dice="rolled")) for _ in range(FINISHED_SHOWN + 1)]
-            waiting = await referee.command(asking(dice="typed", game="hidden-roll"))
-        async with Referee("saloon", None, store) as referee:
-            assert referee.state.duel.id == duel
-            assert referee.roll(waiting).asks
-            assert referee.roll(first) is None
-            await referee.command(Correct(duel=first, key="throw", value=[0, 1]))
-            assert referee.roll(first).outcome.data["level"] == "critical"
-        assert [it.id for it in await store.journal.duels()] == [duel]
-        assert (await store.journal.duel(first)).outcome["data"]["total"] == 1
+def test_a_restart_keeps_the_duel_and_an_old_roll_can_be_corrected(tmp_path):
+    async def play():
+        with Store(tmp_path / "journal.db") as store:
+            async with Referee("saloon", None, store) as referee:
+                duel = await referee.command(Start(game="draw", setup=showdown()))
+                first, *_ = [await referee.command(asking(dice="rolled")) for _ in range(FINISHED_SHOWN + 1)]
+                waiting = await referee.command(asking(dice="typed", game="hidden-roll"))
+            async with Referee("saloon", None, store) as referee:
+                assert referee.state.duel.id == duel
+                assert referee.roll(waiting).asks
+                assert referee.roll(first) is None
+                await referee.command(Correct(duel=first, key="throw", value=[0, 1]))
+                assert referee.roll(first).outcome.data["level"] == "critical"
+            assert [it.id for it in await store.journal.duels()] == [duel]
+            assert (await store.journal.duel(first)).outcome["data"]["total"] == 1
+
+    asyncio.run(play())

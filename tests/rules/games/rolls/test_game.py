@@ -105,7 +105,7 @@ def test_luck_buys_what_it_can_afford():
     assert offers(roll({"throw": [60, 0]}, skill=50, luck=34, difficulty="hard")) == ["Let it stand", "Push"]
     played = roll({"throw": [60, 0], "afterwards": "regular"}, skill=50, luck=10)
     assert result(played, "total", "level", "success") == (50, "regular", True)
-    assert lasting(played) == {"luck_spent": 10}
+    assert lasting(played) == {"character": None, "luck": 0, "before": {"luck": 10}}
 
 
 @pytest.mark.parametrize(
@@ -133,14 +133,14 @@ def test_some_failures_are_final(dice, setup):
 )
 def test_sanity(answers, sanity, lost, shock):
     played = roll(answers, skill=sanity, sanity_loss="1 / 1D6")
-    assert lasting(played) == {"sanity_lost": lost}
+    assert lasting(played) == {"character": None, "sanity": sanity - lost, "before": {"sanity": sanity}}
     assert ("five or more" in played.outcome.text) == played.outcome.data["shock"] == shock
 
 
 def test_heavy_clothing_hampers_until_the_third_success():
     played = roll({"throw": [20, 0]}, label="Climb", skill=40, clothing={"successes": {"Climb": 2}})
     assert "against Climb 20" in played.outcome.text
-    assert lasting(played) == {"used_to": ["Climb"], "successes": {"Climb": 3}}
+    assert (lasting(played)["used_to"], lasting(played)["successes"]) == (["Climb"], {"Climb": 3})
     for duress, success in ((False, True), (True, False)):
         worn = {"used_to": ["Climb"], "duress": duress}
         played = roll({"throw": [30, 0], **(STAND if duress else {})}, label="Climb", skill=40, clothing=worn)
