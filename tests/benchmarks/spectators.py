@@ -17,8 +17,7 @@ import tempfile
 import time
 from collections import defaultdict
 from pathlib import Path
-
-import httpx
+from urllib.parse import urlsplit
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
@@ -43,22 +42,25 @@ def crowd(url, many, pipe):
     """Sends back when the last of them heard each announcement."""
     last_heard = {}
 
-    async def watch(device):
-        resume = ""
+    async def watch():
+        """On a bare socket, since an HTTP client would add its own time for each of the crowd."""
+        feed, resume = urlsplit(url), ""
         while True:
-            async with device.stream("GET", url, params={"resume": resume}) as response:
-                async for line in response.raise_for_status().aiter_lines():
-                    heard = time.time()
-                    news = '"announce"' in line or '"resume"' in line
-                    for item in json.loads(line.removeprefix("data: ")) if news else ():
-                        if item["channel"] == "announce":
-                            last_heard[item["body"]["id"]] = heard
-                        elif item["channel"] == "resume":
-                            resume = item["body"]["watcher"]
+            reader, writer = await asyncio.open_connection(feed.hostname, feed.port, limit=2**24)
+            writer.write(f"GET {feed.path}?resume={resume} HTTP/1.0\r\nHost: {feed.netloc}\r\n\r\n".encode())
+            assert b" 200 " in await reader.readline()
+            async for line in reader:
+                heard = time.time()
+                news = b'"announce"' in line or b'"resume"' in line
+                for item in json.loads(line.removeprefix(b"data: ")) if news else ():
+                    if item["channel"] == "announce":
+                        last_heard[item["body"]["id"]] = heard
+                    elif item["channel"] == "resume":
+                        resume = item["body"]["watcher"]
+            writer.close()
 
     async def run():
-        device = httpx.AsyncClient(trust_env=False, timeout=30, limits=httpx.Limits())
-        watching = [asyncio.create_task(watch(device)) for _ in range(many)]
+        watching = [asyncio.create_task(watch()) for _ in range(many)]
         pipe.send("seated")
         await asyncio.to_thread(pipe.recv)
         assert not any(task.done() for task in watching)
