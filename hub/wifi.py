@@ -2,17 +2,13 @@
 
 from pathlib import Path
 
-from pydantic import Field, SecretStr, ValidationError
+from pydantic import ValidationError
 
 from hub.errors import HubError
 from hub.folders import data_folder
 from hub.settings import read_keys
-from rules.validation import Strict, explain
-
-
-class WifiLogin(Strict):
-    name: str = Field(min_length=1, max_length=32)
-    password: SecretStr = SecretStr("")
+from rules.validation import explain
+from rules.web.settings import WebSettings, WifiLogin
 
 
 def read_wifi(folder: Path | None = None) -> WifiLogin | None:
@@ -24,3 +20,8 @@ def read_wifi(folder: Path | None = None) -> WifiLogin | None:
         return WifiLogin.model_validate(read_keys(path))
     except ValidationError as fault:
         raise HubError(f"{path}: {explain(fault)}") from None
+
+
+def with_wifi(pages: WebSettings) -> WebSettings:
+    """The pages offer the Pi's own access point, unless the settings name another network."""
+    return pages if pages.wifi else pages.model_copy(update={"wifi": read_wifi()})

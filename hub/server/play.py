@@ -2,7 +2,6 @@
 
 import asyncio
 from contextlib import AsyncExitStack
-from urllib.parse import urlsplit
 
 from hub.folders import data_folder
 from hub.server.backups import keep_backups
@@ -16,6 +15,7 @@ from rules.web.passes import Passes
 from rules.web.routes.play.keyboard import play_url
 from rules.web.server import serve
 from rules.web.settings import WebSettings
+from rules.web.site import Site
 from rules.wire.addresses import EVERY_NETWORK
 
 TABLE = "parlour"  # Its own name keeps these duels out of a real table's history.
@@ -27,13 +27,23 @@ async def host_play(rules: RefereeSettings, pages: WebSettings, *, seed: int | N
         referee = await stack.enter_async_context(Referee(TABLE, None, store, rules, seed))
         site = await stack.enter_async_context(serve([referee], store, pages))
         await stack.enter_async_context(unwatched(keep_backups(store.folder)))
-        here = play_url(site, TABLE)
-        if pages.host == EVERY_NETWORK:
-            # Loopback works whatever the firewall says, and when the Wi-Fi changes.
-            here = here.replace(site.url, f"http://127.0.0.1:{urlsplit(site.url).port}")
-        print(f"Play:   {here}\nPhones: {Passes(site, TABLE).link()}\nStage:  {site.stage_url(TABLE)}")
-        print(f"Keeper: {site.keeper_url(TABLE)}\nCtrl-C stops the table.", flush=True)
+        _print_links(site)
+        print("Ctrl-C stops the table.", flush=True)
+        site.on_new_links.append(lambda: _print_links(site, "\nThe links have changed.\n"))
         if browser:
-            open_page(here)
+            open_page(_own_link(site))
         print_calls(referee)
         await asyncio.Event().wait()
+
+
+def _own_link(site: Site) -> str:
+    link = play_url(site, TABLE)
+    if site.settings.host != EVERY_NETWORK:
+        return link
+    # Loopback works whatever the firewall says, and when the Wi-Fi changes.
+    return link.replace(site.url, f"http://127.0.0.1:{site.addresses.port}")
+
+
+def _print_links(site: Site, heading: str = "") -> None:
+    print(f"{heading}Play:   {_own_link(site)}\nPhones: {Passes(site, TABLE).link()}")
+    print(f"Stage:  {site.watch_url(f'/t/{TABLE}/')}\nKeeper: {site.keeper_url(TABLE)}", flush=True)

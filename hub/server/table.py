@@ -6,7 +6,6 @@ import sys
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
-from urllib.parse import urlsplit
 
 from hub.server.backups import keep_backups
 from hub.server.own_broker import own_broker
@@ -43,7 +42,7 @@ async def host_tables(
         code = None
         if settings.broker is None:
             venue = await Venue.load(store)
-            await enter(unwatched(announce(venue, pages.host, urlsplit(site.url).port or 80)))
+            await enter(unwatched(announce(venue, pages.host, site.addresses.port)))
             code = await pairing.issue(store, tables[0])
         await enter(unwatched(keep_backups(folder)))
         gc.freeze()  # A full collection would walk all that start-up made, and stall every table.

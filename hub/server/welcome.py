@@ -1,4 +1,4 @@
-"""What `slamcup table` prints once it is ready."""
+"""What `slamcup table` prints once it is ready, and again when its links change."""
 
 import sys
 
@@ -10,17 +10,18 @@ from rules.web.routes.hall import organiser_url
 from rules.web.site import Site
 from rules.wire.connection import Broker
 
+ANDROID_ADVICE = """\
+        If an Android phone opens nothing, tap its "no internet" notice and stay on this Wi-Fi,
+        or turn its mobile data off."""
+CERTIFICATE_ADVICE = """\
+        Walk-up is on, so those two links are encrypted with this table's own certificate. Your browser
+        will warn that the connection is not private: choose Advanced or Show Details, and go on.
+        If it warns again later, stop: somebody may be posing as the table."""
+
 
 def welcome(site: Site, broker: Broker, code: str | None) -> None:
     first, *others = site.tables
-    print(f"Stage:  {site.url + '/' if others else site.stage_url(first)}")
-    print(f"Keeper: {site.keeper_url(first)}")
-    if others:
-        print(f"        Once opened, it lets that browser keep all {len(site.tables)} tables.")
-    if sys.stdout.encoding.lower().startswith("utf"):
-        segno.make_qr(site.keeper_url(first), error="L").terminal(compact=True, border=2)
-    print(f"Hall:   {organiser_url(site)}")
-    print("        That is the organiser's page, for walk-up duels, scores and a bracket.")
+    _print_links(site)
     if code is None:
         print(f"Hubs:   they join {broker.url}, and get their logins from whoever runs it.")
     else:
@@ -28,5 +29,23 @@ def welcome(site: Site, broker: Broker, code: str | None) -> None:
         print(f"        That seats one hub at {first}, within {LIFE_MINUTES} minutes.", end=" ")
         print(f"For another, run `slamcup code{' --table NAME' if others else ''}` here.")
     print("Ctrl-C stops it.", flush=True)
+    site.on_new_links.append(lambda: _print_links(site, "\nThe links have changed.\n"))
     if not others:
         print_calls(site.tables[first].referee)
+
+
+def _print_links(site: Site, heading: str = "") -> None:
+    first, *others = site.tables
+    print(f"{heading}Stage:  {site.watch_url('/' if others else f'/t/{first}/')}")
+    print(f"Keeper: {site.keeper_url(first)}")
+    if others:
+        print(f"        Once opened, it lets that browser keep all {len(site.tables)} tables.")
+    if sys.stdout.encoding.lower().startswith("utf"):
+        segno.make_qr(site.keeper_url(first), error="L").terminal(compact=True, border=2)
+        if not site.settings.public_url:
+            print(ANDROID_ADVICE)
+    print(f"Hall:   {organiser_url(site)}")
+    print("        That is the organiser's page, for walk-up duels, scores and a bracket.")
+    if site.trusted_url != site.url:
+        print(CERTIFICATE_ADVICE)
+    sys.stdout.flush()

@@ -1,55 +1,27 @@
-"""Who the Keeper is: whoever has opened the link that holds the secret."""
+"""The Keeper's key. It is the secret in the Keeper's link, and it signs every other link."""
 
-import hashlib
+import hmac
 import secrets
-from dataclasses import dataclass, field
 
-from starlette.exceptions import HTTPException
-from starlette.requests import HTTPConnection
-from starlette.responses import RedirectResponse, Response
+from pydantic import Field
 
 from rules.store.documents import Collection
-from rules.store.store import Store
-
-YEAR_S = 365 * 24 * 3600
+from rules.validation import Strict
 
 
-def set_secret(response: Response, cookie: str, secret: str) -> None:
-    # A strict cookie would be withheld on the redirect from a link that a QR scanner or a chat opened.
-    response.set_cookie(cookie, secret, max_age=YEAR_S, httponly=True, samesite="lax")
+def fresh_secret() -> str:
+    return secrets.token_urlsafe(18)
 
 
-def let_in(page: str, cookie: str, secret: str) -> Response:
-    """Swaps a link's secret for a cookie, and so takes it out of the address bar."""
-    response = RedirectResponse(page, headers={"cache-control": "no-store"})
-    set_secret(response, cookie, secret)
-    return response
+class KeeperKey(Strict):
+    """Made on the first run and kept in the journal, so that a link still works after a restart."""
 
+    secret: str = Field(default_factory=fresh_secret, repr=False)
+    exposed: bool = False  # It, or something that it let in, has crossed the network unencrypted.
 
-@dataclass(frozen=True)
-class KeeperKey:
-    secret: str = field(repr=False)
-
-    @classmethod
-    async def load(cls, store: Store) -> "KeeperKey":
-        """Made on the first run, so that the Keeper's phone goes on working after a restart."""
-        return await KEEPER_KEYS.update(store, "keeper", lambda key: key or cls(secrets.token_urlsafe(18)))
-
-    @property
-    def _cookie(self) -> str:
-        # Cookies ignore ports, so two servers on one machine need different names.
-        return "keeper-" + hashlib.sha256(self.secret.encode()).hexdigest()[:8]
-
-    def _matches(self, offered: str) -> bool:
-        return secrets.compare_digest(offered.encode(), self.secret.encode())
-
-    def held_by(self, connection: HTTPConnection) -> bool:
-        return self._matches(connection.cookies.get(self._cookie, ""))
-
-    def admit(self, offered: str, page: str) -> Response:
-        if not self._matches(offered):
-            raise HTTPException(403, "That is not this table's link. Use the one that Slamcup printed.")
-        return let_in(page, self._cookie, self.secret)
+    def sign(self, subject: str) -> str:
+        return hmac.new(self.secret.encode(), subject.encode(), "sha256").hexdigest()[:24]
 
 
 KEEPER_KEYS = Collection("keeper key", KeeperKey, "the Keeper's key")
+KEY_NAME = "keeper"

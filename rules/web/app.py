@@ -5,7 +5,7 @@ import mimetypes
 import pkgutil
 from dataclasses import asdict
 
-from fastapi import FastAPI, Request
+from fastapi import Depends, FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
@@ -14,7 +14,8 @@ from starlette.exceptions import HTTPException
 from rules.errors import RulesError
 from rules.validation import InvalidInputError, field_faults, summary
 from rules.web import routes
-from rules.web.guard import Guard
+from rules.web.gate import RouteRows, gate
+from rules.web.guard import Guard, ListedOrigins
 from rules.web.site import STATIC, Site
 
 
@@ -24,11 +25,13 @@ def build(site: Site) -> FastAPI:
     mimetypes.add_type("text/css", ".css")
     mimetypes.add_type("image/svg+xml", ".svg")
 
-    app = FastAPI(openapi_url=None)
+    app = FastAPI(openapi_url=None, dependencies=[Depends(gate, scope="function")])
     app.state.site = site
     add_routes(app)
+    app.state.rows = RouteRows(app)
     app.mount("/static", StaticFiles(directory=STATIC))
-    app.add_middleware(Guard, names=site.settings.names, limits=site.limits)
+    app.add_middleware(Guard, site=site)
+    app.add_middleware(ListedOrigins, site=site)
     for fault in (RulesError, RequestValidationError, HTTPException):
         app.add_exception_handler(fault, _refuse)
     return app

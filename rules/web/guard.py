@@ -3,14 +3,18 @@
 import ipaddress
 import re
 import socket
-from collections.abc import Iterable
+from collections.abc import Callable
 from functools import lru_cache
+from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers
+from starlette.middleware.cors import CORSMiddleware
+from starlette.requests import HTTPConnection
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from rules.web.limits import WebLimits
+from rules.web.addresses import address_of
+from rules.web.site import Site
 from rules.wire.rate_limit import RateLimit
 
 # Trusted Types make the browser refuse any string as markup, so a name can only ever be text.
@@ -30,23 +34,42 @@ HOST = re.compile(r"(?:\[(?P<v6>[0-9a-f:.]+)\]|(?P<name>[\w.-]+?)\.?)(?::\d{1,5}
 Refusal = tuple[int, str]
 
 
+def rate_limits(per_s: float) -> Callable[[str], RateLimit]:
+    """One for each address."""
+    return lru_cache(maxsize=4096)(lambda _address: RateLimit(per_s))
+
+
+class ListedOrigins(CORSMiddleware):
+    """Lets the pages of the sites that the Keeper has listed read their answers. They send no cookies."""
+
+    def __init__(self, app: ASGIApp, site: Site) -> None:
+        super().__init__(app, allow_methods=["*"], allow_headers=["*"], allow_private_network=True)
+        self._admissions = site.admissions
+
+    def is_allowed_origin(self, origin: str) -> bool:
+        return origin in self._admissions.origins
+
+
 class Guard:
     """Refuses a request or a socket before any route sees it, and adds the security headers."""
 
-    def __init__(self, app: ASGIApp, names: Iterable[str], limits: WebLimits) -> None:
+    def __init__(self, app: ASGIApp, site: Site) -> None:
         self._app = app
+        self._site = site
+        names = (*site.settings.names, urlsplit(site.url).hostname or "")
         own = socket.gethostname().lower()
         self._names = {"localhost", own, f"{own.split('.')[0]}.local", *(name.lower() for name in names)}
-        self._limits = limits
-        self._rate_limit = lru_cache(maxsize=4096)(lambda _address: RateLimit(limits.changes_per_s))
+        self._limits = site.limits
+        self._rate_limit = rate_limits(site.limits.changes_per_s)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
             await self._app(scope, receive, send)
             return
-        headers = Headers(scope=scope)
-        address = scope["client"][0] if scope["client"] else ""
-        refusal = self._stranger(headers)
+        connection = HTTPConnection(scope)
+        headers, address = connection.headers, address_of(connection)
+        connection.state.other_origin = origin = self._other_origin(headers)
+        refusal = self._stranger(headers, origin)
         if scope["type"] == "http":
             refusal = refusal or self._excess(scope, headers, address)
             app = JSONResponse({"error": refusal[1]}, refusal[0]) if refusal else self._app
@@ -56,13 +79,16 @@ class Guard:
         else:
             await self._app(scope, receive, send)
 
-    def _stranger(self, headers: Headers) -> Refusal | None:
-        host = headers.get("host", "").lower()
-        if not self._is_ours(host):
+    def _other_origin(self, headers: Headers) -> str | None:
+        host, origin = headers.get("host", "").lower(), headers.get("origin")
+        ours = (f"http://{host}", f"https://{host}", self._site.settings.public_url)
+        return None if origin is None or origin.lower() in ours else origin
+
+    def _stranger(self, headers: Headers, other_origin: str | None) -> Refusal | None:
+        if not self._is_ours(headers.get("host", "").lower()):
             return 421, "This table does not go by that name. Use its address, or list the name in `names`."
-        origin = headers.get("origin")
-        if origin is not None and origin.lower() not in (f"http://{host}", f"https://{host}"):
-            return 403, "Only this table's own pages may do that."
+        if other_origin not in (None, *self._site.admissions.origins):
+            return 403, "Only this table's own pages, and the sites that its Keeper has listed, may do that."
         return None
 
     def _is_ours(self, host: str) -> bool:

@@ -9,6 +9,8 @@ class WebLimits:
 
     body_bytes: int = 4_000_000  # A character sheet may hold its portrait.
     changes_per_s: int = 30  # Requests other than GET, from one address.
+    sessions: int = 5000  # Of each role.
+    sessions_per_address: int = 500
     socket_message_bytes: int = 16_000
     socket_messages_per_s: int = 100
     watchers: int = 1000  # Open pages, by stream or by socket.

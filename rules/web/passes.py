@@ -1,20 +1,16 @@
-"""Who may sit where. Each secret is signed with the Keeper's, so none is stored and all outlive a restart."""
+"""The links that let a device in at one table, and the seat that a request may act for."""
 
-import hashlib
-import hmac
 import re
 from dataclasses import dataclass
 from typing import Annotated
 
 from fastapi import Depends, HTTPException
 from fastapi.requests import HTTPConnection
-from fastapi.responses import Response
 
-from rules.access import tickets
-from rules.access.keys import let_in
+from rules.access.sessions import Link
+from rules.web.callers import caller_of
+from rules.web.permissions import PLAYER
 from rules.web.site import Site, ThisSite, ThisTable
-
-ANY_PHONE = "join"
 
 
 def phone_seat(number: int) -> str:
@@ -27,38 +23,31 @@ def is_phone(seat: str) -> bool:
 
 @dataclass(frozen=True)
 class Passes:
+    """One table's links, as they are now."""
+
     site: Site
     table: str
 
-    def link(self, seat: str | None = None) -> str:
-        """Gives a phone this seat's asks or, with no seat, makes it a new cup."""
-        path = f"seat/{seat}" if seat else ANY_PHONE
-        return f"{self.site.stage_url(self.table)}{path}/{self.sign(seat or ANY_PHONE)}"
-
-    def check(self, subject: str, secret: str) -> None:
-        if not self._matches(subject, secret):
-            raise HTTPException(403, "That link is not for this table. Scan the table's QR code.")
-
-    def admit(self, seat: str, page: str) -> Response:
-        """Sends the browser on to that page of the table, holding the seat."""
-        return let_in(f"/t/{self.table}/{page}", self._cookie, f"{seat.replace('/', '.')}.{self.sign(seat)}")
-
-    def held_by(self, connection: HTTPConnection) -> str | None:
-        seat, _, secret = connection.cookies.get(self._cookie, "").rpartition(".")
-        seat = seat.replace(".", "/")
-        return seat if "/" in seat and self._matches(seat, secret) else None
+    def player(self, seat: str | None = None) -> Link:
+        return Link(role="player", table=self.table, seat=seat)
 
     @property
-    def _cookie(self) -> str:
-        # Cookies ignore ports, so each table of each server needs a name of its own.
-        return f"seat-{self.sign('cookie')[:8]}"
+    def kiosk(self) -> Link:
+        return Link(role="kiosk", table=self.table)
 
-    def sign(self, subject: str) -> str:
-        message = f"{self.table} {subject}".encode()
-        return hmac.new(self.site.key.secret.encode(), message, hashlib.sha256).hexdigest()[:24]
+    def link(self, seat: str | None = None) -> str:
+        """Gives a phone this seat's asks or, with no seat, makes it a new cup."""
+        secret = self.site.admissions.secret_of(self.player(seat))
+        return f"{self.site.stage_url(self.table)}{f'seat/{seat}' if seat else 'join'}/{secret}"
 
-    def _matches(self, subject: str, secret: str) -> bool:
-        return hmac.compare_digest(secret.encode(), self.sign(subject).encode())
+    def kiosk_link(self) -> str:
+        return (
+            f"{self.site.trusted_url}/t/{self.table}/kiosk/key/{self.site.admissions.secret_of(self.kiosk)}"
+        )
+
+    def held_by(self, connection: HTTPConnection) -> str | None:
+        session = caller_of(connection).session("player", self.table)
+        return session.seat if session else None
 
 
 async def _passes(site: ThisSite, at: ThisTable) -> Passes:
@@ -69,12 +58,14 @@ ThesePasses = Annotated[Passes, Depends(_passes)]
 
 
 async def _my_seat(connection: HTTPConnection, passes: ThesePasses) -> str:
-    """A visitor's seat is his only while he is on."""
-    hall, ticket = passes.site.hall, tickets.held_by(connection)
-    called_to = hall.queue_services[passes.table].queue_state.seat_of(ticket) if hall and ticket else None
+    """A visitor has a seat only while they are on."""
+    hall, visitor = passes.site.hall, caller_of(connection).session("visitor")
+    called_to = (
+        hall.queue_services[passes.table].queue_state.seat_of(visitor.id) if hall and visitor else None
+    )
     seat = called_to or passes.held_by(connection)
     if seat is None:
-        raise HTTPException(403, "You have no seat here. Scan the table's QR code to take one.")
+        raise HTTPException(403, "You are not on yet." if visitor else PLAYER.refusal)
     return seat
 
 

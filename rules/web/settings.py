@@ -1,11 +1,24 @@
 """The settings of the pages and the announcer."""
 
+from ipaddress import ip_network
+from pathlib import Path
 from typing import Self
+from urllib.parse import urlsplit
 
-from pydantic import Field
+from pydantic import Field, IPvAnyNetwork, SecretStr, field_validator
 
+from rules.access.origins import origin_of
 from rules.announcer.settings import AnnouncerSettings
+from rules.errors import RulesError
+from rules.validation import Strict, validate
 from rules.wire.addresses import EVERY_NETWORK
+
+
+class WifiLogin(Strict):
+    """The network that players' phones and wireless cups join."""
+
+    name: str = Field(min_length=1, max_length=32)
+    password: SecretStr = SecretStr("")
 
 
 class WebSettings(AnnouncerSettings):
@@ -13,11 +26,39 @@ class WebSettings(AnnouncerSettings):
 
     host: str = Field("127.0.0.1", description="The address to serve the pages on.")
     port: int = Field(8450, ge=0, le=65535, description="Their port; 0 takes any that is free.")
+    https_port: int | None = Field(None, ge=0, le=65535, description="Their port for HTTPS.")
     names: tuple[str, ...] = Field(
         (), description="Host names that reach this machine, besides its own. Links use the first."
     )
+    public_url: str | None = Field(
+        None, description="The address of a proxy or tunnel in front of the pages."
+    )
+    proxies: tuple[IPvAnyNetwork, ...] = Field(
+        (ip_network("127.0.0.1"), ip_network("::1")), description="The addresses that the proxy calls from."
+    )
+    certificate: Path | None = Field(None, description="A certificate of your own, with its chain, in PEM.")
+    certificate_key: Path | None = Field(None, description="Its key, unless that is in the same file.")
+    wifi: WifiLogin | None = Field(None, description="The network for which the pages offer a QR code.")
     walk_up: bool = Field(False, description="Switch every table to walk-up duels on starting.")
     queue_places: int = Field(3, ge=1, le=40, description="Places that one address may hold in a queue.")
+
+    @field_validator("public_url")
+    @classmethod
+    def _is_a_whole_site(cls, url: str | None) -> str | None:
+        if url is None:
+            return None
+        try:
+            origin = origin_of(url)
+        except RulesError:
+            raise ValueError("give a whole address, such as https://saloon.example") from None
+        if urlsplit(url.strip()).path.strip("/"):
+            raise ValueError("it cannot have a path; give the table a host name of its own")
+        return origin
+
+    def at(self, public_url: str | None) -> Self:
+        """With the address that the command line gives, if it gives one."""
+        given = validate(WebSettings, {"public_url": public_url}, "On the command line").public_url
+        return self.model_copy(update={"public_url": given or self.public_url})
 
     def shared(self) -> Self:
         """Open to phones and televisions on the network, unless the user has chosen a host."""

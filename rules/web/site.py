@@ -1,25 +1,32 @@
 """What every route can reach, and the dependencies by which it asks."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated
+from urllib.parse import urlencode
 
 from fastapi import Depends, HTTPException, Query
 from fastapi.requests import HTTPConnection
 from fastapi.responses import FileResponse
 
-from rules.access.keys import KeeperKey
+from rules.access.admissions import Admissions
+from rules.access.sessions import Link
 from rules.announcer.service import AnnouncerSetup, TableAnnouncer
 from rules.convention.hall import Hall
 from rules.referee.service import Referee
 from rules.store.store import Store
+from rules.web.addresses import SiteAddresses
 from rules.web.feed import Feed
 from rules.web.hall_feed import HallFeed
 from rules.web.limits import WebLimits
 from rules.web.settings import WebSettings
 from rules.web.watchers import StreamRequest, Watchers
+from rules.wire.rate_limit import RateLimit
 
 STATIC = Path(__file__).parent / "static"
+KEEPER_LINK = Link(role="keeper")
+GUEST_LINK = Link(role="guest")
 
 
 @dataclass(frozen=True)
@@ -31,22 +38,53 @@ class ServedTable:
 
 @dataclass(frozen=True)
 class Site:
-    url: str  # As another device reaches it, with no closing slash.
+    """One server: its tables, and all that their routes share."""
+
+    addresses: SiteAddresses
+    venue_id: str
     tables: dict[str, ServedTable]
     store: Store
     settings: WebSettings
-    key: KeeperKey
+    admissions: Admissions
     announcer_setup: AnnouncerSetup
     hall: Hall | None
     hall_feed: HallFeed | None
     watchers: Watchers
     limits: WebLimits
+    openings_by: Callable[[str], RateLimit]  # How fast an address may open sessions.
+    on_new_links: list[Callable[[], object]] = field(default_factory=list, kw_only=True)
+
+    @property
+    def url(self) -> str:
+        """As another device reaches it, with no closing slash."""
+        return self.addresses.usual
+
+    @property
+    def walk_up_on(self) -> bool:
+        """At any table of the hall. Strangers are then on the network."""
+        if (hall := self.hall) is None:
+            return False
+        tables = (*self.tables, *(report.table for report in hall.sync.theirs))
+        return any(map(hall.fact_store.decisions.walk_up, tables))
+
+    @property
+    def trusted_url(self) -> str:
+        """For the Keeper's, the organiser's and the kiosk's pages."""
+        return self.addresses.encrypted() if self.walk_up_on else self.url
 
     def stage_url(self, table: str) -> str:
         return f"{self.url}/t/{table}/"
 
     def keeper_url(self, table: str) -> str:
-        return f"{self.stage_url(table)}key/{self.key.secret}"
+        return f"{self.trusted_url}/t/{table}/key/{self.admissions.key.secret}"
+
+    def watch_url(self, path: str) -> str:
+        """A link to a page that anyone may watch. With a `public_url` it holds an invitation."""
+        if not self.settings.public_url:
+            return self.url + path
+        return (
+            f"{self.url}/watch/{self.admissions.secret_of(GUEST_LINK)}?{urlencode({'then': path}, safe='/')}"
+        )
 
 
 def page(name: str) -> FileResponse:
@@ -78,11 +116,3 @@ async def _hall(site: ThisSite) -> Hall:
 
 
 ThisHall = Annotated[Hall, Depends(_hall)]
-
-
-async def _keeper_only(connection: HTTPConnection, site: ThisSite) -> None:
-    if not site.key.held_by(connection):
-        raise HTTPException(403, "Only the Keeper may do that. Open the link that Slamcup printed for them.")
-
-
-KEEPER_ONLY = Depends(_keeper_only)

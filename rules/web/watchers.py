@@ -18,6 +18,7 @@ from starlette.status import WS_1008_POLICY_VIOLATION
 from starlette.types import Receive, Scope, Send
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
+from rules.web.addresses import address_of
 from rules.web.feed import Feed, Watcher
 from rules.web.limits import WebLimits
 from rules.wire.message import Message
@@ -125,7 +126,8 @@ class Watchers:
             yield received["text"]
 
     def _admit(self, feed: Feed, connection: HTTPConnection) -> Watcher:
-        neighbours = sum(_address(it.connection) == _address(connection) for it in self._watchers.values())
+        address = address_of(connection)
+        neighbours = sum(address_of(it.connection) == address for it in self._watchers.values())
         if len(self._watchers) >= self._limits.watchers or neighbours >= self._limits.watchers_per_address:
             raise HTTPException(429, "Too many pages are open. Close some, and try again.")
         watcher = Watcher(feed, connection, self._is_keeper(connection), self._limits.backlog_bytes)
@@ -225,7 +227,3 @@ async def _first_of(*work: Awaitable[object]) -> None:
     finally:
         for task in tasks:
             task.cancel()
-
-
-def _address(connection: HTTPConnection) -> str:
-    return connection.client.host if connection.client else ""

@@ -37,7 +37,9 @@ def visiting(executable):
         browser = playwright.chromium.launch(executable_path=executable, args=FLAGS)
 
         def visit(url, size=LAPTOP, *, script=None, clock=False, **options):
-            context = browser.new_context(viewport={"width": size[0], "height": size[1]}, **options)
+            context = browser.new_context(
+                ignore_https_errors=True, viewport={"width": size[0], "height": size[1]}, **options
+            )
             context.set_default_timeout(20_000)
             if script:
                 context.add_init_script(script)

@@ -6,6 +6,7 @@ import httpx
 from playwright.sync_api import expect
 
 from rules.web.passes import Passes
+from rules.wire.pinning import any_certificate
 from support.browser import PHONE, serious_faults
 
 HOLD_MS = 250  # Any shorter, and a press is a tap.
@@ -63,9 +64,16 @@ def passes(venue, table="saloon"):
 
 
 @contextmanager
-def client(venue, link=None):
+def client(venue, link=None, **options):
     """A device that has followed this link, or a spectator's. Its paths start at the table."""
-    with httpx.Client(base_url=venue.stage_url, follow_redirects=True, trust_env=False, timeout=30) as device:
+    options = {
+        "follow_redirects": True,
+        "trust_env": False,
+        "timeout": 30,
+        "verify": any_certificate(),
+    } | options
+    with httpx.Client(base_url=venue.stage_url, **options) as device:
         if link:
-            device.get(link).raise_for_status()
+            there = device.get(link).raise_for_status().url
+            device.base_url = there.join(device.base_url.path)  # With walk-up on, it may be HTTPS.
         yield device

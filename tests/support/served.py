@@ -20,8 +20,19 @@ from support.table import ScriptedHub, showdown
 class Venue:
     """`with Venue(tmp_path, seats=2) as venue:` Each scripted seat has a hub of its own."""
 
-    def __init__(self, folder, seats=2, tables=("saloon",), silence_s=10, window_s=3, limits=None, **board):
-        self._limits = limits
+    def __init__(
+        self,
+        folder,
+        seats=2,
+        tables=("saloon",),
+        silence_s=10,
+        window_s=3,
+        limits=None,
+        clock=time.time,
+        hall=False,
+        **board,
+    ):
+        self._limits, self._clock, self._hall = limits, clock, hall
         self._file = folder / "journal.db"
         self._tables, self._seat_count = tables, seats
         # The scripted hubs are attached as pages are, but stand for real switches.
@@ -59,8 +70,10 @@ class Venue:
             for table in self._tables
         ]
         self.referee = referees[0]
-        hall = broker if self._board.walk_up else None
-        self.site = await stack.enter_async_context(serve(referees, store, self._board, hall, self._limits))
+        hall = broker if self._board.walk_up or self._hall else None
+        self.site = await stack.enter_async_context(
+            serve(referees, store, self._board, hall, self._limits, clock=self._clock)
+        )
         self.stage_url = self.site.stage_url(self.referee.table)
         self.keeper_url = self.site.keeper_url(self.referee.table)
         self.seats = [self._seat(stack, f"hub{n}") for n in range(self._seat_count)]

@@ -15,18 +15,29 @@ def command(
         list[str] | None, typer.Option(help="Hold a new login to this table. Repeat it for more.")
     ] = None,
     revoke: Annotated[str | None, typer.Option(metavar="NAME", help="Cut this login off at once.")] = None,
+    new_keeper_key: Annotated[
+        bool,
+        typer.Option("--new-keeper-key", help="End every link, session and token, and print a new link."),
+    ] = False,
+    new_certificate: Annotated[
+        bool, typer.Option("--new-certificate", help="Replace the table's certificate. Hubs must pair again.")
+    ] = False,
 ) -> None:
-    """List, make and revoke the logins of the table's own broker."""
+    """List, make and revoke the broker's logins, or replace the Keeper's link."""
     import asyncio
 
     from hub.errors import HubError
     from hub.tools import access
 
-    if [reader, referee, revoke].count(None) < 2 or (table and not (reader or referee)):
+    renewing = new_keeper_key or new_certificate
+    if [reader, referee, revoke, renewing or None].count(None) < 3 or (table and not (reader or referee)):
         raise HubError(
-            "Give one of --add-reader, --add-referee and --revoke. --table goes with the first two."
+            "Give one of --add-reader, --add-referee, --revoke and --new-keeper-key. "
+            "--table goes with the first two."
         )
-    if revoke is not None:
+    if renewing:
+        asyncio.run(access.renew(key=new_keeper_key, certificate=new_certificate))
+    elif revoke is not None:
         asyncio.run(access.revoke(revoke))
     elif reader is not None:
         asyncio.run(access.add(reader, "reader", table or ()))

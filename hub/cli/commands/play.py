@@ -12,12 +12,17 @@ def command(
     port: Annotated[int | None, typer.Option(help="The pages' port.", min=0, max=65535)] = None,
     seed: Annotated[int | None, typer.Option(help="Repeat the referee's dice.")] = None,
     settings: Annotated[Path | None, typer.Option(help="The settings file.")] = None,
+    public_url: Annotated[
+        str | None,
+        typer.Option(metavar="URL", help="The address of your proxy or tunnel, for friends far away."),
+    ] = None,
 ) -> None:
     """Duel with no hardware: keys or phones are the cups."""
     from hub.lifetime import run_until_stopped
     from hub.server.play import host_play
     from hub.settings import load, overridden
+    from hub.wifi import with_wifi
 
     chosen = load(settings)
-    pages = overridden(chosen.board, host=host, port=port).shared()
+    pages = overridden(with_wifi(chosen.board).at(public_url), host=host, port=port).shared()
     run_until_stopped(host_play(chosen.referee, pages, seed=seed, browser=browser))

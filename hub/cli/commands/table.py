@@ -21,6 +21,10 @@ def command(
     walk_up: Annotated[
         bool, typer.Option("--walk-up", help="Let the tables run themselves, for a queue of visitors.")
     ] = False,
+    public_url: Annotated[
+        str | None,
+        typer.Option(metavar="URL", help="The address of your proxy or tunnel, for friends far away."),
+    ] = None,
 ) -> None:
     """Run the broker, the referee and the pages for real hubs."""
     from hub.folders import data_folder
@@ -28,8 +32,9 @@ def command(
     from hub.server.table import host_tables
     from hub.server.welcome import welcome
     from hub.settings import load, overridden
+    from hub.wifi import with_wifi
 
     chosen = load(settings, tables=table or None, broker=broker)
-    board = overridden(chosen.board, host=host, port=port, walk_up=walk_up or None)
+    board = overridden(with_wifi(chosen.board).at(public_url), host=host, port=port, walk_up=walk_up or None)
     network = overridden(chosen.network, broker_port=broker_port)
     run_until_stopped(host_tables(overridden(chosen, board=board, network=network), data_folder(), welcome))

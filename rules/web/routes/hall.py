@@ -13,9 +13,10 @@ from rules.convention import names
 from rules.convention.decisions import ONLY
 from rules.errors import RulesError
 from rules.ids import fresh_id
+from rules.web.callers import check_link, let_in
 from rules.web.hall_feed import HallFeed
 from rules.web.posted import Posted
-from rules.web.site import KEEPER_ONLY, Site, StreamQuery, ThisHall, ThisSite, page
+from rules.web.site import KEEPER_LINK, Site, StreamQuery, ThisHall, ThisSite, page
 from rules.wire.hall import MOST_ENTRANTS, Alias, Bracket, HallEvent, Mode, Name
 from rules.wire.seats import Id
 from rules.wire.topics import Slug
@@ -35,7 +36,7 @@ async def _then_show_it(feed: ThisHallFeed) -> AsyncIterator[None]:
 
 
 router = APIRouter(prefix="/hall")
-organiser = APIRouter(prefix="/organiser", dependencies=[KEEPER_ONLY])
+organiser = APIRouter(prefix="/organiser")
 changes = APIRouter(dependencies=[Depends(_then_show_it, scope="function")])
 
 
@@ -64,7 +65,7 @@ class MatchDecision(Posted):
 
 def organiser_url(site: Site) -> str:
     """Like the Keeper's link, it is a secret."""
-    return f"{site.url}/hall/key/{site.key.secret}"
+    return f"{site.trusted_url}/hall/key/{site.admissions.key.secret}"
 
 
 @router.get("/")
@@ -81,8 +82,9 @@ async def watch(request: Request, asked: StreamQuery, site: ThisSite, feed: This
 
 
 @router.get("/key/{secret}")
-async def become_organiser(secret: str, site: ThisSite) -> Response:
-    return site.key.admit(secret, "/hall/organiser")
+async def become_organiser(secret: str, request: Request, site: ThisSite) -> Response:
+    await check_link(request, site, KEEPER_LINK, secret)
+    return await let_in(request, site, KEEPER_LINK, "/hall/organiser")
 
 
 @organiser.get("")

@@ -8,10 +8,10 @@ from pydantic import BaseModel
 from rules.access import logins, pairing
 from rules.access.exchange import LABEL_DIGITS, PairingOffer, SealedMessage, code_digits
 from rules.errors import RulesError
-from rules.web.site import KEEPER_ONLY, ThisSite, ThisTable
+from rules.web.site import ThisSite, ThisTable
 from rules.wire.topics import Slug
 
-hubs = APIRouter(prefix="/t/{table}/keeper/hubs", dependencies=[KEEPER_ONLY])
+hubs = APIRouter(prefix="/t/{table}/keeper/hubs")
 
 
 class HubInvitation(BaseModel):
@@ -29,7 +29,9 @@ async def paired(site: ThisSite, at: ThisTable) -> list[str]:
 @hubs.post("")
 async def fresh_code(site: ThisSite, at: ThisTable) -> HubInvitation:
     code = await pairing.issue(site.store, at.referee.table)
-    return HubInvitation(code=code, minutes=pairing.LIFE_MINUTES, address=site.url.removeprefix("http://"))
+    return HubInvitation(
+        code=code, minutes=pairing.LIFE_MINUTES, address=site.addresses.plain.removeprefix("http://")
+    )
 
 
 @hubs.delete("/{hub}")

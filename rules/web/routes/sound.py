@@ -7,7 +7,7 @@ from pydantic import Field
 from rules.announcer import sounds
 from rules.announcer.service import SAY_AS
 from rules.web.posted import Posted
-from rules.web.site import KEEPER_ONLY, ThisSite
+from rules.web.site import ThisSite
 
 router = APIRouter(prefix="/sound")
 
@@ -41,12 +41,12 @@ def music(number: int, site: ThisSite) -> Response:
     return FileResponse(site.announcer_setup.music[number])
 
 
-@router.get("/say-as", dependencies=[KEEPER_ONLY])
+@router.get("/say-as")
 async def pronunciations(site: ThisSite) -> dict[str, str]:
     return site.announcer_setup.say_as
 
 
-@router.post("/say-as", dependencies=[KEEPER_ONLY])
+@router.post("/say-as")
 async def pronounce(how: Pronunciation, site: ThisSite) -> dict[str, str]:
     if how.say.strip():
         await SAY_AS.put(site.store, how.name, how.say)

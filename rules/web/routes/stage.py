@@ -9,6 +9,7 @@ from pydantic import Field
 
 from rules.announcer.turns import Rank, SoundClaim
 from rules.store.journal import HIDDEN_PICTURE
+from rules.web.callers import is_keeper
 from rules.web.posted import Posted
 from rules.web.site import StreamQuery, ThisSite, ThisTable, page
 
@@ -60,6 +61,6 @@ async def sound(wish: SoundWish, site: ThisSite, at: ThisTable) -> None:
 @router.get("/pictures/{picture}")
 async def picture(picture: str, request: Request, site: ThisSite, _at: ThisTable) -> Response:
     jpeg = await site.store.journal.picture(picture)
-    if jpeg is None or (jpeg.endswith(HIDDEN_PICTURE) and not site.key.held_by(request)):
+    if jpeg is None or (jpeg.endswith(HIDDEN_PICTURE) and not is_keeper(request)):
         raise HTTPException(404, "There is no such picture.")
     return Response(jpeg, media_type="image/jpeg", headers={"cache-control": "private, max-age=86400"})

@@ -7,7 +7,6 @@ from playwright.sync_api import expect
 
 from rules.convention.walk_up import scheduler, seating
 from rules.web.routes.hall import organiser_url
-from rules.web.routes.walk_up import kiosk_url
 from support.browser import LAPTOP, PHONE
 from support.console import assert_usable, button, passes, tap
 from support.hall import brisk  # noqa: F401
@@ -74,7 +73,7 @@ def test_two_newcomers_go_from_the_queue_to_the_leaderboard_with_no_keeper(tmp_p
 
 def test_the_organiser_hides_a_name_and_runs_a_bracket(tmp_path, visit):
     with Venue(tmp_path, walk_up=True) as venue:
-        kiosk = visit(kiosk_url(passes(venue)), LAPTOP, **STILL)
+        kiosk = visit(passes(venue).kiosk_link(), LAPTOP, **STILL)
         stage = kiosk.frame_locator("iframe").locator("body")
         organiser = visit(organiser_url(venue.site), PHONE)
         sign_up(kiosk, "Rude")

@@ -14,6 +14,7 @@ from websockets.sync.client import connect
 from rules.errors import RulesError
 from rules.store.store import Store
 from rules.web import server
+from rules.web.addresses import link_host
 from rules.web.settings import WebSettings
 from support.served import Venue
 
@@ -55,7 +56,7 @@ def test_the_secret_and_pronunciations_outlast_a_restart(venue, tmp_path):
         keeper.get(first.keeper_url)
         keeper.post(f"{first.site.url}/sound/say-as", json={"name": "Ed", "say": "Eddy"})
     with Venue(tmp_path, seats=0) as second:
-        assert second.site.key == first.site.key != venue.site.key
+        assert second.site.admissions.key == first.site.admissions.key != venue.site.admissions.key
         assert second.site.announcer_setup.say_as == {"Ed": "Eddy"}
 
 
@@ -135,6 +136,6 @@ def test_pages_stay_on_this_machine_until_they_are_shared(monkeypatch):
         for ip in ("127.0.0.1", "172.17.0.1", "169.254.3.4", "192.168.4.1")
     ]
     monkeypatch.setattr("ifaddr.get_adapters", lambda: cards)
-    assert server.link_host(WebSettings()) == "127.0.0.1"
-    assert server.link_host(WebSettings().shared()) == "192.168.4.1"
+    assert link_host(WebSettings()) == "127.0.0.1"
+    assert link_host(WebSettings().shared()) == "192.168.4.1"
     assert WebSettings(host="127.0.0.1").shared().host == "127.0.0.1"

@@ -1,14 +1,14 @@
-"""The Keeper's console. Anyone may load its empty page; all that fills it is the Keeper's alone."""
+"""The Keeper's console."""
 
 from fastapi import APIRouter
 from fastapi.responses import Response
 
 from rules.web.routes.console import catalogue, duel, history, preview, roster
-from rules.web.site import KEEPER_ONLY, ThisTable, page
+from rules.web.site import ThisTable, page
 
 router = APIRouter(prefix="/t/{table}/keeper")
 for part in (catalogue, duel, history, preview, roster):
-    router.include_router(part.router, dependencies=[KEEPER_ONLY])
+    router.include_router(part.router)
 
 
 @router.get("")

@@ -10,7 +10,6 @@ from rules.convention.names import LONGEST_NAME, who_is
 from rules.convention.walk_up import queue, scheduler
 from rules.referee.commands import Abandon, Undo
 from rules.web.routes.hall import organiser_url
-from rules.web.routes.walk_up import kiosk_url
 from rules.wire.public import Announcement
 from support.console import client, passes
 from support.feeds import latest
@@ -101,11 +100,11 @@ def test_nobody_but_the_organiser_can_change_the_hall(venue):
         "match": {"key": "1-1", "pair": [who_is("Ann"), who_is("Bob")], "do": "replay"},
         "event": None,
     }
-    organiser_page = f"{venue.site.url}/hall/organiser"
+    organiser_page = f"{venue.site.trusted_url}/hall/organiser"
     with (
         visitor(venue, "Ann") as ann,
         client(venue) as spectator,
-        client(venue, kiosk_url(passes(venue))) as kiosk,
+        client(venue, passes(venue).kiosk_link()) as kiosk,
     ):
         for device in (ann, spectator, kiosk):
             tried = [device.post(f"{organiser_page}/{deed}", json=body) for deed, body in deeds.items()]
@@ -164,7 +163,7 @@ def test_a_phone_slams_only_for_its_owner_and_only_in_his_turn(tmp_path):
 def test_dice_stay_covered_and_only_their_thrower_confirms_them(venue, monkeypatch):
     monkeypatch.setattr(scheduler, "SECOND_LOOK_S", 100)
     red, blue = venue.seats
-    with visitor(venue, "Ann") as ann, client(venue, kiosk_url(passes(venue))) as kiosk:
+    with visitor(venue, "Ann") as ann, client(venue, passes(venue).kiosk_link()) as kiosk:
         kiosk.post("kiosk/place", json={"name": "Bob"}).raise_for_status()
         venue.until(lambda: venue.duel and venue.duel.phase == "facedown")
         bobs, anns = red, blue  # Whoever has no phone is seated first.

@@ -1,0 +1,114 @@
+"""Holds every route to its row in the permissions."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, nullcontext
+from re import Pattern
+
+from fastapi import FastAPI, HTTPException
+from fastapi.requests import HTTPConnection
+from fastapi.routing import iter_route_contexts
+from starlette.routing import compile_path
+
+from rules.access.sessions import TRUSTED_ROLES
+from rules.web.addresses import can_be_overheard, is_forwarded
+from rules.web.callers import Caller
+from rules.web.permissions import PERMISSIONS, TOKEN, Permission
+from rules.web.site import Site, ThisSite
+from rules.web.upkeep import catch_up
+
+SOCKET = "SOCKET"
+
+
+def rows_of(app: FastAPI) -> Iterator[tuple[str, object]]:
+    """The name of each route's row, with the function that serves it."""
+    for route in iter_route_contexts(app.routes):
+        for method in (route.methods or [SOCKET]) if route.endpoint else ():
+            yield f"{method} {route.path}", route.endpoint
+
+
+class RouteRows:
+    """Finds the row of the route that a request has reached. One function may serve several."""
+
+    def __init__(self, app: FastAPI) -> None:
+        self._rows: dict[tuple[object, str], list[tuple[Pattern[str], str]]] = defaultdict(list)
+        for row, endpoint in rows_of(app):
+            method, path = row.split()
+            self._rows[endpoint, method].append((compile_path(path)[0], row))
+
+    def permission(self, connection: HTTPConnection) -> Permission:
+        scope = connection.scope
+        rows = self._rows[scope["endpoint"], scope.get("method", SOCKET)]
+        row = next(row for pattern, row in rows if pattern.match(scope["path"]))
+        if row not in PERMISSIONS:
+            raise HTTPException(500, f'Add a row for "{row}" to rules/web/permissions.py.')
+        return PERMISSIONS[row]
+
+
+async def gate(connection: HTTPConnection, site: ThisSite) -> AsyncIterator[None]:
+    permission: Permission = connection.app.state.rows.permission(connection)
+    table = connection.path_params.get("table")
+    if permission.public or not permission.strangers:  # A link or a role is about to be relied on.
+        await catch_up(site, [table] if table in site.tables else [])
+    if can_be_overheard(connection, site.addresses):
+        await _mind_eavesdroppers(connection, site, permission)
+    connection.state.caller = caller = Caller.identify(connection, site.admissions)
+    if caller.origin and not caller.sessions:
+        permission = TOKEN
+    if not _allows(permission, caller, connection, site):
+        if permission is TOKEN:
+            raise HTTPException(401, permission.refusal, {"www-authenticate": "Bearer"})
+        raise HTTPException(403, permission.refusal)
+    async with _until_ended(caller, site) if caller.session("token") else nullcontext():
+        yield
+
+
+def _allows(permission: Permission, caller: Caller, connection: HTTPConnection, site: Site) -> bool:
+    if not permission.proxied and is_forwarded(connection, site.settings):
+        return False
+    if permission.public:
+        return True
+    # Anyone can become a visitor, so that is no invitation.
+    if site.settings.public_url and all(session.role == "visitor" for session in caller.sessions):
+        return False
+    table = connection.path_params.get("table")
+    return permission.strangers or any(caller.session(role, table) for role in permission.roles)
+
+
+async def _mind_eavesdroppers(connection: HTTPConnection, site: Site, permission: Permission) -> None:
+    sessions = Caller.identify(connection, site.admissions).sessions
+    overheard = [session for session in sessions if session.role in TRUSTED_ROLES]
+    if not site.walk_up_on:
+        if overheard:
+            await site.admissions.mark_exposed()
+        return
+    for session in overheard:
+        await site.admissions.end(session)
+    if permission.roles <= TRUSTED_ROLES:
+        there = site.addresses.encrypted(connection.url.hostname)
+        if connection.scope.get("method") == "GET" and permission is not TOKEN:
+            raise HTTPException(307, "This page is encrypted.", {"location": there + connection.url.path})
+        raise HTTPException(403, f"Walk-up is on, so this is done at {there}, with a new link or token.")
+
+
+@asynccontextmanager
+async def _until_ended(caller: Caller, site: Site) -> AsyncIterator[None]:
+    """A program's request may wait a long time for dice. It stops when its token does."""
+
+    def check() -> None:
+        if not (caller.still_in(site.admissions) or stop.expired()):
+            stop.reschedule(0)
+
+    stop = asyncio.timeout(None)
+    try:
+        async with stop:
+            site.admissions.listeners.append(check)
+            try:
+                yield
+            finally:
+                site.admissions.listeners.remove(check)
+    except TimeoutError:
+        if stop.expired():
+            raise HTTPException(401, "The Keeper has ended this token.") from None
+        raise

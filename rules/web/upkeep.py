@@ -1,0 +1,115 @@
+"""Ends what should no longer let anyone in, and cuts off the pages that held it."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Iterable
+from contextlib import ExitStack, asynccontextmanager, suppress
+from functools import partial
+
+from rules.access.sessions import TRUSTED_ROLES
+from rules.background import unwatched
+from rules.errors import RulesError
+from rules.web.addresses import KEEPER_ADDRESSES, KeeperAddress
+from rules.web.callers import caller_of
+from rules.web.passes import Passes, is_phone
+from rules.web.site import Site
+from rules.wire.message import Message
+from rules.wire.public import State
+
+LOOK_EVERY_S = 0.5  # For a session that runs out, and for what an organiser does on another machine.
+
+log = logging.getLogger(__name__)
+
+
+async def catch_up(site: Site, tables: Iterable[str]) -> None:
+    """It waits only if something has changed."""
+    if site.admissions.key.exposed and site.walk_up_on:
+        await site.admissions.renew_key(ending=TRUSTED_ROLES)
+    for table in tables:
+        await site.admissions.seat(table, *_seating(site, table))
+
+
+def _seating(site: Site, table: str) -> tuple[dict[str, str], str]:
+    duel = site.tables[table].referee.state.duel
+    players = duel.players if duel else ()
+    sitters = {it.seat: it.name for it in players if it.seat and not is_phone(it.seat)}
+    decisions = site.hall and site.hall.fact_store.decisions
+    return sitters, f"{decisions.event} {decisions.walk_up(table)}" if decisions else ""
+
+
+@asynccontextmanager
+async def keep_up(site: Site) -> AsyncIterator[None]:
+    upkeep = _Upkeep(site)
+    with ExitStack() as stack:
+        stack.enter_context(site.admissions.watching(upkeep.journal_changed))
+        for name, table in site.tables.items():
+            stack.callback(table.referee.listen(partial(upkeep.hear, name)))
+        site.admissions.listeners.append(upkeep.show)
+        await upkeep.step()
+        try:
+            async with unwatched(upkeep.run()):
+                yield
+        finally:
+            with suppress(RulesError):
+                await upkeep.record_address(running=False)
+
+
+class _Upkeep:
+    def __init__(self, site: Site) -> None:
+        self._site = site
+        self._news = asyncio.Event()
+        self._stale = True
+        self._recorded: str | None = None
+        self._shown: tuple[str, str] | None = None
+
+    def journal_changed(self) -> None:
+        self._stale = True
+        self._news.set()
+
+    def hear(self, table: str, message: Message) -> None:
+        site = self._site
+        if isinstance(message, State) and not site.admissions.links_of(table).knows(*_seating(site, table)):
+            self._news.set()
+
+    async def run(self) -> None:
+        complaint = None
+        while True:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(LOOK_EVERY_S):
+                    await self._news.wait()
+            self._news.clear()
+            try:
+                await self.step()
+                complaint = None
+            except RulesError as fault:
+                self._stale = True
+                if str(fault) != complaint:
+                    log.error(complaint := str(fault))
+
+    async def step(self) -> None:
+        if self._stale:
+            self._stale = False
+            await self._site.admissions.reload()
+        await catch_up(self._site, self._site.tables)
+        self.show()
+        if self._recorded != self._site.trusted_url:
+            await self.record_address(running=True)
+
+    def show(self) -> None:
+        site = self._site
+        site.watchers.end(lambda watcher: not caller_of(watcher.connection).still_in(site.admissions))
+        if site.hall_feed:
+            site.hall_feed.kiosks = {table: Passes(site, table).kiosk_link() for table in site.tables}
+        if site.admissions.key.exposed and site.walk_up_on:
+            return  # The key is about to be replaced.
+        before, self._shown = self._shown, (site.trusted_url, site.admissions.key.secret)
+        if before not in (None, self._shown):
+            for listener in site.on_new_links:
+                listener()
+
+    async def record_address(self, *, running: bool) -> None:
+        site, url = self._site, self._site.trusted_url
+        for table in list(site.tables)[:1]:
+            address = KeeperAddress(url=url, running=running, since=site.admissions.clock())
+            await KEEPER_ADDRESSES.put(site.store, table, address)
+        self._recorded = url
