@@ -21,7 +21,7 @@ def asked_dice(dice: Sequence[Die]) -> tuple[AskedDie, ...]:
 
 
 def from_below(reading: Reading, changed: bool, seen: str | None) -> ShownDice:
-    dice = tuple(_read(result, underside=result.face) for result in reading.dice)
+    dice = tuple(read_die(result, underside=result.face) for result in reading.dice)
     return ShownDice(
         dice=dice, picture=base64.b64encode(picture(reading)).decode(), changed=changed, seen=seen
     )
@@ -44,7 +44,7 @@ def from_above(reading: TopReading, nudged: bool = False) -> ShownDice:
         DiceSetChange(place=place, value=value, keys=keys) for place, value, keys in colour_lessons(reading)
     ]
     return ShownDice(
-        dice=tuple(_read(result, underside=None) for result in reading.dice),
+        dice=tuple(read_die(result, underside=None) for result in reading.dice),
         picture=base64.b64encode(cutouts.jpeg).decode(),
         pictured=tuple(pictured),
         changed=nudged,
@@ -52,5 +52,5 @@ def from_above(reading: TopReading, nudged: bool = False) -> ShownDice:
     )
 
 
-def _read(result: DieResult, underside: int | None) -> ReadDie:
+def read_die(result: DieResult, underside: int | None) -> ReadDie:
     return ReadDie(value=result.value, underside=underside, doubt=result.doubt and DOUBTS[result.doubt])

@@ -36,6 +36,15 @@ def from_elsewhere(frame, step):
     return cv2.warpAffine(frame, move, (640, 480), borderMode=cv2.BORDER_REPLICATE)
 
 
+def clip(path, *scenes):
+    writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"MJPG"), 20, (640, 480))
+    for frame in scenes:
+        for _ in range(10):
+            writer.write(frame)
+    writer.release()
+    return path
+
+
 def jpeg(frame):
     return cv2.imencode(".jpg", frame)[1].tobytes()
 

@@ -11,7 +11,7 @@ import pytest
 from PIL import Image
 
 from hub.cli.app import main
-from support.trays import pair, table
+from support.trays import clip, pair, table
 from vision.render import Rig, Toss, render
 
 FRAME = render(
@@ -139,15 +139,6 @@ def test_a_folder_that_cannot_be_written(read, throw):
     code, _, err = read("--annotate", throw, throw)
     assert code == 2
     assert "Choose another folder" in err
-
-
-def clip(path, *scenes):
-    writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"MJPG"), 20, (640, 480))
-    for frame in scenes:
-        for _ in range(10):
-            writer.write(frame)
-    writer.release()
-    return path
 
 
 def test_a_clip_gives_a_line_for_each_throw(read, tmp_path):

@@ -13,12 +13,14 @@ from rules.games.kit import CUP_HOLDS, dice_words, listed, numbered, spelt
 from rules.games.notation import MOST_DICE
 from rules.validation import Strict
 
+LARGEST_CUP = 2 * MOST_DICE  # A d100 is two dice.
+
 Shape = Annotated[str, StringConstraints(pattern=r"^(tens|d(4|6|8|10|12|20))$")]
 OwnedDice = dict[Shape, Annotated[int, Field(ge=0, le=MOST_DICE)]]
 
 
 class CupLimits(Strict):
-    holds: int = Field(CUP_HOLDS, ge=2, le=MOST_DICE, title="Dice that the cup holds")
+    holds: int = Field(CUP_HOLDS, ge=2, le=LARGEST_CUP, title="Dice that the cup holds")
     owned: OwnedDice | None = Field(None, title="Dice owned")  # None for as many as are asked for.
 
 
