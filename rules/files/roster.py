@@ -183,6 +183,8 @@ def _raw_sheet(cells: Mapping[str, str], edition: Edition | None, where: str) ->
             raw.add_skill(column[1:], whole_number(cells[column]))
     if gun := filled("gun"):
         numbers = {key: filled(key) for key in ("damage", "range", "malfunction", "holds")}
+        # A spreadsheet takes a shotgun's 10/20/50 for a day in 1950.
+        numbers["range"] = re.sub(r"^(\d\d?/\d\d?/)19(?=\d\d$)", r"\1", numbers["range"])
         first, *others = gun.split(";")
         raw.weapons.append(RawWeapon(first.strip(), "", None, **numbers, surely_a_gun=True))
         raw.weapons += (RawWeapon(other.strip()) for other in others)

@@ -74,6 +74,11 @@ def test_columns_for_skills_and_for_the_guns_own_numbers():
     )
 
 
+def test_ranges_that_a_spreadsheet_took_for_a_date():
+    (sheet,) = read("Name,DEX,Gun,Damage,Range\nZeke,9,Shotgun,4D6/2D6/1D6,10/20/1940")
+    assert [band.range_yards for band in sheet.weapons[0].bands] == [10, 20, 40]
+
+
 def test_quotes_that_do_close():
     text = 'Name,DEX,Blurb\n"Doc" Hale,9,"Two\nlines, ""quoted"""\nAl,9,6 foot 2" tall'
     assert [(it.name, it.blurb) for it in read(text)] == [
