@@ -15,16 +15,18 @@ from rules.wire.hall import Body, DuelResult, Facts
 
 
 class FactStore:
+    """Writes our own facts, takes in other processes', and keeps `decisions` and the boards up to date."""
+
     def __init__(self, store: Store, holds: dict[str, int], decisions: Decisions) -> None:
         # Each run is a new author, so a restored or copied journal never numbers two facts alike.
         self.author = fresh_id()
-        self.holds = holds
+        self.holds = holds  # How far it has each author's facts.
         self.decisions = decisions
         self.on_written: Callable[[Facts], None] = lambda _batch: None
         self.on_decisions: Callable[[], None] = lambda: None
         self._store = store
         self._best: dict[str, dict[str, list[scores.Score]]] = {}
-        self._turn = asyncio.Lock()
+        self._lock = asyncio.Lock()
 
     @classmethod
     async def load(cls, store: Store) -> Self:
@@ -40,7 +42,7 @@ class FactStore:
 
     async def take(self, batch: Facts) -> None:
         def taking(db: Connection) -> Facts:
-            fact_tables.take(db, batch, in_turn=self._in_turn(batch))
+            fact_tables.take(db, batch, in_order=self._in_order(batch))
             return batch
 
         if batch.upto > self.holds.get(batch.author, 0):
@@ -53,12 +55,19 @@ class FactStore:
     async def best(self, day: str | None = None) -> dict[str, list[scores.Score]]:
         """The leaders and the fastest draws of the event, or of one of its days."""
         period = scores.day_of(self.decisions.event, day) if day else self.decisions.event
-        async with self._turn:
+        async with self._lock:
             if period not in self._best:
-                self._best[period] = await self._store.read(lambda it: scores.best(it.sql, period))
+                merged = self.decisions.people.merged
+                self._best[period] = await self._store.read(lambda it: scores.best(it.sql, period, merged))
             return self._best[period]
 
-    def _in_turn(self, batch: Facts) -> bool:
+    async def score_of(self, who: str) -> scores.Score | None:
+        """None until they have finished a duel in this event."""
+        event, ids = self.decisions.event, self.decisions.people.merged.get(who, [who])
+        return await self._store.read(lambda it: scores.total(it.sql, event, ids))
+
+    def _in_order(self, batch: Facts) -> bool:
+        """Whether it carries on from the facts that we hold of its author, with no gap."""
         return batch.after <= self.holds.get(batch.author, 0) < batch.upto
 
     async def _change(self, work: Callable[[Connection], Facts]) -> Facts:
@@ -67,9 +76,9 @@ class FactStore:
             decided = any(not isinstance(fact.body, DuelResult) for fact in batch.facts)
             return batch, Decisions(fact_tables.decisions(transaction.sql)) if decided else None
 
-        async with self._turn:
+        async with self._lock:
             batch, decisions = await self._store.transact(changing)
-            if self._in_turn(batch):
+            if self._in_order(batch):
                 self.holds[batch.author] = batch.upto
             self._best.clear()
             if decisions:

@@ -34,12 +34,12 @@ def write(db: Connection, author: str, bodies: Sequence[tuple[str, Body]]) -> Fa
             facts.append(Fact(key=key, seq=after + len(facts) + 1, stamp=stamp, body=body))
     batch = Facts(author=author, after=after, upto=after + len(facts), facts=tuple(facts))
     if facts:
-        take(db, batch, in_turn=True)
+        take(db, batch, in_order=True)
     return batch
 
 
-def take(db: Connection, batch: Facts, in_turn: bool) -> None:
-    """Order and repetition make no difference. `in_turn` says that we have its author's earlier facts."""
+def take(db: Connection, batch: Facts, in_order: bool) -> None:
+    """Order and repetition make no difference. `in_order` says that we have its author's earlier facts."""
     for fact in batch.facts:
         place = (fact.body.kind, fact.key)
         old = db.execute(
@@ -54,7 +54,7 @@ def take(db: Connection, batch: Facts, in_turn: bool) -> None:
             scores.count(db, fact.key, was, -1)
         if isinstance(fact.body, DuelResult):
             scores.count(db, fact.key, fact.body, +1)
-    if in_turn:
+    if in_order:
         db.execute(
             "INSERT INTO hall_holds VALUES (?, ?) ON CONFLICT DO UPDATE SET seq = max(seq, excluded.seq)",
             (batch.author, batch.upto),
@@ -76,19 +76,19 @@ def decisions(db: Connection) -> list[Fact]:
 
 def sift_facts(db: Connection) -> Iterator[str]:
     """For a backup: drops damaged facts, and counts the totals again from the rest."""
-    results, spoilt = [], []
+    results, damaged = [], []
     rows = db.execute("SELECT rowid, CAST(fact AS BLOB), checksum FROM hall_facts ORDER BY stamp").fetchall()
     for row, *stored in rows:
         try:
             fact = parse(*stored)
         except DamageError:
-            spoilt.append((row,))
+            damaged.append((row,))
         else:
             results += [(fact.key, fact.body)] if isinstance(fact.body, DuelResult) else []
-    db.executemany("DELETE FROM hall_facts WHERE rowid = ?", spoilt)
+    db.executemany("DELETE FROM hall_facts WHERE rowid = ?", damaged)
     scores.recount(db, results)
-    if spoilt:
-        yield f"{len(spoilt)} of the hall's results and decisions"
+    if damaged:
+        yield f"{len(damaged)} of the hall's results and decisions"
 
 
 def _facts(db: Connection, test: str, *values: Any) -> list[Fact]:

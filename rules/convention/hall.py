@@ -2,14 +2,20 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
+from functools import partial
+from random import Random
+from typing import Self
 
 from rules.background import unwatched
 from rules.convention.fact_store import FactStore
+from rules.convention.register import NameRegister
 from rules.convention.sync import HallSync
 from rules.convention.walk_up.queue import QUEUES, QueueState
+from rules.convention.walk_up.scheduler import Scheduler
 from rules.convention.walk_up.service import QueueService
+from rules.convention.walk_up.snapshot import Waits
 from rules.errors import RulesError
 from rules.referee.service import Referee
 from rules.store.store import Store
@@ -17,39 +23,67 @@ from rules.wire.connection import Broker
 from rules.wire.hall import Mode, TableReport
 from rules.wire.message import Message
 
-HEARTBEAT_EVERY_S = 1.0
-
 log = logging.getLogger(__name__)
+
+TableWithPages = tuple[Referee, Callable[[Message], None]]  # The function publishes to its pages.
 
 
 class Hall:
-    def __init__(
-        self, fact_store: FactStore, queue_services: Mapping[str, QueueService], broker: Broker, url: str
-    ) -> None:
-        self.fact_store = fact_store
-        self.queue_services = queue_services
-        self.sync = HallSync(fact_store, broker, self._ours)
+    """Holds this process's walk-up tables together, and sends the bracket's matches to any on the broker."""
+
+    def __init__(self, store: Store, facts: FactStore, broker: Broker, url: str, waits: Waits) -> None:
+        self.facts, self.waits = facts, waits
+        self.register = NameRegister(store, facts, Random())
+        self.queue_services: dict[str, QueueService] = {}
+        self.sync = HallSync(facts, broker, self._our_tables, waits)
+        self.admitting = asyncio.Lock()  # Held from checking that a name is free until it has its place.
         self._url = url
-        fact_store.on_decisions = self._wake
+        facts.on_decisions = self._wake
+
+    @classmethod
+    async def load(
+        cls, tables: Sequence[TableWithPages], store: Store, broker: Broker, url: str, waits: Waits
+    ) -> Self:
+        hall = cls(store, await FactStore.load(store), broker, url, waits)
+        for referee, publish in tables:
+            state = await QUEUES.get(store, referee.table) or QueueState()
+            hall.queue_services[referee.table] = QueueService(
+                referee,
+                publish,
+                Scheduler(referee.table, state, waits, Random()),
+                store=store,
+                facts=hall.facts,
+                register=hall.register,
+                playing_elsewhere=partial(hall.playing, but=referee.table),
+            )
+        return hall
 
     @property
     def tables(self) -> dict[str, TableReport]:
         """Every table whose referee is there."""
-        return {report.table: report for report in (*self.sync.theirs, *self._ours())}
+        return {report.table: report for report in (*self.sync.their_tables, *self._our_tables())}
 
-    def _ours(self) -> list[TableReport]:
-        return [
-            queue_service.report(f"{self._url}/t/{table}/")
-            for table, queue_service in self.queue_services.items()
-        ]
+    def playing(self, but: str | None = None) -> set[str]:
+        """Everyone who is in a duel, at any table but that one."""
+        theirs = {it.who for report in self.sync.their_tables for it in report.playing}
+        ours = (service for table, service in self.queue_services.items() if table != but)
+        return theirs | {it.who for service in ours for it in service.state.playing}
 
-    def _wake(self) -> None:
-        for queue_service in self.queue_services.values():
-            queue_service.wake()
+    async def set_modes(self, walk_up: bool) -> None:
+        """On starting. `walk_up` opens our tables, but for any that the organiser has closed."""
+        modes, changes = self.facts.decisions.modes, []
+        for table in self.queue_services:
+            if table not in modes or (walk_up and not modes[table].by_organiser):
+                changes.append((table, Mode(mode="walk-up" if walk_up else "keeper")))
+            elif walk_up and modes[table].mode == "keeper":
+                log.warning(
+                    "Walk-up stays off at %s, as the organiser left it. Their page turns it on.", table
+                )
+        await self.facts.write(*changes)
 
     async def keep_time(self) -> None:
         while True:
-            await asyncio.sleep(HEARTBEAT_EVERY_S)
+            await asyncio.sleep(self.waits.heartbeat_s)
             self.sync.send_heartbeat()
             try:
                 await self.send_matches()
@@ -58,44 +92,45 @@ class Hall:
 
     async def send_matches(self) -> None:
         """Only the bracket's steward does this, so no match goes to two tables."""
-        decisions = self.fact_store.decisions
+        decisions = self.facts.decisions
         if not decisions.bracket or decisions.bracket.steward not in self.queue_services:
             return
-        due = [it for it in decisions.matches.values() if it.due and not decisions.walk_up(it.table or "")]
-        tables = [it for it in self.tables.values() if decisions.walk_up(it.table)] if due else []
+        playing = self.playing()
+        waiting = [
+            match
+            for match in decisions.matches.values()
+            if match.due and not decisions.walk_up(match.table or "") and playing.isdisjoint(match.pair)
+        ]
+        tables = [it for it in self.tables.values() if decisions.walk_up(it.table)] if waiting else []
         tables = [it for it in tables if it.cups >= 2] or tables  # An entrant may have no phone.
         free = [it for it in tables if it.doing != "busy" and it.table not in decisions.called]
         free.sort(key=lambda it: (bool(it.troubles), it.doing != "free", len(it.queue)))
-        if calls := [(match.key, match.call(it.table)) for match, it in zip(due, free, strict=False)]:
-            await self.fact_store.write(*calls)
+        if calls := [(match.key, match.call(it.table)) for match, it in zip(waiting, free, strict=False)]:
+            await self.facts.write(*calls)
+
+    def _our_tables(self) -> list[TableReport]:
+        return [service.report(f"{self._url}/t/{table}/") for table, service in self.queue_services.items()]
+
+    def _wake(self) -> None:
+        for service in self.queue_services.values():
+            service.wake()
 
 
 @asynccontextmanager
 async def open_hall(
-    tables: Sequence[tuple[Referee, Callable[[Message], None]]],
+    tables: Sequence[TableWithPages],
     store: Store,
     broker: Broker,
     url: str,
     walk_up: bool,
+    waits: Waits | None = None,
 ) -> AsyncIterator[Hall]:
-    """`walk_up` switches it on at these tables. Otherwise each stays as it was."""
-    fact_store = await FactStore.load(store)
-    mode = Mode(mode="walk-up" if walk_up else "keeper")
-    names = [referee.table for referee, _ in tables]
-    queue_services = {
-        it.table: QueueService(
-            it, publish, store, fact_store, await QUEUES.get(store, it.table) or QueueState()
-        )
-        for it, publish in tables
-    }
-    hall = Hall(fact_store, queue_services, broker, url)
+    hall = await Hall.load(tables, store, broker, url, waits or Waits())
     async with AsyncExitStack() as stack:
         await stack.enter_async_context(hall.sync.connection)
-        await fact_store.write(
-            *((table, mode) for table in names if walk_up or table not in fact_store.decisions.modes)
-        )
+        await hall.set_modes(walk_up)
         for referee, _ in tables:
-            stack.callback(referee.listen(queue_services[referee.table].hear))
-        running = (queue_service.run() for queue_service in queue_services.values())
+            stack.callback(referee.listen(hall.queue_services[referee.table].hear))
+        running = (service.run() for service in hall.queue_services.values())
         async with unwatched(hall.sync.listen(), hall.keep_time(), *running):
             yield hall

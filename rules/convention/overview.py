@@ -8,6 +8,7 @@ from rules.convention.decisions import Decisions
 from rules.convention.fact_store import FactStore
 from rules.convention.hall import Hall
 from rules.convention.scores import Score
+from rules.convention.walk_up.service import today
 from rules.wire.hall import Person, TableReport
 from rules.wire.message import Message, Part
 
@@ -28,19 +29,24 @@ class TableRow(Part):
 
 
 class MatchRow(Part):
+    """A `Match`, with the names as they are shown."""
+
     key: str
     sides: tuple[Person | None, ...]
     winner: str | None
     bye: bool
     table: str | None
     missed: bool
+    unsure: bool
+    walkover: bool
     overruled: bool
 
 
 class ChangedName(Part):
     who: str
     was: str
-    name: str | None
+    name: str
+    merged: bool
 
 
 class Records(Message):
@@ -67,6 +73,7 @@ class OrganiserOverview(HallOverview):
 
     channel = "organiser"
 
+    today: Records
     renamed: tuple[ChangedName, ...]
     kiosks: dict[str, str]
 
@@ -75,26 +82,31 @@ class OrganiserOverview(HallOverview):
         return HallOverview(leaders=self.leaders, fastest=self.fastest, tables=tables, rounds=self.rounds)
 
 
-async def records(fact_store: FactStore, day: str | None = None) -> Records:
-    best = await fact_store.best(day)
+async def records(facts: FactStore, day: str | None = None) -> Records:
+    best = await facts.best(day)
     leaders, fastest = (
-        tuple(replace(it, name=fact_store.decisions.name_of(it.who, it.name)) for it in best[title])
+        tuple(replace(it, name=facts.decisions.people.name_of(it.who, it.name)) for it in best[title])
         for title in ("leaders", "fastest")
     )
     return Records(leaders=leaders, fastest=fastest)
 
 
 async def overview(hall: Hall, kiosks: dict[str, str]) -> OrganiserOverview:
-    best = await records(hall.fact_store)
-    decisions, heard = hall.fact_store.decisions, hall.tables
-    tables = sorted(heard.keys() | decisions.modes.keys(), key=_naturally)
+    best, todays = await records(hall.facts), await records(hall.facts, today())
+    decisions, reports = hall.facts.decisions, hall.tables
+    tables = sorted(reports.keys() | decisions.modes.keys(), key=_naturally)
     return OrganiserOverview(
         leaders=best.leaders,
         fastest=best.fastest,
-        tables=tuple(_table(table, heard.get(table), decisions) for table in tables),
+        tables=tuple(_table(table, reports.get(table), decisions) for table in tables),
         rounds=tuple(tuple(_match(match, decisions) for match in matches) for matches in decisions.rounds),
+        today=todays,
         renamed=tuple(
-            ChangedName(who=who, was=it.was, name=it.name) for who, it in decisions.aliases.items()
+            ChangedName(
+                who=who, was=it.was, name=decisions.people.name_of(who, it.was), merged=bool(it.same_as)
+            )
+            for who, it in decisions.people.aliases.items()
+            if it.name or it.same_as
         ),
         kiosks=kiosks,
     )
@@ -111,18 +123,20 @@ def _table(table: str, report: TableReport | None, decisions: Decisions) -> Tabl
     return TableRow(
         **report.model_dump(exclude={"playing", "queue"}),
         walk_up=decisions.walk_up(table),
-        playing=tuple(map(decisions.shown, report.playing)),
-        queue=tuple(map(decisions.shown, report.queue)),
+        playing=tuple(map(decisions.people.shown, report.playing)),
+        queue=tuple(map(decisions.people.shown, report.queue)),
     )
 
 
 def _match(match: Match, decisions: Decisions) -> MatchRow:
     return MatchRow(
         key=match.key,
-        sides=tuple(decisions.shown(side) if side else None for side in match.sides),
+        sides=tuple(decisions.people.shown(side) if side else None for side in match.sides),
         winner=match.winner.who if match.winner else None,
         bye=match.bye,
         table=match.table,
         missed=match.missed,
+        unsure=match.unsure,
+        walkover=match.walkover,
         overruled=match.overruled,
     )

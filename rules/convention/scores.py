@@ -1,22 +1,31 @@
 """Running totals for each event and each of its days, so that no page has to add up duels."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+import math
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, replace
 from sqlite3 import Connection
 
 from rules.wire.hall import DuelResult
 
 SHOWN = 20
+SELECT = "SELECT who, name, wins, duels, earliest_ms, latest_ms FROM hall_scores WHERE period = ?"
 
 
 @dataclass(frozen=True, slots=True)
 class Score:
+    """One person's totals for an event or a day."""
+
     who: str
     name: str
     wins: int
     duels: int
     earliest_ms: float | None  # The bounds of their fastest draw.
     latest_ms: float | None
+
+    @property
+    def proved_ms(self) -> float:
+        """A draw ranks by its latest bound, which is the speed that it is proved to have had."""
+        return math.inf if self.latest_ms is None else self.latest_ms
 
 
 def day_of(event: str, day: str) -> str:
@@ -54,14 +63,27 @@ def recount(db: Connection, results: Iterable[tuple[str, DuelResult]]) -> None:
         count(db, duel, result, +1)
 
 
-def best(db: Connection, period: str) -> dict[str, list[Score]]:
-    """A draw ranks by its latest bound, which is the speed that it is proved to have had."""
-    orders = {
-        "leaders": "ORDER BY wins DESC, duels, coalesce(latest_ms, 1e9), who",
-        "fastest": "AND latest_ms IS NOT NULL ORDER BY latest_ms, who",
-    }
-    query = "SELECT who, name, wins, duels, earliest_ms, latest_ms FROM hall_scores WHERE period = ?"
+def total(db: Connection, period: str, ids: Collection[str]) -> Score | None:
+    """The sum of the scores under these ids, which are all one person's."""
+    parts = [Score(*row) for who in ids for row in db.execute(f"{SELECT} AND who = ?", (period, who))]
+    if not parts:
+        return None
+    fastest = min(parts, key=lambda it: it.proved_ms)
+    return replace(fastest, wins=sum(it.wins for it in parts), duels=sum(it.duels for it in parts))
+
+
+def best(db: Connection, period: str, merged: Mapping[str, Collection[str]]) -> dict[str, list[Score]]:
+    """`merged` has every id of each person with several. They are added up here, so a merge can be undone."""
+    sums = [replace(it, who=who) for who, ids in merged.items() if (it := total(db, period, ids))]
+    summed = {who for ids in merged.values() for who in ids}
+
+    def top(clauses: str) -> list[Score]:
+        rows = db.execute(f"{SELECT} {clauses} LIMIT ?", (period, SHOWN + len(summed)))
+        return [Score(*row) for row in rows if row[0] not in summed] + sums
+
+    leaders = top("ORDER BY wins DESC, duels, coalesce(latest_ms, 1e9), who")
+    timed = [it for it in top("AND latest_ms NOTNULL ORDER BY latest_ms, who") if it.latest_ms is not None]
     return {
-        title: [Score(*row) for row in db.execute(f"{query} {order} LIMIT {SHOWN}", (period,))]
-        for title, order in orders.items()
+        "leaders": sorted(leaders, key=lambda it: (-it.wins, it.duels, it.proved_ms, it.who))[:SHOWN],
+        "fastest": sorted(timed, key=lambda it: (it.proved_ms, it.who))[:SHOWN],
     }

@@ -7,52 +7,52 @@ from contextlib import suppress
 
 from rules.convention.fact_store import FactStore
 from rules.convention.fact_tables import BATCH
+from rules.convention.walk_up.snapshot import Waits
 from rules.errors import RulesError
 from rules.wire.connection import Broker, Connection, now
 from rules.wire.hall import HALL, IN_HALL, Facts, Heartbeat, TableReport
 from rules.wire.message import BadMessageError, decode
 
-SILENT_AFTER_S = 4.0
-TABLES_A_HEARTBEAT = 20  # Keeps a roll of full queues within a message's limit.
+TABLES_PER_HEARTBEAT = 20  # Keeps a heartbeat with full queues within a message's limit.
 MOST_WAITING = 500
 
 log = logging.getLogger(__name__)
 
 
 class HallSync:
-    def __init__(self, fact_store: FactStore, broker: Broker, ours: Callable[[], list[TableReport]]) -> None:
+    """The link to the other processes on the broker: it trades facts, and hears how their tables stand."""
+
+    def __init__(
+        self, facts: FactStore, broker: Broker, our_tables: Callable[[], list[TableReport]], waits: Waits
+    ) -> None:
         self.connection = Connection(
             broker,
             [HALL.public(kind.channel) for kind in IN_HALL],
             self._hear,
             on_connect=self.send_heartbeat,
         )
-        self._fact_store = fact_store
-        self._ours = ours
+        self._facts = facts
+        self._our_tables = our_tables
+        self._waits = waits
         self._tables: dict[str, tuple[float, TableReport]] = {}
         self._authors: dict[str, float] = {}  # When each was last heard.
         self._inbox: asyncio.Queue[Heartbeat | Facts] = asyncio.Queue(MOST_WAITING)
-        fact_store.on_written = self._say
+        facts.on_written = self._send
 
     @property
-    def theirs(self) -> list[TableReport]:
+    def their_tables(self) -> list[TableReport]:
         """Other processes' tables, less those that have fallen silent."""
         return [report for _, report in self._tables.values()]
 
     def send_heartbeat(self) -> None:
-        since = now() - SILENT_AFTER_S
+        since = now() - self._waits.silence_s
         self._tables = {name: it for name, it in self._tables.items() if it[0] > since}
         self._authors = {author: heard for author, heard in self._authors.items() if heard > since}
-        self._say_holds()
-        tables = self._ours()
-        for first in range(0, len(tables), TABLES_A_HEARTBEAT):
-            self._say(
-                Heartbeat(
-                    author=self._fact_store.author,
-                    holds=None,
-                    tables=tuple(tables[first:][:TABLES_A_HEARTBEAT]),
-                )
-            )
+        self._send_holds()
+        tables = self._our_tables()
+        for first in range(0, len(tables), TABLES_PER_HEARTBEAT):
+            some = tuple(tables[first : first + TABLES_PER_HEARTBEAT])
+            self._send(Heartbeat(author=self._facts.author, holds=None, tables=some))
 
     async def listen(self) -> None:
         while True:
@@ -62,17 +62,17 @@ class HallSync:
             except RulesError as fault:
                 log.error("%s", fault)
 
-    def _say_holds(self) -> None:
-        self._say(Heartbeat(author=self._fact_store.author, holds=self._fact_store.holds, tables=()))
+    def _send_holds(self) -> None:
+        self._send(Heartbeat(author=self._facts.author, holds=self._facts.holds, tables=()))
 
-    def _say(self, message: Heartbeat | Facts) -> None:
+    def _send(self, message: Heartbeat | Facts) -> None:
         self.connection.publish(HALL.public(message.channel), message)
 
     def _hear(self, topic: str, payload: bytes, received: float) -> None:
-        # Whatever is dropped here is made good by a later roll.
+        # Whatever is dropped here is made good by a later heartbeat.
         with suppress(BadMessageError, asyncio.QueueFull):
             message: Heartbeat | Facts = decode(IN_HALL, topic.rpartition("/")[2], payload)
-            if message.author == self._fact_store.author:
+            if message.author == self._facts.author:
                 return
             if isinstance(message, Heartbeat):
                 self._authors[message.author] = received
@@ -82,14 +82,14 @@ class HallSync:
             self._inbox.put_nowait(message)
 
     async def _take(self, batch: Facts) -> None:
-        held = self._fact_store.holds.get(batch.author, 0)
-        await self._fact_store.take(batch)
-        if len(batch.facts) == BATCH and self._fact_store.holds.get(batch.author, 0) > held:
-            self._say_holds()  # There may be more.
+        held = self._facts.holds.get(batch.author, 0)
+        await self._facts.take(batch)
+        if len(batch.facts) == BATCH and self._facts.holds.get(batch.author, 0) > held:
+            self._send_holds()  # There may be more.
 
     async def _supply(self, heartbeat: Heartbeat) -> None:
         """Sends the facts that its sender lacks: our own, and those of processes that have gone."""
         theirs = heartbeat.holds or {}
-        for author, seq in list(self._fact_store.holds.items()):
+        for author, seq in list(self._facts.holds.items()):
             if theirs.get(author, 0) < seq and author not in self._authors:
-                self._say(await self._fact_store.following(author, theirs.get(author, 0)))
+                self._send(await self._facts.following(author, theirs.get(author, 0)))

@@ -7,7 +7,7 @@ from dataclasses import asdict
 
 from fastapi import Depends, FastAPI, Request
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse
+from fastapi.responses import Response
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
@@ -16,6 +16,7 @@ from rules.validation import InvalidInputError, field_faults, summary
 from rules.web import routes
 from rules.web.gate import RouteRows, gate
 from rules.web.guard import Guard, ListedOrigins
+from rules.web.refusals import refusal
 from rules.web.site import STATIC, Site
 
 
@@ -42,13 +43,12 @@ def add_routes(app: FastAPI) -> None:
         app.include_router(importlib.import_module(f"{routes.__name__}.{module.name}").router)
 
 
-async def _refuse(request: Request, fault: Exception) -> JSONResponse:
+async def _refuse(request: Request, fault: Exception) -> Response:
     if isinstance(fault, HTTPException):
-        return JSONResponse({"error": fault.detail}, fault.status_code, fault.headers)
+        return refusal(request.headers, fault.status_code, fault.detail, headers=fault.headers)
     if isinstance(fault, RequestValidationError):
         body = request.scope["route"].body_field
         faults = field_faults(fault, body and body.field_info.annotation, fault.body)
         fault = InvalidInputError(summary(faults), faults)
-    if isinstance(fault, InvalidInputError):
-        return JSONResponse({"error": str(fault), "faults": list(map(asdict, fault.faults))}, 400)
-    return JSONResponse({"error": str(fault)}, 400)
+    details = {"faults": list(map(asdict, fault.faults))} if isinstance(fault, InvalidInputError) else None
+    return refusal(request.headers, 400, str(fault), details)

@@ -10,9 +10,9 @@ from urllib.parse import urlsplit
 from starlette.datastructures import Headers
 from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import HTTPConnection
-from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from rules.web import refusals
 from rules.web.addresses import address_of
 from rules.web.site import Site
 from rules.wire.rate_limit import RateLimit
@@ -72,7 +72,7 @@ class Guard:
         refusal = self._stranger(headers, origin)
         if scope["type"] == "http":
             refusal = refusal or self._excess(scope, headers, address)
-            app = JSONResponse({"error": refusal[1]}, refusal[0]) if refusal else self._app
+            app = refusals.refusal(headers, *refusal) if refusal else self._app
             await app(scope, receive, _with_headers(send))
         elif refusal:
             await send({"type": "websocket.close"})

@@ -45,7 +45,7 @@ class HallFeed(Feed):
                 self.publish(public)
 
     async def _refresh_today(self) -> None:
-        records = await overview.records(self._hall.fact_store, today())
+        records = await overview.records(self._hall.facts, today())
         if self._changed(records):
             for feed in self._tables:
                 feed.publish(records)

@@ -60,9 +60,7 @@ ThesePasses = Annotated[Passes, Depends(_passes)]
 async def _my_seat(connection: HTTPConnection, passes: ThesePasses) -> str:
     """A visitor has a seat only while they are on."""
     hall, visitor = passes.site.hall, caller_of(connection).session("visitor")
-    called_to = (
-        hall.queue_services[passes.table].queue_state.seat_of(visitor.id) if hall and visitor else None
-    )
+    called_to = hall.queue_services[passes.table].state.seat_of(visitor.id) if hall and visitor else None
     seat = called_to or passes.held_by(connection)
     if seat is None:
         raise HTTPException(403, "You are not on yet." if visitor else PLAYER.refusal)

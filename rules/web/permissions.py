@@ -81,6 +81,7 @@ PERMISSIONS: dict[str, Permission] = {
     # The organiser.
     "GET /hall/organiser": KEEPER,
     "GET /hall/organiser/feed": KEEPER,
+    "GET /hall/organiser/person": KEEPER,
     "POST /hall/organiser/mode": KEEPER,
     "POST /hall/organiser/name": KEEPER,
     "POST /hall/organiser/bracket": KEEPER,

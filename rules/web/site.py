@@ -64,8 +64,8 @@ class Site:
         """At any table of the hall. Strangers are then on the network."""
         if (hall := self.hall) is None:
             return False
-        tables = (*self.tables, *(report.table for report in hall.sync.theirs))
-        return any(map(hall.fact_store.decisions.walk_up, tables))
+        tables = (*self.tables, *(report.table for report in hall.sync.their_tables))
+        return any(map(hall.facts.decisions.walk_up, tables))
 
     @property
     def trusted_url(self) -> str:
@@ -102,7 +102,7 @@ StreamQuery = Annotated[StreamRequest, Query()]
 
 async def _table(table: str, site: ThisSite) -> ServedTable:
     if table not in site.tables:
-        raise HTTPException(404, "There is no such table here.")
+        raise HTTPException(404, "There is no such table here. Check the address, or scan the QR code again.")
     return site.tables[table]
 
 

@@ -33,7 +33,7 @@ def _seating(site: Site, table: str) -> tuple[dict[str, str], str]:
     duel = site.tables[table].referee.state.duel
     players = duel.players if duel else ()
     sitters = {it.seat: it.name for it in players if it.seat and not is_phone(it.seat)}
-    decisions = site.hall and site.hall.fact_store.decisions
+    decisions = site.hall and site.hall.facts.decisions
     return sitters, f"{decisions.event} {decisions.walk_up(table)}" if decisions else ""
 
 

@@ -17,7 +17,7 @@ Count = Annotated[int, Field(ge=0, le=2**53)]
 
 class Person(Part):
     who: Id
-    """A digest of the name that they gave. It outlasts a change of name, and does not show the old one."""
+    """Stands for the person, whatever they are called later. It does not show their name."""
     name: Name
     """As it is shown."""
 
@@ -32,7 +32,10 @@ class Mark(Person):
 
 
 class DuelResult(Part):
-    """Keyed by the duel's id. It has no marks while an undo has reopened the duel."""
+    """Keyed by the duel's id or, so that a match scores once, by an id for its place in its bracket.
+
+    It has no marks while the duel is reopened, or the match is to be played again.
+    """
 
     kind: Literal["result"] = "result"
     """Which kind of fact this is."""
@@ -45,14 +48,22 @@ class DuelResult(Part):
 
 
 class Alias(Part):
-    """Keyed by `who`. With no name, they have their own again."""
+    """What the organiser has decided about one person. Keyed by `who`."""
 
     kind: Literal["alias"] = "alias"
     """Which kind of fact this is."""
     was: Name
     """The name that they gave."""
     name: Name | None
-    """What the organiser has put in its place."""
+    """What the organiser has put in its place. With none, they have their own."""
+    vacated: bool = False
+    """Whoever next gives the old name is somebody else."""
+    same_as: Id | None = None
+    """The `who` that they have been merged into."""
+    releases: Count = 0
+    """How often their name has been freed from the phone or kiosk that held it."""
+    removals: Count = 0
+    """How often they have been taken out of a queue."""
 
 
 class Mode(Part):
@@ -62,6 +73,8 @@ class Mode(Part):
     """Which kind of fact this is."""
     mode: Literal["keeper", "walk-up", "gone"]
     """Whether a Keeper runs the table, it runs itself, or it is taken off the list."""
+    by_organiser: bool = False
+    """The organiser chose it, so starting with `--walk-up` does not change it."""
 
 
 class HallEvent(Part):
@@ -93,6 +106,8 @@ class _OfMatch(Part):
     """The `who` of each entrant."""
     winner: Id | None = None
     """The `who` of the winner, once there is one."""
+    replays: Count = 0
+    """How often the organiser has had it played again. A call counts only with its ruling's number."""
 
 
 class MatchCall(_OfMatch):
@@ -103,7 +118,11 @@ class MatchCall(_OfMatch):
     table: Slug | None
     """Where it is to be played. Null sends it back to wait."""
     missed: bool = False
-    """Nobody came."""
+    """It has no result, and waits for the organiser."""
+    unsure: bool = False
+    """It was missed although somebody came, since the table could not tell who."""
+    walkover: bool = False
+    """Only the winner came."""
 
 
 class Ruling(_OfMatch):
@@ -174,7 +193,7 @@ class Heartbeat(Message):
     author: Id
     """The id of this run of the process."""
     holds: dict[Id, Count] | None
-    """How far it has each author's facts. Only its first roll of several says."""
+    """How far it has each author's facts. Only the first of each second's messages says."""
     tables: tuple[TableReport, ...]
     """Some or all of those that it rules."""
 

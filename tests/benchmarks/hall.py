@@ -5,6 +5,7 @@ Every duel is between two people never seen before, which is the worst case for 
 
 import asyncio
 import gc
+import math
 import statistics
 import sys
 import time
@@ -19,14 +20,13 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from rules.convention import overview, scores
 from rules.convention.fact_store import FactStore
-from rules.convention.names import person
 from rules.convention.walk_up.queue import Visitor
 from rules.referee.service import Referee
 from rules.store.store import Store
 from rules.web.server import serve
 from rules.web.settings import WebSettings
 from support.broker import installed_mosquitto
-from support.hall import result
+from support.hall import person, result
 
 TABLES, QUEUED, WATCHED_S = 100, 10, 5
 
@@ -52,7 +52,7 @@ async def growth(store):
     for total in (1000, 10_000):
         recording = await median_ms(duel, total - duels)
         opening = await median_ms(lambda: FactStore.load(store))
-        board = await median_ms(lambda: store.read(lambda it: scores.best(it.sql, "first")))
+        board = await median_ms(lambda: store.read(lambda it: scores.best(it.sql, "first", {})))
         gc.collect()
         print(
             f"{total:>6} duels: a result {recording:.2f} ms, opening {opening:.2f} ms, "
@@ -65,9 +65,11 @@ async def crowd(store, broker):
         referees = [await stack.enter_async_context(Referee(f"t{n}", broker, store)) for n in range(TABLES)]
         for hall in (None, broker):
             async with serve(referees, store, WebSettings(port=0, walk_up=True), hall) as site:
+                if hall:
+                    site.hall.waits.cups_s = math.inf
                 for queue_service in site.hall.queue_services.values() if hall else ():
                     # With no phones and no cups they wait for ever, so only the hall's work is timed.
-                    queue_service.queue_state.queue += [
+                    queue_service.state.queue += [
                         Visitor(**dict(person(f"Guest {n}"))) for n in range(QUEUED)
                     ]
                     queue_service.wake()

@@ -58,7 +58,7 @@ async def rule(broker, folder, step):
         for played in range(step, 10 * step + 1, step):
             duels = iter(range(step))
             await asyncio.gather(
-                *(play(it.referee, site.hall.fact_store, duels) for it in site.tables.values())
+                *(play(it.referee, site.hall.facts, duels) for it in site.tables.values())
             )
             print(f"{played:6,} duels: {psutil.Process().memory_info().rss / 1e6:.0f} MB", flush=True)
             if played in (step, 10 * step):
@@ -94,9 +94,9 @@ async def open_and_rank(broker, data):
     began = time.perf_counter()
     async with hosted(broker, data / FILE_NAME, TABLES) as site:
         opened = time.perf_counter() - began
-        await score(site.hall.fact_store, os.urandom(8).hex(), Random())
+        await score(site.hall.facts, os.urandom(8).hex(), Random())
         began = time.perf_counter()
-        assert (await site.hall.fact_store.best())["leaders"]
+        assert (await site.hall.facts.best())["leaders"]
         return opened, time.perf_counter() - began
 
 

@@ -1,16 +1,18 @@
 """What a walk-up table tells its own pages, and the organiser."""
 
-from rules.convention.walk_up.queue import QueueState
-from rules.convention.walk_up.scheduler import TableSnapshot, unconfirmed
-from rules.convention.walk_up.seating import free_cups, hand_out, seatable, working_cups
+from rules.convention.walk_up import entrants, seating
+from rules.convention.walk_up.queue import Place, QueueState
+from rules.convention.walk_up.scheduler import unconfirmed
+from rules.convention.walk_up.snapshot import TableSnapshot
 from rules.wire.hall import Person
 from rules.wire.message import Message, Part
+from rules.wire.seats import MAX_WORDS
 
 LOW_BATTERY = 0.15
 MOST_TROUBLES = 4
 
 
-class Up(Part):
+class SeatedPlayer(Part):
     who: str | None  # None for the referee's own fighter.
     name: str
     seat: str | None
@@ -18,7 +20,14 @@ class Up(Part):
     phoneless: bool
 
 
+class Entrant(Person):
+    checked_in: bool
+    rattled: bool
+
+
 class Lobby(Message):
+    """How the queue stands, for the stage, the kiosk and visitors' phones. It never goes to the broker."""
+
     channel = "lobby"
     retained = True
 
@@ -28,48 +37,65 @@ class Lobby(Message):
     free: tuple[str, ...]  # The seats whose cups anyone may pick up and rattle.
     reserved: dict[str, str]  # The seat that waits for each of the next pair, by `who`.
     queue: tuple[Person, ...]
-    up: tuple[Up, ...]
-    match: tuple[Person, ...]  # A match that has been called to this table.
+    next: tuple[Person, ...]  # The first in the queue who can play now.
+    stranded: tuple[Person, ...]  # Those in the queue who have no phone, while no cup works.
+    up: tuple[SeatedPlayer, ...]
+    match: tuple[Entrant, ...]  # A match that has been called to this table.
+    called_to: dict[str, str]  # The table of every entrant in the hall whose match is called, by `who`.
+    endings: dict[str, str]  # Why people's turns or places have lately ended, by `who`.
     until: float | None  # When the scheduler stops waiting, on the referee's clock.
 
 
-def lobby_of(table: str, queue_state: QueueState, until: float | None, snapshot: TableSnapshot) -> Lobby:
-    decisions, cups = snapshot.decisions, working_cups(snapshot.seats)
-    match = decisions.called.get(table)
+def lobby_of(table: str, state: QueueState, until: float | None, snapshot: TableSnapshot) -> Lobby:
+    decisions, people, cups = snapshot.decisions, snapshot.decisions.people, snapshot.cups
+    waiting, match, attendance = state.waiting(decisions), decisions.called.get(table), state.attendance
+    next_pair = seating.next_pair(waiting, len(cups))
+    called = entrants.as_visitors(match, attendance, cups) if match and attendance else []
     return Lobby(
         open=decisions.walk_up(table),
-        between=not queue_state.on and not (snapshot.duel and not snapshot.duel.outcome),
+        between=not state.on and not snapshot.duel_running,
         cups=len(cups),
-        free=() if match else tuple(cup.id for cup in free_cups(cups, queue_state.queue)),
-        reserved={}
-        if match
-        else {who: cup.id for who, cup in hand_out(cups, seatable(queue_state.queue, len(cups))).items()},
-        queue=tuple(map(decisions.shown, queue_state.queue)),
-        up=tuple(
-            Up(
-                who=place.visitor.who if place.visitor else None,
-                name=place.name,
-                seat=place.seat,
-                on_phone=place.on_phone,
-                phoneless=place.phoneless,
+        free=() if called else tuple(cup.id for cup in seating.free_cups(cups, waiting)),
+        reserved={who: cup.id for who, cup in seating.hand_out(cups, called or next_pair).items()},
+        queue=tuple(map(people.shown, state.queue)),
+        next=tuple(map(people.shown, next_pair)),
+        stranded=tuple(people.shown(it) for it in state.queue if not (cups or it.device)),
+        up=tuple(map(_seated, state.on.places if state.on else ())),
+        match=tuple(
+            Entrant(
+                **dict(people.shown(it)),
+                checked_in=it.who in attendance.checked_in,
+                rattled=it.who in attendance.rattled,
             )
-            for place in (queue_state.on.places if queue_state.on else ())
+            for it in called
+            if attendance
         ),
-        match=tuple(map(decisions.shown, match.people if match else ())),
+        called_to=decisions.called_to,
+        endings={who: ending.words(people) for who, ending in state.endings.items()},
         until=until,
     )
 
 
-def troubles(queue_state: QueueState, snapshot: TableSnapshot, *faults: str | None) -> tuple[str, ...]:
+def _seated(place: Place) -> SeatedPlayer:
+    return SeatedPlayer(
+        who=place.visitor.who if place.visitor else None,
+        name=place.name,
+        seat=place.seat,
+        on_phone=place.on_phone,
+        phoneless=place.phoneless,
+    )
+
+
+def troubles(state: QueueState, snapshot: TableSnapshot, *faults: str | None) -> tuple[str, ...]:
+    """What the organiser should come and look at."""
     found = [fault for fault in faults if fault]
-    if queue_state.on and snapshot.duel and unconfirmed(queue_state.on, snapshot.duel):
+    if state.on and snapshot.duel and unconfirmed(state.on, snapshot.duel):
         found.append("A player with no phone has a die to confirm. Use the kiosk or the console.")
-    for seat in snapshot.seats.seats:
-        if seat.link == "touch":
+    for seat in (seat for seat in snapshot.seats.seats if seat.link != "touch"):
+        if not seat.online:
+            found.append(f"{seat.id} is offline.")
             continue
-        found += (
-            [f"{seat.id}: {words}" for words in seat.faults] if seat.online else [f"{seat.id} is offline."]
-        )
-        if seat.online and seat.battery is not None and seat.battery < LOW_BATTERY:
+        found += [f"{seat.id}: {words}" for words in seat.faults]
+        if seat.battery is not None and seat.battery < LOW_BATTERY:
             found.append(f"{seat.id} has a low battery.")
-    return tuple(words[:200] for words in found[:MOST_TROUBLES])
+    return tuple(words[:MAX_WORDS] for words in found[:MOST_TROUBLES])

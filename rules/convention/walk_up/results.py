@@ -1,27 +1,36 @@
 """What a duel adds to the hall's facts."""
 
 from rules.convention.decisions import Decisions
+from rules.convention.walk_up import entrants
 from rules.convention.walk_up.queue import Matchup
 from rules.wire.hall import Body, DuelResult, Mark
 from rules.wire.public import Duel
 
-QUICKEST_EAR_MS = 100  # A slam sooner after the bell was a lucky guess, as athletics also holds.
+FASTEST_REACTION_MS = 100  # A slam sooner after the bell was a lucky guess, as athletics also holds.
 
 
-def facts_of(duel: Duel, matchup: Matchup, table: str, decisions: Decisions) -> list[tuple[str, Body]]:
-    """They follow from the duel as it stands, so an undo or a correction just gives others."""
-    winners = duel.outcome.winners if duel.outcome else ()
-    marks = tuple(
-        Mark(
-            who=it.visitor.who, name=it.visitor.name, won=it.name in winners, draw_ms=_fastest(duel, it.name)
-        )
-        for it in matchup.places
-        if it.visitor and duel.outcome
-    )
-    facts: list[tuple[str, Body]] = [(duel.id, DuelResult(event=matchup.event, day=matchup.day, marks=marks))]
-    if matchup.match and (match := decisions.match_at(table, *matchup.match)):
-        facts.append((match.key, match.call(table, next((mark.who for mark in marks if mark.won), None))))
-    return facts
+def facts_of(duel: Duel, matchup: Matchup, decisions: Decisions) -> list[tuple[str, Body]]:
+    """They follow from the duel as it stands, so an undo, a correction or a restart states them afresh."""
+    key, result = matchup.result_key or duel.id, _result(duel, matchup)
+    if matchup.match is None:
+        return [(key, result)]
+    match = decisions.standing_match(*matchup.match)
+    if match is None or (duel.outcome is None and (match.walkover or match.missed)):
+        return []  # The match has been taken out of this duel's hands.
+    if duel.outcome and not entrants.played_by_two(matchup, duel):
+        unscored = result.model_copy(update={"marks": ()})
+        return [(key, unscored), (match.key, match.left_to_organiser(somebody_came=True))]
+    winner = next((mark.who for mark in result.marks if mark.won), None)
+    return [(key, result), (match.key, match.call(match.table, winner))]
+
+
+def _result(duel: Duel, matchup: Matchup) -> DuelResult:
+    marks = []
+    for place in matchup.places:
+        if duel.outcome and (visitor := place.visitor):
+            won, draw_ms = place.name in duel.outcome.winners, _fastest(duel, place.name)
+            marks.append(Mark(who=visitor.who, name=visitor.name, won=won, draw_ms=draw_ms))
+    return DuelResult(event=matchup.event, day=matchup.day, marks=tuple(marks))
 
 
 def _fastest(duel: Duel, name: str) -> tuple[float, float] | None:
@@ -32,5 +41,7 @@ def _fastest(duel: Duel, name: str) -> tuple[float, float] | None:
         for slam in verdict.slams
         if slam.who == name
     ]
-    honest = [(earliest, latest) for earliest, latest in draws if earliest >= 0 and latest >= QUICKEST_EAR_MS]
+    honest = [
+        (earliest, latest) for earliest, latest in draws if earliest >= 0 and latest >= FASTEST_REACTION_MS
+    ]
     return min(honest, key=lambda draw: draw[1], default=None)

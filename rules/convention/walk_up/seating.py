@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
-from rules.convention.decisions import Decisions
-from rules.convention.names import who_is
+from rules.convention.names import digest
+from rules.convention.people import People
 from rules.convention.walk_up.queue import Matchup, Place, Visitor
 from rules.files.fighters import Sheet, ready_made
 from rules.files.guns import gun_table
 from rules.referee.commands import Start
-from rules.wire.public import Player, Seats, SeatState
+from rules.wire.public import Player, SeatState
 
 LONGEST_SET_NAME = 80
 DISTANCE_YARDS = 10
@@ -28,45 +28,37 @@ def _entry(fighter: str) -> dict[str, Any]:
     return sheet.entry(gun_table()[sheet.gun])
 
 
-def working_cups(seats: Seats) -> list[SeatState]:
-    return [
-        seat
-        for seat in seats.seats
-        if seat.online and seat.link != "touch" and seat.sensors and seat.times_slams
-    ]
-
-
-def seatable(queue: Sequence[Visitor], cups: int) -> list[Visitor]:
+def next_pair(queue: Sequence[Visitor], cups: int) -> list[Visitor]:
     """The first two who can play together. Whoever has no phone needs a cup."""
     chosen: list[Visitor] = []
     for visitor in queue:
-        if len(chosen) < 2 and (visitor.ticket or sum(not it.ticket for it in chosen) < cups):
+        if len(chosen) < 2 and (visitor.device or sum(not it.device for it in chosen) < cups):
             chosen.append(visitor)
     return chosen
 
 
 def hand_out(cups: Sequence[SeatState], visitors: Sequence[Visitor]) -> dict[str, SeatState]:
-    """By `who`. A man keeps the cup that he rattled, and then those with no phone come first."""
+    """By `who`. People keep the cups that they rattled, and then those with no phone come first."""
     free = {cup.id: cup for cup in cups}
     given = {it.who: free.pop(it.cup) for it in visitors if it.cup is not None and it.cup in free}
-    rest = sorted((it for it in visitors if it.who not in given), key=lambda it: it.ticket is not None)
+    rest = sorted((it for it in visitors if it.who not in given), key=lambda it: it.device is not None)
     return given | {visitor.who: cup for visitor, cup in zip(rest, free.values(), strict=False)}
 
 
 def free_cups(cups: Sequence[SeatState], queue: Sequence[Visitor]) -> list[SeatState]:
     """Those that a passer-by may pick up, since nobody is waiting for them."""
-    waiting = seatable(queue, len(cups))
+    waiting = next_pair(queue, len(cups))
     taken = hand_out(cups, waiting).values()
     return [cup for cup in cups if cup not in taken and "tilt" in cup.sensors and len(waiting) < 2]
 
 
-def shown_names(matchup: Matchup, decisions: Decisions) -> list[str]:
+def shown_names(matchup: Matchup, people: People) -> list[str]:
     """Each place's name, as things stand now."""
-    first, second = (decisions.shown(it.visitor).name if it.visitor else it.fighter for it in matchup.places)
-    return [first, f"{second} II" if who_is(first) == who_is(second) else second]
+    first, second = (people.shown(it.visitor).name if it.visitor else it.fighter for it in matchup.places)
+    return [first, f"{second} II" if digest(first) == digest(second) else second]
 
 
-def start(matchup: Matchup, table: str) -> Start:
+def start_command(matchup: Matchup, table: str) -> Start:
     players = tuple(_player(place, table) for place in matchup.places if place.visitor)
     if matchup.act == "practice":
         learners: dict[str, Any] = {"players": [{"name": place.name} for place in matchup.places]}
@@ -87,7 +79,7 @@ def _house_dice(table: str, seat: str | None) -> str:
 
 
 def _player(place: Place, table: str) -> Player:
-    """A stranger has one thing to learn, so he throws one cup a round and the referee rolls the rest."""
+    """A stranger has one thing to learn, so they throw one cup a round and the referee rolls the rest."""
     dice = "camera" if place.camera else "rolled"
     dice_set = _house_dice(table, place.seat)
     return Player(name=place.name, seat=place.seat, dice=dice, follow_ups="rolled", dice_set=dice_set)

@@ -1,23 +1,18 @@
 """The big screen, which anyone may watch, and the organiser's page, which takes the Keeper's key."""
 
-from collections import Counter
 from collections.abc import AsyncIterator
-from random import Random
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Depends, Request
+from fastapi import APIRouter, Depends, Query, Request
 from fastapi.responses import Response
 from pydantic import Field
 
-from rules.convention import names
-from rules.convention.decisions import ONLY
-from rules.errors import RulesError
-from rules.ids import fresh_id
+from rules.convention.organiser import Organiser
 from rules.web.callers import check_link, let_in
 from rules.web.hall_feed import HallFeed
 from rules.web.posted import Posted
 from rules.web.site import KEEPER_LINK, Site, StreamQuery, ThisHall, ThisSite, page
-from rules.wire.hall import MOST_ENTRANTS, Alias, Bracket, HallEvent, Mode, Name
+from rules.wire.hall import MOST_ENTRANTS, Name, Person
 from rules.wire.seats import Id
 from rules.wire.topics import Slug
 
@@ -45,15 +40,16 @@ class ModeChange(Posted):
     mode: Literal["keeper", "walk-up", "gone"]
 
 
-class Renaming(Posted):
+class PersonChange(Posted):
     who: Id
     shown: Name
-    do: Literal["hide", "change", "restore"]
-    name: str = Field("", max_length=200)
+    do: Literal["hide", "change", "merge", "restore", "release", "remove"]
+    name: str = Field("", max_length=200)  # The new one, or that of the person to merge with.
+    vacate: bool = False  # A change frees the old name for somebody else.
 
 
 class EntrantList(Posted):
-    entrants: list[str] = Field(max_length=4 * MOST_ENTRANTS)  # One a line. None clears the bracket.
+    entrants: list[str] = Field(max_length=4 * MOST_ENTRANTS)  # One a line. An empty list clears the bracket.
 
 
 class MatchDecision(Posted):
@@ -92,49 +88,50 @@ async def organiser_page(_hall: ThisHall) -> Response:
     return page("organiser")
 
 
+@organiser.get("/person")
+async def find(name: Annotated[str, Query(max_length=200)], hall: ThisHall) -> Person:
+    return await Organiser(hall).find(name)
+
+
 @changes.post("/mode")
 async def switch(given: ModeChange, hall: ThisHall) -> None:
-    if strangers := set(given.tables) - hall.fact_store.decisions.modes.keys() - hall.tables.keys():
-        raise RulesError(f"There is no table called {min(strangers)}.")
-    await hall.fact_store.write(*((table, Mode(mode=given.mode)) for table in set(given.tables)))
+    await Organiser(hall).switch(given.tables, given.mode)
 
 
 @changes.post("/name")
-async def rename(given: Renaming, hall: ThisHall) -> None:
-    old = hall.fact_store.decisions.aliases.get(given.who)
-    name = None
-    if given.do != "restore":
-        name = names.person(given.name).name if given.do == "change" else names.made_up(Random())
-    await hall.fact_store.write((given.who, Alias(was=old.was if old else given.shown, name=name)))
+async def change_person(given: PersonChange, hall: ThisHall) -> None:
+    acting, person = Organiser(hall), Person(who=given.who, name=given.shown)
+    match given.do:
+        case "hide":
+            await acting.hide(person)
+        case "change":
+            await acting.rename(person, given.name, given.vacate)
+        case "merge":
+            await acting.merge(person, given.name)
+        case "restore":
+            await acting.restore(person)
+        case "release":
+            await acting.release(person)
+        case "remove":
+            await acting.remove_from_queue(person)
 
 
 @changes.post("/bracket")
-async def draw_bracket(given: EntrantList, site: ThisSite, hall: ThisHall) -> None:
-    entrants = names.entrants(given.entrants, hall.fact_store.decisions.aliases)
-    if len(entrants) == 1 or len(entrants) > MOST_ENTRANTS:
-        raise RulesError(f"A bracket takes from 2 to {MOST_ENTRANTS} names, one on each line.")
-    times = Counter(entrant.who for entrant in entrants)
-    if twice := [entrant.name for entrant in entrants if times[entrant.who] > 1]:
-        raise RulesError(f"{twice[0]} is entered twice. Take one out, or tell them apart.")
-    await hall.fact_store.write((ONLY, Bracket(id=fresh_id(), steward=min(site.tables), entrants=entrants)))
+async def draw_bracket(given: EntrantList, hall: ThisHall) -> None:
+    await Organiser(hall).draw_bracket(given.entrants)
 
 
 @changes.post("/match")
 async def overrule(given: MatchDecision, hall: ThisHall) -> None:
-    match = hall.fact_store.decisions.matches.get(given.key)
-    if match is None or match.pair != given.pair or given.winner not in (None, *match.pair):
-        raise RulesError("That match has changed. Look at the bracket again.")
     if given.do == "rule":
-        await hall.fact_store.write((match.key, match.ruling(given.winner)))
+        await Organiser(hall).rule(given.key, given.pair, given.winner)
     else:
-        await hall.fact_store.write((match.key, match.ruling(None)), (match.key, match.call(None)))
+        await Organiser(hall).replay(given.key, given.pair)
 
 
 @changes.post("/event")
-async def begin_event(site: ThisSite, hall: ThisHall) -> None:
-    """The old scores stay in the journal, and are no longer shown."""
-    no_bracket = Bracket(id=fresh_id(), steward=min(site.tables), entrants=())
-    await hall.fact_store.write((ONLY, HallEvent(id=fresh_id())), (ONLY, no_bracket))
+async def begin_event(hall: ThisHall) -> None:
+    await Organiser(hall).begin_event()
 
 
 organiser.include_router(changes)

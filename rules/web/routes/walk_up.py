@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 
 from rules.access.sessions import Link
 from rules.convention.names import LONGEST_NAME
+from rules.convention.reception import Entrance, Reception
 from rules.convention.walk_up import seating
 from rules.convention.walk_up.service import QueueService
 from rules.referee.commands import Command
@@ -20,13 +21,13 @@ from rules.web.routes.play.phone import answer_for
 from rules.web.site import ThisHall, ThisSite, ThisTable, page
 
 KIOSK_SEAT = "_kiosk/screen"  # No hub can have this name.
-KIOSK_PLACES = 20
+KIOSK_ENTRANCE = Entrance(device=None, source=KIOSK_SEAT, most_places=20)
 
 router = APIRouter(prefix="/t/{table}")
 
 
 class Joining(Posted):
-    name: str = Field("", max_length=200)  # Empty for a made-up one.
+    name: str = Field("", max_length=200)  # A phone may leave it empty, for a made-up one.
     fighter: str | None = Field(None, max_length=40)
 
 
@@ -46,6 +47,7 @@ class QueueTerms(BaseModel):
 
 class QueuePlace(BaseModel):
     who: str | None
+    seat: str | None = None  # The one that this phone may work, in its owner's turn.
 
 
 async def _queue_service(at: ThisTable, hall: ThisHall) -> QueueService:
@@ -77,24 +79,23 @@ async def terms(site: ThisSite, at: ThisTable) -> QueueTerms:
 
 
 @router.get("/queue/place")
-async def place(queue_service: ThisQueue, ticket: MyDevice) -> QueuePlace:
-    return QueuePlace(
-        who=next((it.who for it in queue_service.queue_state.everyone if it.ticket == ticket), None)
-    )
+async def place(queue_service: ThisQueue, device: MyDevice) -> QueuePlace:
+    visitor = queue_service.state.already_here(None, device)
+    return QueuePlace(who=visitor.who if visitor else None, seat=queue_service.state.seat_of(device))
 
 
 @router.post("/queue/place")
 async def join(
-    joining: Joining, request: Request, site: ThisSite, queue_service: ThisQueue, ticket: MyDevice
+    joining: Joining, request: Request, site: ThisSite, at: ThisQueue, hall: ThisHall, device: MyDevice
 ) -> QueuePlace:
-    address = address_of(request)
-    most = site.settings.queue_places
-    return QueuePlace(who=await queue_service.join(joining.name, joining.fighter, ticket, address, most))
+    entrance = Entrance(device, address_of(request), site.settings.queue_places)
+    who = await Reception(hall).join(at.table, joining.name, entrance, joining.fighter)
+    return QueuePlace(who=who, seat=at.state.seat_of(device))
 
 
 @router.delete("/queue/place")
-async def leave(queue_service: ThisQueue, ticket: MyDevice) -> None:
-    await queue_service.leave(ticket)
+async def leave(at: ThisQueue, hall: ThisHall, device: MyDevice) -> None:
+    await Reception(hall).leave(at.table, device)
 
 
 @router.get("/kiosk/key/{secret}")
@@ -109,14 +110,12 @@ async def kiosk(_queue_service: ThisQueue) -> Response:
 
 
 @router.post("/kiosk/place")
-async def sign_up(joining: Joining, queue_service: ThisQueue) -> QueuePlace:
-    return QueuePlace(
-        who=await queue_service.join(joining.name, joining.fighter, None, KIOSK_SEAT, KIOSK_PLACES)
-    )
+async def sign_up(joining: Joining, at: ThisQueue, hall: ThisHall) -> QueuePlace:
+    return QueuePlace(who=await Reception(hall).join(at.table, joining.name, KIOSK_ENTRANCE, joining.fighter))
 
 
 @router.post("/kiosk/command")
 async def answer(command: Annotated[Command, Body()], at: ThisTable, queue_service: ThisQueue) -> None:
     """The kiosk stands in for the phone of whoever has none."""
-    places = queue_service.queue_state.on.places if queue_service.queue_state.on else ()
+    places = queue_service.state.on.places if queue_service.state.on else ()
     await answer_for([it.seat for it in places if it.seat and it.phoneless], command, at)

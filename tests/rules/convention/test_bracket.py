@@ -1,9 +1,8 @@
 import pytest
 
 from rules.convention.bracket import rounds_of
-from rules.convention.names import entrants, person, who_is
-from rules.errors import RulesError
-from rules.wire.hall import MOST_ENTRANTS, Alias, Bracket
+from rules.wire.hall import MOST_ENTRANTS, Bracket
+from support.hall import person
 
 
 def seeds(count):
@@ -33,7 +32,9 @@ def test_any_number_of_entrants_leaves_the_top_two_seeds_for_the_final(count):
 def test_a_ruling_reopens_only_the_matches_that_it_changes():
     calls = play_out(seeds(8))
     opener = rounds_of(seeds(8), calls, {})[0][0]
-    _, (changed, untouched), (final,) = rounds_of(seeds(8), calls, {opener.key: opener.ruling(who_is("8"))})
+    _, (changed, untouched), (final,) = rounds_of(
+        seeds(8), calls, {opener.key: opener.ruling(person("8").who)}
+    )
     assert ([it.name for it in changed.people], changed.due, changed.table) == (["8", "4"], True, None)
     assert (untouched.winner.name, final.winner) == ("2", None)
 
@@ -41,11 +42,3 @@ def test_a_ruling_reopens_only_the_matches_that_it_changes():
 def test_a_new_bracket_of_the_same_people_starts_empty():
     again = seeds(2).model_copy(update={"id": "again"})
     assert rounds_of(again, play_out(seeds(2)), {})[0][0].due
-
-
-def test_entrants_are_read_as_people_type_them():
-    aliases = {who_is("Rude"): Alias(was="Rude", name="Rosa")}
-    read = entrants(["  Ann  Lee\r", "", "ROSA", " "], aliases)
-    assert [it.who for it in read] == [who_is("ann lee"), who_is("Rude")]
-    with pytest.raises(RulesError, match="Line 2: A name can have at most"):
-        entrants(["Ann", "x" * 99], {})

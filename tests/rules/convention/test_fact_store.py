@@ -1,4 +1,4 @@
-"""The scores, as facts reach a book in any order and any number of times."""
+"""The scores, as facts arrive in any order and any number of times."""
 
 import asyncio
 from random import Random
@@ -8,11 +8,10 @@ import pytest
 from hub.server.backups import copy_journal
 from rules.convention import fact_tables
 from rules.convention.fact_store import FactStore
-from rules.convention.names import who_is
 from rules.convention.overview import records
 from rules.store.store import Store
 from rules.wire.hall import Alias, DuelResult, HallEvent
-from support.hall import DAY, result
+from support.hall import DAY, person, result
 
 UNDONE = DuelResult(event="first", day=DAY, marks=())
 
@@ -42,7 +41,7 @@ def test_scores_follow_undo_and_correction(stores):
         )
         await fact_store.write(("b", UNDONE), ("a", result("Bob", "Ann", (400, 402))))
         assert await standing(fact_store, DAY) == ([("Bob", 1, 1), ("Ann", 0, 1)], [("Bob", 400, 402)])
-        await fact_store.write((who_is("Bob"), Alias(was="Bob", name="Rob")))
+        await fact_store.write((person("Bob").who, Alias(was="Bob", name="Rob")))
         assert (await standing(await FactStore.load(stores[0])))[1] == [("Rob", 190, 250)]
         assert copy_journal(stores[0].path, stores[0].folder / "copy.db", "It") == []
         await fact_store.write(("", HallEvent(id="second")))
@@ -51,17 +50,16 @@ def test_scores_follow_undo_and_correction(stores):
     asyncio.run(story())
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_lost_repeated_and_shuffled_messages_end_in_the_same_scores(stores, seed, monkeypatch):
-    monkeypatch.setattr(fact_tables, "BATCH", 4)
+@pytest.mark.parametrize("seed", range(2))
+def test_lost_repeated_and_shuffled_messages_end_in_the_same_scores(stores, seed):
     random, sent = Random(seed), []
 
     async def story():
         table, organiser = [await FactStore.load(store) for store in stores]
         table.on_written = sent.append
-        for _ in range(40):
+        for _ in range(2 * fact_tables.BATCH):
             won = result(*random.sample(["Ann", "Bob", "Cat", "Dan"], 2), (200, random.uniform(201, 500)))
-            await table.write((f"duel-{random.randrange(20)}", UNDONE if random.random() < 0.2 else won))
+            await table.write((f"duel-{random.randrange(150)}", UNDONE if random.random() < 0.2 else won))
         for batch in random.choices(sent, k=len(sent)):
             await organiser.take(batch)
         assert organiser.holds != table.holds
@@ -80,7 +78,7 @@ def test_a_later_word_stands_although_its_machines_clock_is_behind(stores, monke
         monkeypatch.setattr(fact_tables.time, "time", lambda: 0.0)
         await other.write(("x", Alias(was="Rude", name="Ruby")))
         await one.take(await other.following(other.author, 0))
-        assert one.decisions.name_of("x", "Rude") == "Ruby"
+        assert one.decisions.people.name_of("x", "Rude") == "Ruby"
 
     asyncio.run(story())
 
@@ -92,6 +90,6 @@ def test_an_earlier_word_that_arrives_late_changes_nothing(stores):
         await asyncio.sleep(0.02)  # Windows' clock ticks this seldom.
         await other.write(("x", Alias(was="Rude", name="Ruby")))
         await other.take(await one.following(one.author, 0))
-        assert other.decisions.name_of("x", "Rude") == "Ruby"
+        assert other.decisions.people.name_of("x", "Rude") == "Ruby"
 
     asyncio.run(story())

@@ -5,14 +5,12 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from rules.convention.walk_up import scheduler, seating
 from rules.web.routes.hall import organiser_url
 from support.browser import LAPTOP, PHONE
 from support.console import assert_usable, button, passes, tap
-from support.hall import brisk  # noqa: F401
-from support.served import Venue
+from support.hall import quick_bell, walk_up_venue  # noqa: F401
 
-pytestmark = pytest.mark.usefixtures("brisk")
+pytestmark = pytest.mark.usefixtures("quick_bell")
 
 STILL = {"reduced_motion": "reduce"}
 MARKUP = "<b>Bob</b>"
@@ -39,10 +37,8 @@ def play_a_round(venue, cups):
     venue.until(lambda: (venue.duel.id, len(venue.duel.answers)) != raced and venue.duel.phase != "asking")
 
 
-def test_two_newcomers_go_from_the_queue_to_the_leaderboard_with_no_keeper(tmp_path, visit, monkeypatch):
-    monkeypatch.setattr(seating, "ROUNDS", 1)
-    monkeypatch.setattr(scheduler, "LONE_WAIT_S", 100)
-    with Venue(tmp_path, seats=0, window_s=20, walk_up=True) as venue:
+def test_two_newcomers_go_from_the_queue_to_the_leaderboard_with_no_keeper(tmp_path, visit):
+    with walk_up_venue(tmp_path, {"rival_s": 100}, seats=0, window_s=20) as venue:
         stage = visit(venue.stage_url, LAPTOP, **STILL)
         expect(region(stage, "How to play")).to_contain_text("Wait for the bell")
         ann, bob = phones = [visit(venue.stage_url + "queue", PHONE, **STILL) for _ in range(2)]
@@ -61,9 +57,13 @@ def test_two_newcomers_go_from_the_queue_to_the_leaderboard_with_no_keeper(tmp_p
         play_a_round(venue, cups)
         venue.until(lambda: venue.duel.game == "draw")
         assert venue.duel.setup["fighters"][0]["dex"] == 16
-        play_a_round(venue, cups)
+        while not venue.duel.outcome:
+            play_a_round(venue, cups)
 
         winners = venue.duel.outcome.winners
+        expect(ann.get_by_role("status")).to_contain_text(
+            f"You beat {MARKUP}!" if "Ann" in winners else MARKUP
+        )
         for page in (stage, ann):
             rows = region(page, "Most wins today").get_by_role("listitem")
             for name in ("Ann", MARKUP):
@@ -72,12 +72,15 @@ def test_two_newcomers_go_from_the_queue_to_the_leaderboard_with_no_keeper(tmp_p
 
 
 def test_the_organiser_hides_a_name_and_runs_a_bracket(tmp_path, visit):
-    with Venue(tmp_path, walk_up=True) as venue:
+    with walk_up_venue(tmp_path) as venue:
         kiosk = visit(passes(venue).kiosk_link(), LAPTOP, **STILL)
         stage = kiosk.frame_locator("iframe").locator("body")
         organiser = visit(organiser_url(venue.site), PHONE)
         sign_up(kiosk, "Rude")
         expect(kiosk.locator("#sign-up")).to_contain_text("Rude is number 1.")
+        kiosk.get_by_role("textbox").press("Enter")
+        expect(stage.get_by_role("img", name="QR code")).to_be_visible()
+        expect(stage.get_by_role("link", name="QR code")).to_have_count(0)
         sign_up(kiosk, "Bob")
         screen = visit(f"{venue.site.url}/hall/")
         expect(screen.get_by_role("list", name="Tables")).to_contain_text("Rude v Bob")
@@ -90,13 +93,22 @@ def test_the_organiser_hides_a_name_and_runs_a_bracket(tmp_path, visit):
         assert "Rude" not in venue.referee.state.model_dump_json()
 
         tap(organiser, "Walk-up on", "Draw a bracket")
-        organiser.get_by_role("textbox").fill("Ann\nCat\n\nann")
+        organiser.get_by_role("dialog").get_by_role("textbox").fill("Ann\nCat\n\nann")
         tap(organiser, "Draw it")
         expect(organiser.get_by_role("dialog")).to_contain_text("Ann is entered twice")
-        organiser.get_by_role("textbox").fill("Ann\nCat\nDan")
+        organiser.get_by_role("dialog").get_by_role("textbox").fill("Ann\nCat\nDan")
         tap(organiser, "Draw it")
         expect(region(organiser, "Bracket")).to_contain_text("Switch walk-up on")
-        for match, winner in (("Cat Dan", "Dan"), ("Ann Dan", "Ann")):
+        tap(region(organiser, "Names"), "Dan")
+        organiser.get_by_role("dialog").get_by_role("textbox").fill("Cat")
+        tap(organiser, "Change to it")
+        expect(organiser.get_by_role("dialog")).to_contain_text("Somebody else is called Cat")
+        tap(organiser, "Close")
+        organiser.get_by_label("Any other name").fill("dan")
+        tap(organiser, "Find")
+        organiser.get_by_role("dialog").get_by_role("textbox").fill("Don")
+        tap(organiser, "Change to it")
+        for match, winner in (("Cat Don", "Don"), ("Ann Don", "Ann")):
             tap(organiser, re.compile(f"^{match}"), f"{winner} goes through")
         expect(region(screen, "The bracket")).to_contain_text("ChampionAnn")
         for page in (organiser, screen):

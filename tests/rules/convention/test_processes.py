@@ -6,8 +6,8 @@ from types import SimpleNamespace
 
 import httpx
 
-from rules.convention.names import who_is
 from support.feeds import bodies, latest, watching
+from support.hall import person
 from support.programs import read_until, running
 from support.waiting import wait_until
 
@@ -88,8 +88,8 @@ def test_one_page_runs_another_machines_table_and_misses_no_result(tmp_path, mos
                 ("Ann", 1, 1),
                 ("Bob", 0, 1),
             ]
-            assert shown["rounds"][0][0]["winner"] == who_is("Ann")
-            renaming = {"who": who_is("Ann"), "shown": "Ann", "do": "change", "name": "Annie"}
+            assert shown["rounds"][0][0]["winner"] == person("Ann").who
+            renaming = {"who": person("Ann").who, "shown": "Ann", "do": "change", "name": "Annie"}
             organiser.post("/hall/organiser/name", json=renaming).raise_for_status()
             wait_until(lambda: overview(keeper)["leaders"][0]["name"] == "Annie")
             assert len(overview(organiser)["leaders"]) == 2

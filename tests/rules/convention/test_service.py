@@ -3,14 +3,15 @@
 import asyncio
 from contextlib import AsyncExitStack, asynccontextmanager
 
-from rules.convention import hall, overview, sync
+from rules.convention import overview
 from rules.convention.fact_store import FactStore
-from rules.convention.names import person
+from rules.convention.hall import open_hall
+from rules.convention.walk_up.snapshot import Waits
 from rules.referee.service import Referee
 from rules.store.store import Store
 from rules.web.feed import Feed
 from rules.wire.hall import Bracket, Mode
-from support.hall import result
+from support.hall import person, result
 from support.waiting import until
 
 
@@ -20,12 +21,12 @@ async def hall_of(folder, broker, *tables):
         store = stack.enter_context(Store(folder / f"{tables[0]}.db"))
         referees = [await stack.enter_async_context(Referee(table, broker, store)) for table in tables]
         fed = [(referee, Feed(referee.now)) for referee in referees]
-        yield await stack.enter_async_context(hall.open_hall(fed, store, broker, "http://here", True))
+        yield await stack.enter_async_context(
+            open_hall(fed, store, broker, "http://here", True, Waits(heartbeat_s=0.05))
+        )
 
 
-def test_a_newcomer_is_sent_the_whole_past_and_notices_a_silent_table(tmp_path, mosquitto, monkeypatch):
-    monkeypatch.setattr(hall, "HEARTBEAT_EVERY_S", 0.05)
-
+def test_a_newcomer_is_sent_the_whole_past_and_notices_a_silent_table(tmp_path, mosquitto):
     async def story():
         with Store(tmp_path / "corral.db") as yesterday:
             fact_store = await FactStore.load(yesterday)
@@ -34,12 +35,12 @@ def test_a_newcomer_is_sent_the_whole_past_and_notices_a_silent_table(tmp_path, 
             async with hall_of(tmp_path, mosquitto.broker, "corral"):
                 await until(
                     lambda: (
-                        second.fact_store.holds.get(fact_store.author) == 250
-                        and len(second.fact_store.decisions.modes) == 2
+                        second.facts.holds.get(fact_store.author) == 250
+                        and len(second.facts.decisions.modes) == 2
                     )
                 )
                 await until(lambda: "corral" in second.tables)
-            monkeypatch.setattr(sync, "SILENT_AFTER_S", 0)
+            second.waits.silence_s = 0
             await until(lambda: "corral" not in second.tables)
             return (await overview.overview(second, {})).model_dump(mode="json")
 
@@ -53,17 +54,17 @@ def test_a_newcomer_is_sent_the_whole_past_and_notices_a_silent_table(tmp_path, 
 
 def test_each_free_table_gets_one_match_and_a_closed_one_gives_its_up(tmp_path, mosquitto):
     def calls(hall):
-        return {table: match.key for table, match in hall.fact_store.decisions.called.items()}
+        return {table: match.key for table, match in hall.facts.decisions.called.items()}
 
     async def story():
         async with hall_of(tmp_path, mosquitto.broker, "saloon", "corral") as hall:
             entrants = tuple(person(f"Seed {n}") for n in range(8))
-            await hall.fact_store.write(("", Bracket(id="cup", steward="saloon", entrants=entrants)))
+            await hall.facts.write(("", Bracket(id="cup", steward="saloon", entrants=entrants)))
             for _ in range(2):
                 await hall.send_matches()
             assert calls(hall) == {"saloon": "1-1", "corral": "1-2"}
-            opener = hall.fact_store.decisions.matches["1-1"]
-            await hall.fact_store.write(
+            opener = hall.facts.decisions.matches["1-1"]
+            await hall.facts.write(
                 ("1-1", opener.call("saloon", opener.pair[0])), ("corral", Mode(mode="keeper"))
             )
             await hall.send_matches()

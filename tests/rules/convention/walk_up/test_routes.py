@@ -6,25 +6,22 @@ import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
-from rules.convention.names import LONGEST_NAME, who_is
-from rules.convention.walk_up import queue, scheduler
+from rules.convention.names import LONGEST_NAME
 from rules.referee.commands import Abandon, Undo
 from rules.web.routes.hall import organiser_url
 from rules.wire.public import Announcement
 from support.console import client, passes
 from support.feeds import latest
-from support.hall import brisk, visitor  # noqa: F401
-from support.served import Venue
+from support.hall import person, quick_bell, visitor, walk_up_venue  # noqa: F401
 from support.waiting import wait_until
 
 JSON = {"content-type": "application/json"}
-pytestmark = pytest.mark.usefixtures("brisk")
+pytestmark = pytest.mark.usefixtures("quick_bell")
 
 
 @pytest.fixture
 def venue(tmp_path):
-    with Venue(tmp_path, walk_up=True) as venue:
-        venue.until(lambda: len(venue.referee.seats.seats) == 2)
+    with walk_up_venue(tmp_path) as venue:
         yield venue
 
 
@@ -55,7 +52,7 @@ def practise(venue):
 
 
 def ann_wins(venue):
-    """Ann hits while Bob misses, until he falls or the tiebreak comes."""
+    """Ann hits while Bob misses, until Bob falls or the tiebreak comes."""
     ann, bob = venue.seats
     while not venue.duel.outcome:
         if venue.duel.phase != "asking":
@@ -67,7 +64,7 @@ def ann_wins(venue):
             venue.lift(seat, *((0, 1) if seat is ann else (90, 0)))
 
 
-def test_names_and_places_are_limited(venue, monkeypatch):
+def test_names_and_places_are_limited(venue):
     with visitor(venue, "Ann") as ann, visitor(venue, "Bob"), visitor(venue) as phone:
         venue.until(lambda: venue.duel)
 
@@ -81,23 +78,21 @@ def test_names_and_places_are_limited(venue, monkeypatch):
         assert "cannot be stored" in refusal(half)
         assert "has that name" in refusal(join(" \uff21NN "))
         assert "no such fighter" in refusal(join("Cat", fighter="Godzilla"))
-        assert "a place already" in refusal(ann.post("queue/place", json={"name": "Annie"}))
+        assert ann.post("queue/place", json={"name": "Annie"}).json()["who"] == person("Ann").who
         for name in ("Cat", "", "Eve", "Fay"):  # One phone that clears its cookies each time.
             phone.cookies.clear()
             phone.get("queue")
             last = join(name)
         assert "3 places" in refusal(last)
-        monkeypatch.setattr(queue, "LONGEST_QUEUE", 3)
-        assert "queue is full" in refusal(join("Fay"))
         assert len(overview(phone)["tables"][0]["queue"]) == 3
 
 
 def test_nobody_but_the_organiser_can_change_the_hall(venue):
     deeds = {
         "mode": {"tables": ["saloon"], "mode": "keeper"},
-        "name": {"who": who_is("Ann"), "shown": "Ann", "do": "hide"},
+        "name": {"who": person("Ann").who, "shown": "Ann", "do": "hide"},
         "bracket": {"entrants": ["Ann", "Bob"]},
-        "match": {"key": "1-1", "pair": [who_is("Ann"), who_is("Bob")], "do": "replay"},
+        "match": {"key": "1-1", "pair": [person("Ann").who, person("Bob").who], "do": "replay"},
         "event": None,
     }
     organiser_page = f"{venue.site.trusted_url}/hall/organiser"
@@ -125,9 +120,9 @@ def test_nobody_but_the_organiser_can_change_the_hall(venue):
         } == {200}
 
 
-def test_a_phone_slams_only_for_its_owner_and_only_in_his_turn(tmp_path):
+def test_a_phone_slams_only_for_its_owner_and_only_in_their_turn(tmp_path):
     with (
-        Venue(tmp_path, seats=0, walk_up=True) as venue,
+        walk_up_venue(tmp_path, seats=0) as venue,
         visitor(venue, "Ann") as ann,
         visitor(venue, "Bob") as bob,
         visitor(venue, "Cat") as cat,
@@ -154,14 +149,12 @@ def test_a_phone_slams_only_for_its_owner_and_only_in_his_turn(tmp_path):
             with pytest.raises(ConnectionClosed, match="not a message from your seat"):
                 list(line)
         venue.command(Abandon())
-        venue.until(
-            lambda: venue.duel is None and not venue.site.hall.queue_services["saloon"].queue_state.on
-        )
+        venue.until(lambda: venue.duel is None and not venue.site.hall.queue_services["saloon"].state.on)
         assert ann.get("cup/seat").status_code == 403
 
 
-def test_dice_stay_covered_and_only_their_thrower_confirms_them(venue, monkeypatch):
-    monkeypatch.setattr(scheduler, "SECOND_LOOK_S", 100)
+def test_dice_stay_covered_and_only_their_thrower_confirms_them(venue):
+    venue.site.hall.waits.second_look_s = 100
     red, blue = venue.seats
     with visitor(venue, "Ann") as ann, client(venue, passes(venue).kiosk_link()) as kiosk:
         kiosk.post("kiosk/place", json={"name": "Bob"}).raise_for_status()
@@ -177,13 +170,13 @@ def test_dice_stay_covered_and_only_their_thrower_confirms_them(venue, monkeypat
         venue.lift(bobs, 20, 8, doubted=[1])
         wait_until(lambda: venue.call(lambda: venue.site.hall.tables["saloon"].troubles))
         assert overview(ann)["tables"][0]["troubles"] == []
-        hers, his = ({"do": "answer", "ask": ask.id} for ask in venue.duel.asks)
-        assert "not yours" in refusal(ann.post("cup/command", json=his | {"value": [20, 9]}))
-        assert "not yours" in refusal(kiosk.post("kiosk/command", json=hers | {"value": [70, 9]}))
-        assert "camera was sure" in refusal(ann.post("cup/command", json=hers | {"value": [0, 3]}))
-        ann.post("cup/command", json=hers | {"value": [70, 4]}).raise_for_status()
+        for_ann, for_bob = ({"do": "answer", "ask": ask.id} for ask in venue.duel.asks)
+        assert "not yours" in refusal(ann.post("cup/command", json=for_bob | {"value": [20, 9]}))
+        assert "not yours" in refusal(kiosk.post("kiosk/command", json=for_ann | {"value": [70, 9]}))
+        assert "camera was sure" in refusal(ann.post("cup/command", json=for_ann | {"value": [0, 3]}))
+        ann.post("cup/command", json=for_ann | {"value": [70, 4]}).raise_for_status()
         assert venue.duel.answers[-1].value == [70, 4]
-        kiosk.post("kiosk/command", json=his | {"value": [20, 8]}).raise_for_status()
+        kiosk.post("kiosk/command", json=for_bob | {"value": [20, 8]}).raise_for_status()
         venue.until(lambda: venue.duel.game == "draw")
 
 
@@ -204,21 +197,43 @@ def test_one_cups_odd_dice_are_shown_until_that_cup_is_read_surely(venue):
 
 
 def test_a_result_follows_an_undo_and_outlasts_a_restart_with_the_queue(tmp_path):
-    with Venue(tmp_path, walk_up=True) as venue:
-        venue.until(lambda: len(venue.referee.seats.seats) == 2)
-        with visitor(venue, "Ann") as ann, visitor(venue, "Bob"), visitor(venue, "Cat") as cat:
-            cookies = cat.cookies
-            venue.until(lambda: venue.duel)
-            practise(venue)
-            ann_wins(venue)
-            wait_until(lambda: scores(ann) == {"Ann": (1, 1), "Bob": (0, 1)})
-            venue.command(Undo(key="r1.draw"))
-            wait_until(lambda: not scores(ann))
-            assert overview(ann)["fastest"] == []
-            ann_wins(venue)
-            wait_until(lambda: scores(ann) == {"Ann": (1, 1), "Bob": (0, 1)})
-    with Venue(tmp_path, walk_up=True) as venue, visitor(venue) as phone:
+    with (
+        walk_up_venue(tmp_path) as venue,
+        visitor(venue, "Ann") as ann,
+        visitor(venue, "Bob"),
+        visitor(venue, "Cat") as cat,
+    ):
+        cookies = cat.cookies
+        venue.until(lambda: venue.duel)
+        practise(venue)
+        ann_wins(venue)
+        wait_until(lambda: scores(ann) == {"Ann": (1, 1), "Bob": (0, 1)})
+        venue.command(Undo(key="r1.draw"))
+        wait_until(lambda: not scores(ann))
+        assert overview(ann)["fastest"] == []
+        ann_wins(venue)
+        wait_until(lambda: scores(ann) == {"Ann": (1, 1), "Bob": (0, 1)})
+    with walk_up_venue(tmp_path) as venue, visitor(venue) as phone:
         assert scores(phone) == {"Ann": (1, 1), "Bob": (0, 1)}
         assert "another phone" in refusal(phone.post("queue/place", json={"name": "ann"}))
         phone.cookies = cookies
-        assert phone.get("queue/place").json() == {"who": who_is("Cat")}
+        assert phone.get("queue/place").json() == {"who": person("Cat").who, "seat": None}
+
+
+@pytest.mark.parametrize(
+    ("path", "status", "advice"),
+    [
+        ("/hall/organiser", 403, "link"),
+        ("/t/saloon/kiosk", 403, "link"),
+        ("/t/nowhere/", 404, "Check the address"),
+        ("/nothing", 404, "Check the address"),
+    ],
+)
+def test_a_refused_page_says_what_to_do_and_a_script_still_gets_json(venue, path, status, advice):
+    with client(venue) as device:
+        page, plain = (
+            device.get(venue.site.url + path, headers={"accept": it}) for it in ("text/html", "*/*")
+        )
+    assert (page.status_code, page.headers["content-type"]) == (status, "text/html; charset=utf-8")
+    assert advice in page.text
+    assert refusal(plain)

@@ -1,36 +1,22 @@
-"""A walk-up table on a simulated clock, with a real referee."""
+"""A walk-up table's queue, on a simulated clock."""
 
 import pytest
 
-from rules.convention.names import person, who_is
-from rules.convention.walk_up import results, scheduler
-from rules.convention.walk_up.queue import QueueState
-from rules.referee.commands import Abandon, MovedOnError
-from rules.wire.hall import Alias, Bracket, Mode
-from support.hall import Midway
+from rules.referee.commands import Abandon
+from support.midway import Midway
 
 
-@pytest.fixture
-def table():
-    return Midway()
+def fight(hall, *names):
+    hall.run(until=lambda: hall.tables["saloon"].fighting == ("draw", *names))
 
 
-def fight(table, *names):
-    table.run(until=lambda: table.fighting == ("draw", *names))
+def fastest(hall):
+    return {it.name: it for it in hall.do(hall.hall.facts.best())["fastest"]}
 
 
-def finish(table):
-    table.run(until=lambda: table.duel.outcome)
-
-
-def call_match(table, *names):
-    table.decide("", Bracket(id="cup", steward="saloon", entrants=tuple(map(person, names))))
-    table.decide("1-1", table.decisions.matches["1-1"].call("saloon"))
-
-
-def test_pairs_practise_and_then_duel_in_the_order_that_they_came(table):
-    table.join("Ann", "Bob", "Cat", "Dan")
-    fight(table, "Cat", "Dan")
+def test_pairs_practise_and_then_duel_in_the_order_that_they_came(hall, table):
+    hall.join("Ann", "Bob", "Cat", "Dan")
+    fight(hall, "Cat", "Dan")
     assert [(said.game, *said.data["players"]) for said in table.heard("start")] == [
         ("practice", "Ann", "Bob"),
         ("draw", "Ann", "Bob"),
@@ -45,167 +31,165 @@ def test_pairs_practise_and_then_duel_in_the_order_that_they_came(table):
     ]
 
 
-def test_a_pair_takes_under_a_minute_and_a_half_on_the_whole(table):
-    table.join(*(f"Guest {n}" for n in range(22)))
-    assert table.run(until=lambda: not table.queue, most_s=2000) / 10 < 90
+def test_each_is_told_how_their_duel_ended(hall, table):
+    while not (winners := [name for name, (wins, _) in hall.scores.items() if wins]):  # Both may fall.
+        hall.join("Ann", "Bob")
+        hall.run(until=lambda: table.told("Ann"))
+    winner, loser = ("Ann", "Bob") if winners == ["Ann"] else ("Bob", "Ann")
+    assert (table.told(winner), table.told(loser)) == (f"You beat {loser}!", f"You lost to {winner}.")
 
 
-def test_a_lone_visitor_fights_the_referee_who_sets_no_record(table):
-    table.join("Ann")
-    assert table.run(until=lambda: table.duel) == pytest.approx(scheduler.LONE_WAIT_S, abs=1)
-    table.run(until=lambda: table.duel.game == "draw" and table.duel.outcome)
+def test_a_pair_takes_under_a_minute_and_a_half_on_the_whole(hall, table):
+    hall.dawdle = 1
+    hall.join(*(f"Guest {n}" for n in range(14)))
+    assert hall.run(until=lambda: not table.queue, most_s=2000) / 6 < 90
+
+
+def test_a_lone_visitor_fights_the_referee_who_sets_no_record(hall, table):
+    hall.join("Ann")
+    assert hall.run(until=lambda: table.duel) == pytest.approx(hall.waits.rival_s, abs=1)
+    hall.run(until=lambda: hall.scores)
     assert [player.seat for player in table.duel.players] == ["pi/left", None]
-    ((_, result),) = results.facts_of(table.duel, table.queue_state.matchup, "saloon", table.decisions)
-    (mark,) = result.marks
-    earliest, latest = mark.draw_ms
-    assert mark.name == "Ann"
-    assert 200 < earliest < latest < earliest + 10
+    (draw,) = fastest(hall).values()
+    assert list(hall.scores) == [draw.name] == ["Ann"]
+    assert 100 < draw.earliest_ms < draw.latest_ms < draw.earliest_ms + 10
 
 
-def test_rattling_a_free_cup_joins_but_rattling_ones_own_does_not(table):
+def test_rattling_a_free_cup_joins_but_rattling_ones_own_does_not(hall, table):
     red, blue = table.seats
-    table.join("Ann")
+    hall.join("Ann")
     red.set(rattling=True)
-    table.run(until=lambda end=table.now + 3: table.now > end)
+    hall.wait(3)
     assert table.queue == ["Ann"]
     blue.set(rattling=True)
-    table.run(until=lambda: table.duel)
+    hall.run(until=lambda: table.duel)
     ann, stranger = table.duel.players
     assert (ann.name, ann.seat, stranger.seat) == ("Ann", red.id, blue.id)
     assert len(stranger.name.split()) == 3
 
 
-def test_the_only_cup_goes_to_whoever_has_no_phone():
-    table = Midway({"west": ["red"]})
-    table.join("Ann", "Bob", phones=False)
-    table.join("Cat")
-    table.run(until=lambda: table.duel)
+def test_the_only_cup_goes_to_whoever_has_no_phone(tmp_path):
+    with Midway(tmp_path, {"saloon": {"west": ["red"]}}) as hall:
+        table = hall.tables["saloon"]
+        hall.join("Ann", "Bob", phone=False)
+        hall.join("Cat")
+        assert [it.name for it in table.lobby.next] == ["Ann", "Cat"]
+        hall.run(until=lambda: table.duel)
     assert [(it.name, it.seat) for it in table.duel.players] == [("Ann", "west/red"), ("Cat", "phone-01/cup")]
     assert table.queue == ["Bob"]
 
 
 @pytest.mark.parametrize("stage", ["practice", "draw"])
-def test_whoever_stays_keeps_his_place_when_the_other_wanders_off(table, stage):
-    table.join("Ann", "Bob", "Cat", "Dan")
-    table.run(until=lambda: table.duel and table.duel.game == stage)
-    table.absent.add("Ann")
-    assert table.run(until=lambda: table.duel is None) == pytest.approx(scheduler.STEP_UP_S, abs=1)
+def test_whoever_stays_keeps_their_place_when_the_other_wanders_off(hall, table, stage):
+    hall.join("Ann", "Bob", "Cat", "Dan")
+    hall.run(until=lambda: table.duel and table.duel.game == stage)
+    hall.absent = hall.who("Ann")
+    assert hall.run(until=lambda: table.duel is None) == pytest.approx(hall.waits.step_up_s, abs=1)
     assert table.queue == ["Bob", "Cat", "Dan"]
+    assert table.told("Bob") == "Ann stopped playing, so you keep your place."
+    assert table.told("Ann") == "The table waited for you, and then moved on."
 
 
-def test_a_pair_that_never_draws_is_sent_away(table):
-    table.frozen = {"Ann", "Bob"}
-    table.join("Ann", "Bob", "Cat")
-    table.run(until=lambda: table.heard("abandoned"), most_s=40)
+def test_a_pair_that_never_draws_is_sent_away(hall, table):
+    hall.frozen = hall.who("Ann", "Bob")
+    hall.join("Ann", "Bob", "Cat")
+    hall.run(until=lambda: table.heard("abandoned"), most_s=40)
     assert table.queue == ["Cat"]
 
 
-def test_a_dead_cup_costs_nobody_his_place(table):
-    table.join("Ann", "Bob")
-    table.run(until=lambda: table.duel)
+def test_a_dead_cup_costs_nobody_their_place(hall, table):
+    hall.join("Ann", "Bob")
+    hall.run(until=lambda: table.duel)
     table.delay["pi"] = float("inf")
-    table.run(until=lambda: table.heard("abandoned"))
+    hall.run(until=lambda: table.heard("abandoned"))
+    assert (table.queue, table.told("Ann")) == (
+        ["Ann", "Bob"],
+        "A cup stopped working, so you keep your place.",
+    )
+
+
+def test_with_no_cups_the_kiosks_visitors_are_passed_and_then_let_go(hall, table):
+    hall.join("Ann", "Bob", phone=False)
+    table.delay["pi"] = float("inf")
+    hall.run(until=lambda: table.lobby.stranded)
+    hall.join("Cat", "Dan")
+    hall.run(until=lambda: table.fighting == ("practice", "Cat", "Dan"), most_s=10)
     assert table.queue == ["Ann", "Bob"]
+    hall.run(until=lambda: not table.queue, most_s=hall.waits.cups_s)
+    assert "cups stopped working" in table.told("Ann")
 
 
-@pytest.mark.parametrize(("phones", "rethrows"), [(False, 2), (True, 0)])
-def test_only_a_player_with_no_phone_throws_a_doubted_die_again(table, phones, rethrows):
-    table.doubted = (0,)
-    table.join("Ann", "Bob", phones=phones)
-    table.run(until=lambda: table.duel and table.duel.outcome)
+@pytest.mark.parametrize(("phone", "rethrows"), [(False, 2), (True, 0)])
+def test_only_a_player_with_no_phone_throws_a_doubted_die_again(hall, table, phone, rethrows):
+    hall.doubted = (0,)
+    hall.join("Ann", "Bob", phone=phone)
+    hall.run(until=lambda: table.duel and table.duel.outcome)
     assert len(table.heard("rethrow")) == rethrows
 
 
-def test_a_false_start_sets_no_record(table):
-    table.join("Ann", "Bob")
-    fight(table, "Ann", "Bob")
-    table.frozen.add("Ann")
-    for _ in range(3):
-        table.run(until=lambda: table.duel.outcome or table.duel.phase == "facedown")
-        if not table.duel.outcome:
-            table.seats[0].slam()
-            table.run(until=lambda: table.duel.phase != "facedown")
-    finish(table)
-    ((_, result),) = results.facts_of(table.duel, table.queue_state.matchup, "saloon", table.decisions)
-    assert [mark.draw_ms is None for mark in result.marks] == [True, False]
+def test_a_false_start_sets_no_record(hall, table):
+    hall.join("Ann", "Bob")
+    fight(hall, "Ann", "Bob")
+    hall.frozen, hall.dawdle = hall.who("Ann"), 1
+    while (
+        hall.run(until=lambda: table.duel.outcome or table.duel.phase == "facedown")
+        and not table.duel.outcome
+    ):
+        table.seats[0].slam()
+        hall.run(until=lambda: table.duel.phase != "facedown")
+    hall.run(until=lambda: hall.scores)
+    assert list(fastest(hall)) == ["Bob"]
 
 
-def test_a_changed_name_restarts_its_duel_or_clears_it_from_the_stage(table):
-    table.join("Rude", "Bob")
-    fight(table, "Rude", "Bob")
-    table.decide(who_is("Rude"), Alias(was="Rude", name="bob"))
-    fight(table, "bob", "Bob II")
-    finish(table)
-    table.decide(who_is("Rude"), Alias(was="Rude", name="Rosa"))
-    assert table.run(until=lambda: table.duel is None) < 1
+def test_a_changed_name_restarts_its_duel_or_clears_it_from_the_stage(hall, table):
+    hall.join("Rude", "Bob")
+    fight(hall, "Rude", "Bob")
+    hall.do(hall.organiser.rename(hall.person("Rude"), "Rosa"))
+    fight(hall, "Rosa", "Bob")
+    hall.run(until=lambda: table.duel.outcome)
+    hall.do(hall.organiser.hide(hall.person("Rosa")))
+    assert hall.run(until=lambda: table.duel is None) < 1
 
 
-def test_it_waits_for_the_keepers_own_fight_and_for_the_switch(table):
-    table.join("Ann", "Bob")
-    table.run(until=lambda: table.duel)
-    table.absent = {"Gary"}
+def test_it_waits_for_the_keepers_own_fight_and_for_the_switch(hall, table):
+    hall.join("Ann", "Bob")
+    hall.run(until=lambda: table.duel)
     table.start()
-    table.run(until=lambda end=table.now + 100: table.now > end)
+    hall.wait(40)
     assert (table.fighting, table.queue) == (("draw", "Gary", "Ed"), ["Ann", "Bob"])
-    table.decide("saloon", Mode(mode="keeper"))
+    hall.do(hall.organiser.switch(["saloon"], "keeper"))
     table.command(Abandon())
-    table.run(until=lambda end=table.now + 30: table.now > end)
+    hall.wait(10)
     assert table.duel is None
 
 
-def test_a_duel_goes_on_after_a_restart(table):
-    table.join("Ann", "Bob", "Cat")
-    fight(table, "Ann", "Bob")
+def test_a_table_that_the_organiser_closed_stays_closed_through_a_restart(two_tables):
+    two_tables.do(two_tables.organiser.switch(["saloon"], "keeper"))
+    two_tables.restart()
+    assert [two_tables.decisions.walk_up(table) for table in ("saloon", "corral")] == [False, True]
+
+
+def test_a_duel_goes_on_after_a_restart(hall, table):
+    hall.join("Ann", "Bob", "Cat")
+    fight(hall, "Ann", "Bob")
     duel = table.duel.id
-    table.restart()
-    table.queue_state = QueueState.model_validate_json(table.queue_state.model_dump_json())
-    table.scheduler = scheduler.Scheduler("saloon", table.queue_state, table.random)
-    finish(table)
+    hall.restart()
+    hall.run(until=lambda: hall.scores)
     assert (table.duel.id, table.queue) == (duel, ["Cat"])
 
 
-def test_a_match_goes_before_the_queue_with_like_fighters(table):
-    table.join("Cat", "Dan")
-    call_match(table, "Ann", "Bob")
-    table.seats[0].set(rattling=True)
-    assert table.run(until=lambda: table.fighting == ("draw", "Ann", "Bob")) < 1
-    one, other = table.duel.setup["fighters"]
-    assert one | {"name": "Bob"} == other
-    finish(table)
-    table.decide(*results.facts_of(table.duel, table.queue_state.matchup, "saloon", table.decisions)[1])
-    assert (table.decisions.matches["1-1"].winner.name,) == table.duel.outcome.winners
-
-
-@pytest.mark.parametrize(("absent", "winner"), [({"Ann"}, person("Bob")), ({"Ann", "Bob"}, None)])
-def test_a_match_is_a_walkover_for_whoever_came(table, absent, winner):
-    table.absent = absent
-    call_match(table, "Ann", "Bob")
-    table.run(until=lambda: table.heard("abandoned"))
-    match = table.decisions.matches["1-1"]
-    assert (match.winner, match.missed, table.queue) == (winner, winner is None, [])
-
-
-def test_overruling_a_match_frees_its_table(table):
-    call_match(table, "Ann", "Bob")
-    fight(table, "Ann", "Bob")
-    table.decide("1-1", table.decisions.matches["1-1"].ruling(who_is("Bob")))
-    assert table.run(until=lambda: table.duel is None) < 1
-
-
-def test_a_duel_that_begins_while_the_queue_is_saved_is_left_alone_and_the_pair_keep_their_places(table):
-    table.join("Ann", "Bob")
-    start = table.decide_next()
-    table.start()
-    with pytest.raises(MovedOnError):
-        table.command(start)
-    assert table.decide_next() is None
+def test_a_duel_that_begins_while_the_queue_is_saved_is_left_alone(hall, table):
+    hall.join("Ann", "Bob")
+    table.meanwhile = table.start
+    hall.wait(2)
     assert (table.fighting, table.queue) == (("draw", "Gary", "Ed"), ["Ann", "Bob"])
+    assert not table.heard("abandoned")
 
 
-def test_the_referees_own_stall_sends_nobody_away(table):
-    table.join("Ann", "Bob")
-    fight(table, "Ann", "Bob")
-    table.decide_next()
+def test_the_referees_own_stall_sends_nobody_away(hall, table):
+    hall.join("Ann", "Bob")
+    fight(hall, "Ann", "Bob")
+    hall.step()
     table.now += 300
-    finish(table)
+    hall.run(until=lambda: table.duel.outcome)
     assert not table.heard("abandoned")

@@ -15,8 +15,9 @@ const isReady = (match) => match.sides.every(Boolean);
 /** @param {Api.MatchRow} match */
 export function matchStanding(match) {
   if (match.overruled) return "Organiser’s ruling";
+  if (match.walkover) return "Walkover";
   if (match.winner || !isReady(match)) return "";
-  if (match.missed) return "Nobody came";
+  if (match.missed) return match.unsure ? "See the organiser" : "Nobody came";
   return match.table ? `Go to ${match.table}` : "Waiting for a table";
 }
 

@@ -38,36 +38,46 @@ export function secondsLeft(until, feed) {
 }
 
 /**
+ * Who takes which cup, and what else a called match is waiting for.
+ * @param {Api.Lobby} lobby
+ * @param {Feed} feed
+ */
+function matchCall({ match, reserved, until }, feed) {
+  const parts = match.map(({ who, name, checked_in: checkedIn }) => {
+    if (reserved[who]) return `${name} rattles ${theCup(reserved[who], feed)}.`;
+    return checkedIn ? `${name} is here.` : `${name} scans the code.`;
+  });
+  const left = until ? `: ${secondsLeft(until, feed)} s` : "";
+  return `${parts.join(" ")} Alone? Scan the code and check in${left}.`;
+}
+
+/**
  * The call between duels: a headline, and a line under it.
  * @param {Api.Lobby} lobby
  * @param {Feed} feed
  */
 export function lobbyCall(lobby, feed) {
-  const { match, queue, free, reserved, until, cups } = lobby;
+  const { match, next, stranded, free, reserved, until } = lobby;
+  if (match.length) return [match.map(({ name }) => name).join(" v "), matchCall(lobby, feed)];
   const rattle =
     free.length > 0 && `pick up ${free.length > 1 ? "a cup" : theCup(free[0], feed)} and rattle it`;
-  if (match.length) {
-    const how = cups > 1 ? "Come to the table, and rattle a cup" : "Scan the code, and pick your name";
-    return [
-      match.map(({ name }) => name).join(" v "),
-      `Your match is called. ${how}${until ? `: ${secondsLeft(until, feed)} s` : ""}.`,
-    ];
-  }
-  const takes = queue
+  const takes = next
     .filter(({ who }) => reserved[who])
     .map(({ who, name }) => `${name} takes ${theCup(reserved[who], feed)}`);
-  if (queue.length > 1)
+  if (next.length > 1)
     return [
-      `Next: ${queue[0].name} v ${queue[1].name}`,
+      `Next: ${next[0].name} v ${next[1].name}`,
       takes.length ? `${listed(takes)}.` : "Get your phones out.",
     ];
-  if (queue.length && until) {
+  if (next.length && until) {
     const how = rattle ? `Scan the code, or ${rattle}` : "Scan the code";
     return [
-      `Who will face ${queue[0].name}?`,
+      `Who will face ${next[0].name}?`,
       `${[...takes, how].join(". ")}. The referee steps in after ${secondsLeft(until, feed)} s.`,
     ];
   }
+  if (stranded.length)
+    return ["The cups are out of order", "Scan the code to play on your phone, or try another table."];
   return [
     "Step right up!",
     rattle ? `Scan the code, or just ${rattle}.` : "Scan the code, and find out how fast you are.",

@@ -4,7 +4,7 @@ import { askView } from "../../lib/asks/ask.js";
 import { watch } from "../../lib/feed.js";
 import { el, showPage } from "../../lib/render.js";
 import { act, complaintView, request } from "../../lib/request.js";
-import { form, stageFrame, submitButton, textBox } from "../../lib/widgets.js";
+import { button, form, stageFrame, submitButton, textBox } from "../../lib/widgets.js";
 
 /** @import { SendAnswer } from "../../lib/asks/ask.js" */
 
@@ -15,25 +15,40 @@ let joined = "";
 /** @type {SendAnswer} */
 const send = (body) => act(() => request("POST kiosk/command", { body }));
 
-const join = () =>
+/** @param {string} given */
+const join = (given) =>
   act(async () => {
-    joined = (await request("POST kiosk/place", { body: { name } })).who ?? "";
+    joined = (await request("POST kiosk/place", { body: { name: given } })).who ?? "";
     name = "";
   });
 
-function signUpView() {
-  const { open, queue = [] } = feed.latest.lobby ?? {};
+/** What has become of whoever last signed up. @param {Api.Lobby} lobby */
+function newsOf({ queue, match }) {
   const place = queue.findIndex(({ who }) => who === joined);
+  if (place >= 0) return `${queue[place].name} is number ${place + 1}.`;
+  const entrant = match.find((it) => it.who === joined && it.checked_in);
+  return entrant && `${entrant.name} has checked in.`;
+}
+
+function signUpView() {
+  const { lobby } = feed.latest;
+  const usable = lobby?.open && lobby.cups > 0;
+  const awaited = usable && lobby.between ? lobby.match.filter((it) => !it.checked_in) : [];
   return form(
-    join,
+    () => join(name),
     el(
       "label",
       {},
       "No phone? Your name ",
       textBox(name, (typed) => (name = typed), { autocomplete: "off" }),
     ),
-    submitButton("Join the queue", { disabled: !open }),
-    el("p", { role: "status" }, place >= 0 && `${queue[place].name} is number ${place + 1}.`),
+    submitButton("Join the queue", { disabled: !usable || !name.trim() }),
+    awaited.map((it) => button(`I am ${it.name}`, () => join(it.name), { key: it.who })),
+    el(
+      "p",
+      { role: "status" },
+      lobby?.open && (usable ? newsOf(lobby) : "No cup is working. Scan the code."),
+    ),
   );
 }
 

@@ -1,4 +1,4 @@
-// What the organiser is asked before a name, a match or the bracket is changed.
+// What the organiser is asked before a person, a match or the bracket is changed.
 
 import { closeDialog, openDialog } from "../../lib/dialog.js";
 import { matchStanding } from "../../lib/hall/bracket.js";
@@ -30,22 +30,32 @@ function shuffled(names) {
  */
 const decide = (send) => act(() => send().then(closeDialog));
 
-/** @param {Sent.Renaming} body */
-export const rename = (body) => decide(() => request("POST /hall/organiser/name", { body }));
+/** @param {Sent.PersonChange} body */
+export const changePerson = (body) => decide(() => request("POST /hall/organiser/name", { body }));
 
-/** @param {Api.Person} person */
-export function askAboutName({ who, name: shown }) {
-  let name = "";
+/** @param {Api.Person} person @param {boolean} queued */
+export function askAboutPerson({ who, name: shown }, queued) {
+  let [name, vacate] = ["", false];
+  /** @param {Sent.PersonChange["do"]} deed */
+  const send = (deed) => () => changePerson({ who, shown, do: deed, name, vacate });
   openDialog(shown, () => [
-    note("It changes on every screen. A duel that is under way with this name begins again."),
-    primary("Hide it behind a made-up name", () => rename({ who, shown, do: "hide" })),
+    note("A name changes on every screen. A duel that is under way with it begins again."),
+    primary("Hide it behind a made-up name", send("hide")),
     form(
-      () => rename({ who, shown, do: "change", name }),
+      send("change"),
       labelled(
-        "New name",
+        "Another name",
         textBox(name, (typed) => (name = typed), { required: true }),
       ),
-      el("button", {}, "Change it"),
+      tick(`Let somebody else be ${shown}`, vacate, (on) => (vacate = on)),
+      row(
+        el("button", {}, "Change to it"),
+        button("Merge with that person", send("merge"), { disabled: !name.trim() }),
+      ),
+    ),
+    row(
+      button("Free it for another phone", send("release")),
+      queued && button("Take out of the queue", send("remove")),
     ),
   ]);
 }
@@ -54,7 +64,7 @@ export function askAboutName({ who, name: shown }) {
 export function askAboutMatch(match) {
   const sides = match.sides.filter((side) => side !== null);
   /** @param {Pick<Sent.MatchDecision, "do" | "winner">} more */
-  const word = (more) =>
+  const decideMatch = (more) =>
     decide(() =>
       request("POST /hall/organiser/match", {
         body: { key: match.key, pair: [sides[0].who, sides[1].who], ...more },
@@ -62,13 +72,17 @@ export function askAboutMatch(match) {
     );
   openDialog(sides.map(({ name }) => name).join(" v "), () => [
     note(
-      matchStanding(match) && `${matchStanding(match)}. `,
+      match.unsure
+        ? "Somebody came, but the table could not tell who. Ask them. "
+        : matchStanding(match) && `${matchStanding(match)}. `,
       "Later matches that this changes are played afresh.",
     ),
-    sides.map(({ who, name }) => primary(`${name} goes through`, () => word({ do: "rule", winner: who }))),
+    sides.map(({ who, name }) =>
+      primary(`${name} goes through`, () => decideMatch({ do: "rule", winner: who })),
+    ),
     row(
-      button("Play it again", () => word({ do: "replay" })),
-      match.overruled && button("Take the ruling back", () => word({ do: "rule" })),
+      button("Play it again", () => decideMatch({ do: "replay" })),
+      match.overruled && button("Take the ruling back", () => decideMatch({ do: "rule" })),
     ),
   ]);
 }
@@ -109,7 +123,7 @@ export function askForEntrants(leaders, replacing) {
 export function askToBeginAfresh() {
   openDialog("Begin a new event?", () => [
     note(
-      "The leaderboard, the fastest draws and the bracket start empty, at every table. This cannot be undone.",
+      "The scores, the bracket and the queues start empty, and every name is free. This cannot be undone.",
     ),
     primary("Begin a new event", () => decide(() => request("POST /hall/organiser/event"))),
   ]);

@@ -6,17 +6,32 @@ import { fastestView, leadersView, tableActivity } from "../../lib/hall/boards.j
 import { bracketView } from "../../lib/hall/bracket.js";
 import { el, showPage } from "../../lib/render.js";
 import { act, complaintView, request } from "../../lib/request.js";
-import { button, note, primary, row, warning } from "../../lib/widgets.js";
+import { button, form, labelled, note, primary, row, textBox, warning } from "../../lib/widgets.js";
 import { counted } from "../../lib/words.js";
-import { askAboutMatch, askAboutName, askForEntrants, askToBeginAfresh, rename } from "./dialogs.js";
+import { askAboutMatch, askAboutPerson, askForEntrants, askToBeginAfresh, changePerson } from "./dialogs.js";
 
 /** @import { Child } from "../../lib/render.js" */
 
 const feed = watch("/hall/organiser/feed");
 
+let sought = "";
+
 /** @param {Api.Person} person */
-const named = (person) =>
-  button(person.name, () => askAboutName(person), { title: "Hide or change this name", class: "handle" });
+function askAbout(person) {
+  const queued = feed.latest.organiser?.tables.some(({ queue }) =>
+    queue.some(({ who }) => who === person.who),
+  );
+  askAboutPerson(person, Boolean(queued));
+}
+
+/** @param {Api.Person} person */
+const named = (person) => button(person.name, () => askAbout(person), { class: "handle" });
+
+const seek = () =>
+  act(async () => {
+    askAbout(await request("GET /hall/organiser/person", { params: { name: sought } }));
+    sought = "";
+  });
 
 /** @param {Api.TableRow[]} tables @param {Sent.ModeChange["mode"]} mode */
 const setMode = (tables, mode) =>
@@ -51,8 +66,8 @@ function tableView(table) {
       !troubles.length && " · all well",
     ),
     troubles.map((words) => el("p.trouble", {}, words)),
-    playing.length > 0 && el("p.people", {}, el("small", {}, "On"), playing.map(named)),
-    queue.length > 0 && el("p.people", {}, el("small", {}, `Queue of ${queue.length}`), queue.map(named)),
+    peopleView("On", playing),
+    peopleView(`Queue of ${queue.length}`, queue),
     url
       ? el(
           "p.links",
@@ -79,7 +94,8 @@ const part = (title, controls, ...children) =>
   );
 
 /** @param {Api.OrganiserOverview} hall */
-function tablesView({ tables }) {
+function tablesView({ tables, rounds }) {
+  const held = rounds.flat().filter((match) => match.missed);
   const ailing = tables.filter((table) => table.troubles.length);
   const waiting = tables.reduce((sum, table) => sum + table.queue.length, 0);
   return part(
@@ -91,6 +107,9 @@ function tablesView({ tables }) {
     note(
       `${counted(tables.length, "table")}, ${waiting} waiting. `,
       ailing.length > 0 && el("b.trouble", {}, `Look at ${ailing.map(({ table }) => table).join(", ")}.`),
+    ),
+    held.map((match) =>
+      primary(`Decide ${match.sides.map((side) => side?.name).join(" v ")}`, () => askAboutMatch(match)),
     ),
     el("ul.tables", {}, tables.map(tableView)),
   );
@@ -122,23 +141,50 @@ function knockoutView({ rounds, tables, leaders }) {
 }
 
 /** @param {Api.OrganiserOverview} hall */
-function scoresView({ leaders, fastest, renamed }) {
+function scoresView({ leaders, fastest }) {
   return part(
     "Scores",
     button("New event", askToBeginAfresh),
-    note("Pick a name, here or at a table, to hide or change it."),
     el(
       "div.boards",
       {},
       leadersView("Leaderboard", leaders, { named }),
       fastestView("Fastest draws", fastest, { named }),
     ),
-    renamed.map((it) =>
+  );
+}
+
+/** @param {string} label @param {Api.Person[]} people */
+function peopleView(label, people) {
+  const distinct = [...new Map(people.map((person) => [person.who, person])).values()];
+  return distinct.length > 0 && el("p.people", {}, el("small", {}, label), distinct.map(named));
+}
+
+/** @param {Api.OrganiserOverview} hall */
+function namesView({ today, rounds, renamed }) {
+  const entrants = (rounds[0] ?? []).flatMap(({ sides }) => sides.filter((side) => side !== null));
+  return part(
+    "Names",
+    null,
+    note("Pick a name anywhere on this page to hide, change, merge or free it."),
+    peopleView("On today’s boards", [...today.leaders, ...today.fastest]),
+    peopleView("In the bracket", entrants),
+    form(
+      seek,
+      row(
+        labelled(
+          "Any other name",
+          textBox(sought, (typed) => (sought = typed), { required: true }),
+        ),
+        el("button", {}, "Find"),
+      ),
+    ),
+    renamed.map(({ who, was, name, merged }) =>
       el(
         "div.title",
-        { key: it.who },
-        el("p", {}, `${it.was} is shown as `, el("b", {}, it.name), "."),
-        button("Restore", () => rename({ who: it.who, shown: it.name ?? it.was, do: "restore" })),
+        { key: who },
+        el("p", {}, `${was} is ${merged ? "merged with" : "shown as"} `, el("b", {}, name), "."),
+        button(merged ? "Separate" : "Restore", () => changePerson({ who, shown: name, do: "restore" })),
       ),
     ),
   );
@@ -157,7 +203,7 @@ showPage(() => {
       "main",
       {},
       el("div.alerts", {}, warning(feed.fault), !currentDialog() && complaintView()),
-      hall && [tablesView(hall), scoresView(hall), knockoutView(hall)],
+      hall && [tablesView(hall), scoresView(hall), knockoutView(hall), namesView(hall)],
     ),
     dialogView((dialog) =>
       el(

@@ -5,7 +5,7 @@ import { fastestView, leadersView } from "../../lib/hall/boards.js";
 import { secondsLeft, stepsOfPlay, theCup } from "../../lib/hall/queue-words.js";
 import { portrait } from "../../lib/portrait.js";
 import { classes, el, showPage } from "../../lib/render.js";
-import { act, complaintView, request, TABLE } from "../../lib/request.js";
+import { act, attempt, complaintView, request, TABLE } from "../../lib/request.js";
 import { button, form, note, primary, submitButton, textBox, warning } from "../../lib/widgets.js";
 import { counted } from "../../lib/words.js";
 
@@ -21,23 +21,47 @@ const feed = watch();
 const draft = { name: localStorage.getItem("slamcup name") ?? "", fighter: null };
 /** @type {Api.QueueTerms | undefined} */
 let terms;
-/** @type {string | null} */
-let me = null;
-let queued = false; // Since this page was opened, and the visitor did not leave.
+let me = localStorage.getItem("slamcup who"); // Who last joined from this phone, at any table.
+/** @type {Api.QueuePlace} What this table holds for this phone. */
+let place = { who: null, seat: null };
+let left = false; // By their own choice, so there is nothing to explain.
 
 const myTurn = () => feed.latest.lobby?.up.find(({ who }) => who && who === me);
+const myMatchTable = () => (me ? feed.latest.lobby?.called_to[me] : undefined);
+
+/** @param {Api.QueuePlace} latest */
+function hold(latest) {
+  place = latest;
+  if (place.who) localStorage.setItem("slamcup who", (me = place.who));
+}
 
 /** @param {string} name */
 function join(name) {
   localStorage.setItem("slamcup name", name);
-  act(async () => (me = (await request("POST queue/place", { body: { ...draft, name } })).who));
+  left = false;
+  act(async () => hold(await request("POST queue/place", { body: { ...draft, name } })));
 }
 
 const leave = () =>
   act(async () => {
     await request("DELETE queue/place");
-    [me, queued] = [null, false];
+    [place, left] = [{ who: null, seat: null }, true];
   });
+
+/** @param {Api.Person} entrant */
+const checkInButton = ({ who, name }) =>
+  primary(`I am ${name}, here for my match`, () => join(name), { key: who });
+
+/** A match that is called elsewhere, or else why their last turn ended. @param {Api.Lobby} lobby */
+function newsView(lobby) {
+  const table = myMatchTable();
+  if (lobby.match.some(({ who }) => who === me))
+    return el("p.news", { role: "alert" }, "Your match is called here.");
+  if (table)
+    return el("p.news", { role: "alert" }, `Your match is called. Go to ${table} now, and scan its code.`);
+  const ending = me && !left && lobby.endings[me];
+  return ending && el("p.news", { role: "status" }, ending);
+}
 
 /** @param {Api.QueueFighter} fighter */
 function fighterView({ name }) {
@@ -57,8 +81,9 @@ function joinView(lobby, terms) {
   };
   return [
     el("h1", {}, "Step right up!"),
-    queued && el("p.blurb", { role: "status" }, "Your turn has come and gone. Join again for another."),
-    lobby.match.map(({ name }) => primary(`I am ${name}, here for my match`, () => join(name))),
+    newsView(lobby),
+    lobby.match.filter((it) => !it.checked_in).map(checkInButton),
+    complaintView(),
     form(
       () => join(draft.name),
       el(
@@ -75,21 +100,24 @@ function joinView(lobby, terms) {
           ? [chosen.blurb, el("br"), `${chosen.gun} · DEX ${chosen.dex} · ${chosen.hp} hit points`]
           : "Pick a fighter, or leave it to luck.",
       ),
-      complaintView(),
       submitButton(lobby.queue.length ? `Join the queue, behind ${lobby.queue.length}` : "Join the queue"),
     ),
   ];
 }
 
-/** @param {Api.Lobby} lobby @param {Api.Person} visitor @param {number} place */
-function prospects(lobby, { who: me }, place) {
-  if (lobby.match.some(({ who }) => who === me)) return "Your match starts when you are both here.";
-  const pairs =
-    Math.floor(place / 2) + (lobby.between ? 0 : 1) + (lobby.match.length && lobby.between ? 1 : 0);
+/** @param {Api.Lobby} lobby @param {string} who */
+const myCup = ({ reserved }, who) => (reserved[who] ? ` Yours is ${theCup(reserved[who], feed)}.` : "");
+
+/** @param {Api.Lobby} lobby @param {number} ahead */
+function prospects(lobby, ahead) {
+  const { who } = lobby.queue[ahead];
+  if (lobby.called_to[who]) return "You keep this place until you check in.";
+  const paired = lobby.next.some((it) => it.who === who);
+  const pairs = (paired ? 0 : Math.floor(ahead / 2)) + (lobby.between && !lobby.match.length ? 0 : 1);
   if (pairs) return `About ${counted(Math.ceil(pairs * PAIR_MINUTES), "minute")}. Keep this page open.`;
-  const cup = lobby.reserved[me] ? ` Yours is ${theCup(lobby.reserved[me], feed)}.` : "";
-  if (lobby.queue.length > 1 || !lobby.until) return `Go to the table.${cup}`;
-  return `Waiting ${secondsLeft(lobby.until, feed)} s for a rival. Then the referee takes you on.${cup}`;
+  if (lobby.next.length > 1 || !lobby.until) return `Go to the table.${myCup(lobby, who)}`;
+  const seconds = secondsLeft(lobby.until, feed);
+  return `Waiting ${seconds} s for a rival. Then the referee takes you on.${myCup(lobby, who)}`;
 }
 
 /** @param {Api.Lobby} lobby */
@@ -100,43 +128,67 @@ const stepsView = (lobby) =>
     stepsOfPlay(lobby).map(([title, words]) => el("li", {}, el("b", {}, `${title}. `), words)),
   );
 
-/** @param {Api.Lobby} lobby @param {number} place */
-function waitingView(lobby, place) {
-  const { name } = lobby.queue[place];
+/** @param {string} name @param {string} heading @param {string} words */
+const ticketView = (name, heading, words) =>
+  el(
+    "section.ticket.board.paper",
+    { key: name },
+    portrait(name),
+    el("p.called", {}, name),
+    el("h1", { "aria-live": "polite" }, heading),
+    el("p", {}, words),
+  );
+
+/** @param {Api.Lobby} lobby @param {number} ahead */
+function waitingView(lobby, ahead) {
+  const heading = ahead ? `You are ${ordinal(ahead + 1)} in line` : "You are next";
   return [
-    el(
-      "section.ticket.board.paper",
-      { key: name },
-      portrait(name),
-      el("p.called", {}, name),
-      el("h1", { "aria-live": "polite" }, place ? `You are ${ordinal(place + 1)} in line` : "You are next"),
-      el("p", {}, prospects(lobby, lobby.queue[place], place)),
-    ),
+    newsView(lobby),
+    lobby.match.filter(({ who }) => who === me).map(checkInButton),
+    ticketView(lobby.queue[ahead].name, heading, prospects(lobby, ahead)),
     complaintView(),
     stepsView(lobby),
     button("Leave the queue", leave),
   ];
 }
 
-/**
- * The player's own page does the rest. A new seat gets a new frame.
- * @param {Api.Lobby} lobby
- * @param {Api.Up} turn
- */
-function turnView(lobby, { seat, on_phone: onPhone }) {
+/** @param {Api.Lobby} lobby @param {Api.Entrant} entrant */
+function checkedInView(lobby, { who, name }) {
+  const rival = lobby.match.find((it) => it.who !== who);
+  const wait = lobby.between && lobby.until ? ` ${secondsLeft(lobby.until, feed)} s` : "";
+  const words = lobby.between ? `Waiting${wait} for ${rival?.name}.` : "You are on after this duel.";
+  const cup = lobby.reserved[who] ? ` Rattle ${theCup(lobby.reserved[who], feed)}, and no other.` : "";
   return [
-    el(
-      "h1.on",
-      {},
-      el(
-        "span",
-        { role: "alert" },
-        onPhone || !seat ? "You’re up!" : `You’re up! Take ${theCup(seat, feed)}.`,
-      ),
-    ),
-    el("iframe", { title: "Your cup", src: `${TABLE}cup`, key: seat }),
-    !onPhone && stepsView(lobby),
+    ticketView(name, "You have checked in", words + (lobby.between ? cup : "")),
+    complaintView(),
+    stepsView(lobby),
+    button(`I am not ${name}`, leave),
   ];
+}
+
+/**
+ * The player's own page does the rest, if this phone holds the seat. A new seat gets a new frame.
+ * @param {Api.Lobby} lobby
+ * @param {Api.SeatedPlayer} turn
+ */
+function turnView(lobby, { seat, on_phone: onPhone, phoneless }) {
+  const call = onPhone || !seat ? "You’re up!" : `You’re up! Take ${theCup(seat, feed)}.`;
+  const mine = seat === place.seat;
+  return [
+    el("h1.on", {}, el("span", { role: "alert" }, call)),
+    mine && el("iframe", { title: "Your cup", src: `${TABLE}cup`, key: seat }),
+    !onPhone && stepsView(lobby),
+    phoneless && lobby.match.filter(({ who }) => who === me).map(checkInButton),
+    !mine && complaintView(),
+  ];
+}
+
+/** @param {Api.Lobby} lobby */
+function standingView(lobby) {
+  const ahead = lobby.queue.findIndex(({ who }) => who === place.who);
+  const entrant = lobby.match.find((it) => it.who === place.who && it.checked_in);
+  if (entrant) return checkedInView(lobby, entrant);
+  return ahead < 0 ? terms && joinView(lobby, terms) : waitingView(lobby, ahead);
 }
 
 function queueView() {
@@ -144,30 +196,37 @@ function queueView() {
   if (!lobby || !(lobby.open || turn))
     return [
       el("h1", {}, "Slamcup"),
+      lobby && newsView(lobby),
       feed.online ? note("This table takes no walk-up duels just now.") : warning(feed.fault),
     ];
-  const place = lobby.queue.findIndex(({ who }) => who === me);
-  queued ||= place >= 0 || Boolean(turn);
   if (turn) return turnView(lobby, turn);
   return [
     feed.lost && warning(feed.fault),
-    place < 0 ? terms && joinView(lobby, terms) : waitingView(lobby, place),
+    standingView(lobby),
     fastestView("Fastest today", today?.fastest ?? [], { most: 5 }),
     leadersView("Most wins today", today?.leaders ?? [], { most: 5 }),
   ];
 }
 
-async function load() {
-  [terms, { who: me }] = await Promise.all([request("GET queue/terms"), request("GET queue/place")]);
-}
+const askForPlace = async () => hold(await request("GET queue/place"));
 
-feed.on("online", (online) => online && act(load));
+feed.on("online", (online) => {
+  if (online) act(async () => ([terms] = await Promise.all([request("GET queue/terms"), askForPlace()])));
+});
 
-let wasUp = false;
+feed.on("lobby", ({ queue, up }) => {
+  const turn = myTurn();
+  if (turn && turn.seat !== place.seat) attempt(askForPlace);
+  // The name may have been made up or changed, and it is by that name that they come back.
+  const shown = [...queue, ...up].find(({ who }) => who && who === place.who);
+  if (shown) localStorage.setItem("slamcup name", (draft.name = shown.name));
+});
+
+let lastCall = "";
 showPage(() => {
-  const up = Boolean(myTurn());
-  if (up && !wasUp) navigator.vibrate?.([200, 100, 200]);
-  wasUp = up;
-  document.title = up ? "You’re up!" : "Slamcup: step up";
-  return el("main", { class: classes({ playing: up }) }, queueView(), !terms && complaintView());
+  const call = myTurn() ? "You’re up!" : myMatchTable() ? "Your match is called!" : "";
+  if (call && call !== lastCall) navigator.vibrate?.([200, 100, 200]);
+  lastCall = call;
+  document.title = call || "Slamcup: step up";
+  return el("main", { class: classes({ playing: myTurn() }) }, queueView(), !terms && complaintView());
 });

@@ -20,10 +20,15 @@ export const showsWayIn = ({ latest: { lobby } }) => lobby?.open && !lobby.betwe
 const code = () => el("img.code", { src: `${TABLE}queue/code.svg`, alt: "A QR code that joins the queue" });
 
 /** @param {Api.Lobby} lobby */
-function queueView({ queue }) {
+function queueView({ queue, stranded, called_to: calledTo }) {
   const shown = queue.slice(0, queue.length > MOST_QUEUED ? MOST_QUEUED - 1 : MOST_QUEUED);
   /** @param {Api.Person} visitor */
-  const line = (visitor) => el("li", { key: visitor.who }, mug(visitor.name), plainName(visitor));
+  const line = (visitor) => {
+    const cupless = stranded.some(({ who }) => who === visitor.who) && "needs a cup";
+    const held = calledTo[visitor.who] ? `match at ${calledTo[visitor.who]}` : cupless;
+    const aside = held && el("span.tally", {}, el("small", {}, held));
+    return el("li", { key: visitor.who }, mug(visitor.name), plainName(visitor), aside);
+  };
   return el(
     "section.board.paper.queue",
     { "aria-label": "The queue" },
@@ -59,8 +64,9 @@ export function lobbyView(feed) {
       "section.board.paper.join",
       { "aria-label": "Join" },
       el("h2", {}, "Scan to play"),
-      el("a", { href: `${TABLE}queue` }, code()), // A phone cannot scan its own screen.
-      el("p", {}, "One practice slam, then a duel."),
+      // A phone cannot scan its own screen. In the kiosk's frame, a link would replace the stage.
+      el("a", { href: window === top ? `${TABLE}queue` : undefined }, code()),
+      el("p", {}, lobby.match.length ? "Entrants check in here." : "One practice slam, then a duel."),
     ),
     queueView(lobby),
     el(
@@ -79,9 +85,11 @@ export function wayInView(feed) {
   const cups = lobby.up.flatMap((it) =>
     it.seat && !it.on_phone ? `${it.name}: ${theCup(it.seat, feed)}` : [],
   );
-  const [next] = lobby.queue;
-  const queue = next
+  const [next] = lobby.next;
+  let queue = next
     ? `Next: ${next.name}${lobby.queue.length > 1 ? ` and ${lobby.queue.length - 1} more` : ""}`
     : "Scan to play next";
+  if (lobby.match.some(({ who }) => !lobby.up.some((it) => it.who === who)))
+    queue = `Next: ${lobby.match.map(({ name }) => name).join(" v ")}`;
   return el("div", { id: "way-in" }, el("p.cups", {}, cups.join("  ·  ")), el("p", {}, queue), code());
 }

@@ -1,0 +1,114 @@
+"""Lets visitors into a table's queue, and checks entrants in for their matches."""
+
+from dataclasses import dataclass
+
+from rules.convention.hall import Hall
+from rules.convention.walk_up import seating
+from rules.convention.walk_up.queue import Visitor
+from rules.convention.walk_up.service import QueueService
+from rules.errors import RulesError
+from rules.wire.hall import Person
+
+NAME_HELD = (
+    "That name has played from another phone or the kiosk. If it is yours, ask the organiser to free it."
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Entrance:
+    """Where a visitor comes from."""
+
+    device: str | None  # Their phone's id, or None at the kiosk.
+    source: str  # The phone's address, or the kiosk.
+    most_places: int  # That the source may hold in one queue.
+
+
+class Reception:
+    """Sees that one person, and one phone, has one place in the whole hall."""
+
+    def __init__(self, hall: Hall) -> None:
+        self._hall = hall
+
+    async def join(self, table: str, typed: str, entrance: Entrance, fighter: str | None = None) -> str:
+        """Returns their `who`. Asking twice does no harm."""
+        hall, service = self._hall, self._hall.queue_services[table]
+        async with hall.admitting:
+            if not hall.facts.decisions.walk_up(table):
+                raise RulesError("This table takes no walk-up duels just now.")
+            if fighter is not None and fighter not in seating.fighters():
+                raise RulesError("There is no such fighter. Pick one from the list.")
+            if entrance.device is None and not typed.strip():
+                raise RulesError("Type your name first.")
+            if entrance.device is None and not service.cups:
+                raise RulesError("This table has no cups just now. Scan the code, and play on your phone.")
+            person = hall.facts.decisions.people.named(typed) if typed.strip() else None
+            if person and hall.facts.decisions.called_to.get(person.who) == table:
+                await self._check_in(service, person, entrance.device)
+            elif placed := service.state.already_here(person, entrance.device):
+                return placed.who
+            else:
+                person = person or await hall.register.newcomer()
+                await self._enqueue(service, person, entrance, fighter)
+            await service.announce_change()
+            return person.who
+
+    async def leave(self, table: str, device: str) -> None:
+        service = self._hall.queue_services[table]
+        service.state.leave(device)
+        await service.announce_change()
+
+    async def _enqueue(
+        self, service: QueueService, person: Person, entrance: Entrance, fighter: str | None
+    ) -> None:
+        hall = self._hall
+        holder = await hall.register.holder_of(person)
+        if holder and holder.device != entrance.device:
+            raise RulesError(NAME_HELD)
+        self._refuse_if_busy(person, entrance.device)
+        service.state.check_room(entrance.source, entrance.most_places)
+        await hall.register.claim(person, entrance.device)
+        score, decisions = await hall.facts.score_of(person.who), hall.facts.decisions
+        visitor = Visitor(
+            **dict(person),
+            fighter=fighter,
+            device=entrance.device,
+            source=entrance.source,
+            practised=score is not None,
+            removals=decisions.people.alias_of(person).removals,
+        )
+        service.state.follow(decisions, service.table)
+        service.state.join(visitor)
+        await self._give_up_other_places(service, visitor)
+
+    def _refuse_if_busy(self, person: Person, device: str | None) -> None:
+        """A phone that only waits at another of our tables may move. Nobody else can be in two places."""
+        hall = self._hall
+        if table := hall.facts.decisions.called_to.get(person.who):
+            raise RulesError(f"Your match is called at {table}. Go there now.")
+        own = set()
+        for table, service in hall.queue_services.items() if device else ():
+            if any(it.device == device for it in service.state.playing):
+                raise RulesError(f"You are playing at {table}. Join again after that duel.")
+            own |= {(table, it.who) for it in service.state.queue if it.device == device}
+        for table, report in hall.tables.items():
+            here = {it.who for it in (*report.playing, *report.queue)}
+            if person.who in here and (table, person.who) not in own:
+                raise RulesError(f"Somebody at {table} has that name. Choose another.")
+
+    async def _check_in(self, service: QueueService, person: Person, device: str | None) -> None:
+        """Anyone could pick up an entrant's cup, so only another phone's hold on the name refuses a phone."""
+        register = self._hall.register
+        holder = await register.holder_of(person)
+        if device and holder and holder.device not in (None, device):
+            raise RulesError(NAME_HELD)
+        visitor = Visitor(**dict(person), device=device)
+        service.state.follow(self._hall.facts.decisions, service.table)
+        service.state.check_in(visitor)
+        if device and not holder:
+            await register.claim(person, device)
+        await self._give_up_other_places(service, visitor)
+
+    async def _give_up_other_places(self, chosen: QueueService, visitor: Visitor) -> None:
+        for service in self._hall.queue_services.values():
+            if service is not chosen and service.state.send_away(visitor.is_same, "moved"):
+                await service.announce_change()
