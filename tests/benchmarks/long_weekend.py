@@ -57,9 +57,7 @@ async def rule(broker, folder, step):
         gc.freeze()  # As `slamcup table` does.
         for played in range(step, 10 * step + 1, step):
             duels = iter(range(step))
-            await asyncio.gather(
-                *(play(it.referee, site.hall.facts, duels) for it in site.tables.values())
-            )
+            await asyncio.gather(*(play(it.referee, site.hall.facts, duels) for it in site.tables.values()))
             print(f"{played:6,} duels: {psutil.Process().memory_info().rss / 1e6:.0f} MB", flush=True)
             if played in (step, 10 * step):
                 (folder / str(played)).mkdir()
