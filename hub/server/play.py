@@ -6,6 +6,7 @@ from contextlib import AsyncExitStack
 from hub.folders import data_folder
 from hub.server.backups import keep_backups
 from hub.server.browser import open_page
+from hub.server.dice_reader import open_dice_reader
 from hub.server.terminal import print_calls
 from rules.background import unwatched
 from rules.referee.service import Referee
@@ -25,7 +26,8 @@ async def host_play(rules: RefereeSettings, pages: WebSettings, *, seed: int | N
     async with AsyncExitStack() as stack:
         store = stack.enter_context(Store(data_folder() / FILE_NAME))
         referee = await stack.enter_async_context(Referee(TABLE, None, store, rules, seed))
-        site = await stack.enter_async_context(serve([referee], store, pages))
+        reader = await stack.enter_async_context(open_dice_reader())
+        site = await stack.enter_async_context(serve([referee], store, pages, dice_reader=reader))
         await stack.enter_async_context(unwatched(keep_backups(store.folder)))
         _print_links(site)
         print("Ctrl-C stops the table.", flush=True)

@@ -8,6 +8,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
 
 from hub.server.backups import keep_backups
+from hub.server.dice_reader import open_dice_reader
 from hub.server.own_broker import own_broker
 from hub.settings import Settings
 from rules.access import pairing
@@ -36,7 +37,8 @@ async def host_tables(
         broker = settings.broker or (await enter(own_broker(store, pages.host, network, tables))).broker
         referees = [Referee(table, broker, store, settings.referee) for table in tables]
         await enter(_all_at_once(referees))
-        site = await enter(serve(referees, store, pages, broker))
+        reader = await enter(open_dice_reader())
+        site = await enter(serve(referees, store, pages, broker, dice_reader=reader))
         if network.home_assistant:
             await enter(discoverable(broker, network.home_assistant, tables))
         code = None

@@ -30,6 +30,7 @@ HEADERS = (
     (b"cross-origin-resource-policy", b"same-origin"),
 )
 HOST = re.compile(r"(?:\[(?P<v6>[0-9a-f:.]+)\]|(?P<name>[\w.-]+?)\.?)(?::\d{1,5})?")
+_PHOTO = re.compile(r"/t/[^/]+/(keeper|cup|kiosk)/photo")
 
 Refusal = tuple[int, str]
 
@@ -105,9 +106,12 @@ class Guard:
     def _excess(self, scope: Scope, headers: Headers, address: str) -> Refusal | None:
         if "transfer-encoding" in headers:
             return 411, "Send the body with its length."
-        if int(headers.get("content-length", 0)) > self._limits.body_bytes:
-            return 413, f"That is too large: the limit is {self._limits.body_bytes // 1_000_000} MB."
-        if scope["method"] not in ("GET", "HEAD") and not self._rate_limit(address).take():
+        most = self._limits.photo_bytes if _PHOTO.fullmatch(scope["path"]) else self._limits.body_bytes
+        if int(headers.get("content-length", 0)) > most:
+            return 413, f"That is too large: the limit is {most // 1_000_000} MB."
+        # A tray's frames are counted apart, or they could crowd out their own player's answers.
+        counted_as = f"{address} tray" if scope["path"].endswith("/tray") else address
+        if scope["method"] not in ("GET", "HEAD") and not self._rate_limit(counted_as).take():
             return 429, f"Slow down: the limit is {self._limits.changes_per_s} requests a second."
         return None
 

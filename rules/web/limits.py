@@ -8,6 +8,7 @@ class WebLimits:
     """The manual states these. Tests pass in smaller ones."""
 
     body_bytes: int = 4_000_000  # A character sheet may hold its portrait.
+    photo_bytes: int = 100_000_000  # A 200-megapixel JPEG, as a phone saves it.
     changes_per_s: int = 30  # Requests other than GET, from one address.
     sessions: int = 5000  # Of each role.
     sessions_per_address: int = 500

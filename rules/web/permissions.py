@@ -67,6 +67,8 @@ PERMISSIONS: dict[str, Permission] = {
     "GET /t/{table}/cup": WATCHER,
     "GET /t/{table}/cup/seat": PLAYER,
     "POST /t/{table}/cup/command": PLAYER,
+    "POST /t/{table}/cup/photo": PLAYER,
+    "POST /t/{table}/cup/tray": PLAYER,
     "SOCKET /t/{table}/cup/socket": PLAYER,
     # Walk-up.
     "GET /t/{table}/queue": WATCHER,
@@ -78,6 +80,7 @@ PERMISSIONS: dict[str, Permission] = {
     "GET /t/{table}/kiosk": KIOSK,
     "POST /t/{table}/kiosk/place": KIOSK,
     "POST /t/{table}/kiosk/command": KIOSK,
+    "POST /t/{table}/kiosk/photo": KIOSK,
     # The organiser.
     "GET /hall/organiser": KEEPER,
     "GET /hall/organiser/feed": KEEPER,
@@ -90,6 +93,8 @@ PERMISSIONS: dict[str, Permission] = {
     # The console: duels.
     "GET /t/{table}/keeper": KEEPER,
     "POST /t/{table}/keeper/command": KEEPER,
+    "POST /t/{table}/keeper/photo": KEEPER,
+    "POST /t/{table}/keeper/tray": KEEPER,
     "POST /t/{table}/keeper/rematch": KEEPER,
     "POST /t/{table}/keeper/preview": KEEPER,
     "POST /t/{table}/keeper/line-up": KEEPER,

@@ -23,11 +23,13 @@ from rules.store.store import Store
 from rules.web.addresses import SiteAddresses, link_host
 from rules.web.app import build
 from rules.web.callers import is_keeper
+from rules.web.dice_reader import DiceReader
 from rules.web.feed import Feed
 from rules.web.guard import rate_limits
 from rules.web.hall_feed import HallFeed
 from rules.web.https import https_context
 from rules.web.limits import WebLimits
+from rules.web.real_dice import RealDice
 from rules.web.settings import WebSettings
 from rules.web.site import ServedTable, Site
 from rules.web.upkeep import keep_up
@@ -53,6 +55,7 @@ async def serve(
     limits: WebLimits | None = None,
     *,
     clock: Callable[[], float] = time.time,
+    dice_reader: DiceReader | None = None,
 ) -> AsyncIterator[Site]:
     """With a broker the tables join its hall, and can take walk-up duels. `clock` dates the sessions."""
     limits = limits or WebLimits()
@@ -76,7 +79,9 @@ async def serve(
             stack.callback(referee.listen(feed.publish))
             stack.callback(referee.listen_as_keeper(tell_keeper))
             stack.callback(referee.listen(announcer.hear))
-            tables[referee.table] = ServedTable(referee, feed, announcer)
+            real_dice = RealDice(referee, store, dice_reader)
+            stack.callback(referee.listen(real_dice.hear))
+            tables[referee.table] = ServedTable(referee, feed, announcer, real_dice)
         url = addresses.usual
         hall = hall_feed = None
         if broker:

@@ -20,6 +20,7 @@ from rules.web.addresses import SiteAddresses
 from rules.web.feed import Feed
 from rules.web.hall_feed import HallFeed
 from rules.web.limits import WebLimits
+from rules.web.real_dice import RealDice
 from rules.web.settings import WebSettings
 from rules.web.watchers import StreamRequest, Watchers
 from rules.wire.rate_limit import RateLimit
@@ -34,6 +35,7 @@ class ServedTable:
     referee: Referee
     feed: Feed
     announcer: TableAnnouncer
+    real_dice: RealDice
 
 
 @dataclass(frozen=True)

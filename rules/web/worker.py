@@ -18,9 +18,13 @@ Result = TypeVar("Result")
 
 
 class Worker:
-    """Its processes start when first needed, give way to every other program, and end with it at once."""
+    """Its processes start when first needed, give way to the table, and end with it at once.
 
-    def __init__(self, processes: int = 1) -> None:
+    Unless the work is `urgent`, as when players are waiting on it, they give way to every other program too.
+    """
+
+    def __init__(self, processes: int = 1, urgent: bool = False) -> None:
+        self._niceness = 1 if urgent else 15
         self._processes = processes
         self._pool: ProcessPoolExecutor | None = None
         self._their_end, self._our_end = multiprocessing.Pipe(duplex=False)
@@ -39,7 +43,7 @@ class Worker:
         # A fork would copy this process's threads' locks, perhaps while they are held.
         spawning = multiprocessing.get_context("spawn")
         self._pool = self._pool or ProcessPoolExecutor(
-            self._processes, spawning, _settle_in, (self._their_end,)
+            self._processes, spawning, _settle_in, (self._their_end, self._niceness)
         )
         try:
             # Shielded, since a pool that breaks while it holds cancelled work prints a traceback.
@@ -51,10 +55,10 @@ class Worker:
             raise RulesError("The process that does the work has stopped. Ask again.") from None
 
 
-def _settle_in(parent: Connection) -> None:
+def _settle_in(parent: Connection, niceness: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
     if sys.platform != "win32":
-        os.nice(15)
+        os.nice(niceness)
     threading.Thread(target=_leave_with, args=(parent,), daemon=True).start()
 
 

@@ -30,9 +30,11 @@ class Venue:
         limits=None,
         clock=time.time,
         hall=False,
+        reader=None,  # Opens what reads pictures, as `open_dice_reader` does.
         **board,
     ):
         self._limits, self._clock, self._hall = limits, clock, hall
+        self._open_reader = reader
         self._file = folder / "journal.db"
         self._tables, self._seat_count = tables, seats
         # The scripted hubs are attached as pages are, but stand for real switches.
@@ -71,8 +73,9 @@ class Venue:
         ]
         self.referee = referees[0]
         hall = broker if self._board.walk_up or self._hall else None
+        reader = self._open_reader and await stack.enter_async_context(self._open_reader())
         self.site = await stack.enter_async_context(
-            serve(referees, store, self._board, hall, self._limits, clock=self._clock)
+            serve(referees, store, self._board, hall, self._limits, clock=self._clock, dice_reader=reader)
         )
         self.stage_url = self.site.stage_url(self.referee.table)
         self.keeper_url = self.site.keeper_url(self.referee.table)

@@ -41,7 +41,7 @@ def test_three_taps_an_unsure_die_a_correction_an_undo_and_a_rematch_in_one(venu
     expect(page.locator("p.fault")).to_contain_text("moved after they landed")
     venue.lift(ada, 30, 2, doubted=[0], picture=jpeg())
     page.reload()
-    expect(page.get_by_role("img", name="from underneath")).to_have_js_property("naturalWidth", 64)
+    expect(page.get_by_role("img", name="as the camera saw")).to_have_js_property("naturalWidth", 64)
     expect(button(page, "Confirm 32")).to_be_in_viewport()
     assert_usable(page)
     type_dice(page, "50", then="Confirm 52")

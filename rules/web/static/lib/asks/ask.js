@@ -1,5 +1,7 @@
 // An open throw or choice, as the Keeper or its own player answers it.
 
+import { photographButton } from "../real-dice/photograph.js";
+import { picturedDiceView, tapWanted } from "../real-dice/pictured-dice.js";
 import { el } from "../render.js";
 import { pictureUrl } from "../request.js";
 import { button, fold, note, row } from "../widgets.js";
@@ -8,20 +10,23 @@ import { askedIn } from "./answers.js";
 import { choiceForm } from "./choice.js";
 import { dicePad } from "./dice-pad.js";
 
+/** @import { PhotoRoute } from "../real-dice/photograph.js" */
+/** @import { PickDraft } from "../real-dice/pictured-dice.js" */
+/** @import { BrowserTray } from "../real-dice/tray.js" */
 /** @import { ChoiceDraft } from "./choice.js" */
 /** @import { PadDraft } from "./dice-pad.js" */
 
-/** @typedef {(command: Sent.Answer | Sent.Roll | Sent.Again) => unknown} SendAnswer */
-/** @typedef {PadDraft & ChoiceDraft} AskDraft */
+/** @typedef {(command: Sent.Answer | Sent.Roll | Sent.Again | Sent.Entering) => unknown} SendAnswer */
+/** @typedef {PadDraft & PickDraft & ChoiceDraft} AskDraft */
 
 /** @type {Map<string, AskDraft>} */
 const drafts = new Map();
 
 /**
- * It changes when a lifted cup brings a guess.
+ * It changes when a lifted cup or a photograph brings a guess.
  * @param {Api.Asking} asking
  */
-const keyOf = ({ id, by }) => `${id} ${by}`;
+const keyOf = ({ id, by, picture }) => `${id} ${by} ${picture}`;
 
 /**
  * What has been entered so far for an ask.
@@ -39,7 +44,7 @@ export const pictureView = (id) =>
   el(
     "a.picture",
     { href: pictureUrl(id), target: "_blank" },
-    el("img", { src: pictureUrl(id), alt: "The dice from underneath, as the camera saw them" }),
+    el("img", { src: pictureUrl(id), alt: "The dice as the camera saw them" }),
   );
 
 /** @param {Api.Asking | Api.Answered} it */
@@ -48,7 +53,14 @@ export function askTitle(it) {
   return who && !label.includes(who) ? `${who}: ${label}` : capital(label);
 }
 
-/** @typedef {{ keeper: boolean, overseen?: boolean }} Answerer `overseen`: a player in a duel that a Keeper runs. */
+/**
+ * @typedef {object} Answerer
+ * @property {boolean} keeper
+ * @property {boolean} [overseen] A player in a duel that a Keeper runs.
+ * @property {PhotoRoute} photo Where their photographs go.
+ * @property {Api.Player[]} [players] The duel's. Only the Keeper may photograph dice that a hub has read.
+ * @property {BrowserTray} [tray]
+ */
 
 /**
  * @param {Api.Asking} asking
@@ -56,11 +68,14 @@ export function askTitle(it) {
  * @param {SendAnswer} send
  * @param {Answerer} answerer
  */
-function throwView(asking, thrown, send, { keeper, overseen }) {
+function throwView(asking, thrown, send, { keeper, overseen, photo, players, tray }) {
   const { id, by, guess } = asking;
+  const draft = draftOf(asking);
+  /** @param {number[]} value */
+  const answer = (value) => send({ do: "answer", ask: id, value });
   /** @param {boolean} doubt */
   const places = (doubt) => guess.flatMap((one, place) => (Boolean(one.doubt) === doubt ? [place] : []));
-  const pad = dicePad(thrown.dice, draftOf(asking), (value) => send({ do: "answer", ask: id, value }), {
+  const pad = dicePad(thrown.dice, draft, answer, {
     given: guess.map((one) => one.value),
     doubted: places(true),
     fixed: keeper ? [] : places(false),
@@ -73,15 +88,37 @@ function throwView(asking, thrown, send, { keeper, overseen }) {
       button("Throw again", () => send({ do: "again", ask: id })),
     !stands && button("Referee rolls", () => send({ do: "roll", ask: id })),
   );
+  const hubHasRead = guess.length > 0 && players?.find(({ name }) => name === thrown.who)?.dice !== "typed";
+  const photograph =
+    (keeper || !hubHasRead) && photographButton(asking, photo, () => send({ do: "entering", ask: id }));
   if (by === "cup") {
     const waiting = asking.seat ? ` Waiting for ${seatName(asking.seat)}.` : "";
-    return [note(`${capital(thrown.words)}.${waiting}`), fold("Answer for them", pad, others)];
+    return [note(`${capital(thrown.words)}.${waiting}`), fold("Answer for them", photograph, pad, others)];
+  }
+  const inTray = tray?.placeOf(thrown.who);
+  if (by === "typing" && inTray?.wanted) {
+    const where = inTray.half ? `in the ${inTray.half} half of the picture` : "under the camera";
+    return [
+      el("p", {}, `Throw ${thrown.words}, ${where}.`),
+      inTray.hint && el("p.advice", { role: "status" }, inTray.hint),
+      fold("Or give them another way", photograph, pad, others),
+    ];
   }
   const doubts = [...new Set(guess.flatMap((one) => one.doubt || []))];
   const words = [...doubts, doubts.length ? "give the number on top" : thrown.words].map((line) =>
     note(`${capital(line)}.`),
   );
-  return [el("div.doubt", {}, pictureView(asking.picture), el("div", {}, words)), pad, others];
+  if (!asking.pictured.length) {
+    const rest = by === "typing" ? [photograph, pad] : [pad, photograph];
+    return [el("div.doubt", {}, pictureView(asking.picture), el("div", {}, words)), rest, others];
+  }
+  const picture = picturedDiceView(asking, thrown.dice, draft, (values, sure) =>
+    sure ? answer(values) : (draft.values = values),
+  );
+  const tap = tapWanted(asking, thrown.dice, draft);
+  if (tap)
+    return [el("p.tap-wanted", {}, tap), picture, fold("Or give them another way", pad, photograph, others)];
+  return [picture, words[0], pad, photograph, others];
 }
 
 /** @param {Api.Asking} asking @param {SendAnswer} send @param {Answerer} answerer */

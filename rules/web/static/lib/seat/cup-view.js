@@ -55,16 +55,18 @@ function facedownWords(duel, slam) {
  */
 function words(cup, duel, player, key) {
   const [hold, tap] = key ? [`Hold ${key}`, `Tap ${key}`] : ["Hold", "Tap"];
-  const slam = cup.rattling ? "Let go" : tap;
+  const slam = cup.onPad ? "Slam" : cup.rattling ? "Let go" : tap;
   const due = duel?.asks.find((asking) => asking.throw?.who === player?.name);
   if (!duel || !player) return ["No fight yet", "This cup is free."];
   // The stage above a keyboard's cups is still telling the tale, so they must not give away its end.
   if (duel.outcome && key) return ["Holster up", "Watch the street. Then R for a rematch."];
   if (duel.outcome)
     return [duel.outcome.winners.includes(player.name) ? "You win" : "It's over", duel.outcome.text];
-  if (due && due.by !== "cup") return ["Enter your dice", `For ${askedIn(due).label}.`];
+  if (due && due.by !== "cup") return ["Show your dice", `For ${askedIn(due).label}.`];
+  if (due && player.tray) return ["Show your dice", `In the tray, for ${askedIn(due).label}.`];
   switch (cup.stance) {
     case "rattle":
+      if (cup.onPad) return ["Knock on your pad", "Once your dice are in the cup."];
       return [`${hold} to rattle`, "That puts you in the facedown."];
     case "ready":
       return ["Ready", duel.waiting_on.length ? `Waiting for ${listed(duel.waiting_on)}.` : "Steady now."];
@@ -74,7 +76,7 @@ function words(cup, duel, player, key) {
         ? [`${slam} to throw`, `For ${askedIn(due).label}.`]
         : ["You're waiting", "Your shot comes last."];
     case "down":
-      return [`${tap} to lift`, "Your dice are under the cup."];
+      return [cup.onPad ? "Lift your cup" : `${tap} to lift`, "Your dice are under the cup."];
     default:
       return ["Stand by", "Nothing to do just now."];
   }

@@ -11,6 +11,7 @@ export class Cup {
   /** @type {Api.Order | null} */
   order = null;
   armed = false; // Until the facedown is armed, letting go is only a feint.
+  onPad = false; // A real cup on a pad works it.
   /** @type {{ at: number, live: boolean } | null} */
   #pressed = null;
   #rattled = false;
@@ -46,10 +47,8 @@ export class Cup {
 
   /** @param {number} at */
   press(at) {
-    if (this.#slam && !this.#lifted) {
-      this.#lifted = true;
-      this.#reveal();
-    } else if (this.#pressed === null) {
+    if (this.stance === "down") this.lift();
+    else if (this.#pressed === null) {
       this.#pressed = { at, live: this.#live };
       this.#rattled = true;
     }
@@ -63,9 +62,22 @@ export class Cup {
     const tapped = at - pressed.at <= TAP_S;
     if (tapped && !pressed.live) return; // The tap that readied the cup must not also be its draw.
     const slammed = tapped ? pressed.at : at;
-    this.#slam = { at: slammed };
-    this.emit("slam", { earliest: slammed, latest: slammed, timed_by: "touch" });
-    this.#lifted = !this.order?.race; // Outside a race there is nothing to hide.
+    this.slam(slammed, slammed);
+    if (!this.order?.race) this.lift(); // Outside a race there is nothing to hide.
+  }
+
+  getReady() {
+    this.#rattled = true;
+  }
+
+  /** @param {number} earliest @param {number} latest */
+  slam(earliest, latest) {
+    this.#slam = { at: earliest };
+    this.emit("slam", { earliest, latest, timed_by: "touch" });
+  }
+
+  lift() {
+    this.#lifted = this.#slam !== null;
     this.#reveal();
   }
 
@@ -106,7 +118,7 @@ export class Cup {
       link: "touch",
       sensors: [],
       ready,
-      waiting_for: stance === "rattle" ? "hold to rattle the cup" : null,
+      waiting_for: stance !== "rattle" ? null : this.onPad ? "knock on the pad" : "hold to rattle the cup",
       rattling: this.rattling,
       cup_down: stance === "down",
       dice: stance === "down" ? "settled" : "none",

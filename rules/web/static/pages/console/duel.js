@@ -120,7 +120,9 @@ export function duelTab(app) {
   const asks = duel.asks.toSorted((a, b) => Number(a.by === "cup") - Number(b.by === "cup"));
   const now = [
     asks.map((asking) =>
-      asking.race ? raceView(app, duel, asking, asking.race) : askView(asking, app.send, { keeper: true }),
+      asking.race
+        ? raceView(app, duel, asking, asking.race)
+        : askView(asking, app.send, { keeper: true, photo: "POST keeper/photo" }),
     ),
     outcome && consolePartsOf(duel.game).afterDuel?.(app, outcome),
   ];

@@ -10,6 +10,9 @@ import { putNamed } from "./app.js";
 const SIDES = [4, 6, 8, 10, 12, 20];
 const DICE = { camera: "camera reads", typed: "typed", rolled: "referee rolls" };
 
+/** @param {Api.SeatState} seat */
+const onlyATray = (seat) => seat.tray && seat.link === "camera";
+
 /**
  * The same player at another seat, throwing in the way that suits it.
  * @param {ConsoleApp} app
@@ -21,7 +24,7 @@ export function seatedAt(app, player, id) {
   const seat = app.seats.find((known) => known.id === id);
   /** @type {Api.Player["dice"]} */
   let dice = player.dice === "camera" ? "typed" : player.dice;
-  if (seat?.reads_dice) dice = "camera";
+  if (seat?.reads_dice || player.tray) dice = "camera";
   else if (seat && seat.link !== "touch") dice = "typed";
   return { ...player, seat: id, dice };
 }
@@ -44,7 +47,7 @@ export function cast(app, names, game) {
   const free = new Set(app.seats.map((seat) => seat.id));
   const kept = names.map((name) => app.choices.players.find((player) => player.name === name));
   const stays = kept.map((player) => player && (player.seat === null || free.delete(player.seat)));
-  const spare = app.seats.filter((seat) => seat.online && free.has(seat.id));
+  const spare = app.seats.filter((seat) => seat.online && free.has(seat.id) && !onlyATray(seat));
   spare.sort((a, b) => Number(a.link === "touch") - Number(b.link === "touch"));
   return names.map((name, place) => {
     const player = kept[place] ?? newcomer(name, game);
@@ -84,7 +87,11 @@ export const playerSummary = (app, { seat, dice }) =>
 export function playerForm(app, player, set) {
   /** @param {Partial<Api.Player>} part */
   const change = (part) => set({ ...player, ...part });
-  const ids = new Set([...app.seats.map((seat) => seat.id), player.seat].filter((id) => id !== null));
+  const ids = new Set(
+    [...app.seats.filter((seat) => !onlyATray(seat)).map((seat) => seat.id), player.seat].filter(
+      (id) => id !== null,
+    ),
+  );
   /** @type {Options<string | null>} */
   const seats = [...ids].map((id) => [id, seatLabel(app, id)]);
   seats.unshift([null, "No seat"]);
@@ -94,6 +101,8 @@ export function playerForm(app, player, set) {
     ["typed", "Typed"],
     ["rolled", "Rolled by the referee"],
   ];
+  /** @type {Options<string | null>} */
+  const trays = app.seats.filter(onlyATray).map(({ id }) => [id, seatLabel(app, id)]);
   const { owns } = player;
   /** @param {number} sides */
   const own = (sides) =>
@@ -104,6 +113,13 @@ export function playerForm(app, player, set) {
       menu(seats, player.seat, (id) => set(seatedAt(app, player, id))),
       !player.seat && "The referee slams for them.",
     ),
+    (trays.length > 0 || player.tray) &&
+      labelled(
+        "Tray",
+        menu([[null, "None"], ...trays], player.tray, (tray) =>
+          change({ tray, dice: tray ? "camera" : player.dice }),
+        ),
+      ),
     labelled(
       "Their dice are",
       menu(ways, player.dice, (dice) => change({ dice })),

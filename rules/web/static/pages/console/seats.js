@@ -76,12 +76,13 @@ function seatView(app, seat) {
     el("header.top", {}, el("h2", {}, seatName(id)), seat.online && el("b.well", {}, doing)),
     sitter && note(`${sitter} sits here.`),
     [...problems].map((problem) => el("p.warning", {}, capital(problem))),
+    seat.advice && note(seat.advice),
     statsView(stats.flat(), seatName(id)),
     link !== "touch" &&
       row(
         sensors.includes("camera") && [
           button("Aim camera", () => openAiming(id)),
-          button("Teach dice", () => openTeaching(app, id, sitter)),
+          !seat.tray && button("Teach dice", () => openTeaching(app, id, sitter)),
         ],
         button("Player's phone", () => invite(id)),
       ),

@@ -64,7 +64,9 @@ showPage(() => {
       "div.stack",
       { id: "prompts" },
       complaintView(),
-      asks.map((asking) => askView(asking, send, { keeper: false })),
+      asks.map((asking) =>
+        askView(asking, send, { keeper: false, photo: "POST kiosk/photo", players: feed.duel?.players }),
+      ),
     ),
     el("div", { id: "sign-up" }, signUpView()),
   );

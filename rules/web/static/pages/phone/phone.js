@@ -5,11 +5,13 @@ import { askView } from "../../lib/asks/ask.js";
 import { spoken } from "../../lib/asks/dice-pad.js";
 import { die } from "../../lib/die.js";
 import { portrait } from "../../lib/portrait.js";
+import { BrowserTray } from "../../lib/real-dice/tray.js";
+import { liveView, trayAdvice, trayControls } from "../../lib/real-dice/tray-view.js";
 import { el, showPage } from "../../lib/render.js";
 import { act, complaintView, request } from "../../lib/request.js";
 import { cupView, linkWarning } from "../../lib/seat/cup-view.js";
 import { PlayerLink } from "../../lib/seat/player-link.js";
-import { note } from "../../lib/widgets.js";
+import { fold, note } from "../../lib/widgets.js";
 import { seatName } from "../../lib/words.js";
 
 /** @import { SendAnswer } from "../../lib/asks/ask.js" */
@@ -49,10 +51,24 @@ function lastThrowView(duel, name) {
   return el("div.thrown", {}, shown, el("p", {}, el("b", {}, spoken(dice, last.value)), ` for ${label}`));
 }
 
-/** @param {PlayerLink} link @param {string} id */
-function seatView(link, id) {
+/**
+ * This device's camera, or else what the player's hub says of its own.
+ * @param {PlayerLink} link
+ * @param {Api.Player | undefined} player
+ * @param {BrowserTray} tray
+ */
+function cameraView({ feed }, player, tray) {
+  if (tray.stream) return [liveView(tray), trayAdvice(tray), fold("Camera", trayControls(tray))];
+  if (player?.dice === "typed") return BrowserTray.possible && [trayAdvice(tray), trayControls(tray)];
+  const advice = feed.seats.find(({ id }) => id === (player?.tray ?? player?.seat))?.advice;
+  return advice && el("p.advice", { role: "status" }, advice);
+}
+
+/** @param {PlayerLink} link @param {string} id @param {BrowserTray} tray */
+function seatView(link, id, tray) {
   const { duel } = link;
-  const name = link.playerAt(id.split("/")[1])?.name;
+  const player = link.playerAt(id.split("/")[1]);
+  const name = player?.name;
   const mine = link.prompts.filter((asking) => asking.seat === id);
   return el(
     "main",
@@ -64,7 +80,16 @@ function seatView(link, id) {
     linkWarning(link),
     complaintView(),
     el("p.caption", { role: "status" }, link.caption),
-    mine.map((asking) => askView(asking, send, { keeper: false, overseen: duel?.keeper })),
+    el("div.stack.tight.camera", {}, cameraView(link, player, tray)),
+    mine.map((asking) =>
+      askView(asking, send, {
+        keeper: false,
+        overseen: duel?.keeper,
+        photo: "POST cup/photo",
+        players: duel?.players,
+        tray,
+      }),
+    ),
     !mine.length && [lastThrowView(duel, name), link.hub.cups.map((cup) => cupView(link, cup))],
   );
 }
@@ -78,5 +103,8 @@ if (mine) {
     "announce",
     ({ kind }) => ["armed", "bell", "first"].includes(kind) && navigator.vibrate?.(40),
   );
-  showPage(() => seatView(link, mine.seat));
+  const tray = new BrowserTray(link.feed, (file) =>
+    link.displaced ? null : request("POST cup/tray", { file }),
+  );
+  showPage(() => seatView(link, mine.seat, tray));
 }

@@ -4,16 +4,19 @@ import { startQuickDuel } from "../../games/draw/quick-duel.js";
 import { closeDialog, openDialog } from "../../lib/dialog.js";
 import { invitationView } from "../../lib/invitation.js";
 import { portrait } from "../../lib/portrait.js";
+import { liveView, trayAdvice } from "../../lib/real-dice/tray-view.js";
 import { el } from "../../lib/render.js";
 import { act } from "../../lib/request.js";
-import { button, menu, tick } from "../../lib/widgets.js";
+import { button, keys, menu, tick } from "../../lib/widgets.js";
 import { seatName } from "../../lib/words.js";
 
 /** @import { Feed } from "../../lib/feed.js" */
+/** @import { BrowserTray } from "../../lib/real-dice/tray.js" */
+/** @import { Pads } from "./pads.js" */
 /** @import { Options } from "../../lib/widgets.js" */
 
 const KEPT = "slamcup play 1";
-const [LEFT, RIGHT] = ["keyboard/a", "keyboard/l"];
+export const [LEFT, RIGHT] = ["keyboard/a", "keyboard/l"];
 
 /** @typedef {[string | null, string | null]} SeatPair Null where the referee plays. */
 
@@ -22,9 +25,17 @@ export class NewGame {
   /** @type {string | null | undefined} The id of the duel that was last seen. */
   #duel;
 
-  /** @param {Api.ConsoleCatalogue} catalogue @param {Api.Invitation} invitation @param {Feed} feed */
-  constructor(catalogue, invitation, feed) {
+  /**
+   * @param {Api.ConsoleCatalogue} catalogue
+   * @param {Api.Invitation} invitation
+   * @param {Feed} feed
+   * @param {BrowserTray} tray
+   * @param {Pads} pads
+   */
+  constructor(catalogue, invitation, feed, tray, pads) {
     this.feed = feed;
+    this.tray = tray;
+    this.pads = pads;
     this.invitation = invitation;
     this.roster = [...catalogue.roster, ...catalogue.ready_made];
     const names = this.roster.map((sheet) => sheet.name);
@@ -104,22 +115,52 @@ export class NewGame {
     });
   }
 
+  /** A camera that is refused leaves the dice real, to be photographed or typed. */
+  #dice() {
+    const { choices, tray } = this;
+    /** @param {string} way */
+    const choose = (way) => {
+      choices.typed = way !== "rolled";
+      return way === "tray" ? tray.start() : tray.stop();
+    };
+    /** @type {Options<string>} */
+    const ways = [
+      ["rolled", "No dice"],
+      ["tray", "Dice and a webcam"],
+      ["typed", "Photograph or type"],
+    ];
+    const chosen = choices.typed ? (tray.stream ? "tray" : "typed") : "rolled";
+    return [keys("Your dice", ways, [chosen], choose), trayAdvice(tray)];
+  }
+
   #body() {
-    const { choices } = this;
+    const { choices, pads, tray } = this;
+    const padded = pads.buttons.length;
     return [
       el(
         "div.stack",
         {},
         el("div.corners", {}, this.#corner(0), el("b", {}, "v"), this.#corner(1)),
-        this.#way("Me against the referee", "Hold A to rattle, and let go to slam.", [LEFT, null], true),
-        this.#way("Two on this keyboard", "One holds A, and the other L.", [LEFT, RIGHT]),
+        this.#way(
+          "Me against the referee",
+          padded ? "Slam your cup on the pad." : "Hold A to rattle, and let go to slam.",
+          [LEFT, null],
+          true,
+        ),
+        this.#way(
+          "Two on this keyboard",
+          ["One holds A, and the other L.", "One has the pad, and the other holds L.", "Each has a pad."][
+            padded
+          ],
+          [LEFT, RIGHT],
+        ),
         tick(
           "Draw on the bell",
           choices.bell,
           (on) => (choices.bell = on),
           "The faster hand gains 5. Too early is a false start.",
         ),
-        tick("We have dice, and will type them", choices.typed, (on) => (choices.typed = on)),
+        this.#dice(),
       ),
       el(
         "div.stack.phones",
@@ -127,6 +168,8 @@ export class NewGame {
         el("h3", {}, "Or use your phones"),
         invitationView(this.invitation),
         this.#phones(),
+        liveView(tray),
+        button(padded ? "Change the pads" : "Slam real cups, on pads", () => pads.open(() => this.open())),
       ),
     ];
   }

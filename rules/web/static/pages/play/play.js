@@ -1,13 +1,16 @@
 // The page of `slamcup play`: the stage, with two cups on the keyboard under it.
 
 import { askView } from "../../lib/asks/ask.js";
-import { currentDialog, dialogHeading, dialogView } from "../../lib/dialog.js";
+import { currentDialog, dialogHeading, dialogView, openDialog } from "../../lib/dialog.js";
+import { BrowserTray } from "../../lib/real-dice/tray.js";
+import { liveView, trayAdvice, trayControls } from "../../lib/real-dice/tray-view.js";
 import { el, showPage } from "../../lib/render.js";
 import { act, complaintView, request } from "../../lib/request.js";
 import { cupView, linkWarning, press, release } from "../../lib/seat/cup-view.js";
 import { PlayerLink } from "../../lib/seat/player-link.js";
 import { button, primary, row, stageFrame } from "../../lib/widgets.js";
-import { NewGame } from "./new-game.js";
+import { LEFT, NewGame, RIGHT } from "./new-game.js";
+import { Pads } from "./pads.js";
 
 /** @import { SendAnswer } from "../../lib/asks/ask.js" */
 
@@ -27,7 +30,7 @@ const isKey = (event, letter) =>
 function listenToKeys(link) {
   const { hub } = link;
   /** @param {KeyboardEvent} event */
-  const cupFor = (event) => hub.cups.find((cup) => isKey(event, cup.seat));
+  const cupFor = (event) => hub.cups.find((cup) => !cup.onPad && isKey(event, cup.seat));
   addEventListener("keydown", (event) => {
     if (currentDialog() || event.ctrlKey || event.metaKey || event.altKey) return;
     const cup = cupFor(event);
@@ -38,8 +41,23 @@ function listenToKeys(link) {
   addEventListener("keyup", (event) => release(hub, cupFor(event), event));
 }
 
-/** @param {PlayerLink} link @param {NewGame} newGame */
-function playView(link, newGame) {
+/**
+ * The keyboard's two players share its camera, a half each.
+ * @param {PlayerLink} link
+ */
+function trayOf(link) {
+  return new BrowserTray(link.feed, (file, swapped) => {
+    const [left, right] = swapped ? [RIGHT, LEFT] : [LEFT, RIGHT];
+    return link.displaced ? null : request("POST keeper/tray", { params: { left, right }, file });
+  });
+}
+
+/** @param {BrowserTray} tray */
+const openCamera = (tray) =>
+  openDialog("Camera", () => el("div.stack.whole", {}, liveView(tray), trayAdvice(tray), trayControls(tray)));
+
+/** @param {PlayerLink} link @param {NewGame} newGame @param {BrowserTray} tray */
+function playView(link, newGame, tray) {
   const [left, right] = link.hub.cups.map(
     (cup) => link.playerAt(cup.seat) && cupView(link, cup, cup.seat.toUpperCase()),
   );
@@ -47,8 +65,17 @@ function playView(link, newGame) {
   const prompts = [
     linkWarning(link),
     !currentDialog() && complaintView(),
-    ours.map((asking) => askView(asking, send, { keeper: true })),
+    ours.map((asking) => askView(asking, send, { keeper: true, photo: "POST keeper/photo", tray })),
   ];
+  const realDice = link.duel?.players.some(
+    ({ seat, dice }) => dice === "typed" && seat?.startsWith("keyboard/"),
+  );
+  const camera =
+    (tray.stream || realDice) &&
+    button(liveView(tray) ?? "Use a webcam", () => (tray.stream ? openCamera(tray) : tray.start()), {
+      class: tray.stream ? "camera" : undefined,
+      "aria-label": tray.stream ? "Camera" : undefined,
+    });
   const between = el(
     "div.between",
     {},
@@ -65,7 +92,8 @@ function playView(link, newGame) {
       el("h1.unseen", {}, "Slamcup"),
       stageFrame("?embed"),
       el("div.stack", { id: "prompts" }, prompts),
-      el("div", { id: "cups" }, left, between, right),
+      el("div", { id: "advice" }, !currentDialog() && trayAdvice(tray)),
+      el("div", { id: "cups" }, left, camera, between, right),
     ),
     dialogView((dialog) => [el("header", {}, dialogHeading(dialog)), complaintView(), dialog.body()]),
   ];
@@ -77,7 +105,8 @@ showPage(() =>
 const loaded = await act(() => Promise.all([request("GET keeper/kit"), request("GET keeper/invitation")]));
 if (loaded) {
   const link = new PlayerLink("play/socket", "keyboard", ["a", "l"]);
-  const newGame = new NewGame(...loaded, link.feed);
+  const tray = trayOf(link);
+  const newGame = new NewGame(...loaded, link.feed, tray, new Pads(link));
   listenToKeys(link);
-  showPage(() => playView(link, newGame));
+  showPage(() => playView(link, newGame, tray));
 }

@@ -28,8 +28,8 @@ function wording(ask, told) {
   if (!thrown) return askedIn(ask).label;
   if (by === "confirming") return "One die wants a second look";
   const seat = told.seatOf(thrown.who);
-  if (by === "cup" && seat?.cup_down && seat.dice !== "spoilt") return "Lift your cup";
-  if (by === "cup" && told.race?.throws.some(({ key }) => key === thrown.key))
+  if (by === "cup" && !seat?.tray && seat?.cup_down && seat.dice !== "spoilt") return "Lift your cup";
+  if (by === "cup" && !seat?.tray && told.race?.throws.some(({ key }) => key === thrown.key))
     return "Slam your cup, and lift it";
-  return `${capital(thrown.label)}: ${by === "typing" ? "call out" : "throw"} ${thrown.words}`;
+  return `${capital(thrown.label)}: ${by === "typing" ? "show" : "throw"} ${thrown.words}`;
 }

@@ -70,7 +70,7 @@ function thrownView(thrown, values, picture, label) {
   return el(
     picture ? ".thrown.seen" : ".thrown",
     { key: `${thrown.key} ${values}` },
-    picture && el("img", { src: pictureUrl(picture), alt: "The dice, seen from below" }),
+    picture && el("img", { src: pictureUrl(picture), alt: "The dice as the camera saw them" }),
     el(roll ? ".faces.has-roll" : ".faces", null, diceRow(thrown, values), roll && el("b.roll", null, roll)),
     el("small", null, label),
   );

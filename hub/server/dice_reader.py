@@ -1,0 +1,49 @@
+"""Reads the pages' photographs and trays in a process of its own, so that no call at any table waits."""
+
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from functools import partial
+from typing import Any
+
+from rules.errors import RulesError
+from rules.web.dice_reader import DiceReader, DiceWanted, FrameRead
+from rules.web.worker import Worker
+from rules.wire.seats import ShownDice
+from vision.errors import VisionError
+
+
+@asynccontextmanager
+async def open_dice_reader() -> AsyncIterator[DiceReader]:
+    async with Worker(urgent=True) as worker:
+        yield _WorkerReader(worker)
+
+
+class _WorkerReader:
+    """Each method runs the function of its name in `picture_reading`."""
+
+    def __init__(self, worker: Worker) -> None:
+        self._worker = worker
+
+    async def get_ready(self) -> None:
+        await self._worker.run(partial(_in_worker, "get_ready"))
+
+    async def read_photograph(self, picture: bytes, wanted: DiceWanted) -> ShownDice:
+        shown: ShownDice = await self._worker.run(partial(_in_worker, "read_photograph", picture, wanted))
+        return shown
+
+    async def read_frame(
+        self, camera: str, picture: bytes, at: float, wanted: Sequence[DiceWanted]
+    ) -> FrameRead:
+        read: FrameRead = await self._worker.run(
+            partial(_in_worker, "read_frame", camera, picture, at, wanted)
+        )
+        return read
+
+
+def _in_worker(name: str, *args: object) -> Any:
+    from hub.server import picture_reading  # Here, so that the table's own process never loads the models.
+
+    try:
+        return getattr(picture_reading, name)(*args)
+    except VisionError as fault:
+        raise RulesError(str(fault)) from None

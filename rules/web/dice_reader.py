@@ -1,0 +1,56 @@
+"""What the pages need of a reader of dice. The hub hands one in, so no model is loaded here."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, Protocol
+
+from pydantic import BaseModel, JsonValue
+
+from rules.games.asks import Die
+from rules.wire.seats import ShownDice
+
+Half = Literal["left", "right"]
+
+
+@dataclass(frozen=True)
+class DiceWanted:
+    """A throw to look for."""
+
+    ask: str
+    dice: tuple[Die, ...]
+    dice_set: JsonValue
+    half: Half | None = None
+    racing: bool = False
+
+
+class DieInView(BaseModel):
+    """Where a die lies in a picture: `y` as a share of its height, and the rest of its width."""
+
+    x: float
+    y: float
+    radius: float
+    sure: bool
+
+
+@dataclass(frozen=True)
+class FrameRead:
+    """What a tray made of one frame. Both dictionaries are by ask."""
+
+    shown: dict[str, ShownDice]
+    hints: dict[str, str]
+    dice: list[DieInView]
+    advice: str | None
+
+
+class DiceReader(Protocol):
+    """No call holds up the loop. A picture that will not do raises RulesError, in words for the player."""
+
+    async def get_ready(self) -> None:
+        """Loads whatever would make the first picture slow."""
+
+    async def read_photograph(self, picture: bytes, wanted: DiceWanted) -> ShownDice: ...
+
+    async def read_frame(
+        self, camera: str, picture: bytes, at: float, wanted: Sequence[DiceWanted]
+    ) -> FrameRead:
+        """The next frame of the tray that goes by that name, taken at that time in seconds."""
