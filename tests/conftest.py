@@ -10,8 +10,10 @@ settings.register_profile("slamcup", deadline=None, suppress_health_check=[Healt
 settings.load_profile("slamcup")
 
 INSTALL = {
+    "ip": "sudo apt-get install iproute2",
     "micropython": "micromamba create -p ~/mpy -c conda-forge micropython, and put its bin on PATH",
     "systemd-analyze": "sudo apt-get install systemd",
+    "unshare": "sudo apt-get install util-linux",
     "uv": "pip install uv",
     "WebKitWebDriver": "sudo apt-get install webkit2gtk-driver",
     "xvfb-run": "sudo apt-get install xvfb xauth",

@@ -23,10 +23,10 @@ def visiting(executable):
     `script` runs before the page's own. With `clock`, the test can stop and wind on `page.clock`.
     On leaving, it fails if a page threw, broke the security policy or asked another host for anything.
     """
-    faults = []
+    faults, hosts = [], {None, "127.0.0.1", "localhost"}
 
     def watch_request(request):
-        if urlsplit(request.url).hostname not in (None, "127.0.0.1", "localhost"):
+        if urlsplit(request.url).hostname not in hosts:
             faults.append(f"asked for {request.url}")
 
     def watch_console(message):
@@ -37,6 +37,7 @@ def visiting(executable):
         browser = playwright.chromium.launch(executable_path=executable, args=FLAGS)
 
         def visit(url, size=LAPTOP, *, script=None, clock=False, **options):
+            hosts.add(urlsplit(url).hostname)
             context = browser.new_context(
                 ignore_https_errors=True, viewport={"width": size[0], "height": size[1]}, **options
             )
