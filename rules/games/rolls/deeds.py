@@ -45,9 +45,6 @@ class TravellerState(Shooter):
     def carried(self) -> dict[str, Any]:
         return super().carried() | self.clothing.lasting()
 
-    def lasting(self) -> dict[str, Any]:
-        return super().lasting() | self.clothing.lasting()
-
     def possible_deeds(self) -> list[Deed]:
         whole = self.condition != "ruined"
         possible: dict[Deed, object] = {

@@ -61,7 +61,7 @@ class SingleRoll(Game[RollSetup]):
     def scene(self) -> Scene:
         lasting = {"character": self.setup.character, "before": {}, **self._lasting}
         if self._traveller:
-            lasting = cards.card(self._traveller, []).lasting
+            lasting = cards.card(self._traveller, []).lasting | self._traveller.clothing.lasting()
         return Scene(self._label, (Card(self._who, state=self._data["level"] or "", lasting=lasting),))
 
     def play(self) -> Script[Outcome]:
