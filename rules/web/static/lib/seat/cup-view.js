@@ -84,7 +84,7 @@ function words(cup, duel, player, key) {
 
 /** @param {PlayerLink} link @param {Cup} cup @param {string} [key] */
 export function cupView(link, cup, key) {
-  const { hub, duel } = link;
+  const [hub, duel] = [link.hub, link.gameAt(cup.seat)];
   const player = link.playerAt(cup.seat);
   const [headline, detail] = words(cup, duel, player, key);
   /** @param {CupAction} action @returns {(event: KeyboardEvent) => void} */

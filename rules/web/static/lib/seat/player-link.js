@@ -31,14 +31,28 @@ export class PlayerLink {
     return this.feed.duel;
   }
 
+  /** The single rolls whose seats are free for them. */
+  get #rolls() {
+    return this.feed.latest.rolls?.rolls.filter(({ outcome, queued }) => !outcome && !queued) ?? [];
+  }
+
+  /**
+   * The single roll that a seat is making, or else the duel.
+   * @param {string} seat
+   * @returns {Api.Duel | null}
+   */
+  gameAt(seat) {
+    return this.#rolls.find(({ players }) => players[0].seat === `${this.hub.name}/${seat}`) ?? this.duel;
+  }
+
   /** @param {string} seat */
   playerAt(seat) {
-    return this.duel?.players.find((player) => player.seat === `${this.hub.name}/${seat}`);
+    return this.gameAt(seat)?.players.find((player) => player.seat === `${this.hub.name}/${seat}`);
   }
 
   /** Throws and choices that wait for somebody to enter them. */
   get prompts() {
-    return this.duel?.asks.filter((asking) => asking.by !== "cup") ?? [];
+    return [this.duel, ...this.#rolls].flatMap((game) => game?.asks ?? []).filter(({ by }) => by !== "cup");
   }
 
   #watchProbes() {

@@ -1,5 +1,6 @@
 // A transparent layer for a stream. It shows what has happened, and never what anyone is being asked.
 
+import { rollsView } from "../../games/rolls/audience.js";
 import { throwsIn } from "../../lib/asks/answers.js";
 import { followDuel } from "../../lib/audience/follow.js";
 import { headlineOf } from "../../lib/audience/headline.js";
@@ -62,5 +63,6 @@ showPage(() => {
     plates("left", 0),
     el("p", { id: "caption" }, told && caption),
     plates("right", 1),
+    rollsView(feed, { waiting: false }),
   );
 });

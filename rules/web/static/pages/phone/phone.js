@@ -66,7 +66,7 @@ function cameraView({ feed }, player, tray) {
 
 /** @param {PlayerLink} link @param {string} id @param {BrowserTray} tray */
 function seatView(link, id, tray) {
-  const { duel } = link;
+  const duel = link.gameAt(id.split("/")[1]);
   const player = link.playerAt(id.split("/")[1]);
   const name = player?.name;
   const mine = link.prompts.filter((asking) => asking.seat === id);

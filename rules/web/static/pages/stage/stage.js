@@ -1,5 +1,6 @@
 // The stage: draws the duel as it is told, and acts out each beat.
 
+import { rollsView } from "../../games/rolls/audience.js";
 import { followDuel } from "../../lib/audience/follow.js";
 import { headlineOf } from "../../lib/audience/headline.js";
 import { banner } from "../../lib/audience/parts.js";
@@ -100,6 +101,7 @@ showPage(() => {
     headerView(told),
     el("main", null, streetView(told), centreView(told), postersView(told)),
     lobbyView(feed),
+    rollsView(feed, { waiting: true }),
     footerView(told),
     dialogView(
       ({ title, body }) => [
