@@ -76,6 +76,7 @@ class Subscriber:
 @dataclass
 class LiveTable:
     referee: Referee
+    store: Store
     subscriber: Subscriber
     rigs: dict
     rng: Random
@@ -122,7 +123,7 @@ async def live_table(broker, folder, hubs, cameras=True, seed=0):
             await stack.enter_async_context(Daemon(settings, rig.hardware))
             rigs |= {f"{hub}/{name}": rig for name in names}
         await subscriber.find(lambda heard: _bounded(heard) == len(rigs))
-        yield LiveTable(referee, subscriber, rigs, rng)
+        yield LiveTable(referee, store, subscriber, rigs, rng)
 
 
 def _bounded(heard):
