@@ -26,21 +26,15 @@ NOT_THROWN = "the last dice were covered again, not thrown"
 
 
 class CoveredDice:
-    """With no `throw` it reads nothing, and only waits for the lift. `due` dice were wanted at once."""
+    """With no `throw` it reads nothing, and only waits for the lift."""
 
     def __init__(
-        self,
-        landed: Landed,
-        switches: CupSwitches | None,
-        throw: CupThrow | None,
-        old: tuple[Die, ...],
-        due: bool,
+        self, landed: Landed, switches: CupSwitches | None, throw: CupThrow | None, old: tuple[Die, ...]
     ) -> None:
         self._landed = landed
         self._switches = switches
         self._throw = throw
         self._old = old
-        self._due = due
         self._gone: tuple[float, float] | None = None  # When the first and the newest frame showed no cup.
         self._touched = self._opened = False
         self.reading: Reading | None = None
@@ -80,9 +74,7 @@ class CoveredDice:
             self.lifted = self._touched and self._opened
         elif self._gone and (switches is None or self._opened):
             first, newest = self._gone
-            # Nothing hangs on dice that were due when they landed, so two sensors that agree are enough.
-            agreed = self._due and switches is not None and self._touched and self.reading is not None
-            self.lifted = agreed or newest - first >= GONE_S
+            self.lifted = newest - first >= GONE_S
             if self.lifted and self._throw and not self.reading:
                 self.spoilt_by = self.spoilt_by or SPOILT_BY["unsettled"]
 

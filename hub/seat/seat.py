@@ -189,8 +189,7 @@ class Seat:
 
     def _cover(self, landed: Landed, order: Order, deck_works: bool) -> None:
         self._landed_at = landed.latest
-        throw, due = self._throw(order, landed), order.due and not order.race
-        self._covered = CoveredDice(landed, self.switches, throw, self._old_dice, due)
+        self._covered = CoveredDice(landed, self.switches, self._throw(order, landed), self._old_dice)
         if deck_works and self._observed:
             self._covered.see(self._observed)
         self._covered.judge(deck_works)

@@ -56,19 +56,6 @@ def test_a_waiter_keeps_his_ask_and_replies_after_the_window():
     assert shown(bench) == [[10, 2]]
 
 
-@pytest.mark.parametrize(
-    ("race", "switch", "soon"), [(False, True, True), (True, True, False), (False, False, False)]
-)
-def test_a_plain_throw_is_revealed_as_soon_as_two_sensors_agree(race, switch, soon):
-    bench = Bench(switch=switch).arm(race=race, due=not race)
-    bench.slam(dice(47))
-    bench.order(race=False, due=True)
-    lifted = bench.start(motions.lift)
-    bench.show("bare", lifted)
-    bench.run(lifted + 0.08 - bench.now)
-    assert shown(bench) == [[40, 7]] * soon
-
-
 def test_a_lift_needs_open_contacts():
     bench = Bench().arm(due=True)
     bench.slam()
