@@ -12,10 +12,10 @@ from rules.background import unwatched
 from rules.convention.fact_store import FactStore
 from rules.convention.register import NameRegister
 from rules.convention.sync import HallSync
+from rules.convention.waits import Waits
 from rules.convention.walk_up.queue import QUEUES, QueueState
 from rules.convention.walk_up.scheduler import Scheduler
 from rules.convention.walk_up.service import QueueService
-from rules.convention.walk_up.snapshot import Waits
 from rules.errors import RulesError
 from rules.referee.service import Referee
 from rules.store.store import Store

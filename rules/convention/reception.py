@@ -85,14 +85,14 @@ class Reception:
         hall = self._hall
         if table := hall.facts.decisions.called_to.get(person.who):
             raise RulesError(f"Your match is called at {table}. Go there now.")
-        own = set()
+        own_places = set()
         for table, service in hall.queue_services.items() if device else ():
-            if any(it.device == device for it in service.state.playing):
+            if any(it.device == device and it not in service.state.queue for it in service.state.everyone):
                 raise RulesError(f"You are playing at {table}. Join again after that duel.")
-            own |= {(table, it.who) for it in service.state.queue if it.device == device}
+            own_places |= {(table, it.who) for it in service.state.queue if it.device == device}
         for table, report in hall.tables.items():
             here = {it.who for it in (*report.playing, *report.queue)}
-            if person.who in here and (table, person.who) not in own:
+            if person.who in here and (table, person.who) not in own_places:
                 raise RulesError(f"Somebody at {table} has that name. Choose another.")
 
     async def _check_in(self, service: QueueService, person: Person, device: str | None) -> None:

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from rules.convention.fact_store import FactStore
 from rules.convention.fact_tables import BATCH
-from rules.convention.walk_up.snapshot import Waits
+from rules.convention.waits import Waits
 from rules.errors import RulesError
 from rules.wire.connection import Broker, Connection, now
 from rules.wire.hall import HALL, IN_HALL, Facts, Heartbeat, TableReport

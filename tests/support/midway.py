@@ -9,7 +9,7 @@ from rules.convention import overview
 from rules.convention.hall import Hall
 from rules.convention.organiser import Organiser
 from rules.convention.reception import Entrance, Reception
-from rules.convention.walk_up.snapshot import Waits
+from rules.convention.waits import Waits
 from rules.store.store import Store
 from rules.wire.in_process import InProcessBroker
 from rules.wire.message import Status

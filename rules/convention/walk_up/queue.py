@@ -97,6 +97,11 @@ class QueueState(BaseModel):
         yield from self.attendance.checked_in.values() if self.attendance else ()
         yield from self.queue
 
+    @property
+    def phoneless_seats(self) -> list[str]:
+        """Of those who are on with no phone. The kiosk answers for them."""
+        return [it.seat for it in (self.on.places if self.on else ()) if it.seat and it.phoneless]
+
     def waiting(self, decisions: Decisions) -> list[Visitor]:
         """The queue, less entrants who are wanted for a match. They keep their places meanwhile."""
         return [visitor for visitor in self.queue if visitor.who not in decisions.called_to]
@@ -113,6 +118,7 @@ class QueueState(BaseModel):
     def follow(self, decisions: Decisions, table: str) -> None:
         """Catches up with the organiser: a new event, people taken out, and the match that is called."""
         if self.event not in (None, decisions.event):
+            self.endings = {}
             self.send_away(lambda _: True, "new_event")
         self.event = decisions.event
         self.send_away(lambda it: decisions.people.alias_of(it).removals > it.removals, "removed")

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from random import Random
 
 from rules.convention.bracket import Match
+from rules.convention.waits import Waits
 from rules.convention.walk_up import entrants, seating
 from rules.convention.walk_up.endings import Reason
 from rules.convention.walk_up.queue import Attendance, CalledMatch, Matchup, Place, QueueState, Visitor
-from rules.convention.walk_up.snapshot import Countdown, TableSnapshot, Waits
+from rules.convention.walk_up.snapshot import Countdown, TableSnapshot
 from rules.referee.commands import Abandon, Again, Start
 from rules.wire.hall import MatchCall, Person
 from rules.wire.public import Duel

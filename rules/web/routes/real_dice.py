@@ -26,8 +26,7 @@ async def players_photograph(ask: str, request: Request, at: ThisTable, seat: My
 
 @router.post("/kiosk/photo")
 async def kiosks_photograph(ask: str, request: Request, at: ThisTable, queue: ThisQueue) -> PhotographResult:
-    places = queue.state.on.places if queue.state.on else ()
-    return await _photograph_for([it.seat for it in places if it.seat and it.phoneless], ask, request, at)
+    return await _photograph_for(queue.state.phoneless_seats, ask, request, at)
 
 
 @router.post("/keeper/tray")

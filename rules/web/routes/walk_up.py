@@ -117,5 +117,4 @@ async def sign_up(joining: Joining, at: ThisQueue, hall: ThisHall) -> QueuePlace
 @router.post("/kiosk/command")
 async def answer(command: Annotated[Command, Body()], at: ThisTable, queue_service: ThisQueue) -> None:
     """The kiosk stands in for the phone of whoever has none."""
-    places = queue_service.state.on.places if queue_service.state.on else ()
-    await answer_for([it.seat for it in places if it.seat and it.phoneless], command, at)
+    await answer_for(queue_service.state.phoneless_seats, command, at)

@@ -58,7 +58,7 @@ def test_the_only_entrant_picks_up_the_others_cup(tmp_path, visit):
 
         venue.run(organiser.replay("1-1", final().pair))
         tap(ann, "I am Ann")
-        expect(ann.get_by_role("heading", level=1)).to_have_text("You have checked in")
+        expect(ann.get_by_role("heading", level=1)).to_have_text("Checked in")
         rattle_until_time_is_up(anns_cup)
         expect(ann.get_by_role("status")).to_contain_text("Bob did not play, so you go through")
         assert (final().winner.name, venue.duel) == ("Ann", None)

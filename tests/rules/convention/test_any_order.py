@@ -9,7 +9,7 @@ from random import Random
 
 import pytest
 
-from rules.convention.walk_up.snapshot import Waits
+from rules.convention.waits import Waits
 from rules.errors import RulesError
 from support.midway import TWO_CUPS, Midway
 

@@ -1,9 +1,13 @@
 """Halls that earlier releases stored go on, with their people, phones, queue and bracket."""
 
 import hashlib
+import json
+from pathlib import Path
 
 import pytest
 
+from rules.convention.register import HOLDERS
+from rules.convention.walk_up.queue import QUEUES
 from rules.errors import RulesError
 from support.midway import TWO_CUPS, Midway
 from support.stored import old_data
@@ -45,3 +49,13 @@ def test_the_bracket_plays_on(hall):
     hall.run(until=lambda: hall.decisions.matches["1-2"].winner)
     eve, winner = hall.decisions.matches["2-1"].people
     assert (eve.name, hall.scores[winner.name]) == ("Eve", (1, 1))
+
+
+def test_the_documents_of_this_release_open_whole():
+    """Never write the sample again: a new version gets one of its own."""
+    sample = json.loads(Path(__file__).with_name("samples").joinpath("walk-up-3.json").read_text("utf-8"))
+    state = QUEUES.format.parse_with_version(sample["queue"], "The queue")
+    assert [it.name for it in state.everyone] == ["Ann", "Bob", "Ann", "Dan"]
+    assert (state.seat_of("Ann's phone"), state.attendance.match) == ("pi/left", state.matchup.match)
+    assert [it.reason for it in state.endings.values()] == ["removed"]
+    assert HOLDERS.format.parse_with_version(sample["holder"], "The name").device == "Ann's phone"

@@ -6,7 +6,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from rules.convention import overview
 from rules.convention.fact_store import FactStore
 from rules.convention.hall import open_hall
-from rules.convention.walk_up.snapshot import Waits
+from rules.convention.waits import Waits
 from rules.referee.service import Referee
 from rules.store.store import Store
 from rules.web.feed import Feed

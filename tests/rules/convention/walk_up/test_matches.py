@@ -132,6 +132,8 @@ def test_an_entrant_queued_elsewhere_is_told_and_is_not_called_up_there(two_tabl
         hall.join("Bob", at="corral")
     hall.join("Ann", at="saloon")
     assert (corral.queue, saloon.lobby.match[0].checked_in) == ([], True)
+    with pytest.raises(RulesError, match="You are playing at saloon"):
+        hall.join("Annie", phone="Ann's phone", at="corral")
 
 
 def test_a_match_is_not_called_while_an_entrant_is_in_another_duel(two_tables):

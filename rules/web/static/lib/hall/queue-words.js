@@ -48,7 +48,7 @@ function matchCall({ match, reserved, until }, feed) {
     return checkedIn ? `${name} is here.` : `${name} scans the code.`;
   });
   const left = until ? `: ${secondsLeft(until, feed)} s` : "";
-  return `${parts.join(" ")} Alone? Scan the code and check in${left}.`;
+  return [...parts, `Alone? Scan the code and check in${left}.`].join("\n");
 }
 
 /**

@@ -48,6 +48,12 @@ const leave = () =>
     [place, left] = [{ who: null, seat: null }, true];
   });
 
+function disown() {
+  localStorage.removeItem("slamcup who");
+  me = null;
+  leave();
+}
+
 /** @param {Api.Person} entrant */
 const checkInButton = ({ who, name }) =>
   primary(`I am ${name}, here for my match`, () => join(name), { key: who });
@@ -111,7 +117,7 @@ const myCup = ({ reserved }, who) => (reserved[who] ? ` Yours is ${theCup(reserv
 /** @param {Api.Lobby} lobby @param {number} ahead */
 function prospects(lobby, ahead) {
   const { who } = lobby.queue[ahead];
-  if (lobby.called_to[who]) return "You keep this place until you check in.";
+  if (lobby.called_to[who]) return "You keep your place in this queue until you check in.";
   const paired = lobby.next.some((it) => it.who === who);
   const pairs = (paired ? 0 : Math.floor(ahead / 2)) + (lobby.between && !lobby.match.length ? 0 : 1);
   if (pairs) return `About ${counted(Math.ceil(pairs * PAIR_MINUTES), "minute")}. Keep this page open.`;
@@ -141,7 +147,8 @@ const ticketView = (name, heading, words) =>
 
 /** @param {Api.Lobby} lobby @param {number} ahead */
 function waitingView(lobby, ahead) {
-  const heading = ahead ? `You are ${ordinal(ahead + 1)} in line` : "You are next";
+  const inLine = ahead ? `You are ${ordinal(ahead + 1)} in line` : "You are next";
+  const heading = myMatchTable() ? "Your match comes first" : inLine;
   return [
     newsView(lobby),
     lobby.match.filter(({ who }) => who === me).map(checkInButton),
@@ -159,10 +166,10 @@ function checkedInView(lobby, { who, name }) {
   const words = lobby.between ? `Waiting${wait} for ${rival?.name}.` : "You are on after this duel.";
   const cup = lobby.reserved[who] ? ` Rattle ${theCup(lobby.reserved[who], feed)}, and no other.` : "";
   return [
-    ticketView(name, "You have checked in", words + (lobby.between ? cup : "")),
+    ticketView(name, "Checked in", words + (lobby.between ? cup : "")),
     complaintView(),
     stepsView(lobby),
-    button(`I am not ${name}`, leave),
+    button(`I am not ${name}`, disown),
   ];
 }
 
