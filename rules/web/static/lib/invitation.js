@@ -1,5 +1,6 @@
 // A QR code and its link, which give a phone a seat.
 
+import { qrView } from "./qr.js";
 import { el } from "./render.js";
 import { TABLE } from "./request.js";
 import { note } from "./widgets.js";
@@ -9,11 +10,12 @@ import { note } from "./widgets.js";
  * @param {Api.Invitation} invitation
  * @param {string} [seat]
  */
-export function invitationView({ url, reachable }, seat) {
+export function invitationView({ url, reachable, player }, seat) {
   const query = seat ? `?${new URLSearchParams({ seat })}` : "";
   if (!reachable) return note("Phones cannot reach this table, since it is served on this machine alone.");
   return [
-    el("img.qr", { src: `${TABLE}keeper/invitation.svg${query}`, alt: "A QR code of the link below" }),
-    note("Scan it on the same Wi-Fi, or send ", el("a", { href: url, target: "_blank" }, "this link"), "."),
+    seat && note(`It is for ${player ?? "whoever sits there first"}, and ends when someone else sits there.`),
+    qrView(`${TABLE}keeper/invitation.svg${query}`, "A QR code of the link below"),
+    note("Scan it, or send ", el("a", { href: url, target: "_blank" }, "this link"), "."),
   ];
 }

@@ -1,0 +1,92 @@
+"""A released table's links work until `slamcup logins --new-keeper-key`, which ends all that they opened."""
+
+import asyncio
+
+import httpx
+import pytest
+
+from hub.errors import HubError
+from hub.tools import access
+from rules.access.certificate import TableCertificate
+from rules.access.logins import all_logins
+from rules.access.venue import Venue
+from rules.store.store import FILE_NAME, Store
+from rules.wire.pinning import any_certificate
+from support.hosting import hosted, machine
+from support.programs import run
+from support.stored import old_data
+from support.waiting import until
+
+
+def device_at(table, **options):
+    options |= {"trust_env": False, "follow_redirects": True, "verify": any_certificate()}
+    return httpx.AsyncClient(base_url=table.site.url, **options)
+
+
+def test_a_released_link_works_until_the_key_is_renewed_in_the_running_table(program, tmp_path):
+    program("mosquitto")
+    old = old_data(tmp_path)
+    links = [it["link"] for it in (old.keeper, old.seat, old.phone)]
+
+    async def renew():
+        async with (
+            hosted(old.data, "saloon") as table,
+            device_at(table, cookies=old.keeper["cookies"]) as device,
+        ):
+            assert (await device.get("/t/saloon/keeper/kit")).status_code == 403  # That cookie was the key.
+            for link in links:
+                (await device.get(link)).raise_for_status()
+            (await device.get("/t/saloon/keeper/kit")).raise_for_status()
+            async with device.stream("GET", "/t/saloon/feed") as feed:
+                with machine(old.data):
+                    done = await asyncio.to_thread(run, "logins", "--new-keeper-key")
+                await until(lambda: not table.site.admissions.sessions)
+                assert not table.site.tables["saloon"].feed.watchers
+                await feed.aread()
+            for path in (*links, "/t/saloon/keeper/kit", "/t/saloon/cup/seat"):
+                assert (await device.get(path)).status_code == 403, path
+            label, link, *_ = done.stdout.split()
+            assert (label, link) == ("Keeper:", table.site.keeper_url("saloon"))
+            assert "--new-certificate" in done.stdout
+            assert "webhook" in done.stdout
+            await device.get(link)
+            (await device.get("/t/saloon/keeper/kit")).raise_for_status()
+            with machine(old.data), pytest.raises(HubError, match="Stop `slamcup table` first"):
+                await access.renew(key=False, certificate=True)
+
+    asyncio.run(renew())
+
+
+def test_a_released_visitor_keeps_their_place(program, tmp_path):
+    program("mosquitto")
+    old = old_data(tmp_path)
+
+    async def come_back():
+        async with (
+            hosted(old.data, "corral") as table,
+            device_at(table, cookies=old.visitor["cookies"]) as ivy,
+        ):
+            await ivy.get("/t/corral/queue")
+            assert (await ivy.get("/t/corral/queue/place")).json()["who"]
+
+    asyncio.run(come_back())
+
+
+def test_a_new_certificate_leaves_nothing_of_a_backup_that_a_hub_would_trust(tmp_path, capsys):
+    old = old_data(tmp_path)
+
+    async def keys():
+        with Store(old.data / FILE_NAME) as store:
+            roles = {login.role for login in await all_logins(store)}
+            return {(await TableCertificate.load(store)).fingerprint, (await Venue.load(store)).key}, roles
+
+    before, roles = asyncio.run(keys())
+    assert "hub" in roles
+    with machine(old.data):
+        asyncio.run(access.renew(key=True, certificate=True))
+    after, roles = asyncio.run(keys())
+    assert (before & after, roles) == (set(), {"reader"})
+    said = capsys.readouterr().out
+    assert "saloon/north" in said
+    assert "/t/saloon/key/" in said
+    assert "--new-certificate" not in said
