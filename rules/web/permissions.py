@@ -72,6 +72,7 @@ PERMISSIONS: dict[str, Permission] = {
     "SOCKET /t/{table}/cup/socket": PLAYER,
     # Walk-up.
     "GET /t/{table}/queue": WATCHER,
+    "GET /t/{table}/queue/sign": WATCHER,
     "GET /t/{table}/queue/code.svg": WATCHER,
     "GET /t/{table}/queue/terms": WATCHER,
     "GET /t/{table}/queue/place": VISITOR,

@@ -41,13 +41,16 @@ async def _read_packet(reader):
 class Proxy:
     """As on any TCP link, a late packet holds up those behind it."""
 
-    def __init__(self, broker, weather=CALM, seed=0):
+    _read = staticmethod(_read_packet)
+
+    def __init__(self, broker, weather=CALM, seed=0, port=0):
+        self._port = port
         self._upstream, self._weather, self._rng = broker.address, weather, Random(seed)
         self._ends, self._deaf, self._links = set(), set(), set()
         self._stalled_until = self._repeating_until = -math.inf
 
     async def __aenter__(self):
-        self._server = await asyncio.start_server(self._link, "127.0.0.1", 0)
+        self._server = await asyncio.start_server(self._link, "127.0.0.1", self._port)
         self.broker = Broker(url=f"mqtt://127.0.0.1:{self._server.sockets[0].getsockname()[1]}")
         return self
 
@@ -93,7 +96,7 @@ class Proxy:
         loop, queue = asyncio.get_running_loop(), asyncio.Queue()
         delivering = asyncio.create_task(self._deliver(queue, writer))
         with suppress(OSError, asyncio.IncompleteReadError):
-            while packet := await _read_packet(reader):
+            while packet := await self._read(reader):
                 queue.put_nowait((now() + self._weather.delay(self._rng), packet))
                 if now() < self._repeating_until and packet[0] >> 4 == PUBLISH:
                     loop.call_later(self._rng.uniform(0, 0.5), queue.put_nowait, (0, packet))
@@ -109,3 +112,14 @@ class Proxy:
                 writer.write(packet)
         if writer not in self._deaf:
             writer.close()
+
+
+class SlowLink(Proxy):
+    """Delays any protocol, on its way from `port` to `far_port`."""
+
+    def __init__(self, port, far_port, each_way_s):
+        super().__init__(Broker(url=f"mqtt://127.0.0.1:{far_port}"), Weather(floor=each_way_s), port=port)
+
+    @staticmethod
+    async def _read(reader):
+        return await reader.read(65536)

@@ -64,6 +64,11 @@ async def queue(request: Request, site: ThisSite, _queue_service: ThisQueue) -> 
     return response
 
 
+@router.get("/queue/sign")
+async def sign(_at: ThisTable) -> Response:
+    return page("sign")
+
+
 @router.get("/queue/code.svg")
 def code(site: ThisSite, at: ThisTable) -> Response:
     return qr_code(site.watch_url(f"/t/{at.referee.table}/queue"))

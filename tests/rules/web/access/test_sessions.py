@@ -95,12 +95,15 @@ def test_a_session_outlasts_a_restart_and_ends_by_itself(tmp_path):
 
 
 def test_one_address_cannot_fill_the_journal_with_visitors(tmp_path):
-    with Venue(tmp_path, seats=0, hall=True, limits=WebLimits(sessions_per_address=3)) as venue:
-        with client(venue, venue.keeper_url) as keeper, client(venue) as pest:
-            for _ in range(6):
-                pest.cookies.clear()
-                pest.get("queue").raise_for_status()
-            assert [it["role"] for it in sessions(keeper)] == ["visitor"] * 3 + ["keeper"]
+    with (
+        Venue(tmp_path, seats=0, hall=True, limits=WebLimits(sessions_per_address=3)) as venue,
+        client(venue, venue.keeper_url) as keeper,
+        client(venue) as pest,
+    ):
+        for _ in range(6):
+            pest.cookies.clear()
+            pest.get("queue").raise_for_status()
+        assert [it["role"] for it in sessions(keeper)] == ["visitor"] * 3 + ["keeper"]
 
 
 def test_a_visitor_is_the_same_device_in_their_next_session(venue, keeper):

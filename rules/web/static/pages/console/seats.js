@@ -6,6 +6,7 @@ import { el } from "../../lib/render.js";
 import { act, request, TABLE } from "../../lib/request.js";
 import { button, note, primary, row } from "../../lib/widgets.js";
 import { capital, listed, seatName } from "../../lib/words.js";
+import { openAccess } from "./access.js";
 import { openAiming, openTeaching } from "./camera.js";
 import { statsView } from "./cards.js";
 import { openHubs } from "./hubs.js";
@@ -105,6 +106,6 @@ export function seatsTab(app) {
       el("h2", {}, "Other pages"),
       row(link("", "The stage"), link("overlay", "OBS overlay"), link("play", "Keys as cups")),
     ],
-    actions: [button("Hubs", openHubs), primary("Add a phone", () => invite())],
+    actions: [button("Hubs", openHubs), button("Access", openAccess), primary("Add a phone", () => invite())],
   };
 }

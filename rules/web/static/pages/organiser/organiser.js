@@ -9,6 +9,7 @@ import { act, complaintView, request } from "../../lib/request.js";
 import { button, form, labelled, note, primary, row, textBox, warning } from "../../lib/widgets.js";
 import { counted } from "../../lib/words.js";
 import { askAboutMatch, askAboutPerson, askForEntrants, askToBeginAfresh, changePerson } from "./dialogs.js";
+import { readyForStrangers } from "./encrypting.js";
 
 /** @import { Child } from "../../lib/render.js" */
 
@@ -35,9 +36,10 @@ const seek = () =>
 
 /** @param {Api.TableRow[]} tables @param {Sent.ModeChange["mode"]} mode */
 const setMode = (tables, mode) =>
-  act(() =>
-    request("POST /hall/organiser/mode", { body: { tables: tables.map(({ table }) => table), mode } }),
-  );
+  act(async () => {
+    if (mode === "walk-up" && !(await readyForStrangers())) return;
+    await request("POST /hall/organiser/mode", { body: { tables: tables.map(({ table }) => table), mode } });
+  });
 
 /** @param {Api.TableRow} table */
 function tableView(table) {
@@ -74,7 +76,7 @@ function tableView(table) {
           {},
           link(url, "Stage"),
           link(`${url}keeper`, "Console"),
-          link(`${url}queue/code.svg`, "QR code"),
+          link(`${url}queue/sign`, "QR code"),
           kiosk && link(kiosk, "Kiosk"),
         )
       : button("Forget this table", () => setMode([table], "gone")),

@@ -2,6 +2,7 @@
 
 import { fastestView, leadersView, mug, plainName } from "../../lib/hall/boards.js";
 import { lobbyCall, stepsOfPlay, theCup } from "../../lib/hall/queue-words.js";
+import { qrView } from "../../lib/qr.js";
 import { el } from "../../lib/render.js";
 import { TABLE } from "../../lib/request.js";
 import { fit } from "../../lib/words.js";
@@ -17,7 +18,8 @@ export const showsLobby = ({ latest: { lobby } }) => lobby?.open && lobby.betwee
 /** @param {Feed} feed */
 export const showsWayIn = ({ latest: { lobby } }) => lobby?.open && !lobby.between;
 
-const code = () => el("img.code", { src: `${TABLE}queue/code.svg`, alt: "A QR code that joins the queue" });
+/** @param {Parameters<typeof qrView>[2]} options */
+const code = (options) => qrView(`${TABLE}queue/code.svg`, "A QR code that joins the queue", options);
 
 /** @param {Api.Lobby} lobby */
 function queueView({ queue, stranded, called_to: calledTo }) {
@@ -64,8 +66,8 @@ export function lobbyView(feed) {
       "section.board.paper.join",
       { "aria-label": "Join" },
       el("h2", {}, "Scan to play"),
-      // A phone cannot scan its own screen. In the kiosk's frame, a link would replace the stage.
-      el("a", { href: window === top ? `${TABLE}queue` : undefined }, code()),
+      // In the kiosk's frame, a link would replace the stage.
+      code({ href: window === top ? `${TABLE}queue` : undefined }),
       el("p", {}, lobby.match.length ? "Entrants check in here." : "One practice slam, then a duel."),
     ),
     queueView(lobby),
@@ -91,5 +93,11 @@ export function wayInView(feed) {
     : "Scan to play next";
   if (lobby.match.some(({ who }) => !lobby.up.some((it) => it.who === who)))
     queue = `Next: ${lobby.match.map(({ name }) => name).join(" v ")}`;
-  return el("div", { id: "way-in" }, el("p.cups", {}, cups.join("  ·  ")), el("p", {}, queue), code());
+  return el(
+    "div",
+    { id: "way-in" },
+    el("p.cups", {}, cups.join("  ·  ")),
+    el("p", {}, queue),
+    code({ brief: true }),
+  );
 }
