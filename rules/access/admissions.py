@@ -31,9 +31,9 @@ class Admissions:
 
     @contextmanager
     def watching(self, changed: Callable[[], object]) -> Iterator[None]:
-        """Calls `changed` whenever it is time to `reload`."""
+        """Calls `changed` when it is time to `reload`. Other processes change links only with sessions."""
         with ExitStack() as stack:
-            for collection in (KEEPER_KEYS, SESSIONS, LINKS, ORIGINS):
+            for collection in (KEEPER_KEYS, SESSIONS, ORIGINS):
                 stack.enter_context(self._store.listen(collection, changed))
             yield
 
@@ -123,20 +123,25 @@ class Admissions:
         """Records who sits where. The link and the sessions of a seat end with its player."""
         if self.links_of(table).knows(sitters, occasion):
             return
-        passes = {it.id: it.link.seat for it in self.sessions if it.link.table == table and it.link.seat}
+        known = self._sessions.values()
+        passes = {it.id: it.link.seat for it in known if it.link.seat and it.link.table == table}
 
-        def seating(transaction: Transaction) -> None:
+        def seating(transaction: Transaction) -> tuple[TableLinks, list[str]]:
             links = LINKS.within(transaction)
             before = links.get(table, TableLinks())
             vacated = before.vacated(sitters, occasion, passes.values())
             staying = {seat: name for seat, name in before.sitters.items() if seat not in vacated}
             changes = {"sitters": staying | dict(sitters), "occasion": occasion}
-            links[table] = before.renewed(vacated).model_copy(update=changes)
-            for name, seat in passes.items():
-                if seat in vacated:
-                    SESSIONS.within(transaction).drop(name)
+            links[table] = after = before.renewed(vacated).model_copy(update=changes)
+            ended = [name for name, seat in passes.items() if seat in vacated]
+            for name in ended:
+                SESSIONS.within(transaction).drop(name)
+            return after, ended
 
-        await self._change(seating)
+        async with self._turn:  # No reload, since a busy hall seats people all the time.
+            self._links[table], ended = await self._store.transact(seating)
+            for name in ended:
+                self._sessions.pop(name, None)
 
     async def mark_exposed(self) -> None:
         exposed = self.key.model_copy(update={"exposed": True})

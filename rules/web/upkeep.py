@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import math
 from collections.abc import AsyncIterator, Iterable
 from contextlib import ExitStack, asynccontextmanager, suppress
 from functools import partial
@@ -55,10 +56,15 @@ async def keep_up(site: Site) -> AsyncIterator[None]:
 
 
 class _Upkeep:
+    """It shares the referees' loop, so a look that finds nothing new does next to no work."""
+
     def __init__(self, site: Site) -> None:
         self._site = site
         self._news = asyncio.Event()
         self._stale = True
+        self._reseated: set[str] = set()
+        self._hall_was: object = None
+        self._next_end = math.inf
         self._recorded: str | None = None
         self._shown: tuple[str, str] | None = None
 
@@ -69,6 +75,7 @@ class _Upkeep:
     def hear(self, table: str, message: Message) -> None:
         site = self._site
         if isinstance(message, State) and not site.admissions.links_of(table).knows(*_seating(site, table)):
+            self._reseated.add(table)
             self._news.set()
 
     async def run(self) -> None:
@@ -82,21 +89,26 @@ class _Upkeep:
                 await self.step()
                 complaint = None
             except RulesError as fault:
-                self._stale = True
+                self._hall_was = None  # So that the next look does everything.
                 if str(fault) != complaint:
                     log.error(complaint := str(fault))
 
     async def step(self) -> None:
-        if self._stale:
-            self._stale = False
-            await self._site.admissions.reload()
-        await catch_up(self._site, self._site.tables)
-        self.show()
-        if self._recorded != self._site.trusted_url:
+        site = self._site
+        hall = site.hall and site.hall.facts.decisions, site.walk_up_on
+        tables = list(self._reseated if hall == self._hall_was else site.tables)
+        due = self._stale or hall != self._hall_was or site.admissions.clock() >= self._next_end
+        self._stale, self._hall_was, self._reseated = False, hall, set()
+        await catch_up(site, tables)
+        if due:
+            await site.admissions.reload()
+        if self._recorded != site.trusted_url:
             await self.record_address(running=True)
 
     def show(self) -> None:
+        """After each reload."""
         site = self._site
+        self._next_end = min((session.ends for session in site.admissions.sessions), default=math.inf)
         site.watchers.end(lambda watcher: not caller_of(watcher.connection).still_in(site.admissions))
         if site.hall_feed:
             site.hall_feed.kiosks = {table: Passes(site, table).kiosk_link() for table in site.tables}

@@ -4,7 +4,7 @@ from pkgutil import resolve_name
 
 import pytest
 
-PAGE = (Path(__file__).parents[3] / "docs/table.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[3] / "docs/limits.md").read_text(encoding="utf-8")
 UNITS = {"kB": 10**3, "MB": 10**6, "million": 10**6}
 ROWS = {
     "Any MQTT packet": "hub.server.mosquitto:MAX_PACKET_BYTES",
@@ -17,12 +17,14 @@ ROWS = {
     "Dice in a cup": "rules.wire.seats:MAX_DICE_IN_CUP",
     "A duel's set-up": "rules.referee.commands:MAX_SETUP_BYTES",
     "A duel's entries": "rules.referee.live_duel:MAX_ENTRIES",
-    "An upload": "rules.web.limits:MAX_BODY_BYTES",
-    "Requests that change": "rules.web.limits:CHANGES_PER_S",
-    "A page's WebSocket message": "rules.web.limits:MAX_SOCKET_MESSAGE_BYTES",
-    "A page's WebSocket rate": "rules.web.limits:SOCKET_MESSAGES_PER_S",
-    "Open WebSockets": "rules.web.limits:MAX_SOCKETS",
-    "Open WebSockets from": "rules.web.limits:MAX_SOCKETS_PER_ADDRESS",
+    "An upload": "rules.web.limits:WebLimits.body_bytes",
+    "A photograph": "rules.web.limits:WebLimits.photo_bytes",
+    "Requests that change": "rules.web.limits:WebLimits.changes_per_s",
+    "A page's WebSocket message": "rules.web.limits:WebLimits.socket_message_bytes",
+    "A page's WebSocket rate": "rules.web.limits:WebLimits.socket_messages_per_s",
+    "Open pages": "rules.web.limits:WebLimits.watchers",
+    "Sessions": "rules.web.limits:WebLimits.sessions",
+    "News that": "rules.web.limits:WebLimits.backlog_bytes",
     "A fighter's name": "rules.files.reading:LONGEST_NAME",
     "A character file": "rules.files.fighters:LARGEST_FILE",
     "Fighters in a file": "rules.files.raw_sheet:MOST_SHEETS",
@@ -37,5 +39,5 @@ ROWS = {
 
 @pytest.mark.parametrize("row", ROWS)
 def test_the_manual_states_the_limit_that_the_code_holds(row):
-    number, unit = re.search(rf"^\| {row}[^|]*\| ([\d,]+) (\w*)", PAGE, re.MULTILINE).groups()
+    number, unit = re.search(rf"^\| {row}[^|]*\| ([\d,]+) ?(\w*)", PAGE, re.MULTILINE).groups()
     assert int(number.replace(",", "")) * UNITS.get(unit, 1) == resolve_name(ROWS[row])

@@ -1,6 +1,5 @@
 """Each way in for real dice, in Chromium, on rendered pictures from above."""
 
-import base64
 from dataclasses import replace
 
 import cv2
@@ -12,6 +11,7 @@ from rules.referee.commands import Abandon, Answer, Start
 from rules.web.routes.play.keyboard import play_url
 from rules.wire.public import Player
 from support.browser import LAPTOP, PHONE
+from support.browser_camera import CAMERA, lay
 from support.console import assert_usable, button, open_console, passes, tap
 from support.decks import BLUE
 from support.served import Venue
@@ -21,17 +21,6 @@ from support.trays import jpeg, pair, table, with_hand
 STILL = {"reduced_motion": "reduce"}
 OLD = pair(30, 2, x=-55, y=-45)
 
-# The only thing that is faked: a camera that films whatever picture the test lays before it.
-CAMERA = """
-const scene = Object.assign(document.createElement("canvas"), { width: 640, height: 480 });
-const picture = new Image();
-window.lay = (url) => { picture.src = sessionStorage.scene = url; return picture.decode(); };
-if (window === top) {
-  if (sessionStorage.scene) lay(sessionStorage.scene);
-  setInterval(() => picture.naturalWidth && scene.getContext("2d").drawImage(picture, 0, 0), 33);
-  navigator.mediaDevices.getUserMedia = async () => scene.captureStream();
-}
-"""
 REFUSED = (
     "navigator.mediaDevices.getUserMedia = () => Promise.reject(new DOMException('', 'NotAllowedError'));"
 )
@@ -48,10 +37,6 @@ def served(tmp_path_factory):
 def venue(served):
     yield served
     served.command(Abandon())
-
-
-def lay(page, frame):
-    page.evaluate("lay", f"data:image/jpeg;base64,{base64.b64encode(jpeg(frame)).decode()}")
 
 
 def frames_pass(page, count=4):

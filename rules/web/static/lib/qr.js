@@ -1,6 +1,6 @@
 // A QR code, with what a phone needs to follow it. Every page that shows one uses this, and lib/qr.css.
 
-import { el } from "./render.js";
+import { classes, el } from "./render.js";
 import { LatestAnswer, request } from "./request.js";
 
 const ANDROID = "Android opens nothing? Tap “no internet” and stay on this Wi-Fi, or turn mobile data off.";
@@ -14,7 +14,7 @@ const wifiView = (name) =>
     "div.wifi",
     {},
     el("img", { src: "/wifi.svg", alt: "A QR code that joins the Wi-Fi" }),
-    el("p", {}, "First join the Wi-Fi ", el("b", {}, name), "."),
+    el("p", {}, "First join the network ", el("b", {}, name), "."),
   );
 
 /**
@@ -28,7 +28,7 @@ export function qrView(src, alt, { href, brief } = {}) {
   const code = el("img.code", { src, alt });
   return el(
     "div.qr",
-    {},
+    { class: classes({ "with-wifi": name }) },
     !brief && name && wifiView(name),
     href ? el("a", { href }, code) : code,
     needed && el("p.advice", {}, brief ? ANDROID_BRIEFLY : ANDROID),

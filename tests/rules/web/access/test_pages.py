@@ -26,7 +26,6 @@ def test_the_keeper_ends_a_phone_and_makes_a_token(visit, tmp_path):
             at(phone, "/access/token"), headers=token | {"origin": "http://localhost:30000"}
         ).is_success
         assert_usable(page)
-        page.screenshot(path="/tmp/access-panel.png")  # SHOT
 
         tap(page, "End Player", "End now")
         expect(page.get_by_role("button", name="End Player")).to_have_count(0)
@@ -42,7 +41,6 @@ def test_an_organiser_moves_to_https_and_visitors_are_told_how_to_reach_the_tabl
         page = visit(organiser_url(venue.site), PHONE)
         tap(page, "Walk-up off")
         expect(page.get_by_text("Your browser will warn")).to_be_visible()
-        page.screenshot(path="/tmp/access-move.png")  # SHOT
         heard = {it["name"]: it["value"] for it in page.context.cookies()}
         page.get_by_role("link", name="Open the encrypted page").click()
         page.wait_for_url(lambda url: url.startswith("https:"))
@@ -53,14 +51,9 @@ def test_an_organiser_moves_to_https_and_visitors_are_told_how_to_reach_the_tabl
         page.reload()
         expect(page.get_by_role("link", name="Kiosk")).to_have_attribute("href", passes(venue).kiosk_link())
 
-        for n, url in enumerate((venue.stage_url, f"{venue.stage_url}queue/sign")):
+        for url in (venue.stage_url, f"{venue.stage_url}queue/sign"):
             screen = visit(url, TELEVISION, reduced_motion="reduce")
-            expect(screen.get_by_text("First join the Wi-Fi Dodge; City.")).to_be_visible()
+            expect(screen.get_by_text("First join the network Dodge; City.")).to_be_visible()
             expect(screen.get_by_text("turn mobile data off")).to_be_visible()
-            screen.screenshot(path=f"/tmp/access-qr{n}.png")  # SHOT
         wanted = qr_code(r"WIFI:T:WPA;S:Dodge\; City;P:high\:noon;;")
         assert spectator.get(at(spectator, "/wifi.svg")).content == wanted.body
-        venue.start()  # SHOT
-        visit(venue.stage_url, TELEVISION, reduced_motion="reduce").wait_for_selector(
-            "#way-in .advice"
-        ).owner_frame().page.screenshot(path="/tmp/access-qr2.png")  # SHOT
