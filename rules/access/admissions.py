@@ -47,10 +47,9 @@ class Admissions:
         def reading(
             transaction: Transaction,
         ) -> tuple[KeeperKey, dict[str, Session], dict[str, TableLinks], list[str]]:
-            stored = SESSIONS.within(transaction)
             return (
                 KEEPER_KEYS.within(transaction)[KEY_NAME],
-                {name: self._sessions.get(name) or stored[name] for name in stored},
+                self._stored_sessions(transaction),
                 LINKS.within(transaction).all(),
                 list(ORIGINS.within(transaction)),
             )
@@ -59,6 +58,11 @@ class Admissions:
             self.key, self._sessions, self._links, self.origins = await self._store.read(reading)
         for listener in [*self.listeners]:
             listener()
+
+    def _stored_sessions(self, transaction: Transaction) -> dict[str, Session]:
+        """A session never changes, so only the new ones are parsed."""
+        stored = SESSIONS.within(transaction)
+        return {name: self._sessions.get(name) or stored[name] for name in stored}
 
     async def _change(self, work: Callable[[Transaction], object]) -> None:
         await self._store.transact(work)
@@ -79,17 +83,15 @@ class Admissions:
         return self._links.get(table or EVERY_TABLE) or TableLinks()
 
     def secret_of(self, link: Link) -> str:
-        if link.role == "keeper":
-            return self.key.secret
-        renewals = self.links_of(link.table).renewals.get(link.subject)
-        return self.key.sign(f"{link.table} {link.subject}" + (f" {renewals}" if renewals else ""))
+        return _secret(link, self.key, self.links_of(link.table))
 
     def opens(self, link: Link, offered: str) -> bool:
         return secrets.compare_digest(offered.encode(), self.secret_of(link).encode())
 
     async def add(self, session: Session, replacing: Session | None, most: int, per_address: int) -> None:
         """The limits are for each role. Past `per_address`, that address's oldest session gives way."""
-        key, known = self.key.secret, list(self._sessions.values())
+        link, known = session.link, list(self._sessions.values())
+        opened_with = self.secret_of(link)
         peers = [it for it in known if it.role == session.role and self.holds(it)]
         neighbours = [it for it in peers if it.address == session.address]
         lapsed = [it for it in known if not self.holds(it)]
@@ -98,7 +100,8 @@ class Admissions:
             raise RulesError("Too many devices are let in. The Keeper can end some, under Seats, Access.")
 
         def adding(transaction: Transaction) -> None:
-            if KEEPER_KEYS.within(transaction)[KEY_NAME].secret != key:
+            links = LINKS.within(transaction).get(link.table or EVERY_TABLE, TableLinks())
+            if _secret(link, KEEPER_KEYS.within(transaction)[KEY_NAME], links) != opened_with:
                 raise RulesError("That link has just ended. Ask for the new one.")
             stored = SESSIONS.within(transaction)
             for old in (*lapsed, *going):
@@ -123,10 +126,10 @@ class Admissions:
         """Records who sits where. The link and the sessions of a seat end with its player."""
         if self.links_of(table).knows(sitters, occasion):
             return
-        known = self._sessions.values()
-        passes = {it.id: it.link.seat for it in known if it.link.seat and it.link.table == table}
 
         def seating(transaction: Transaction) -> tuple[TableLinks, list[str]]:
+            everyone = self._stored_sessions(transaction).values()
+            passes = {it.id: it.link.seat for it in everyone if it.link.seat and it.link.table == table}
             links = LINKS.within(transaction)
             before = links.get(table, TableLinks())
             vacated = before.vacated(sitters, occasion, passes.values())
@@ -174,3 +177,10 @@ class Admissions:
     async def refuse_origin(self, address: str) -> None:
         await ORIGINS.drop(self._store, origin_of(address))
         await self.reload()
+
+
+def _secret(link: Link, key: KeeperKey, links: TableLinks) -> str:
+    if link.role == "keeper":
+        return key.secret
+    renewals = links.renewals.get(link.subject)
+    return key.sign(f"{link.table} {link.subject}" + (f" {renewals}" if renewals else ""))

@@ -15,7 +15,7 @@ from rules.web.callers import caller_of
 from rules.web.passes import Passes, is_phone
 from rules.web.site import Site
 from rules.wire.message import Message
-from rules.wire.public import State
+from rules.wire.public import Rolls, State
 
 LOOK_EVERY_S = 0.5  # For a session that runs out, and for what an organiser does on another machine.
 
@@ -31,9 +31,15 @@ async def catch_up(site: Site, tables: Iterable[str]) -> None:
 
 
 def _seating(site: Site, table: str) -> tuple[dict[str, str], str]:
-    duel = site.tables[table].referee.state.duel
-    players = duel.players if duel else ()
-    sitters = {it.seat: it.name for it in players if it.seat and not is_phone(it.seat)}
+    """Who is in each real seat, by the duel and then by the open rolls. What is over takes nobody's seat."""
+    referee, taken = site.tables[table].referee, site.admissions.links_of(table).sitters
+    games = (referee.state.duel, *(roll for roll in referee.rolls.rolls if not roll.outcome))
+    sitters = {
+        player.seat: player.name
+        for game in filter(None, games)
+        for player in game.players
+        if player.seat and not is_phone(player.seat) and not (game.outcome and player.seat in taken)
+    }
     decisions = site.hall and site.hall.facts.decisions
     return sitters, f"{decisions.event} {decisions.walk_up(table)}" if decisions else ""
 
@@ -74,7 +80,9 @@ class _Upkeep:
 
     def hear(self, table: str, message: Message) -> None:
         site = self._site
-        if isinstance(message, State) and not site.admissions.links_of(table).knows(*_seating(site, table)):
+        if isinstance(message, State | Rolls) and not site.admissions.links_of(table).knows(
+            *_seating(site, table)
+        ):
             self._reseated.add(table)
             self._news.set()
 

@@ -11,7 +11,7 @@ from websockets.exceptions import ConnectionClosed
 from rules.access.origins import origin_of
 from rules.access.sessions import DAY_S
 from rules.errors import RulesError
-from rules.referee.commands import Recast
+from rules.referee.commands import Abandon, Recast, Start
 from rules.web.limits import WebLimits
 from rules.wire.public import Player
 from support.access import at, end, new_token, sessions, socket
@@ -120,7 +120,7 @@ def start_with(venue, first):
     venue.start(setup, each={"dice": "typed"})
 
 
-@pytest.mark.parametrize("how", ["another duel", "a change of seats", "a new event"])
+@pytest.mark.parametrize("how", ["another duel", "a change of seats", "a roll", "a new event"])
 def test_a_seats_pass_ends_with_its_player(venue, keeper, how):
     start_with(venue, "Gary")
     invitation = keeper.get("keeper/invitation", params={"seat": "hub0/cup"}).json()
@@ -133,6 +133,12 @@ def test_a_seats_pass_ends_with_its_player(venue, keeper, how):
         elif how == "a change of seats":
             for player in (Player(name="Gary"), Player(name="Ed", seat="hub0/cup")):
                 venue.command(Recast(player=player))
+        elif how == "a roll":
+            louis = Player(name="Louis", seat="hub0/cup", dice="typed")
+            start = Start(game="roll", setup={"name": "Louis", "dice": "2d6"}, players=[louis])
+            roll = venue.run(venue.referee.command(start))
+            assert gary.get("cup/seat").status_code == 403
+            venue.command(Abandon(duel=roll))
         else:
             keeper.post(at(keeper, "/hall/organiser/event")).raise_for_status()
         assert gary.post("cup/command", json={"do": "roll", "ask": "any"}).status_code == 403
