@@ -135,7 +135,7 @@ def test_a_seats_pass_ends_with_its_player(venue, keeper, how):
                 venue.command(Recast(player=player))
         elif how == "a roll":
             louis = Player(name="Louis", seat="hub0/cup", dice="typed")
-            start = Start(game="roll", setup={"name": "Louis", "dice": "2d6"}, players=[louis])
+            start = Start(game="roll", setup={"name": "Louis", "dice": "1d100"}, players=[louis])
             roll = venue.run(venue.referee.command(start))
             assert gary.get("cup/seat").status_code == 403
             venue.command(Abandon(duel=roll))
