@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from vision.dice import Die, Frame, View
 
-_SURE, _UNSURE, _BACKING = (130, 230, 120), (60, 190, 255), (20, 20, 20)  # Blue, green, red.
+SURE, UNSURE, _BACKING = (130, 230, 120), (60, 190, 255), (20, 20, 20)  # Blue, green, red.
 
 _Box = tuple[float, float, float, float]
 
@@ -53,7 +53,7 @@ def annotate(frame: Frame, dice: Sequence[Die], view: View = "below") -> Frame:
     rings = [(die.x - die.radius, die.y - die.radius, die.x + die.radius, die.y + die.radius) for die in dice]
     taken, labels = list(rings), []
     for die, ring in zip(dice, rings, strict=True):
-        colour, text = _SURE if die.sure else _UNSURE, "\n".join(describe(die, view))
+        colour, text = SURE if die.sure else UNSURE, "\n".join(describe(die, view))
         _, _, right, bottom = pen.multiline_textbbox((margin, margin), text, font)
         box = _place(die, (right + margin, bottom + margin), picture.size, taken)
         taken.append(box)

@@ -1,20 +1,22 @@
 """The evidence of a throw from above: each die cut out, so that nothing else in the room is kept."""
 
 import math
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from functools import cache
 
-import cv2
+import fontpkg
 import numpy as np
+from PIL import Image, ImageDraw, ImageFont
 
-from vision.annotate import annotate
-from vision.dice import Die
+from vision.annotate import SURE, UNSURE
 from vision.throws.from_above import TopReading
 from vision.throws.picture import SURROUND, as_jpeg
 from vision.views import crop
 
-_WIDTH, _HEIGHT = 600, 480
-_REACH = 1.2  # In radii: the die with its corners, and little else.
-_FILLED = 0.68  # The rest of a die's cell is for its label.
+_WIDTH, _HEIGHT = 600, 480  # At most.
+_REACH = 1.15  # In radii: the die with its corners, and little else.
+_FILLED = 0.9  # Of the width of a die's cell.
+_TALL = 1.15  # A cell's height by its width, which leaves room for the number.
 
 
 @dataclass(frozen=True)
@@ -27,24 +29,37 @@ class Cutouts:
 
 
 def cut_out(reading: TopReading) -> Cutouts:
+    """Each die is ringed, over its best guess: in green if that stands, and in amber if it wants a look."""
     count = len(reading.candidates)
-    columns = max(range(1, count + 1), key=lambda it: min(_WIDTH / it, _HEIGHT / math.ceil(count / it)))
-    rows = math.ceil(count / columns)
-    cell = int(min(_WIDTH / max(columns, 2), _HEIGHT / rows))
-    side, height = round(cell * _FILLED), rows * cell
-    disc = cv2.circle(
-        np.zeros((side, side), np.uint8), (side // 2, side // 2), side // 2 - 1, [1], cv2.FILLED
-    )
-    canvas = np.full((height, _WIDTH, 3), SURROUND, np.uint8)
-    sure = [result.die for result in reading.dice if result.sure]
-    placed: list[Die] = []
+    columns = max(range(2, count + 2), key=lambda columns: _cell(count, columns))
+    cell, rows = _cell(count, columns), math.ceil(count / columns)
+    side, height = round(cell * _FILLED), round(rows * cell * _TALL)
+    # Pillow is given blue, green and red, as OpenCV keeps them, and does not mind.
+    sheet, disc = Image.new("RGB", (_WIDTH, height), SURROUND), Image.new("1", (side, side))
+    ImageDraw.Draw(disc).ellipse((0, 0, side, side), fill=1)
+    pen, circles = ImageDraw.Draw(sheet), []
+    standing = [result.die for result in reading.dice if result.sure]
     for index, known in enumerate(reading.candidates):
         die, (row, column) = known.die, divmod(index, columns)
-        left = (_WIDTH - columns * cell) // 2 + column * cell + (cell - side) // 2
-        top = row * cell + (cell - side) // 4
-        picture = crop(reading.frame, die.x, die.y, die.radius * _REACH, side)
-        cv2.copyTo(picture, disc, canvas[top : top + side, left : left + side])
-        moved = replace(die, x=left + side / 2, y=top + side / 2, radius=side / 2)
-        placed.append(replace(moved, kind=known.kind, value=known.top, sure=die in sure))
-    circles = tuple((die.x / _WIDTH, die.y / height, die.radius / _WIDTH) for die in placed)
-    return Cutouts(as_jpeg(annotate(canvas, placed, "above")), circles)
+        left = (_WIDTH - min(columns, count) * cell) // 2 + column * cell + (cell - side) // 2
+        top = round(row * cell * _TALL) + (cell - side) // 2
+        colour, x = SURE if die in standing else UNSURE, left + side / 2
+        sheet.paste(
+            Image.fromarray(crop(reading.frame, die.x, die.y, die.radius * _REACH, side)), (left, top), disc
+        )
+        pen.ellipse((left, top, left + side, top + side), outline=colour, width=max(2, cell // 40))
+        number = f"{known.top:02}" if known.kind == "d100" else str(known.top)
+        pen.text(
+            (x, top + side * 1.02), number + ("?" if known.doubt else ""), colour, _font(cell // 6), "ma"
+        )
+        circles.append((x / _WIDTH, (top + side / 2) / height, side / 2 / _WIDTH))
+    return Cutouts(as_jpeg(np.asarray(sheet)), tuple(circles))
+
+
+def _cell(count: int, columns: int) -> int:
+    return int(min(_WIDTH / columns, _HEIGHT / _TALL / math.ceil(count / columns)))
+
+
+@cache
+def _font(size: int) -> ImageFont.FreeTypeFont:
+    return ImageFont.truetype(str(fontpkg.path("arimo")), size)

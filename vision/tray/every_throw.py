@@ -11,7 +11,7 @@ from vision.tray.tracker import DiceTracker, PictureReader, TrackedDie
 # Nothing says how many dice a throw has, so it waits this many seconds for another to join it,
 _WAIT_FOR_MORE = 0.35
 # and this many for something that is taken for a die and never rests.
-_WAIT_FOR_REST = 2.5
+_WAIT_FOR_REST = 3.0
 
 
 @dataclass(frozen=True)

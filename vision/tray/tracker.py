@@ -16,8 +16,10 @@ from vision.tray.camera_motion import SAME_PLACE, camera_move, radii_apart, same
 # Seconds from one reading to the next.
 _READ_WHEN_STILL, _READ_IN_MOTION, _READ_BLIND, _READ_WHEN_IDLE = 0.05, 0.09, 0.2, 5.0
 _SEARCH_EVERY = 1.0  # At every scale, in case the camera has been moved.
-# Seconds for which a die must lie in one place: unchanged to the pixel, or read surely, or at all.
-_REST_UNCHANGED, _REST_SURE, _REST_UNSURE = 0.09, 0.25, 1.5
+# Seconds for which a die must lie unchanged to the pixel or, if the camera is not still, in one place.
+# A doubtful die is given longer, since a later frame may show it better.
+_UNCHANGED_FOR = {True: 0.09, False: 0.25}
+_IN_PLACE_FOR = {True: 0.25, False: 2.5}
 _BLINK = 0.3  # A die that is missed for no longer than this has not been away.
 _PUSHED_FOR = 0.5  # A die that is missing while things move may only be sliding.
 _HIDDEN_FOR = 30.0
@@ -222,11 +224,12 @@ def _same_die(one: Die, other: Die) -> bool:
 
 def _judge_rest(tracked: TrackedDie, now: float, table: Frame | None) -> None:
     die, steady, views = tracked.die, now - tracked.steady_since, len(tracked.views)
-    tracked.resting = (
-        (now - tracked.unchanged_since >= _REST_UNCHANGED and views >= (2 if die.sure else _VIEWS))
-        or (steady >= _REST_SURE and views >= _VIEWS and die.sure)
-        or steady >= _REST_UNSURE
-    ) and not (table is not None and patches.held(patches.patch(table, die), tracked.patch))
+    unchanged = now - tracked.unchanged_since >= _UNCHANGED_FOR[die.sure] and views >= (
+        2 if die.sure else _VIEWS
+    )
+    in_place = steady >= _IN_PLACE_FOR[die.sure] and views >= _VIEWS
+    in_a_hand = table is not None and patches.held(patches.patch(table, die), tracked.patch)
+    tracked.resting = (unchanged or in_place) and not in_a_hand
     if not tracked.resting:
         return
     was = tracked.rested_as

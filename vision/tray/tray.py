@@ -16,7 +16,7 @@ from vision.tray.tracker import DiceTracker, PictureReader, TrackedDie
 Half = Literal["left", "right"]
 Put = TypeVar("Put")
 
-_WAIT_FOR_OTHERS = 2.0  # Seconds. Something that is taken for a die may never come to rest.
+_WAIT_FOR_OTHERS = 3.0  # Seconds. Something that is taken for a die may never come to rest.
 _DARK, _GLARING = 35, 235  # The picture's mean level.
 _LEAST_RADIUS_PX = 18
 _MOST_RADIUS = 0.2  # As a share of the picture's shorter side.
@@ -86,8 +86,9 @@ class Tray:
                 throw.nudged |= any(max(it.slid_at, it.turned_at) > throw.after for it in throw.counted)
             elif each.thrown:
                 self._look_for(each, throw, now)
-        dice = tuple(tracked.view for tracked in self._tracker.dice if tracked.seen)
-        return TrayReport(self._throws, dice, advice(exposure.frame, dice))
+        seen = [tracked for tracked in self._tracker.dice if tracked.seen]
+        resting = [tracked.rested_as or tracked.view for tracked in seen if tracked.resting or not wanted]
+        return TrayReport(self._throws, tuple(it.view for it in seen), advice(exposure.frame, resting))
 
     def _look_for(self, wanted: WantedThrow, throw: TrayThrow, now: float) -> None:
         frame = self._tracker.frame

@@ -52,7 +52,7 @@ def test_a_photograph_answers_and_only_its_dice_are_kept(venue):
     assert (answer.value, answer.source, answer.undersides) == ([70, 5], "camera", ())
     with client(venue) as spectator:
         evidence = spectator.get(f"pictures/{answer.picture}").content
-    assert Image.open(io.BytesIO(evidence)).size == (600, 300)
+    assert Image.open(io.BytesIO(evidence)).size == (600, 345)
     assert b"secret" not in evidence
 
 

@@ -4,11 +4,11 @@ import { photographButton } from "../real-dice/photograph.js";
 import { picturedDiceView, tapWanted } from "../real-dice/pictured-dice.js";
 import { el } from "../render.js";
 import { pictureUrl } from "../request.js";
-import { button, fold, note, row } from "../widgets.js";
+import { button, fold, note, primary, row } from "../widgets.js";
 import { capital, seatName } from "../words.js";
 import { askedIn } from "./answers.js";
 import { choiceForm } from "./choice.js";
-import { dicePad } from "./dice-pad.js";
+import { dicePad, spoken } from "./dice-pad.js";
 
 /** @import { PhotoRoute } from "../real-dice/photograph.js" */
 /** @import { PickDraft } from "../real-dice/pictured-dice.js" */
@@ -118,7 +118,11 @@ function throwView(asking, thrown, send, { keeper, overseen, photo, players, tra
   const tap = tapWanted(asking, thrown.dice, draft);
   if (tap)
     return [el("p.tap-wanted", {}, tap), picture, fold("Or give them another way", pad, photograph, others)];
-  return [picture, words[0], pad, photograph, others];
+  const values = draft.values?.filter((value) => value !== null) ?? [];
+  const confirm = primary(`Confirm ${spoken(thrown.dice, values)}`, () => answer(values), {
+    class: "primary big",
+  });
+  return [picture, words[0], confirm, fold("No, that is wrong", pad, photograph, others)];
 }
 
 /** @param {Api.Asking} asking @param {SendAnswer} send @param {Answerer} answerer */

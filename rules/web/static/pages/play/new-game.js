@@ -126,8 +126,8 @@ export class NewGame {
     /** @type {Options<string>} */
     const ways = [
       ["rolled", "No dice"],
-      ["tray", "Dice and a webcam"],
-      ["typed", "Photograph or type"],
+      ["tray", "Dice by webcam"],
+      ["typed", "By photo, or typed"],
     ];
     const chosen = choices.typed ? (tray.stream ? "tray" : "typed") : "rolled";
     return [keys("Your dice", ways, [chosen], choose), trayAdvice(tray)];
@@ -141,6 +141,7 @@ export class NewGame {
         "div.stack",
         {},
         el("div.corners", {}, this.#corner(0), el("b", {}, "v"), this.#corner(1)),
+        this.#dice(),
         this.#way(
           "Me against the referee",
           padded ? "Slam your cup on the pad." : "Hold A to rattle, and let go to slam.",
@@ -160,7 +161,6 @@ export class NewGame {
           (on) => (choices.bell = on),
           "The faster hand gains 5. Too early is a false start.",
         ),
-        this.#dice(),
       ),
       el(
         "div.stack.phones",

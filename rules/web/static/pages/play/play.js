@@ -92,7 +92,11 @@ function playView(link, newGame, tray) {
       el("h1.unseen", {}, "Slamcup"),
       stageFrame("?embed"),
       el("div.stack", { id: "prompts" }, prompts),
-      el("div", { id: "advice" }, !currentDialog() && trayAdvice(tray)),
+      el(
+        "div",
+        { id: "advice" },
+        !currentDialog() && !ours.some(({ picture }) => picture) && trayAdvice(tray),
+      ),
       el("div", { id: "cups" }, left, camera, between, right),
     ),
     dialogView((dialog) => [el("header", {}, dialogHeading(dialog)), complaintView(), dialog.body()]),
