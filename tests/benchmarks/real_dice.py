@@ -1,7 +1,7 @@
-"""How soon real dice are announced, from a hub's tray, a browser's tray and a photograph, and what idling costs.
+"""How soon real dice are announced from each kind of tray and from a photograph, and what idling costs.
 
-The referee, its pages, its reading process and a hub all share one core. The pictures are rendered, 1280 by 720
-for the trays, and come as JPEG. A script stands in for the browser, at a page's fifteen frames a second.
+The referee, its pages, its reading process and a hub all share one core. The pictures are rendered, and come
+as JPEG. A script stands in for the browser, at a page's fifteen frames a second.
 """
 
 import argparse

@@ -16,6 +16,7 @@ from vision.views import crop
 _WIDTH, _HEIGHT = 600, 480  # At most.
 _REACH = 1.15  # In radii: the die with its corners, and little else.
 _FILLED = 0.9  # Of the width of a die's cell.
+_ROW_PX = 20  # How much larger the dice must be, to be worth another row.
 _TALL = 1.15  # A cell's height by its width, which leaves room for the number.
 
 
@@ -31,7 +32,7 @@ class Cutouts:
 def cut_out(reading: TopReading) -> Cutouts:
     """Each die is ringed, over its best guess: in green if that stands, and in amber if it wants a look."""
     count = len(reading.candidates)
-    columns = max(range(2, count + 2), key=lambda columns: _cell(count, columns))
+    columns = max(range(2, count + 2), key=lambda it: _cell(count, it) - _ROW_PX * math.ceil(count / it))
     cell, rows = _cell(count, columns), math.ceil(count / columns)
     side, height = round(cell * _FILLED), round(rows * cell * _TALL)
     # Pillow is given blue, green and red, as OpenCV keeps them, and does not mind.
