@@ -19,7 +19,7 @@ from rules.referee.commands import Again, Answer, Command, Roll
 from rules.wire.public import Asking, Duel, State
 
 STUCK_AFTER_S = 60.0
-WAITS = 0.3  # How often a fighter holds his cup.
+WAITS = 0.3  # How often a fighter holds their cup.
 
 
 @dataclass(frozen=True)
@@ -113,7 +113,7 @@ class Director:
         if ask.race:
             return Again(ask=ask.id) if duel.phase == "stalled" else None
         if ask.by == "confirming" and ask.id in self._thrown:
-            # The thrower looks at his dice and types them in. That never counts as the camera's finding.
+            # The thrower looks at the dice and types them in. That never counts as the camera's finding.
             return Answer(ask=ask.id, value=list(self._thrown[ask.id].values))
         return None if ask.by == "cup" else Roll(ask=ask.id)
 

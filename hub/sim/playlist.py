@@ -11,7 +11,7 @@ from rules.games import catalogue
 
 DEFAULT_GAME = "draw"
 
-# Name, DEX, SIZ, hit points, skill, gun, and what he declares.
+# Name, DEX, SIZ, hit points, skill, gun, and what they declare.
 _Fighter = tuple[str, int, int, int, int, str, dict[str, int]]
 _FIGHTS: tuple[tuple[int, tuple[_Fighter, ...]], ...] = (
     (4, (("Gary", 14, 13, 12, 65, "Peacemaker", {}), ("Ed", 13, 12, 11, 60, ".44 Army", {}))),

@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 
 from support.decks import RED, RIG, WHITE, shared_reader
-from vision.aim import inspect_rig
+from support.trays import pair, table
+from vision.aim import inspect_rig, inspect_tray
 from vision.cameras import CameraSettings, open_camera
 from vision.render import Toss, render
 
@@ -91,6 +92,11 @@ def test_the_command_passes_or_fails_an_image(tmp_path):
     assert (passed.returncode, json.loads(passed.stdout)["passed"]) == (0, True)
     assert failed.returncode == 1
     assert "farther from the plate" in failed.stdout
+
+
+def test_a_tray_passes_with_dice_that_it_reads():
+    assert inspect_tray([table(*pair(70, 5))], shared_reader()).passed
+    assert "Lay a few dice" in inspect_tray([table()], shared_reader()).checks[0].advice
 
 
 def test_the_command_gives_one_message_for_a_missing_camera(tmp_path):

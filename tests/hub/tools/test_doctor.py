@@ -16,6 +16,7 @@ from hub.tools.doctor import seats, trial
 from hub.tools.hardware_lock import hub_is_running
 from support import hosting, programs
 from support.cups import KEY, wireless
+from support.trays import pair, table
 from support.waiting import until
 from support.workshop import at_the_terminal, doctor, slamcup, view
 
@@ -58,6 +59,20 @@ def test_a_sound_rig_passes_beside_its_own_table(shop, program):
         "ok: the contact is pressed, and the cup is mouth down.",
         "ok: 80%.",
     )
+
+
+def test_a_shared_tray_is_opened_once_and_is_not_judged_as_a_deck(shop):
+    webcam = shop.camera()
+    webcam.frame = table(*pair(70, 5))
+    shop.wired(17, 27).hold(inverted=True, down=True)
+    left, right = (
+        {"camera": {"device": webcam.device, "view": "above", "half": it}} for it in ("left", "right")
+    )
+    shop.write_seats(red=RED | left, blue=right)
+    said = doctor()
+    assert said["red dice"] == said["blue dice"] == "ok: 2 of 2 read for sure."
+    assert said["red switches"].startswith("ok")
+    assert "red deck" not in said
 
 
 def test_each_fault_of_a_broken_rig_is_found_and_hides_no_other(shop, monkeypatch):

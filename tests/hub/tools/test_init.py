@@ -120,6 +120,18 @@ window_s = 2  # we are quick
 """
 
 
+def test_a_seat_keeps_its_tray(shop):
+    cup, tray = shop.wired(17, 27), {"device": shop.camera().device, "view": "above"}
+    shop.write_seats(red={"cup": {"contact_pin": 17}, "camera": tray})
+    with at_the_terminal("init") as terminal:
+        show(terminal, cup)
+        accept(terminal, "red")
+        terminal.answer("lamp", "n")
+        terminal.answer("another seat?", "n")
+        assert terminal.finish() == 0
+    assert tomllib.loads(shop.settings.read_text())["seat"][0]["camera"] == tray
+
+
 def test_running_it_again_keeps_the_rest_of_the_file_and_a_copy(shop):
     shop.settings.write_text(OLD)
     cup = shop.wired(17, 27, camera=shop.camera())
