@@ -10,13 +10,14 @@ from rules.web.routes.hall import organiser_url
 from rules.web.site import Site
 from rules.wire.connection import Broker
 
+CHANGED = "\nThe links have changed. For a new pairing code, run `slamcup code`.\n"
 ANDROID_ADVICE = """\
         If an Android phone opens nothing, tap its "no internet" notice and stay on this Wi-Fi,
         or turn its mobile data off."""
 CERTIFICATE_ADVICE = """\
         Walk-up is on, so those two links are encrypted with this table's own certificate. Your browser
         will warn that the connection is not private: choose Advanced or Show Details, and go on.
-        If it warns again later, stop: somebody may be posing as the table."""
+        If it warns again today, stop: somebody may be posing as the table."""
 
 
 def welcome(site: Site, broker: Broker, code: str | None) -> None:
@@ -29,7 +30,7 @@ def welcome(site: Site, broker: Broker, code: str | None) -> None:
         print(f"        That seats one hub at {first}, within {LIFE_MINUTES} minutes.", end=" ")
         print(f"For another, run `slamcup code{' --table NAME' if others else ''}` here.")
     print("Ctrl-C stops it.", flush=True)
-    site.on_new_links.append(lambda: _print_links(site, "\nThe links have changed.\n"))
+    site.on_new_links.append(lambda: _print_links(site, CHANGED))
     if not others:
         print_calls(site.tables[first].referee)
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 
 from hub.errors import HubError
+from hub.seat.pairing.file import OWN_FILE, Pairing
 from hub.settings import load
 from hub.tools.stored import open_store
 from rules.access import logins, pairing
@@ -25,7 +26,7 @@ NEW_CERTIFICATE = """\
 AFTER_A_LEAK = """\
 If a backup or the data folder has leaked, there is more to do:
 {}- Delete each webhook where it was made, such as in Discord, and give the table a new one.
-- If it was the folder, change the Wi-Fi's password too.
+- Change any password or key in the folder's .toml files: the Wi-Fi's, an outside broker's, a wireless cup's.
 Restoring an older backup brings its key back, so make a new backup now."""
 
 
@@ -110,6 +111,8 @@ async def _renew_certificate(store: Store) -> None:
             if not store.locks.take(BROKER_LOCK, stack):
                 raise HubError("Stop `slamcup table` first, since its broker uses the certificate.")
             revoked = await store.transact(renewing)
+            if own := Pairing.load(file := store.folder / OWN_FILE):
+                own.model_copy(update={"password": logins.fresh_password()}).save(file)
     print("The table has a new certificate, so a browser will warn once more.")
     if revoked:
         print(f"Pair these hubs again, or make these referees' logins again: {', '.join(revoked)}.")

@@ -15,7 +15,7 @@ from rules.access.sessions import TRUSTED_ROLES
 from rules.web.addresses import can_be_overheard, is_forwarded
 from rules.web.callers import Caller
 from rules.web.permissions import PERMISSIONS, TOKEN, Permission
-from rules.web.site import Site, ThisSite
+from rules.web.site import KEEPER_LINK, Site, ThisSite
 from rules.web.upkeep import catch_up
 
 SOCKET = "SOCKET"
@@ -79,10 +79,14 @@ def _allows(permission: Permission, caller: Caller, connection: HTTPConnection, 
 async def _mind_eavesdroppers(connection: HTTPConnection, site: Site, permission: Permission) -> None:
     sessions = Caller.identify(connection, site.admissions).sessions
     overheard = [session for session in sessions if session.role in TRUSTED_ROLES]
+    # A browser may still send the cookie of 0.1.0, which was the key itself.
+    key_heard = any(site.admissions.opens(KEEPER_LINK, it) for it in connection.cookies.values())
     if not site.walk_up_on:
-        if overheard:
+        if overheard or key_heard:
             await site.admissions.mark_exposed()
         return
+    if key_heard:
+        await site.admissions.renew_key(ending=())
     for session in overheard:
         await site.admissions.end(session)
     if permission.roles <= TRUSTED_ROLES:

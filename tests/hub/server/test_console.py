@@ -1,4 +1,4 @@
-"""The Keeper pairs and revokes a hub from his phone, and nobody else can."""
+"""The Keeper pairs and revokes a hub from their phone, and nobody else can."""
 
 import httpx
 import pytest

@@ -6,6 +6,7 @@ import httpx
 import pytest
 
 from hub.errors import HubError
+from hub.seat.pairing.file import OWN_FILE, Pairing
 from hub.tools import access
 from rules.access.certificate import TableCertificate
 from rules.access.logins import all_logins
@@ -78,7 +79,8 @@ def test_a_new_certificate_leaves_nothing_of_a_backup_that_a_hub_would_trust(tmp
     async def keys():
         with Store(old.data / FILE_NAME) as store:
             roles = {login.role for login in await all_logins(store)}
-            return {(await TableCertificate.load(store)).fingerprint, (await Venue.load(store)).key}, roles
+            certificate, venue = await TableCertificate.load(store), await Venue.load(store)
+        return {certificate.fingerprint, venue.key, Pairing.load(old.data / OWN_FILE).password}, roles
 
     before, roles = asyncio.run(keys())
     assert "hub" in roles

@@ -97,6 +97,9 @@ def test_a_secret_that_is_sent_in_the_clear_during_walk_up_ends(tmp_path):
             refused = careless.get(plain.join(httpx.URL(venue.keeper_url).path))
             assert "has been replaced" in refused.json()["error"]
             assert careless.get(venue.keeper_url).status_code == 403
+        key = venue.site.admissions.key.secret
+        with client(venue, f"{venue.stage_url}overlay", cookies={"keeper-of-the-first-release": key}):
+            assert venue.site.admissions.key.secret != key
         assert keeper.get("keeper/kit").is_success
 
 

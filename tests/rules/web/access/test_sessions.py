@@ -1,9 +1,12 @@
 """A link is exchanged for a session, and everything that lets anyone in can be ended."""
 
+import asyncio
+import json
 import sqlite3
 import time
 from collections import deque
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 from websockets.exceptions import ConnectionClosed
@@ -12,6 +15,8 @@ from rules.access.origins import origin_of
 from rules.access.sessions import DAY_S
 from rules.errors import RulesError
 from rules.referee.commands import Abandon, Recast, Start
+from rules.store.documents import DECLARED
+from rules.store.store import FILE_NAME, Store
 from rules.web.limits import WebLimits
 from rules.wire.public import Player
 from support.access import at, end, new_token, sessions, socket
@@ -200,3 +205,21 @@ def test_a_listed_site_may_call_with_a_token_and_never_with_a_cookie(venue, keep
 def test_only_one_whole_site_can_be_listed(typed):
     with pytest.raises(RulesError, match="whole address"):
         origin_of(typed)
+
+
+def test_whoever_was_let_in_under_the_first_format_still_is(tmp_path):
+    sample = json.loads(Path(__file__).with_name("let-in-1.json").read_text(encoding="utf-8"))
+    with Store(tmp_path / FILE_NAME) as store:
+        for it in sample["documents"]:
+            collection = DECLARED[it["collection"]]
+            asyncio.run(
+                collection.put(store, it["name"], collection.format.parse(it["body"], it["version"], "It"))
+            )
+    token = {"authorization": f"Bearer {sample['token']}", "origin": FOUNDRY}
+    with (
+        Venue(tmp_path, seats=0, hall=True, clock=lambda: sample["documents"][0]["body"]["since"]) as venue,
+        client(venue, cookies=sample["cookies"]) as device,
+    ):
+        assert device.get("keeper/kit").is_success
+        assert device.get("cup/seat").json()["seat"] == "north/red"
+        assert device.get(at(device, "/access/token"), headers=token).json()["name"] == "Foundry"
