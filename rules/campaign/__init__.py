@@ -1,1 +1,1 @@
-"""The Keeper's characters and guns."""
+"""The Keeper's characters, what has happened to them, their guns, and the fights made ready for them."""

@@ -78,7 +78,8 @@ class Field:
     """One part of a choice.
 
     A `plain` field is one of `options` or, where there are none, a whole number from `low` to `high`. A
-    `text` is a line of up to `high` characters. A `fighter` or `gun` is a record as in a set-up, or "".
+    `text` is a line of up to `high` characters. A `fighter` or `gun` is a record as in a set-up, or "";
+    its `options` only suggest the sides that there are to join, or the guns that are to hand.
     """
 
     name: str

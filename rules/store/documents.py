@@ -114,6 +114,14 @@ class Documents(MutableMapping[str, Value]):
     def all(self) -> dict[str, Value]:
         return {row[1]: self._parse(row) for row in self._select(COLUMNS, "ORDER BY number")}
 
+    def revision(self) -> int:
+        """It grows with each transaction that changes the collection."""
+        query = "SELECT max(revision) FROM revisions WHERE collection = ?"
+        return int(self._transaction.sql.execute(query, (self._collection.name,)).fetchone()[0] or 0)
+
+    def checksums(self) -> dict[str, int]:
+        return dict(self._select("name, checksum", "ORDER BY number"))
+
     def put_dumped(self, name: str, stored: Any) -> None:
         collection = self._collection
         self._write(

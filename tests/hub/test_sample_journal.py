@@ -8,7 +8,8 @@ import pytest
 
 from hub.seat.pairing.file import OWN_FILE, PAIRED_FILE, Pairing
 from rules.announcer.service import SAY_AS
-from rules.campaign.roster import ROSTER, all_guns
+from rules.campaign.characters import ROSTER
+from rules.campaign.guns import GUNS, stock_guns
 from rules.convention.overview import overview
 from rules.referee.commands import Answer
 from rules.store.audit import discrepancy
@@ -70,8 +71,8 @@ def test_its_picture_and_every_document_open(store):
         assert DiceSet.load(await DICE_SETS.get(store, "Gary")).taught
         assert await SAY_AS.all(store) == {"Gary": "Garry", "Zoë Quill": "Zoey Kwill"}
         assert await ROSTER.names(store) == ["marshal ada thorne", "zoë quill", "slow joe"]
-        guns = await all_guns(store)
-        assert (guns["Old Betsy"].damage, guns[".44 Army"].malfunction) == ("1d8+1", 100)
+        assert stock_guns(store.folder)["Old Betsy"].damage == "1d8+1"
+        assert (await GUNS.get(store, ".44 army")).malfunction == 100
         stored = await store.read(
             lambda it: it.sql.execute("SELECT collection, name FROM documents").fetchall()
         )
@@ -107,8 +108,8 @@ def test_a_table_goes_on_with_its_duel_its_hall_its_keeper_and_its_hub(old, prog
             assert (await device.get("/t/saloon/cup/seat")).json()["seat"] == "west/red"
             await device.get(old.keeper["link"])
             kit = (await device.get("/t/saloon/keeper/kit")).json()
-            (kid,) = (it for it in kit["choices"]["picks"] if it["name"] == "The Sagebrush Kid")
-            assert (kid["state"]["hp"], kid["state"]["loaded"]) == (8, 3)
+            (kid,) = (it for it in kit["ready_made"] if it["name"] == "The Sagebrush Kid")
+            assert (kid["hp"], kid["gun_states"][".44 Army"]["loaded"]) == (8, 3)
 
             referee = table.site.tables["saloon"].referee
             assert referee.state.duel.answers[1].value == [90, 7]

@@ -14,7 +14,10 @@ def card(shooter: Shooter, stats: list[Stat]) -> Card:
     health = (shooter.hp, shooter.max_hp)
     stats = [*stats, *gun_stats(shooter)]
     gun = shooter.sheet.gun.name
-    return Card(shooter.name, gun, shooter.state, shooter.out, health, tuple(stats), shooter.lasting())
+    whose = {"character": shooter.character, "before": shooter.began} if shooter.character else {}
+    return Card(
+        shooter.name, gun, shooter.state, shooter.out, health, tuple(stats), shooter.lasting() | whose
+    )
 
 
 def showdown_stats(shooter: Shooter, target: Shooter | None, ground: Ground) -> list[Stat]:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-from rules.games.asks import BadAnswerError, Choice, Field
+from rules.games.asks import BadAnswerError, Choice, Field, Option
 from rules.games.draw import narration, setup
 from rules.games.draw.chance import Ground, signed
 from rules.games.draw.guns import Gun
@@ -31,7 +31,9 @@ def ask_who_joins(
 ) -> Script[tuple[Fighter | None, str]]:
     """The newcomer, if the Keeper names one, and the reason."""
     read = partial(_newcomer, {plain(shooter.name) for shooter in shooters}, showdown.settings.shock_roll)
-    fields = (Field("fighter", "Who joins", "", kind="fighter"), _REASON)
+    sides = {it.side: it.sheet.side for it in shooters if isinstance(it.sheet, Fighter)}
+    offered = tuple(Option(side, side) for side in sides.values() if side)
+    fields = (Field("fighter", "Who joins", "", offered, kind="fighter"), _REASON)
     answer = yield from ask(Choice(key, None, "Somebody joins the fight", fields, read))
     return read(answer), answer["reason"]
 
@@ -109,7 +111,13 @@ def _details(what: str, shooter: Shooter, ground: Ground) -> tuple[Field, ...]:
             Field("armour", "Armour", sheet.armour, high=setup.MOST_ARMOUR),
         ),
         "gun": (
-            Field("gun", "Gun", "", kind="gun"),
+            Field(
+                "gun",
+                "Gun",
+                "",
+                tuple(Option(it.gun.name, it.gun.name) for it in sheet.spare_guns),
+                kind="gun",
+            ),
             Field("skill", "Skill, if the gun is not their own", sheet.skill, high=setup.MOST_SKILL),
         ),
     }.get(what, ())

@@ -96,6 +96,8 @@ class Interval:
 
     def _admit(self, fighter: Fighter) -> Shooter:
         shooter = Shooter(fighter, len(self.shooters) + 1, self.setup, fighter, fighter.team)
+        if self.setup.just_for_fun:
+            shooter.character = None
         if self._starts_out(fighter):
             shooter.fall("unconscious")
         self.shooters.append(shooter)

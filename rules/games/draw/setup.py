@@ -3,6 +3,7 @@
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
+from pydantic.json_schema import SkipJsonSchema
 
 from rules.games.draw.guns import AsPrinted, Gun
 from rules.games.kit import AnyCase, Name, RulesVersion, Text, check_names, fold, setting
@@ -106,6 +107,10 @@ class ArmedFighter(CarriedGun, Attributes):
     modifier_reason: Text = Field("", title="Reason for the modifier")
     spare_guns: tuple[CarriedGun, ...] = Field((), max_length=MOST_GUNS, title="Other guns")
     unconscious: bool = Field(False, title="Unconscious")  # As from shock, whatever the hit points.
+    # The id of the character who keeps this fighter's wounds; or of the one whom they merely copy.
+    character: SkipJsonSchema[str | None] = None
+    copy_of: SkipJsonSchema[str | None] = None
+    for_this_fight: SkipJsonSchema[tuple[str, ...]] = ()  # The keys that did not come from that character.
 
     @property
     def starts_out(self) -> bool:
@@ -199,6 +204,7 @@ class Showdown(Weather):
     distance_yards: Distance = Field(15, title="Distance (yards)")
     after_round: Literal["stop", "ask", "auto"] = Field("ask", title="After an undecided round")
     max_rounds: int = Field(3, ge=1, le=MOST_ROUNDS, title="Most rounds, when they follow by themselves")
+    just_for_fun: bool = Field(False, title="Just for fun")  # No character keeps anything from it.
     rules_version: RulesVersion = 2  # version1.py says what was different.
 
     @model_validator(mode="after")

@@ -31,6 +31,8 @@ class Shooter:
         self._weather = weather
         self._arm(sheet)
         self.start_fight()
+        self.character = sheet.character
+        self.began = Shooter.lasting(self) if sheet.character else {}
 
     def _arm(self, sheet: ArmedFighter) -> None:
         self.sheet = sheet

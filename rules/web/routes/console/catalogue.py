@@ -4,47 +4,21 @@ from functools import cache
 from typing import Any
 
 from fastapi import APIRouter
-from pydantic import BaseModel, Field, JsonValue
+from pydantic import BaseModel, Field
 
-from rules.campaign.roster import GUNS, ROSTER, all_guns
-from rules.files.fighters import Sheet, ready_made
+from rules.campaign.characters import Character
+from rules.campaign.choices import CHOICES, Choices, Encounter, StoredChoices
+from rules.campaign.guns import stock_guns
+from rules.files.fighters import Sheet
 from rules.games import catalogue
 from rules.games.draw.guns import Gun
 from rules.games.draw.setup import Showdown
 from rules.store.dice_sets import DICE_SETS
-from rules.store.documents import Collection
+from rules.web.campaign import ThisCampaign, open_campaign
 from rules.web.posted import Posted
 from rules.web.site import ThisSite, ThisTable
-from rules.wire.message import Part
-from rules.wire.public import Player
 
-router = APIRouter()
-
-Draft = dict[str, JsonValue]
-
-
-class RememberedPick(Part):
-    """What a fighter from the roster last carried and declared."""
-
-    name: str
-    gun: str | None = None
-    plan: str | None = None
-    targets: tuple[str, ...] = ()
-    state: Draft = Field(default_factory=dict)
-
-
-class Choices(Posted):
-    """Drafts, which need not make a legal fight yet."""
-
-    game: str = Field("draw", max_length=40)
-    setups: dict[str, Draft] = Field(default_factory=dict)  # By game.
-    picks: tuple[RememberedPick, ...] = ()
-    players: tuple[Player, ...] = ()
-    last: tuple[str, ...] = ()  # Who was in the last showdown.
-    window_s: float | None = None
-
-
-CHOICES = Collection("console", Choices, "what the console last set up at {name}")
+router = APIRouter(lifespan=open_campaign)
 
 
 class GameForm(BaseModel):
@@ -55,18 +29,29 @@ class GameForm(BaseModel):
     example: dict[str, Any]
 
 
-class ConsoleCatalogue(BaseModel):
-    """The games, fighters and guns that the Keeper can choose from, and the last choices."""
+class CampaignView(BaseModel):
+    """The characters as they stand, the guns and encounters, and this table's last choices."""
 
+    stamp: str
+    roster: list[Character]  # After a stamp, only those who have changed since.
+    order: list[str]  # The id of everyone on the roster.
+    ready_made: list[Character]
+    guns: list[Gun]
+    own_guns: list[str]
+    stock_guns: list[str]
+    encounters: list[Encounter]
+    choices: Choices
+
+
+class ConsoleCatalogue(CampaignView):
     games: list[GameForm]
     sheet_schema: dict[str, Any]
     gun_schema: dict[str, Any]
-    roster: list[Sheet]
-    ready_made: list[Sheet]
-    guns: list[Gun]
-    own_guns: list[str]
     dice_sets: list[str]
-    choices: Choices
+
+
+class ChoicesChange(Choices, Posted):
+    """Only what the Keeper has changed."""
 
 
 @cache
@@ -87,21 +72,35 @@ def _forms() -> dict[str, Any]:
 
 
 @router.get("/kit")
-async def console_catalogue(site: ThisSite, at: ThisTable) -> ConsoleCatalogue:
-    store = site.store
-    roster = list((await ROSTER.all(store)).values())
-    taken = {sheet.name.casefold() for sheet in roster}
-    return ConsoleCatalogue(
-        **_forms(),
-        roster=roster,
-        ready_made=[sheet for sheet in ready_made() if sheet.name.casefold() not in taken],
-        guns=list((await all_guns(store)).values()),
-        own_guns=[gun.name for gun in (await GUNS.all(store)).values()],
-        dice_sets=await DICE_SETS.names(store),
-        choices=await CHOICES.get(store, at.referee.table) or Choices(),
+async def console_catalogue(site: ThisSite, at: ThisTable, campaign: ThisCampaign) -> ConsoleCatalogue:
+    view = await campaign_view(site, at, campaign)
+    return ConsoleCatalogue(**dict(view), **_forms(), dice_sets=await DICE_SETS.names(site.store))
+
+
+@router.get("/campaign")
+async def campaign_view(
+    site: ThisSite, at: ThisTable, campaign: ThisCampaign, since: str = ""
+) -> CampaignView:
+    now, seen = await campaign.current(), campaign.number_in(since)
+    own = [it for it in now.characters.values() if it.revision]
+    stock = stock_guns(site.store.folder)
+    return CampaignView(
+        stamp=campaign.stamp(now),
+        roster=[it for it in own if now.changed_at[it.id] > seen],
+        order=[it.id for it in own],
+        ready_made=[it for it in now.characters.values() if not it.revision],
+        guns=list((await campaign.guns()).values()),
+        own_guns=[gun.name for gun in now.own_guns.values()],
+        stock_guns=list(stock),
+        encounters=list(now.encounters.values()),
+        choices=now.choices.get(at.referee.table, StoredChoices()).choices,
     )
 
 
-@router.put("/choices")
-async def save_choices(choices: Choices, site: ThisSite, at: ThisTable) -> None:
-    await CHOICES.put(site.store, at.referee.table, choices)
+@router.patch("/choices")
+async def change_choices(change: ChoicesChange, site: ThisSite, at: ThisTable) -> None:
+    def merged(stored: StoredChoices | None) -> StoredChoices:
+        stored = stored or StoredChoices()
+        return stored.model_copy(update={"choices": stored.choices.merged(change)})
+
+    await CHOICES.update(site.store, at.referee.table, merged)

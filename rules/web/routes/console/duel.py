@@ -5,11 +5,16 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Body
 from pydantic import Field, JsonValue
 
+from rules.campaign import line_up
 from rules.errors import RulesError
+from rules.games import catalogue
+from rules.games.draw.game import Draw
 from rules.referee.commands import Command, Start
 from rules.store.record import DuelRecord
+from rules.web.campaign import ThisCampaign
 from rules.web.posted import Posted
 from rules.web.site import ThisSite, ThisTable
+from rules.wire.public import Player
 from rules.wire.topics import SeatId
 
 router = APIRouter()
@@ -23,22 +28,52 @@ class SeatRequest(Posted):
 
 
 @router.post("/command")
-async def command(given: Annotated[Command, Body()], at: ThisTable) -> None:
+async def command(given: Annotated[Command, Body()], at: ThisTable, campaign: ThisCampaign) -> None:
+    if isinstance(given, Start) and given.keeper and issubclass(catalogue.find(given.game), Draw):
+        setup = line_up.recognised(given.setup, (await campaign.current()).characters)
+        given = given.model_copy(update={"setup": setup})
     await at.referee.command(given)
 
 
 @router.post("/rematch")
-async def rematch(site: ThisSite, at: ThisTable) -> None:
-    """The last fight as it began, with everyone in the seat where they ended it."""
+async def rematch(
+    site: ThisSite,
+    at: ThisTable,
+    campaign: ThisCampaign,
+    how: Literal["as-now", "healed", "for-fun"] = "as-now",
+) -> None:
+    """The last fight again, with everyone in the seat where they ended it.
+
+    Characters are as they are now. For fun, they are as they were when it began, and keep nothing from it.
+    """
     shown = at.referee.state.duel
     last = await site.store.journal.duels(at.referee.table, limit=1)
     if not last:
         raise RulesError("There has been no fight at this table yet.")
     record = DuelRecord(last[0].id, await site.store.journal.entries(last[0].id))
     terms = record.started.model_dump(exclude={"kind", "players"})
-    await at.referee.command(
-        Start(**terms, players=tuple(record.players.values()), duel=shown.id if shown else "")
-    )
+    game = again = catalogue.start(terms["game"], terms["setup"])
+    if isinstance(game, Draw) and how == "healed":
+        known = (await campaign.current()).characters
+        keys = [it.character for it in game.setup.fighters if it.character and it.character in known]
+        await campaign.edit(lambda roster: roster.adjust(keys, "For a rematch", healed=True, reloaded=True))
+    if isinstance(game, Draw) and how == "for-fun":
+        terms["setup"]["just_for_fun"] = True
+    elif isinstance(game, Draw):
+        try:
+            again = line_up.rematch(game, (await campaign.current()).characters, await campaign.guns())
+        except RulesError:
+            if not game.setup.just_for_fun:
+                raise
+        terms["setup"] = again.setup.model_dump(mode="json")
+    names = zip(game.players(), again.players(), strict=True)  # A character may have been renamed.
+    players = tuple(_renamed(record.players[old], new) for old, new in names if old in record.players)
+    await at.referee.command(Start(**terms, players=players, duel=shown.id if shown else ""))
+
+
+def _renamed(player: Player, name: str) -> Player:
+    taught_as = player.dice_set or (None if name == player.name else player.name)
+    return player.model_copy(update={"name": name, "dice_set": taught_as})
 
 
 @router.post("/seat")

@@ -10,8 +10,26 @@ export const TABLE = location.pathname.match(/^\/t\/[^/]+\//)?.[0] ?? "";
 /** @param {string} id */
 export const pictureUrl = (id) => `${TABLE}pictures/${encodeURIComponent(id)}`;
 
+/** @typedef {{ path: (string | number)[], advice: string }} Fault What is wrong with one field of a request. */
+
 /** A request that failed, in words for the user. */
-export class Refusal extends Error {}
+export class Refusal extends Error {
+  /** @param {string} message @param {Fault[]} [faults] */
+  constructor(message, faults = []) {
+    super(message);
+    this.faults = faults;
+  }
+}
+
+/**
+ * The faults inside one part of a request, with their paths from there.
+ * @param {Fault[]} faults
+ * @param {Fault["path"]} part
+ */
+export const faultsWithin = (faults, ...part) =>
+  faults
+    .filter(({ path }) => part.every((key, depth) => path[depth] === key))
+    .map((fault) => ({ ...fault, path: fault.path.slice(part.length) }));
 
 /**
  * `request("GET keeper/history/{duel}", { params: { duel } })`. A relative path starts at the table. `params`
@@ -45,30 +63,37 @@ export async function request(route, ...given) {
     },
   );
   const answer = await response.json().catch(() => null);
-  if (!response.ok) throw new Refusal(answer?.error ?? `The table failed (${response.status}).`);
+  if (!response.ok)
+    throw new Refusal(answer?.error ?? `The table failed (${response.status}).`, answer?.faults);
   return answer;
 }
 
 /**
- * Runs `work`, and gives its result. If it is refused, `refused(message)` is called. Then the page is redrawn.
+ * Runs `work`, and gives its result. If it is refused, `refused(message, faults)` is called. Then the page is redrawn.
  * @template T
  * @param {() => T | Promise<T>} work
- * @param {(message: string) => void} [refused]
+ * @param {(message: string, faults: Fault[]) => void} [refused]
  */
 export async function attempt(work, refused) {
   try {
     return await work();
   } catch (fault) {
     if (!(fault instanceof Refusal)) throw fault;
-    refused?.(fault.message);
+    refused?.(fault.message, fault.faults);
     return undefined;
   } finally {
     redraw();
   }
 }
 
-/** @type {string | null} */
+/** @type {{ message: string, faults: Fault[] } | null} */
 let complaint = null;
+
+/**
+ * Those of the present complaint, for a form to show beside its fields.
+ * @param {Fault["path"]} part
+ */
+export const faultsAt = (...part) => faultsWithin(complaint?.faults ?? [], ...part);
 
 export function clearComplaint() {
   complaint = null;
@@ -81,7 +106,7 @@ export function clearComplaint() {
  */
 export function act(work) {
   clearComplaint();
-  return attempt(work, (message) => (complaint = message));
+  return attempt(work, (message, faults) => (complaint = { message, faults }));
 }
 
 export const complaintView = () =>
@@ -89,7 +114,7 @@ export const complaintView = () =>
   el(
     "div.complaint",
     { role: "alert" },
-    el("p", {}, complaint),
+    el("p", {}, complaint.message),
     el("button", { type: "button", onClick: clearComplaint, "aria-label": "Dismiss" }, "×"),
   );
 
@@ -102,6 +127,8 @@ export class LatestAnswer {
   value = null;
   /** @type {string | null} */
   error = null;
+  /** @type {Fault[]} */
+  faults = [];
   #asked = "";
   #busy = false;
 
@@ -120,8 +147,8 @@ export class LatestAnswer {
     if (key !== this.#asked && !this.#busy) {
       [this.#asked, this.#busy] = [key, true];
       const work = async () =>
-        ([this.value, this.error, this.#busy] = [await this.fetch(question), null, false]);
-      attempt(work, (message) => ([this.error, this.#busy] = [message, false]));
+        ([this.value, this.error, this.faults, this.#busy] = [await this.fetch(question), null, [], false]);
+      attempt(work, (message, faults) => ([this.error, this.faults, this.#busy] = [message, faults, false]));
     }
     return this;
   }

@@ -1,10 +1,12 @@
 // A form from a JSON Schema as pydantic writes it, so that a new game needs no page of its own.
 
 import { el } from "./render.js";
+import { faultsWithin } from "./request.js";
 import { button, fold, labelled, menu, note, numberBox, textBox, tick, unlessFocused } from "./widgets.js";
 import { capital } from "./words.js";
 
 /** @import { Child } from "./render.js" */
+/** @import { Fault } from "./request.js" */
 /** @import { Options, Setter } from "./widgets.js" */
 
 /**
@@ -72,6 +74,12 @@ export function blank(root, unresolved) {
   return { string: "", boolean: false, object: {}, integer: least, number: least }[schema.type ?? ""] ?? null;
 }
 
+/**
+ * What to do about a field's fault, if it has one.
+ * @param {Fault[]} faults
+ */
+export const adviceView = ([fault]) => fault && el("b.fault", {}, capital(fault.advice).replace(/\.?$/, "."));
+
 /** @param {Schema} schema @param {number} place */
 const itemOf = (schema, place) => schema.prefixItems?.[place] ?? schema.items ?? {};
 
@@ -91,22 +99,31 @@ function titleOf(name, { title }) {
  * @param {FormValue[]} items
  * @param {Setter<FormValue>} set
  * @param {string} label
+ * @param {Fault[]} faults
  * @returns {Child}
  */
-function listForm(root, schema, items, set, label) {
+function listForm(root, schema, items, set, label, faults) {
   /** @param {FormValue} value @param {number} place */
   const item = (value, place) => {
     const part = resolve(root, itemOf(schema, place));
     const name = (typeof value?.name === "string" && value.name) || `No. ${place + 1}`;
     /** @type {Setter<FormValue>} */
     const setItem = (changed) => set(items.with(place, changed));
+    const own = faultsWithin(faults, place);
     const removable = items.length > (schema.minItems ?? 0);
     const remove =
       removable && button("Remove", () => set(items.toSpliced(place, 1)), { "aria-label": `Remove ${name}` });
-    if (!part.properties) return el("div.item", {}, control(root, part, value, setItem, name), remove);
+    if (!part.properties) return el("div.item", {}, control(root, part, value, setItem, name, own), remove);
     return fold(
       name,
-      schemaFields(root, part, value, (key, changed) => setItem({ ...value, [key]: changed })),
+      schemaFields(
+        root,
+        part,
+        value,
+        (key, changed) => setItem({ ...value, [key]: changed }),
+        undefined,
+        own,
+      ),
       remove,
     );
   };
@@ -139,7 +156,14 @@ function tableForm(root, schema, table, set, label) {
         ),
         button("Remove", () => put(place), { "aria-label": `Remove ${key}` }),
       ),
-      control(root, resolve(root, part), value, (changed) => put(place, [key, changed]), key || "Its value"),
+      control(
+        root,
+        resolve(root, part),
+        value,
+        (changed) => put(place, [key, changed]),
+        key || "Its value",
+        [],
+      ),
     ]),
     button("Add another", () => set({ ...table, "": blank(root, part) }), {
       "aria-label": `Add another to ${label}`,
@@ -153,8 +177,9 @@ function tableForm(root, schema, table, set, label) {
  * @param {FormValue} value
  * @param {Setter<FormValue>} set
  * @param {string} label
+ * @param {Fault[]} faults
  */
-function group(root, schema, value, set, label) {
+function group(root, schema, value, set, label, faults) {
   if (value === null)
     return button(`Add: ${label}`, () =>
       set(blank(root, { type: schema.type, properties: schema.properties })),
@@ -162,8 +187,18 @@ function group(root, schema, value, set, label) {
   /** @type {Child[]} */
   const inside = [schema.description && note(schema.description)];
   if (schema.properties)
-    inside.push(schemaFields(root, schema, value, (key, changed) => set({ ...value, [key]: changed })));
-  else inside.push((schema.type === "array" ? listForm : tableForm)(root, schema, value, set, label));
+    inside.push(
+      schemaFields(
+        root,
+        schema,
+        value,
+        (key, changed) => set({ ...value, [key]: changed }),
+        undefined,
+        faults,
+      ),
+    );
+  else if (schema.type === "array") inside.push(listForm(root, schema, value, set, label, faults));
+  else inside.push(tableForm(root, schema, value, set, label));
   if (schema.optional) inside.push(button(`Remove: ${label}`, () => set(null)));
   const asFold = schema.properties || (schema.maxItems && schema.minItems === schema.maxItems);
   return asFold ? fold(label, inside) : el("fieldset.stack", {}, el("legend", {}, label), inside);
@@ -210,12 +245,14 @@ function input(schema, value, set) {
  * @param {FormValue} value
  * @param {Setter<FormValue>} set
  * @param {string} label
+ * @param {Fault[]} faults
  * @returns {Child}
  */
-function control(root, schema, value, set, label) {
+function control(root, schema, value, set, label, faults) {
   if (schema.type === "boolean") return tick(label, value, set, schema.description);
-  if (schema.type === "object" || schema.type === "array") return group(root, schema, value, set, label);
-  return labelled(label, input(schema, value, set), schema.description);
+  if (schema.type === "object" || schema.type === "array")
+    return group(root, schema, value, set, label, faults);
+  return labelled(label, input(schema, value, set), adviceView(faults) || schema.description);
 }
 
 /**
@@ -225,9 +262,10 @@ function control(root, schema, value, set, label) {
  * @param {FormValue} value
  * @param {(name: string, value: FormValue) => unknown} setField
  * @param {Record<string, string | null>} [only]
+ * @param {Fault[]} [faults] Each is shown beside its field.
  * @returns {Child[]}
  */
-export function schemaFields(root, unresolved, value, setField, only) {
+export function schemaFields(root, unresolved, value, setField, only, faults = []) {
   const { properties = {} } = resolve(root, unresolved);
   return Object.keys(only ?? properties).map((name) => {
     const schema = resolve(root, properties[name]);
@@ -238,6 +276,7 @@ export function schemaFields(root, unresolved, value, setField, only) {
       held,
       (changed) => setField(name, changed),
       only?.[name] ?? titleOf(name, schema),
+      faultsWithin(faults, name),
     );
   });
 }

@@ -20,6 +20,17 @@ export const button = (label, onClick, props) => el("button", { type: "button", 
 /** @type {typeof button} */
 export const primary = (label, onClick, props) => button(label, onClick, { class: "primary", ...props });
 
+/**
+ * Gives a button's view, whose first tap only asks.
+ * @param {string} label
+ * @param {() => unknown} remove
+ */
+export function removal(label, remove) {
+  let asked = false;
+  return () =>
+    asked ? button("Tap again to remove it for good", remove) : button(label, () => (asked = true));
+}
+
 /** @param {Child[]} children */
 export const row = (...children) => el("div.row", {}, children);
 

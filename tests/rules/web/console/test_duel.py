@@ -25,7 +25,7 @@ def jpeg():
     return base64.b64encode(picture.getvalue()).decode()
 
 
-def test_three_taps_an_unsure_die_a_correction_an_undo_and_a_rematch_in_one(venue, visit):
+def test_three_taps_an_unsure_die_a_correction_an_undo_and_a_rematch(venue, visit):
     page = open_console(visit, venue, script=BAD_WIFI)
     sheet, headline = page.get_by_role("dialog"), page.locator(".headline")
     tap(page, ADA, KID, "Arm")
@@ -65,7 +65,7 @@ def test_three_taps_an_unsure_die_a_correction_an_undo_and_a_rematch_in_one(venu
     expect(sheet).to_contain_text("DEX 13")
     page.keyboard.press("Escape")
     first = venue.duel
-    tap(page, "Rematch")
+    tap(page, "Rematch", "Heal and reload everyone")
     expect(headline).to_have_text("Facedown")
     assert venue.duel.id != first.id
     assert (venue.duel.setup, venue.duel.players) == (first.setup, first.players)

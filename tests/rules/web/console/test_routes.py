@@ -1,4 +1,4 @@
-"""What the console's pages rely on: line-ups, odds, shelves, history and exports."""
+"""What the console's pages rely on: the menu, odds, history and exports."""
 
 import csv
 import io
@@ -26,36 +26,6 @@ def keeper(venue):
         yield device
 
 
-def sheet(name, **changes):
-    return {
-        "name": name,
-        "dex": 14,
-        "siz": 13,
-        "hp": 12,
-        "handgun": 65,
-        "rifle": 30,
-        "gun": ".44 Army",
-    } | changes
-
-
-def test_a_line_up_keeps_what_is_still_legal_and_mends_the_rest(keeper):
-    picks = [
-        {"sheet": sheet("Gary"), "plan": "fan3", "targets": ["Louis", "Gone", "Ed"]},
-        {"sheet": sheet("Ed"), "plan": "fan3", "gun": "Winchester '73 carbine"},
-        {"sheet": sheet("Louis"), "state": {"loaded": 0}},
-    ]
-    lined = keeper.post("keeper/line-up", json={"picks": picks, "ground": {}}).json()
-    assert [(it["doing"], it["fan"], it["targets"], it["skill"]) for it in lined["setup"]["fighters"]] == [
-        ("draw", 3, ["Louis", "Ed", "Ed"], 65),
-        ("draw", 0, ["Louis"], 30),
-        ("reload", 0, [], 65),
-    ]
-    picks[2]["state"] = {"hp": -2}
-    assert (
-        "Louis is dead" in keeper.post("keeper/line-up", json={"picks": picks, "ground": {}}).json()["error"]
-    )
-
-
 def test_the_odds_are_the_engines_own_and_come_from_another_process(keeper, monkeypatch):
     setup = showdown()
     courses = odds.options(setup)
@@ -66,21 +36,10 @@ def test_the_odds_are_the_engines_own_and_come_from_another_process(keeper, monk
     assert keeper.post("keeper/odds", json={"setup": setup, "option": 99}).status_code == 400
 
 
-def test_the_roster_and_choices_outlive_a_restart_and_nobody_is_overwritten_unasked(tmp_path):
-    choices = {"game": "d20", "last": ["Gary"]}
-    with Venue(tmp_path, seats=0) as venue, client(venue, venue.keeper_url) as keeper:
-        keeper.post("keeper/roster", json={"items": [sheet("Gary"), sheet("Ed"), sheet("Louis")]})
-        for items in ([sheet("Bo"), sheet("GARY", dex=3)], [sheet("Bo"), sheet("bo")]):
-            assert "is taken" in keeper.post("keeper/roster", json={"items": items}).json()["error"]
-        crowd = [sheet(f"Extra {n}") for n in range(498)]
-        assert "can hold 500" in keeper.post("keeper/roster", json={"items": crowd}).json()["error"]
-        keeper.post("keeper/roster", json={"items": [sheet("Eddie")], "replacing": ["Ed", "Louis"]})
-        keeper.put("keeper/choices", json=choices)
-    with Venue(tmp_path, seats=0) as venue, client(venue, venue.keeper_url) as keeper:
-        kit = keeper.get("keeper/kit").json()
-    assert [(it["name"], it["dex"]) for it in kit["roster"]] == [("Gary", 14), ("Eddie", 14)]
-    assert {"d20", "practice"} & {game["name"] for game in kit["games"]} == {"d20"}
-    assert kit["choices"].items() >= choices.items()
+def test_the_menu_holds_only_games_that_people_may_pick(keeper):
+    assert {"d20", "practice"} & {game["name"] for game in keeper.get("keeper/kit").json()["games"]} == {
+        "d20"
+    }
 
 
 def test_the_log_tells_a_corrected_fight_as_it_stands(venue, keeper):

@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from rules.games import catalogue
 from rules.store.dice_sets import DICE_SETS
 from rules.wire.seats import Request, Response
 from support.console import assert_usable, button, client, go, open_console, tap
@@ -26,11 +27,20 @@ def test_a_long_roster_is_searched_and_whoever_is_picked_stays_in_sight(venue, v
     page = open_console(visit, venue)
     go(page, "Roster")
     tap(page, "Import")
-    upload(page, "town.csv", "\n".join(["Name,DEX", *(f"Man {n},12" for n in range(29)), "Zoë,12"]).encode())
-    tap(page, "Add all 30")
-    expect(page.get_by_text("The first 20 of 30")).to_be_visible()
+    upload(page, "town.csv", "\n".join(["Name,DEX", *(f"Man {n},12" for n in range(59)), "Zoë,12"]).encode())
+    expect(button(page, "Add all 60")).to_be_in_viewport()
+    tap(page, "Add all 60")
+    expect(page.get_by_text("The first 20 of 60")).to_be_visible()
+    page.get_by_label("Find a fighter").fill("man 5")
+    tap(page, "Man 55")
+    expect(page.get_by_role("dialog")).to_be_visible()
+    page.go_back()
+    expect(page.get_by_role("dialog")).to_be_hidden()
+    tap(page, "Man 56", "Close")
+    expect(page.get_by_role("heading", name="Roster")).to_be_visible()
 
-    go(page, "Set up")
+    page.go_back()
+    expect(page.get_by_text("The first 20 of 60")).to_be_visible()
     for typed, name in (("zoe", "Zoë"), ("n 28", "Man 28")):
         page.get_by_label("Find a fighter").fill(typed)
         tap(page, name)
@@ -51,16 +61,19 @@ def test_an_import_is_previewed_and_fighters_and_guns_are_edited(venue, visit):
         assert keeper.get("keeper/kit").json()["roster"] == []
     tap(sheet, "Add all 2")
 
-    tap(page, "__proto__")
+    tap(page, "__proto__", "Edit the sheet")
     sheet.get_by_label("Name").fill("<SCRIPT>alert(1)</script>")
     tap(sheet, "Save")
-    expect(sheet.get_by_role("alert")).to_contain_text("is taken")
+    expect(sheet.locator("label", has_text="is taken").get_by_role("textbox")).to_be_visible()
     assert_usable(page)
     sheet.get_by_label("Name").fill("=1+1")
     sheet.get_by_label("Handgun").fill("80")
+    tap(sheet, "7th edition")
+    expect(sheet.get_by_label("SIZ")).to_have_value("65")
+    sheet.get_by_label("DEX").fill("87")
     sheet.get_by_label("Say it as").fill("Two")
     tap(sheet, "Save")
-    expect(button(page, "=1+1")).to_contain_text("Handgun 80")
+    expect(button(page, "=1+1")).to_contain_text("DEX 17 · SIZ 13")
     expect(button(page, "__proto__")).to_have_count(0)
     venue.until(lambda: venue.site.announcer_setup.say_as == {"=1+1": "Two"})
 
@@ -69,6 +82,16 @@ def test_an_import_is_previewed_and_fighters_and_guns_are_edited(venue, visit):
     sheet.get_by_label("Damage").fill("2d6")
     tap(sheet, "Save")
     expect(button(page, ".45 Peacemaker 2d6")).to_be_visible()
+    tap(page, "A new gun")
+    sheet.get_by_label("Name").fill(".44 army")
+    tap(sheet, "Replace the .44 Army")
+
+    tap(page, "Import")
+    upload(page, "more.csv", f"Name,DEX\nTwin,10\nTwin,11\nTwin,12\n{ADA},9\n".encode())
+    expect(sheet).to_contain_text(f"This replaces the ready-made {ADA}")
+    tap(sheet.get_by_role("region", name="Twin 3"), "Replace")
+    tap(sheet, "Add all 3")
+    expect(button(page, "Twin")).to_contain_text(["DEX 11", "DEX 12"])
 
     go(page, "Set up")
     tap(page, "<script>alert(1)</script>", "=1+1", "Arm")
@@ -91,6 +114,9 @@ def test_the_cold_is_explained_and_choices_and_wounds_are_kept_for_next_time(ven
     expect(button(ada, "Chance to hit")).to_contain_text("16%")  # (61 - 10 - 20) / 2, past 11.25 yards.
     for cause in ("−25 °C", "heavy clothing", "range of 11.25"):
         expect(ada.get_by_role("list")).to_contain_text(cause, ignore_case=True)
+    for scale, degrees in (("°F", "-13"), ("°C", "-25")):
+        tap(page, scale)
+        expect(page.get_by_role("spinbutton", name="Temperature")).to_have_value(degrees)
     kid.get_by_label("Declares").select_option("Fan three shots")
     kid.get_by_text("camera reads").click()
     kid.get_by_role("combobox", name="Seat").select_option("Cup (hub0)")
@@ -111,13 +137,24 @@ def test_the_cold_is_explained_and_choices_and_wounds_are_kept_for_next_time(ven
     venue.lift(kids, 9, 8, 8, 8)
     venue.lift(adas, 10, 0)
     venue.lift(adas, 1)
-    tap(page, "End the fight", "Keep wounds")
+    tap(page, "End the fight", "New fight", ADA, KID)
     kid = page.get_by_role("article", name=KID)
     expect(kid).to_contain_text("8/11")
     expect(kid).to_contain_text("3 of 6")
-    kid.get_by_text("Side, wounds and cartridges").click()
-    tap(kid, "Heal and reload")
+    tap(kid, "Wounds and cartridges")
+    tap(page, "Heal fully", "Close")
     expect(kid).to_contain_text("11/11")
+
+
+def test_the_dice_owned_for_a_showdown_do_not_follow_a_name_to_another_game(venue, visit):
+    names = [it["name"] for it in catalogue.find("d20").example()["fighters"]]
+    with client(venue, venue.keeper_url) as keeper:
+        players = [{"name": name, "dice": "typed", "owns": [10]} for name in names]
+        keeper.patch("keeper/choices", json={"game": "d20", "players": players})
+    page = open_console(visit, venue)
+    tap(page, "Start")
+    venue.until(lambda: venue.duel)
+    assert {(it.dice, 20 in it.owns) for it in venue.duel.players} == {("typed", True)}
 
 
 def test_a_seats_health_is_shown_and_its_camera_is_aimed_and_taught(venue, visit):

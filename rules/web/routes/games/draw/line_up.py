@@ -1,50 +1,35 @@
-"""Turns the Keeper's picks into a showdown's set-up."""
+"""Shows how the Keeper's picks would stand in a showdown."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from fastapi import APIRouter
 from pydantic import BaseModel, Field, JsonValue
 
-from rules.campaign.roster import all_guns
-from rules.errors import RulesError
-from rules.files.fighters import Sheet
-from rules.games.draw.declarations import legal_plans
-from rules.games.draw.game import Draw
-from rules.games.draw.guns import Gun
-from rules.games.draw.narration import intent
-from rules.games.draw.setup import Showdown
-from rules.validation import validate
+from rules.campaign.line_up import MOST_PICKS, Pick, entry_for, line_up, newcomer, plan_name
+from rules.games.draw.declarations import legal_plans, plan_labels
+from rules.games.draw.shooter import Shooter
+from rules.web.campaign import ThisCampaign
 from rules.web.posted import Posted
 from rules.web.routes.console.preview import SetupPreview
-from rules.web.site import ThisSite
-
-MOST_PICKS = 32
 
 router = APIRouter()
 
 
-class Pick(Posted):
-    sheet: Sheet
-    gun: str | None = None  # By default, the one on their sheet.
-    plan: str | None = None  # As `legal_plans` names it.
-    targets: tuple[str, ...] = Field((), max_length=100)
-    state: dict[str, JsonValue] = Field(
-        default_factory=dict
-    )  # Laid over their entry: wounds, side, clothing.
-
-
 class LineUp(Posted):
-    picks: tuple[Pick, ...] = Field(max_length=MOST_PICKS)
+    picks: tuple[Pick, ...] = Field(max_length=MOST_PICKS, title="Fighters")
     ground: dict[str, JsonValue]  # The rest of the set-up.
+
+
+class Joining(Posted):
+    pick: Pick
 
 
 class DeclarationForm(BaseModel):
     """What one fighter declares, and what else they could."""
 
-    plan: str
+    plan: str | None
     plans: list[tuple[str, str]]  # Each one's name and words.
-    targets: list[str]
+    targets: list[str]  # One for each shot.
     enemies: list[str]
 
 
@@ -53,45 +38,27 @@ class LinedUp(SetupPreview):
 
 
 @router.post("/line-up")
-async def line_up(draft: LineUp, site: ThisSite) -> LinedUp:
-    """Last time's plans and targets stand wherever they are still legal."""
-    guns = await all_guns(site.store)
-    entries = [_entry(pick, guns) for pick in draft.picks]
-    # Standing idle is always legal, so this shows what else each of them may do.
-    idle = _showdown(draft.ground, [entry | {"doing": "nothing"} for entry in entries])
-    forms = []
-    for pick, entry, shooter in zip(draft.picks, entries, idle.shooters, strict=True):
-        plans = legal_plans(shooter)
-        chosen = pick.plan if pick.plan in plans else next(iter(plans))
-        enemies = [other.name for other in idle.shooters if other.side != shooter.side]
-        plan = plans[chosen]
-        shots = (plan.fan or plan.shots) if plan.doing == "draw" else 0
-        wanted = [name for name in pick.targets if name in enemies] or [
-            _facing(shooter.number, idle, enemies)
-        ]
-        targets = (wanted + wanted[-1:] * shots)[:shots]
-        entry |= plan.model_dump() | {"targets": targets}
-        labels = [(name, intent(it)) for name, it in plans.items()]
-        forms.append(DeclarationForm(plan=chosen, plans=labels, targets=targets, enemies=enemies))
-    game = _showdown(draft.ground, entries)
+async def lined_up(draft: LineUp, campaign: ThisCampaign) -> LinedUp:
+    characters, guns = (await campaign.current()).characters, await campaign.guns()
+    game = line_up([entry_for(pick, characters, guns) for pick in draft.picks], draft.picks, draft.ground)
+    forms = [_form(shooter, game.shooters) for shooter in game.shooters]
     return LinedUp(
         setup=game.setup.model_dump(mode="json"), players=game.players(), scene=game.scene(), forms=forms
     )
 
 
-def _entry(pick: Pick, guns: Mapping[str, Gun]) -> dict[str, Any]:
-    sheet = pick.sheet
-    entry = {**sheet.entry(sheet.in_hand(guns, pick.gun)), **pick.state}
-    if isinstance(entry["hp"], int) and entry["hp"] < 1:
-        raise RulesError(f"{sheet.name} is dead. Give them hit points, or leave them out.")
-    return entry
+@router.post("/newcomer")
+async def joining(it: Joining, campaign: ThisCampaign) -> dict[str, Any]:
+    """What answers the question of who joins a fight."""
+    entry = entry_for(it.pick, (await campaign.current()).characters, await campaign.guns())
+    return newcomer(entry).model_dump(mode="json")
 
 
-def _showdown(ground: Mapping[str, Any], entries: list[dict[str, Any]]) -> Draw:
-    return Draw(validate(Showdown, {**ground, "fighters": entries}, "The set-up"))
-
-
-def _facing(number: int, game: Draw, enemies: list[str]) -> str:
-    """The next enemy along, so that a crowd does not all fire at the first one picked."""
-    onwards = game.shooters[number:] + game.shooters[:number]
-    return next(other.name for other in onwards if other.name in enemies)
+def _form(shooter: Shooter, everyone: list[Shooter]) -> DeclarationForm:
+    shots = 0 if shooter.out else shooter.plan.shots_declared
+    return DeclarationForm(
+        plan=plan_name(shooter.plan, legal_plans(shooter)),
+        plans=list(plan_labels(shooter).items()),
+        targets=[shooter.plan.target(number) for number in range(1, shots + 1)],
+        enemies=[other.name for other in everyone if other.side != shooter.side and not other.out],
+    )

@@ -28,12 +28,14 @@ async function fetchOdds(setup) {
 }
 
 /** @param {Api.OddsRow} row */
-function rowView({ label, sides, nobody, undecided }) {
+function rowView({ label, sides, nobody, undecided, standing }) {
   const shares = [
     ...sides.map(({ names, wins }) => ({ who: listed(names), percent: wins })),
     { who: "Nobody left", percent: nobody },
     { who: "Undecided", percent: undecided },
   ];
+  // In a crowd no side wins in one round, so it is each fighter's own chance that tells.
+  const each = Object.entries(standing).map(([who, percent]) => ({ who, percent }));
   /** @param {{ who: string, percent: number }} share */
   const share = ({ who, percent }) => [
     el("dt", {}, who),
@@ -44,6 +46,7 @@ function rowView({ label, sides, nobody, undecided }) {
     {},
     el("h3", {}, label),
     el("dl", {}, shares.filter(({ percent }, place) => place < sides.length || percent >= 0.5).map(share)),
+    each.length > 2 && [note("Still standing"), el("dl", {}, each.map(share))],
   );
 }
 
@@ -56,7 +59,7 @@ export function oddsView(setup) {
   return [
     el("h2", {}, "The odds"),
     note(
-      "Who is left standing after one round. Each figure comes from playing it thousands of times, and is good to two points.",
+      "Who has won after one round. Each figure comes from playing it thousands of times, and is good to two points.",
     ),
     odds.rows.map(rowView),
     el("p.note", { role: "status" }, waiting && "Playing it out…"),

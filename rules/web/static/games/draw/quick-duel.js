@@ -3,7 +3,7 @@
 import { request } from "../../lib/request.js";
 
 /**
- * @param {Api.Sheet[]} sheets
+ * @param {Api.Character[]} sheets Each is played by an unhurt copy, so nobody keeps a wound.
  * @param {(string | null)[]} seats One for each sheet. Null where the referee plays.
  * @param {{ typed: boolean, bell: boolean }} options
  */
@@ -16,7 +16,7 @@ export async function startQuickDuel(sheets, seats, { typed, bell }) {
   });
   const ground = { distance_yards: 10, after_round: "auto", settings: { bell } };
   const { setup } = await request("POST keeper/line-up", {
-    body: { picks: sheets.map((sheet) => ({ sheet })), ground },
+    body: { picks: sheets.map(({ id, name }) => ({ character: id, copy_named: name })), ground },
   });
   await request("POST keeper/command", {
     body: { do: "start", game: "draw", setup, players, keeper: false },

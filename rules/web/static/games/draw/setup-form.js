@@ -2,19 +2,23 @@
 
 import { portrait } from "../../lib/portrait.js";
 import { el } from "../../lib/render.js";
-import { LatestAnswer, request } from "../../lib/request.js";
-import { schemaFields } from "../../lib/schema-form.js";
-import { button, fold, keys, labelled, menu, note, numberBox } from "../../lib/widgets.js";
+import { faultsWithin, LatestAnswer, request } from "../../lib/request.js";
+import { adviceView, schemaFields } from "../../lib/schema-form.js";
+import { button, fold, keys, labelled, menu, note, numberBox, row, tick } from "../../lib/widgets.js";
 import { capital } from "../../lib/words.js";
-import { putNamed } from "../../pages/console/app.js";
-import { cardView, reasons } from "../../pages/console/cards.js";
-import { searchable } from "../../pages/console/fighter-list.js";
-import { cast, playerForm, playerSummary, recast } from "../../pages/console/players.js";
+import { Search } from "../../pages/console/fighter-list.js";
+import { openImport } from "../../pages/console/importing.js";
+import { cast } from "../../pages/console/players.js";
+import { encountersView, saveEncounter } from "./encounters.js";
+import { fighterView } from "./fighter-form.js";
 import { oddsView } from "./odds.js";
+import { Picks, sideOf } from "./picks.js";
 
-/** @import { Options, Setter } from "../../lib/widgets.js" */
+/** @import { Fault } from "../../lib/request.js" */
+/** @import { Options } from "../../lib/widgets.js" */
 /** @import { ConsoleApp } from "../../pages/console/app.js" */
 /** @import { SetupForm } from "../../pages/console/setup.js" */
+/** @import { Showdown } from "./fighter-form.js" */
 
 /** @typedef {Api.SetupPreview["setup"]} Ground A showdown's set-up, less its fighters. */
 
@@ -22,18 +26,10 @@ const lineUp = new LatestAnswer((/** @type {Sent.LineUp} */ body) =>
   request("POST keeper/line-up", { body }),
 );
 
-const FIGHTER = { $ref: "#/$defs/Fighter" };
-const SHAPE = { side: "Side", hp: "Hit points", loaded: "Cartridges loaded", condition: "Their gun is" };
-const COLD = {
-  bundled: "In heavy clothing",
-  clothing_waived: "Used to heavy clothing",
-  warmed: "Gun is warmed",
-  damp: "Gun is damp",
-  winter_oil: "Winter oil",
-  cut_guard: "Trigger guard cut off",
-  warps: "Warps in the barrel",
-};
-const OF_THE_GUN = ["loaded", "condition", "warmed", "eased", "damp", "warps"];
+const search = new Search();
+/** @type {Picks | undefined} */
+let picked;
+
 /** @type {Options<string>} */
 const AFTER_ROUND = [
   ["ask", "Ask me"],
@@ -41,139 +37,68 @@ const AFTER_ROUND = [
   ["stop", "Stop"],
 ];
 
-/** @param {ConsoleApp} app @param {string} name @returns {Api.RememberedPick} */
-const pickOf = (app, name) =>
-  app.choices.picks.find((pick) => pick.name === name) ?? {
-    name,
-    gun: null,
-    plan: null,
-    targets: [],
-    state: {},
-  };
-
-/** @param {Record<string, unknown>} state @param {string[]} names */
-const without = (state, names) =>
-  Object.fromEntries(Object.entries(state).filter(([name]) => !names.includes(name)));
-
-/** @param {ConsoleApp} app @param {Api.Sheet[]} sheets */
-function pickers(app, sheets) {
-  /** @param {Api.Sheet} sheet */
-  const toggleButton = ({ name }) => {
-    const place = app.picked.indexOf(name);
-    const toggle = () => (app.picked = place < 0 ? [...app.picked, name] : app.picked.toSpliced(place, 1));
-    return button([portrait(name), el("span", {}, name)], toggle, {
-      "aria-pressed": place >= 0,
-      key: name,
+/** @param {Picks} picks @param {Api.Character[]} characters */
+function pickers(picks, characters) {
+  /** @param {Api.Character} character */
+  const toggleButton = ({ id, name, hp, max_hp, state }) => {
+    const hurt = state === "standing" ? hp !== max_hp && `${hp} of ${max_hp}` : capital(state);
+    const label = el("span", {}, name, hurt && el("small.fault", {}, hurt));
+    return button([portrait(name), label], () => picks.toggle(id), {
+      "aria-pressed": picks.of(id).length > 0,
+      key: id,
     });
   };
-  return el("div.pickers", { role: "group", "aria-label": "Fighters" }, sheets.map(toggleButton));
+  return el("div.pickers", { role: "group", "aria-label": "Fighters" }, characters.map(toggleButton));
 }
 
-/** @param {ConsoleApp} app */
-function rosterView(app) {
+/** @param {ConsoleApp} app @param {Picks} picks @param {Api.GameForm} game */
+function rosterView(app, picks, game) {
   const { roster, ready_made: readyMade } = app.catalogue;
-  const last = app.choices.last.filter((name) => app.everyone.some((sheet) => sheet.name === name));
-  const own = () => searchable(roster, (some) => pickers(app, some), [...app.picked, ...last]);
+  const last = app.choices.last.filter(({ character }) => app.character(character));
+  const inSight = [...picks.all, ...last].map(({ character }) => character);
+  const own = () => search.view(roster, (some) => pickers(picks, some), inSight);
   return [
     roster.length > 1
-      ? [own(), fold("Ready-made fighters", pickers(app, readyMade))]
-      : pickers(app, app.everyone),
-    !app.picked.length &&
-      last.length > 2 &&
-      button(`The same ${last.length} as last time`, () => (app.picked = last)),
+      ? [own(), readyMade.length > 0 && fold("Ready-made fighters", pickers(picks, readyMade))]
+      : pickers(picks, app.everyone),
+    encountersView(app, picks, game.name),
+    row(
+      !picks.all.length &&
+        last.length > 2 &&
+        button(`The same ${last.length} as last time`, () => picks.restore(last)),
+      picks.all.length > 0 &&
+        button("Save as an encounter", () => saveEncounter(app, picks, app.choices.setups[game.name])),
+      button("Import", () => openImport(app)),
+    ),
   ];
 }
 
-/** @param {Api.DeclarationForm} form @param {Setter<Partial<Api.RememberedPick>>} change */
-function declarationView(form, change) {
-  const { plan, plans, targets, enemies } = form;
-  /** @param {string} name @param {number} shot */
-  const target = (name, shot) =>
-    labelled(
-      targets.length > 1 ? `Shot ${shot + 1} at` : "At",
-      menu(
-        enemies.map((enemy) => [enemy, enemy]),
-        name,
-        (enemy) => change({ targets: targets.with(shot, enemy) }),
-      ),
+/** @param {ConsoleApp} app @param {Showdown} showdown */
+function sidesView(app, showdown) {
+  const { all, side: next } = showdown.picks;
+  return [...new Set([...all.map(sideOf), next])].map((side) => {
+    const theirs = all.filter((pick) => sideOf(pick) === side);
+    const cards = theirs.map((pick) => fighterView(app, showdown, pick));
+    if (!side) return el("div.side", { key: "" }, el("div.cards", {}, cards));
+    return el(
+      "section.side",
+      { key: side, "aria-label": side },
+      el("h2", {}, side),
+      cards.length ? el("div.cards", {}, cards) : note("Tap the fighters of this side."),
     );
-  return [
-    labelled(
-      "Declares",
-      menu(
-        plans.map(([name, words]) => [name, capital(words)]),
-        plan,
-        (name) => change({ plan: name }),
-      ),
-    ),
-    enemies.length > 1 && targets.map(target),
-  ];
+  });
 }
 
-/**
- * @param {ConsoleApp} app
- * @param {Api.GameForm} game
- * @param {Api.Sheet} sheet
- * @param {Api.Player[]} players
- * @param {Api.LinedUp | null} lined
- */
-function fighterView(app, game, sheet, players, lined) {
-  const { name } = sheet;
-  const [pick, player] = [pickOf(app, name), players[players.findIndex((it) => it.name === name)]];
-  /** @param {Partial<Api.RememberedPick>} part */
-  const change = (part) => putNamed(app.choices.picks, { ...pick, ...part });
-  const place = lined?.players.indexOf(name) ?? -1;
-  const card = lined?.scene.cards[place] ?? { name, subtitle: sheet.blurb, stats: [] };
-  const standing = { ...sheet, ...lined?.setup.fighters[place], ...pick.state };
-  /** @param {Record<string, string>} only */
-  const form = (only) =>
-    schemaFields(
-      game.schema,
-      FIGHTER,
-      standing,
-      (key, it) => change({ state: { ...pick.state, [key]: it } }),
-      only,
-    );
-  /** @type {Options<string>} */
-  const guns = app.catalogue.guns.map((gun) => [gun.name, gun.name]);
-  /** @param {string} gun */
-  const rearm = (gun) => change({ gun, state: without(pick.state, OF_THE_GUN) });
-  const chilly = standing.bundled || (lined?.scene.stats.length ?? 0) > 1;
-  return cardView(
-    { ...card, state: "", stats: card.stats.filter(({ label }) => label !== "Declared") },
-    chilly &&
-      reasons(
-        card.stats.filter(({ label }) => /^(Chance|Malfunction)/.test(label)).flatMap(({ why }) => why),
-      ),
-    labelled("Gun", menu(guns, pick.gun ?? sheet.gun, rearm)),
-    lined && place >= 0 && declarationView(lined.forms[place], change),
-    el(
-      "div.folds",
-      {},
-      fold(
-        playerSummary(app, player),
-        playerForm(app, player, (changed) => recast(app, players, changed)),
-      ),
-      fold(
-        "Side, wounds and cartridges",
-        form(SHAPE),
-        button("Heal and reload", () =>
-          change({ state: without(pick.state, ["hp", "max_hp", ...OF_THE_GUN]) }),
-        ),
-      ),
-      fold("Clothing and cold", form(COLD)),
-    ),
-  );
-}
-
-/** @param {Ground} ground */
-function temperatureView(ground) {
+/** @param {Ground} ground @param {Fault[]} faults */
+function temperatureView(ground, faults) {
   const scale = "temperature_f" in ground ? "temperature_f" : "temperature_c";
   /** @param {string} wanted */
   const rescale = (wanted) => {
+    if (wanted === scale) return;
     const degrees = ground[scale] ?? null;
+    const converted = wanted === "temperature_f" ? degrees * 1.8 + 32 : (degrees - 32) / 1.8;
     delete ground[scale];
-    ground[wanted] = degrees;
+    ground[wanted] = degrees === null ? null : Math.round(converted * 10) / 10;
   };
   const box = numberBox(ground[scale], (degrees) => (ground[scale] = degrees), {
     whole: false,
@@ -182,7 +107,7 @@ function temperatureView(ground) {
   return el(
     "div.item",
     {},
-    labelled("Temperature", box),
+    labelled("Temperature", box, adviceView(faultsWithin(faults, scale))),
     keys(
       "Scale",
       [
@@ -195,16 +120,16 @@ function temperatureView(ground) {
   );
 }
 
-/** @param {Api.GameForm} game @param {Ground} ground @param {Api.LinedUp | null} lined */
-function groundView(game, ground, lined) {
+/** @param {Showdown} showdown @param {Ground} ground */
+function groundView({ game, picks, lined, faults }, ground) {
+  const distance = { distance_yards: "Distance in yards" };
   return [
     el(
       "div.street",
       {},
-      schemaFields(game.schema, game.schema, ground, (key, it) => (ground[key] = it), {
-        distance_yards: "Distance in yards",
-      }),
-      temperatureView(ground),
+      schemaFields(game.schema, game.schema, ground, (key, it) => (ground[key] = it), distance, faults),
+      temperatureView(ground, faults),
+      tick("Just for fun", picks.forFun, (on) => (picks.forFun = on), "Nobody keeps a wound from it."),
     ),
     lined?.scene.stats.flatMap(({ why }) => why).map((remark) => note(remark)),
   ];
@@ -237,39 +162,47 @@ function settingsView(app, game, ground) {
   );
 }
 
+/** @param {number} many */
+function armingLabel(many) {
+  if (many < 2) return `Tap ${many ? "another fighter" : "two fighters"}`;
+  return `Arm ${many > 2 ? `all ${many}` : "the duel"}`;
+}
+
 /** @param {ConsoleApp} app @param {Api.GameForm} game @returns {SetupForm} */
 export function showdownForm(app, game) {
   // Its fighters come from the roster, and its Keeper calls each round.
-  app.choices.setups[game.name] ??= structuredClone(without(game.example, ["fighters", "after_round"]));
-  const ground = app.choices.setups[game.name];
-  const sheets = app.picked.flatMap((name) => app.everyone.filter((sheet) => sheet.name === name));
-  const names = sheets.map(({ name }) => name);
-  const question = {
-    ground,
-    picks: sheets.map((sheet) => ({ sheet, ...without(pickOf(app, sheet.name), ["name"]) })),
-  };
-  const enough = sheets.length > 1;
-  const { value: lined, error } = enough
-    ? lineUp.to(question, app.catalogue.guns, app.feed.online)
-    : { value: null, error: null };
-  const players = cast(app, names, game);
+  const { fighters: _fighters, after_round: _after, ...usual } = game.example;
+  app.choices.setups[game.name] ??= structuredClone(usual);
+  picked ??= new Picks(app);
+  const [picks, ground] = [picked, app.choices.setups[game.name]];
+  const { all, side } = picks;
+  const question = { ground: { ...ground, just_for_fun: picks.forFun }, picks: all };
+  const waiting = Boolean(side) && new Set(all.map(sideOf)).size < 2;
+  const enough = all.length > 1 && !waiting;
+  const revisions = all.map(({ character }) => app.character(character));
+  const {
+    value: lined,
+    error,
+    faults,
+  } = enough
+    ? lineUp.to(question, revisions, app.catalogue.guns, app.feed.online)
+    : { value: null, error: null, faults: [] };
+  const showdown = { game, picks, players: cast(app, all.map(picks.nameOf), game), lined, faults };
   return {
     error,
-    label: enough
-      ? `Arm ${names.length > 2 ? `all ${names.length}` : "the duel"}`
-      : `Tap ${names.length ? "another fighter" : "two fighters"}`,
+    label: waiting ? "Tap the other side" : armingLabel(all.length),
     prepare: enough ? () => lineUp.fetch(question) : null,
+    started: () => picks.clear(),
+    beside: button("Against…", () => picks.nextSide(), {
+      disabled: !all.some((pick) => sideOf(pick) === side),
+    }),
     body: [
-      rosterView(app),
-      names.length > 0 &&
+      rosterView(app, picks, game),
+      el("div.stack", {}, sidesView(app, showdown)),
+      all.length > 0 &&
         !app.seats.length &&
         note("No cup is connected, so the referee will play everyone. Add phones under Seats."),
-      groundView(game, ground, lined),
-      el(
-        "div.cards",
-        {},
-        sheets.map((sheet) => fighterView(app, game, sheet, players, lined)),
-      ),
+      groundView(showdown, ground),
       el(
         "div.columns",
         {},
@@ -278,25 +211,4 @@ export function showdownForm(app, game) {
       ),
     ],
   };
-}
-
-/**
- * Lays wounds, cartridges and gun damage over each fighter's next set-up.
- * @param {ConsoleApp} app
- * @param {Api.Outcome} outcome
- */
-export function carryOverButton(app, outcome) {
-  /** @type {Record<string, { hp: number }> | undefined} */
-  const carry = outcome.data.carry;
-  return (
-    carry &&
-    button("Keep wounds and gun damage for next time", () => {
-      for (const [name, carried] of Object.entries(carry)) {
-        const pick = pickOf(app, name);
-        putNamed(app.choices.picks, { ...pick, state: { ...pick.state, ...carried } });
-      }
-      app.picked = Object.keys(carry).filter((name) => carry[name].hp > 0);
-      app.go("setup");
-    })
-  );
 }

@@ -1,7 +1,7 @@
 // The three kinds of answer, each with the value that it holds. rules/games/asks.py describes them.
 
 /** @typedef {{ first: string | null, slammed: string[], false_starts: string[] }} RaceResult */
-/** @typedef {Record<string, string | number | null>} ChoiceValues */
+/** @typedef {Record<string, string | number | null | { name: string }>} ChoiceValues */
 /** @typedef {Omit<Api.Answered, "value"> & { throw: Api.Throw, value: number[] }} ThrowAnswer */
 
 /**

@@ -1,6 +1,7 @@
 // Any game's Choice. Options and small numbers are big buttons.
 
 import { form, keys, labelled, labelledKeys, menu, numberBox, submitButton, textBox } from "../widgets.js";
+import { RecordDraft } from "./records.js";
 
 /** @import { Options, Setter } from "../widgets.js" */
 /** @import { ChoiceValues } from "./answers.js" */
@@ -8,7 +9,7 @@ import { form, keys, labelled, labelledKeys, menu, numberBox, submitButton, text
 const MOST_KEYS = 13;
 const MOST_FIELDS_OF_KEYS = 6; // A longer form of options is easier as menus.
 
-/** @typedef {{ chosen?: ChoiceValues }} ChoiceDraft */
+/** @typedef {{ chosen?: ChoiceValues, record?: RecordDraft }} ChoiceDraft */
 /** @typedef {Api.Choice["fields"][number]} ChoiceField */
 
 /** @param {ChoiceField} field @returns {Options<string | number | null> | null} */
@@ -21,11 +22,18 @@ function optionsOf({ kind, options, low, high }) {
 /** @param {Api.Choice} choice @param {ChoiceValues} values */
 export function choiceInWords({ fields }, values) {
   /** @param {ChoiceField} field */
-  const words = ({ name, options }) =>
-    options.find(({ value }) => value === values[name])?.label ?? values[name];
+  const words = ({ name, options }) => {
+    const given = values[name];
+    return (
+      options.find(({ value }) => value === given)?.label ?? (typeof given === "object" ? given?.name : given)
+    );
+  };
   return fields.length === 1
     ? words(fields[0])
-    : fields.map((one) => `${one.label}: ${words(one)}`).join("; ");
+    : fields
+        .filter((one) => values[one.name] !== "")
+        .map((one) => `${one.label}: ${words(one)}`)
+        .join("; ");
 }
 
 /**
@@ -43,11 +51,14 @@ export function choiceForm({ label, fields }, draft, submit, given) {
   /** @param {ChoiceField} field */
   const control = (field) => {
     const [options, value] = [optionsOf(field), values[field.name]];
-    /** @type {Setter<string | number | null>} */
+    /** @type {Setter<ChoiceValues[string]>} */
     const set = (picked) => (values[field.name] = picked);
     if (field.kind === "text")
       return labelled(field.label, textBox(String(value), set, { maxlength: field.high }));
-    if (field.kind !== "plain") return null; // A whole fighter or gun has no control here, and keeps its default.
+    if (field.kind !== "plain") {
+      draft.record ??= new RecordDraft();
+      return draft.record.view(field, (typeof value === "object" && value) || "", set);
+    }
     if (!options) {
       const number = typeof value === "number" ? value : null;
       return labelled(
@@ -61,5 +72,9 @@ export function choiceForm({ label, fields }, draft, submit, given) {
       ? labelled(field.label, menu(options, value, set))
       : labelledKeys(field.label, options, [value], set);
   };
-  return form(() => submit(values), fields.map(control), submitButton("Done"));
+  return form(
+    () => submit(values),
+    fields.map(control),
+    submitButton("Done", { disabled: draft.record?.ready === false }),
+  );
 }

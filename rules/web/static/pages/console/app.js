@@ -4,26 +4,15 @@ import { closeDialog, currentDialog } from "../../lib/dialog.js";
 import { watch } from "../../lib/feed.js";
 import { redraw, scrollToTop } from "../../lib/render.js";
 import { act, attempt, request } from "../../lib/request.js";
+import { SharedChoices, withRecords } from "./choices.js";
 
 /** @import { Child } from "../../lib/render.js" */
 
-const SAVE_AFTER_MS = 400;
 // The referee's calls that no game event repeats. Some matter only until the next throw or facedown.
 const PASSING = ["rethrow", "refacedown"];
 const STANDING = ["changed", "mismatch"];
 
 /** @typedef {{ body: Child, actions: Child }} Tab `actions` go at the foot of the screen. */
-
-/**
- * Puts a record in a list, in place of any with its name.
- * @template {{ name: string }} T
- * @param {T[]} list
- * @param {T} record
- */
-export function putNamed(list, record) {
-  const place = list.findIndex(({ name }) => name === record.name);
-  list[place < 0 ? list.length : place] = record;
-}
 
 /** The console's state. Every tab is drawn from it. */
 export class ConsoleApp {
@@ -31,22 +20,23 @@ export class ConsoleApp {
   caption = "";
   /** @type {Api.Announcement[]} */
   alerts = [];
-  /** @type {string[]} Names from the roster, in the order tapped. */
-  picked = [];
-  #saved;
-  #saveTimer = 0;
-  #unsaved = false;
+  #choices;
+  /** @type {Promise<unknown>} */
+  #refreshing = Promise.resolve();
 
   /** @param {Api.ConsoleCatalogue} catalogue */
   constructor(catalogue) {
     this.catalogue = catalogue;
-    this.choices = catalogue.choices;
-    this.#saved = JSON.stringify(this.choices);
+    this.#choices = new SharedChoices(catalogue.choices);
     this.feed
       .on("announce", (said) => this.#hear(said))
-
-      .on("online", (online) => this.#relink(online));
+      .on("campaign", ({ stamp }) => stamp !== this.catalogue.stamp && attempt(() => this.refresh()))
+      .on("online", (online) => online && this.#choices.tryAgain());
     addEventListener("hashchange", redraw);
+  }
+
+  get choices() {
+    return this.#choices.current;
   }
 
   get duel() {
@@ -59,6 +49,28 @@ export class ConsoleApp {
 
   get everyone() {
     return [...this.catalogue.roster, ...this.catalogue.ready_made];
+  }
+
+  /** @param {string} id */
+  character(id) {
+    return this.everyone.find((it) => it.id === id);
+  }
+
+  /**
+   * What a character last carried, wore and declared.
+   * @param {string} character
+   * @returns {Api.Pick}
+   */
+  remembered(character) {
+    const usual = { character, copy_named: null, gun: null, plan: null, targets: [], state: {} };
+    return this.choices.picks.find((it) => it.character === character) ?? usual;
+  }
+
+  /** @param {string} character @param {Partial<Api.Pick>} part */
+  remember(character, part) {
+    this.choices.picks = withRecords(this.choices.picks, "character", [
+      { ...this.remembered(character), ...part },
+    ]);
   }
 
   /**
@@ -82,10 +94,40 @@ export class ConsoleApp {
       scrollToTop(); // To whatever is asked next.
     });
 
-  /** After a change to the roster or the guns. Throws a Refusal. */
-  async reloadCatalogue() {
-    this.catalogue = await request("GET keeper/kit");
+  /** Fetches what is new in the campaign, after any fetch that is under way. Throws a Refusal. */
+  refresh() {
+    const fetchNews = async () => {
+      const { stamp: since, roster } = this.catalogue;
+      const news = await request("GET keeper/campaign", { params: { since } });
+      const known = new Map([...roster, ...news.roster].map((it) => [it.id, it]));
+      this.catalogue = {
+        ...this.catalogue,
+        ...news,
+        roster: news.order.flatMap((id) => known.get(id) ?? []),
+      };
+      this.#choices.receive(news.choices);
+    };
+    this.#refreshing = this.#refreshing.then(fetchNews, fetchNews);
+    return this.#refreshing;
+  }
+
+  /** After a dialog's change to the campaign has been taken. */
+  async finishChange() {
+    await attempt(() => this.refresh());
     closeDialog();
+  }
+
+  /**
+   * Sends a dialog's change to the campaign, and closes the dialog if it is taken.
+   * @template {keyof Api.Routes} R
+   * @param {R} route
+   * @param {Api.Routes[R]["takes"]} given
+   */
+  change(route, ...given) {
+    return act(async () => {
+      await request(route, ...given);
+      await this.finishChange();
+    });
   }
 
   /** @param {Api.Announcement} said */
@@ -100,23 +142,6 @@ export class ConsoleApp {
 
   /** Stores the choices soon after they change. */
   saveChoices() {
-    const choices = JSON.stringify(this.choices);
-    if (choices === this.#saved) return;
-    this.#saved = choices;
-    clearTimeout(this.#saveTimer);
-    const store = () =>
-      attempt(
-        () => request("PUT keeper/choices", { body: this.choices }),
-        () => (this.#unsaved = true),
-      );
-    this.#saveTimer = setTimeout(store, SAVE_AFTER_MS);
-  }
-
-  /**
-   * Choices that were made while the table was out of reach are stored once it is back.
-   * @param {boolean} online
-   */
-  #relink(online) {
-    if (online && this.#unsaved) [this.#saved, this.#unsaved] = ["", false];
+    this.#choices.saveSoon();
   }
 }

@@ -5,6 +5,7 @@ import { el, scrollToTop, showPage } from "../../lib/render.js";
 import { act, complaintView, request } from "../../lib/request.js";
 import { warning } from "../../lib/widgets.js";
 import { ConsoleApp } from "./app.js";
+import { followDialog } from "./back.js";
 import { duelTab } from "./duel.js";
 import { historyTab } from "./history.js";
 import { rosterTab } from "./roster.js";
@@ -60,6 +61,7 @@ function consoleView(app) {
   const tab = location.hash.slice(1);
   const { body, actions } = TABS.get(tab)?.[1](app) ?? {};
   app.saveChoices();
+  followDialog();
   return [
     el("main", {}, el("div.tab", { key: tab }, body)),
     el(

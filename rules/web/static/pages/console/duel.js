@@ -1,16 +1,15 @@
 // The fight as it runs: what is wanted now comes first.
 
-import { consolePartsOf } from "../../games/console-parts.js";
 import { askView } from "../../lib/asks/ask.js";
 import { openDialog } from "../../lib/dialog.js";
 import { el } from "../../lib/render.js";
-import { act, request } from "../../lib/request.js";
 import { button, fold, note, primary } from "../../lib/widgets.js";
 import { capital, listed } from "../../lib/words.js";
 import { cardView, eventsView, statsView } from "./cards.js";
 import { answersView, undoButton } from "./corrections.js";
 import { verdictView } from "./evidence.js";
 import { playerForm, playerSummary } from "./players.js";
+import { rematch } from "./rematch.js";
 import { rulingForm } from "./ruling.js";
 import { troubleAt } from "./seats.js";
 
@@ -103,7 +102,7 @@ function callOff(app) {
 export function duelTab(app) {
   const { duel } = app;
   /** @param {string} label */
-  const again = (label) => primary(label, () => act(() => request("POST keeper/rematch")));
+  const again = (label) => primary(label, () => rematch(app));
   const fresh = button("New fight", () => app.go("setup"));
   if (!duel) {
     return {
@@ -124,7 +123,6 @@ export function duelTab(app) {
         ? raceView(app, duel, asking, asking.race)
         : askView(asking, app.send, { keeper: true, photo: "POST keeper/photo" }),
     ),
-    outcome && consolePartsOf(duel.game).afterDuel?.(app, outcome),
   ];
   const told = el(
     "div.told",

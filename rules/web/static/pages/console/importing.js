@@ -2,90 +2,167 @@
 
 import { openDialog } from "../../lib/dialog.js";
 import { el } from "../../lib/render.js";
-import { act, attempt, request } from "../../lib/request.js";
-import { labelled, menu, note, primary, warning } from "../../lib/widgets.js";
+import { act, attempt, LatestAnswer, request } from "../../lib/request.js";
+import { fold, form, keys, labelled, menu, note, submitButton, tick, warning } from "../../lib/widgets.js";
 import { reasons } from "./cards.js";
-import { forgetPick, sheetLine } from "./fighter-list.js";
+import { sheetLine } from "./fighter-list.js";
+import { EDITIONS } from "./sheet-form.js";
 
 /** @import { Options } from "../../lib/widgets.js" */
 /** @import { ConsoleApp } from "./app.js" */
+/** @import { Edition } from "./sheet-form.js" */
 
-/** @typedef {"classic" | "7th" | null} Edition */
+/** @typedef {"replace" | "both" | "skip"} Settlement What to do when a name is taken. */
+/**
+ * @typedef {object} Arrival One fighter who was read, and what will become of them.
+ * @property {Api.Sheet} sheet Under the name that they will have.
+ * @property {string} read The name in the file.
+ * @property {Settlement | null} settled Null if the name is free.
+ * @property {boolean} twice The name came earlier in this import.
+ * @property {Api.Character} [replaces]
+ * @property {boolean} [dropped] A later namesake takes their place.
+ */
 
-/** @type {Options<Edition>} */
-const EDITIONS = [
-  [null, "As the file says"],
-  ["classic", "Classic"],
-  ["7th", "7th edition"],
+const NAME_LENGTH = 40;
+const MOST_NOTES_OPEN = 3; // Of fighters. In a longer list, each one's notes are folded.
+
+/** @type {Options<Settlement>} */
+const SETTLEMENTS = [
+  ["replace", "Replace"],
+  ["both", "Keep both"],
+  ["skip", "Leave out"],
 ];
+
+/**
+ * Unless the Keeper says otherwise, a sheet replaces its namesake on the roster, and two new ones both stay.
+ * @param {Api.Sheet[]} sheets
+ * @param {Api.Character[]} roster
+ * @param {Map<number, Settlement>} chosen By place in the import.
+ */
+function settle(sheets, roster, chosen) {
+  const known = new Map(roster.map((it) => [it.name.toLowerCase(), it]));
+  const taken = new Set([...known.keys(), ...sheets.map(({ name }) => name.toLowerCase())]);
+  /** @type {Map<string, Arrival>} */
+  const earlier = new Map();
+  /** @param {string} name */
+  const numbered = (name) => {
+    for (let number = 2; ; number++) {
+      const other = `${name.slice(0, NAME_LENGTH - 4).trim()} ${number}`;
+      if (!taken.has(other.toLowerCase())) return taken.add(other.toLowerCase()) && other;
+    }
+  };
+  return sheets.map((sheet, place) => {
+    const key = sheet.name.toLowerCase();
+    const [first, old] = [earlier.get(key), known.get(key)];
+    const settled = first || old ? (chosen.get(place) ?? (first ? "both" : "replace")) : null;
+    /** @type {Arrival} */
+    const arrival = { sheet, read: sheet.name, settled, twice: Boolean(first) };
+    if (settled === "both") return { ...arrival, sheet: { ...sheet, name: numbered(sheet.name) } };
+    if (settled === "skip") return arrival;
+    if (first) first.dropped = true;
+    earlier.set(key, Object.assign(arrival, { replaces: old }));
+    return arrival;
+  });
+}
+
+/** @param {Arrival} arrival */
+function fate({ sheet, read, settled, twice, replaces }) {
+  const other = twice ? `the ${read} above` : `the ${read} on your roster`;
+  if (settled === "skip") return `Left out, for ${other}.`;
+  if (settled === "both") return `The name ${read} is taken, so this one is ${sheet.name}.`;
+  return `This replaces ${!twice && replaces?.revision === 0 ? `the ready-made ${replaces.name}` : other}.`;
+}
+
+/** @param {Arrival} arrival @param {boolean} brief @param {(it: Settlement) => unknown} choose */
+function arrivalView(arrival, brief, choose) {
+  const { sheet, settled, dropped } = arrival;
+  const notes = reasons(sheet.defaulted);
+  return el(
+    "section.arrival.stack.tight",
+    { "aria-label": sheet.name, "data-struck": dropped || settled === "skip" || undefined },
+    el("div.line", {}, sheetLine(sheet)),
+    !brief && note(sheet.source),
+    settled && [el("p.fault", {}, fate(arrival)), keys("The name is taken", SETTLEMENTS, [settled], choose)],
+    sheet.defaulted.length > 0 &&
+      (brief ? fold("Filled in for you", notes) : [el("b", {}, "Filled in for you"), notes]),
+  );
+}
 
 /** @param {ConsoleApp} app */
 export function openImport(app) {
   /** @type {File[]} */
   let files = [];
-  /** @type {Edition} */
+  /** @type {Edition | null} */
   let edition = null;
-  /** @type {{ sheets: Api.Sheet[], refusals: string[] }} */
-  let preview = { sheets: [], refusals: [] };
-  let reading = 0;
+  let [pasted, picks, afresh] = ["", 0, false];
+  /** @type {Map<number, Settlement>} */
+  const chosen = new Map();
 
-  async function read() {
-    const mine = ++reading;
-    /** @type {typeof preview} */
-    const found = { sheets: [], refusals: [] };
-    for (const file of files) {
+  const preview = new LatestAnswer(async (/** @type {unknown} */ question) => {
+    /** @type {{ question: unknown, sheets: Api.Sheet[], refusals: string[] }} */
+    const found = { question, sheets: [], refusals: [] };
+    for (const file of [...files, ...(pasted.trim() ? [new File([pasted], "The pasted text")] : [])]) {
       const params = { filename: file.name, edition };
       await attempt(
         async () => found.sheets.push(...(await request("POST keeper/import", { params, file }))),
         (why) => found.refusals.push(why),
       );
     }
-    if (mine === reading) preview = found;
+    return found;
+  });
+
+  /** @param {Arrival[]} staying */
+  async function store(staying) {
+    const replacing = staying.flatMap(({ replaces }) => replaces?.id ?? []);
+    const items = staying.map(({ sheet }) => sheet);
+    await request("POST keeper/roster", { body: { items, replacing, afresh } });
+    for (const id of replacing) app.remember(id, { gun: null });
+    await app.finishChange();
   }
 
-  /** @param {Api.Sheet} sheet */
-  const namesake = (sheet) =>
-    app.catalogue.roster.find(({ name }) => name.toLowerCase() === sheet.name.toLowerCase());
-
-  async function store() {
-    const { sheets } = preview;
-    const replacing = sheets.flatMap((sheet) => namesake(sheet)?.name ?? []);
-    await request("POST keeper/roster", { body: { items: sheets, replacing } });
-    await app.reloadCatalogue();
-    for (const { name } of sheets) forgetPick(app, name);
-  }
-
-  /** @param {Api.Sheet} sheet */
-  const previewOf = (sheet) =>
-    el(
-      "div.stack.tight",
-      {},
-      el("div.line", {}, sheetLine(sheet)),
-      note(sheet.source),
-      namesake(sheet) && el("p.fault", {}, `This replaces the ${namesake(sheet)?.name} on your roster.`),
-      sheet.defaulted.length > 0 && [el("b", {}, "Filled in for you"), reasons(sheet.defaulted)],
-    );
   /** @param {{ currentTarget: HTMLInputElement }} event */
   const choose = ({ currentTarget }) => {
-    files = [...(currentTarget.files ?? [])];
-    act(read);
+    [files, picks] = [[...(currentTarget.files ?? [])], picks + 1];
+    chosen.clear();
   };
-  openDialog("Import", () => [
-    note("A character from The Dhole's House or Foundry's CoC7 (JSON), or a whole roster (CSV)."),
-    el("input", { type: "file", multiple: true, "aria-label": "Files", onChange: choose }),
-    labelled(
-      "Edition",
-      menu(EDITIONS, edition, (it) => {
-        edition = it;
-        act(read);
+  /** @param {{ currentTarget: HTMLTextAreaElement }} event */
+  const paste = ({ currentTarget }) => {
+    pasted = currentTarget.value;
+    chosen.clear();
+  };
+  openDialog("Import", () => {
+    const question = JSON.stringify([picks, pasted, edition]);
+    const { sheets = [], refusals = [], question: answered } = preview.to(question).value ?? {};
+    const arrivals = settle(sheets, app.everyone, chosen);
+    const staying = arrivals.filter(({ settled, dropped }) => settled !== "skip" && !dropped);
+    const clashes = arrivals.filter(({ settled }) => settled).length;
+    return form(
+      () => act(() => store(staying)),
+      el("textarea", {
+        rows: 4,
+        "aria-label": "Stat blocks",
+        placeholder: "Paste stat blocks from a book here…",
+        onInput: paste,
       }),
-    ),
-    preview.refusals.map(warning),
-    preview.sheets.map(previewOf),
-    preview.sheets.length > 0 &&
-      primary(
-        `Add ${preview.sheets.length > 1 ? `all ${preview.sheets.length}` : preview.sheets[0].name}`,
-        () => act(store),
+      note("Or choose files: from The Dhole's House, Foundry's CoC7, or a spreadsheet (CSV)."),
+      el("input", { type: "file", multiple: true, "aria-label": "Files", onChange: choose }),
+      labelled(
+        "Edition",
+        menu([[null, "As it says"], ...EDITIONS], edition, (it) => (edition = it)),
       ),
-  ]);
+      refusals.map(warning),
+      staying.some(({ replaces }) => replaces) &&
+        tick("Those who are replaced keep their wounds, Luck and Sanity", !afresh, (on) => (afresh = !on)),
+      clashes > 0 && arrivals.length > MOST_NOTES_OPEN && note("Those whose names are taken come first."),
+      [...arrivals.entries()]
+        .sort(([, a], [, b]) => Number(!a.settled) - Number(!b.settled))
+        .map(([place, it]) =>
+          arrivalView(it, arrivals.length > MOST_NOTES_OPEN, (how) => chosen.set(place, how)),
+        ),
+      staying.length > 0 &&
+        submitButton(`Add ${staying.length > 1 ? `all ${staying.length}` : staying[0].sheet.name}`, {
+          disabled: answered !== question,
+        }),
+    );
+  });
 }

@@ -2,7 +2,7 @@
 
 import { keys, labelled, menu, note, textBox, tick } from "../../lib/widgets.js";
 import { seatName } from "../../lib/words.js";
-import { putNamed } from "./app.js";
+import { withRecords } from "./choices.js";
 
 /** @import { Options, Setter } from "../../lib/widgets.js" */
 /** @import { ConsoleApp } from "./app.js" */
@@ -38,6 +38,29 @@ function newcomer(name, game) {
 }
 
 /**
+ * The dice that they own are remembered for each game apart: a d10 is enough for a showdown, but not for all.
+ * @param {ConsoleApp} app
+ * @param {Api.GameForm} game
+ * @param {string} name
+ * @returns {Api.Player | undefined}
+ */
+function remembered(app, game, name) {
+  const found = app.choices.players.find((player) => player.name === name);
+  return found && !game.from_roster ? { ...found, owns: found.owns_in[game.name] ?? SIDES } : found;
+}
+
+/** @param {ConsoleApp} app @param {Api.GameForm} game @param {Api.Player[]} players */
+export function rememberPlayers(app, game, players) {
+  const records = players.map((player) => {
+    const { owns = [10], owns_in = {} } = app.choices.players.find(({ name }) => name === player.name) ?? {};
+    return game.from_roster
+      ? { ...player, owns_in }
+      : { ...player, owns, owns_in: { ...owns_in, [game.name]: player.owns } };
+  });
+  app.choices.players = withRecords(app.choices.players, "name", records);
+}
+
+/**
  * Each keeps last time's seat if it is free. The rest take what is free, real cups first.
  * @param {ConsoleApp} app
  * @param {string[]} names
@@ -45,7 +68,7 @@ function newcomer(name, game) {
  */
 export function cast(app, names, game) {
   const free = new Set(app.seats.map((seat) => seat.id));
-  const kept = names.map((name) => app.choices.players.find((player) => player.name === name));
+  const kept = names.map((name) => remembered(app, game, name));
   const stays = kept.map((player) => player && (player.seat === null || free.delete(player.seat)));
   const spare = app.seats.filter((seat) => seat.online && free.has(seat.id) && !onlyATray(seat));
   spare.sort((a, b) => Number(a.link === "touch") - Number(b.link === "touch"));
@@ -60,18 +83,16 @@ export function cast(app, names, game) {
 /**
  * Remembers a change. Whoever had that seat gets this player's old one.
  * @param {ConsoleApp} app
+ * @param {Api.GameForm} game
  * @param {Api.Player[]} players
  * @param {Api.Player} changed
  */
-export function recast(app, players, changed) {
+export function recast(app, game, players, changed) {
   const old = players.find(({ name }) => name === changed.name);
-  for (const other of players.filter(({ name, seat }) => seat && name !== changed.name)) {
-    putNamed(
-      app.choices.players,
-      other.seat === changed.seat ? seatedAt(app, other, old?.seat ?? null) : other,
-    );
-  }
-  putNamed(app.choices.players, changed);
+  const others = players
+    .filter(({ name, seat }) => seat && name !== changed.name)
+    .map((other) => (other.seat === changed.seat ? seatedAt(app, other, old?.seat ?? null) : other));
+  rememberPlayers(app, game, [...others, changed]);
 }
 
 /** @param {ConsoleApp} app @param {string} id */

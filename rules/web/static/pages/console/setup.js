@@ -5,8 +5,7 @@ import { el } from "../../lib/render.js";
 import { act, LatestAnswer, request } from "../../lib/request.js";
 import { schemaFields } from "../../lib/schema-form.js";
 import { fold, menu, primary, warning } from "../../lib/widgets.js";
-import { putNamed } from "./app.js";
-import { cast, playerForm, playerSummary, recast } from "./players.js";
+import { cast, playerForm, playerSummary, recast, rememberPlayers } from "./players.js";
 
 /** @import { Child } from "../../lib/render.js" */
 /** @import { Options } from "../../lib/widgets.js" */
@@ -18,6 +17,8 @@ import { cast, playerForm, playerSummary, recast } from "./players.js";
  * @property {string | null} error
  * @property {string} label On the button that starts it.
  * @property {(() => Promise<Api.SetupPreview>) | null} prepare Null until the form holds enough.
+ * @property {() => void} [started]
+ * @property {Child} [beside] Goes beside that button.
  */
 
 const preview = new LatestAnswer((/** @type {Sent.SetupDraft} */ body) =>
@@ -34,13 +35,13 @@ function genericForm(app, game) {
   app.choices.setups[game.name] ??= structuredClone(game.example);
   const setup = app.choices.setups[game.name];
   const question = { game: game.name, setup };
-  const { value, error } = preview.to(question, app.feed.online);
+  const { value, error, faults } = preview.to(question, app.feed.online);
   const players = cast(app, value?.players ?? [], game);
   /** @param {Api.Player} player */
   const seating = (player) =>
     fold(
       [player.name, el("small", {}, playerSummary(app, player))],
-      playerForm(app, player, (changed) => recast(app, players, changed)),
+      playerForm(app, player, (changed) => recast(app, game, players, changed)),
     );
   return {
     error,
@@ -54,21 +55,25 @@ function genericForm(app, game) {
         "section.stack",
         {},
         el("h2", {}, "The game"),
-        schemaFields(game.schema, game.schema, setup, (key, it) => (setup[key] = it)),
+        schemaFields(game.schema, game.schema, setup, (key, it) => (setup[key] = it), undefined, faults),
       ),
     ),
   };
 }
 
-/** @param {ConsoleApp} app @param {Api.GameForm} game @param {Api.SetupPreview} prepared */
-async function arm(app, game, { setup, players: names }) {
+/** @param {ConsoleApp} app @param {Api.GameForm} game @param {Api.SetupPreview} prepared @param {() => void} [started] */
+async function arm(app, game, { setup, players: names }, started) {
   const players = cast(app, names, game);
   const { window_s } = app.choices;
   await request("POST keeper/command", {
     body: { do: "start", game: game.name, setup, players, window_s, duel: app.duel?.id ?? "" },
   });
-  for (const player of players.filter(({ seat }) => seat)) putNamed(app.choices.players, player);
-  if (game.from_roster) [app.choices.last, app.picked] = [names, []];
+  rememberPlayers(
+    app,
+    game,
+    players.filter(({ seat }) => seat),
+  );
+  started?.();
   app.go("duel");
 }
 
@@ -76,7 +81,9 @@ async function arm(app, game, { setup, players: names }) {
 export function setupTab(app) {
   const { choices, catalogue } = app;
   const game = catalogue.games.find(({ name }) => name === choices.game) ?? catalogue.games[0];
-  const { body, error, label, prepare } = (consolePartsOf(game.name).setupForm ?? genericForm)(app, game);
+  const { body, error, label, prepare, started, beside } = (
+    consolePartsOf(game.name).setupForm ?? genericForm
+  )(app, game);
   /** @type {Options<string>} */
   const games = catalogue.games.map(({ name, title }) => [name, title]);
   const running = app.duel && !app.duel.outcome;
@@ -92,9 +99,10 @@ export function setupTab(app) {
     ],
     actions: [
       warning(error),
+      beside,
       primary(
         [label, running && prepare && el("small", {}, "This calls off the fight in progress.")],
-        () => prepare && act(async () => arm(app, game, await prepare())),
+        () => prepare && act(async () => arm(app, game, await prepare(), started)),
         { disabled: !prepare },
       ),
     ],
