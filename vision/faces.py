@@ -16,12 +16,18 @@ from vision.views import CAREFUL_PX, NO_DIE, POSES, QUICK_PX, REACH, Floats, bea
 _SECOND_LOOKS = ((0.4, 1.0), (0.4 + math.tau / 3, 0.93), (0.4 - math.tau / 3, 1.07))
 """The turn and the scale of each crop that a doubtful die gets."""
 
+CLEAR_POSE = 0.98
+"""A look this sure that a die is flat, or that it is not, settles its pose."""
+
 _FLAT, _MOVING = POSES.index("flat"), POSES.index("moving")
+_BACK_TO_FRONT = np.array([-1, 1, -1, 1, 1], np.float32)
 _DISC = np.hypot(*np.ogrid[-8:9, -8:9]) <= 8.5
 
 
 @dataclass(frozen=True, eq=False)
 class Opinion:
+    """What the models make of one die."""
+
     faces: Floats
     """The chance of each of `CLASSES`, then of there being no die."""
     poses: Floats
@@ -47,37 +53,50 @@ class Opinion:
     def absent(self) -> float:
         return float(self.faces[NO_DIE])
 
+    def settled(self, least: float) -> bool:
+        """No further look is needed: the die is plainly read, plainly not at rest, or plainly not there."""
+        plain = self.flat >= CLEAR_POSE and self.confidence >= least
+        return plain or self.flat <= 1 - CLEAR_POSE or self.absent >= least
+
 
 def _ask(
-    network: Network, side: int, frame: Frame, deck: Deck, looks: Sequence[tuple[Spot, float, float]]
+    network: Network, side: int, frame: Frame, deck: Deck, spot: Spot, looks: Sequence[tuple[float, float]]
 ) -> list[Floats]:
-    pictures = [
-        crop(frame, spot.x, spot.y, spot.radius * REACH * scale, side, turn) for spot, turn, scale in looks
-    ]
-    places = [bearings(frame, deck, spot.x, spot.y, spot.radius, turn) for spot, turn, _ in looks]
-    return network(pictures=np.array(pictures), bearings=np.array(places))
+    pictures = [crop(frame, spot.x, spot.y, spot.radius * REACH * scale, side, turn) for turn, scale in looks]
+    places = [bearings(frame, deck, spot.x, spot.y, spot.radius, turn) for turn, _ in looks]
+    way = _BACK_TO_FRONT if spot.mirrored else np.float32(1)
+    return network(
+        pictures=np.array([spot.unmirror(each) for each in pictures]), bearings=np.array(places) * way
+    )
 
 
 class FaceReader:
+    """Reads the face that a die turns most squarely to the camera, whichever way up it is."""
+
     def __init__(self, models: Path) -> None:
         self._quick, self._careful = Network(models / "quick.onnx"), Network(models / "careful.onnx")
 
     def glance(self, frame: Frame, deck: Deck, spot: Spot) -> Opinion:
         """One look with the small model."""
-        return Opinion(*(output[0] for output in _ask(self._quick, QUICK_PX, frame, deck, [(spot, 0, 1)])))
+        return Opinion(*(output[0] for output in _ask(self._quick, QUICK_PX, frame, deck, spot, [(0, 1)])))
 
     def embed(self, frame: Frame, deck: Deck, spot: Spot) -> Floats:
-        looks = [(spot, math.tau * eighth / 8, 1.0) for eighth in range(8)]
-        total: Floats = _ask(self._quick, QUICK_PX, frame, deck, looks)[2].sum(0)
+        looks = [(math.tau * eighth / 8, 1.0) for eighth in range(8)]
+        total: Floats = _ask(self._quick, QUICK_PX, frame, deck, spot, looks)[2].sum(0)
         return total / np.linalg.norm(total)
 
-    def study(self, frame: Frame, deck: Deck, spot: Spot, glance: Opinion) -> Opinion:
-        """Adds the large model's opinion from several angles. Any disagreement lowers the confidence."""
-        looks = [(spot, turn, scale) for turn, scale in _SECOND_LOOKS]
-        faces, poses, _ = _ask(self._careful, CAREFUL_PX, frame, deck, looks)
-        count = len(looks) + 1
+    def study(self, frame: Frame, deck: Deck, spot: Spot, glance: Opinion, least: float) -> Opinion:
+        """Adds the large model's opinion. Any disagreement lowers the confidence.
+
+        It looks from three angles, unless it agrees with the glance at once, with `least` confidence.
+        """
+        faces, poses, _ = _ask(self._careful, CAREFUL_PX, frame, deck, spot, _SECOND_LOOKS[:1])
+        first = Opinion(faces[0], poses[0], glance.embedding)
+        if not (first.settled(least) and first.best == glance.best):
+            more = _ask(self._careful, CAREFUL_PX, frame, deck, spot, _SECOND_LOOKS[1:])
+            faces, poses = np.vstack([faces, more[0]]), np.vstack([poses, more[1]])
         return Opinion(
-            (faces.sum(0) + glance.faces) / count, (poses.sum(0) + glance.poses) / count, glance.embedding
+            (3 * faces.mean(0) + glance.faces) / 4, (3 * poses.mean(0) + glance.poses) / 4, glance.embedding
         )
 
 

@@ -1,77 +1,63 @@
 """Frames in, dice out."""
 
-import json
 import math
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from vision.dice import Deck, Die, Frame, Kind, Pose, Readout, View, result
-from vision.faces import FaceReader, Opinion, body_colour
+from vision.faces import body_colour
 from vision.finder import Finder, Spot
+from vision.judging import NO_CUP, Finding, Glimpse, Judge, either_way
 from vision.network import MODELS
+from vision.search import Search
 from vision.views import CLASSES, Floats
 
 EMBEDDING_VERSION = "2"
-"""Embeddings can be compared only within one version. Change it with `quick.onnx`."""
+"""Embeddings can be compared only within one version. Change it whenever `quick.onnx` is trained."""
 
-CLEAR_POSE = 0.98
-"""A glance this sure that a die is flat, or that it is not, settles its pose."""
-
-_ODDS_BY_THE_WALL, _ODDS_ELSEWHERE = 20_000, 1000
 _SMALLEST_RADIUS_PX = 14
 """Below this a numeral is a few pixels tall, and smaller than any that the models have learnt from."""
-
-
-@dataclass(frozen=True)
-class Thresholds:
-    """The least probabilities that are trusted. Training sets them on renders that it did not learn from."""
-
-    glance: float
-    """For the small model's word on a face to stand alone."""
-    face: float
-    flat: float
-
-
-def is_die(deck: Deck, spot: Spot, opinion: Opinion) -> bool:
-    """Multiplies the finder's odds by the face model's.
-
-    A cup's wall mirrors the dice, and the plate round it mirrors LEDs, so there it takes far better odds.
-    """
-    by_wall = deck.cover == "cup" and math.dist(spot[:2], (deck.x, deck.y)) > deck.radius - 1.4 * spot.radius
-    least = _ODDS_BY_THE_WALL if by_wall else _ODDS_ELSEWHERE
-    # The face model sees one crop, where a sharp reflection is a die, so its word counts only so far.
-    absent = max(opinion.absent, 0.001)
-    return absent < 0.5 and spot.likelihood * (1 - absent) > least * (1 - spot.likelihood) * absent
+_DICE_ACROSS_A_CUP = (1.9, 6)
+"""Anything round that is narrower than this is a die itself, and anything wider is a bowl or a tray."""
+_PLAINLY_A_CUP = 0.99
+_MAYBE_MIRRORED = 0.025
 
 
 def _legible(frame: Frame, spot: Spot) -> bool:
-    """The die is large enough, and the frame's edge does not cut its bottom face."""
+    """The die is large enough, and the frame's edge does not cut the face that is read."""
     height, width = frame.shape[:2]
     clearance = min(spot.x, spot.y, width - spot.x, height - spot.y)
     return spot.radius >= _SMALLEST_RADIUS_PX and clearance > 0.6 * spot.radius
 
 
+def _holds(cup: Deck, dice: Sequence[Spot]) -> bool:
+    """These could be all that lies under that cup."""
+    inside = [die.radius for die in dice if math.dist(die[:2], (cup.x, cup.y)) < cup.radius]
+    narrowest, widest = _DICE_ACROSS_A_CUP
+    return not dice or (2 * len(inside) >= len(dice) and narrowest < cup.radius / max(inside) < widest)
+
+
 class Reader:
     """Reads dice on the calling thread. One reader may be shared between threads.
 
-    >>> for die in Reader().read(frame):
+    >>> for die in Reader().read_picture(frame).dice:
     ...     print(die.kind, die.value, die.sure)
     """
 
     def __init__(self, models: Path = MODELS) -> None:
-        self._finder, self._faces = Finder(models), FaceReader(models)
-        self._least = Thresholds(**json.loads((models / "thresholds.json").read_text(encoding="utf-8")))
+        self._finder, self._search, self._judge = Finder(models), Search(models), Judge(models)
 
     def survey(self, frame: Frame) -> Deck:
         """What covers the deck, without reading any die."""
         return self._finder.find(frame)[0]
 
     def read(self, frame: Frame) -> list[Die]:
-        """Every die in the frame, from left to right."""
+        """Every die on a deck, from left to right. The deck's camera is known not to be mirrored."""
         deck, spots = self._finder.find(frame)
-        opinions = [(spot, self._opinion(frame, deck, spot)) for spot in sorted(spots)]
-        return [self._die(frame, spot, opinion) for spot, opinion in opinions if is_die(deck, spot, opinion)]
+        findings = self._judge.findings(frame, deck, self._judge.on_deck(frame, deck, spots), "below")
+        return self._dice(frame, [each for each in findings if each.plain], "below", ())
 
     def read_picture(
         self,
@@ -81,42 +67,84 @@ class Reader:
         wanted: Sequence[Kind] = (),
         radius: float | None = None,
     ) -> Readout:
-        """Reads anyone's picture. Unless told, the view is below only where a cup is seen from inside."""
-        view = view or ("below" if self.survey(frame).cover == "cup" else "above")
-        dice = self.read(frame)
-        if view == "above":
-            dice = [
-                replace(d, value=result(d.kind, d.face, view), sure=d.sure and d.kind != "d4") for d in dice
-            ]
-        return Readout(tuple(dice), view)
+        """Reads anyone's picture. Unless told, the view is below only where a cup is seen from inside.
+
+        `wanted` has the kind of each die that was asked for. It helps to find faint dice and to guess at
+        doubtful ones, and makes none sure. `radius` is an earlier readout's, from the same fixed camera.
+        """
+        deck, spots = (NO_CUP, []) if view == "above" else self._finder.find(frame)
+        if deck.cover == "cup" and view == "below":
+            return self._readout(frame, deck, self._judge.on_deck(frame, deck, spots), view, wanted)
+        glimpses = (
+            self._judge.on_table(frame, self._search.at_size(frame, radius), len(wanted)) if radius else []
+        )
+        if not radius or len(glimpses) < len(wanted):
+            glimpses = self._judge.on_table(frame, self._search.find(frame), len(wanted))
+        if deck.cover != "cup" or not _holds(deck, [each.spot for each in glimpses]):
+            return self._readout(frame, NO_CUP, glimpses, view or "above", wanted)
+        under = self.read_picture(frame, "below", wanted=wanted)
+        if deck.confidence >= _PLAINLY_A_CUP:
+            return under
+        # The view decides every result, so no die is surer than the view is.
+        return replace(under, dice=tuple(replace(die, sure=False) for die in under.dice))
 
     def embed(self, frame: Frame, deck: Deck, die: Die) -> Floats:
         """A steadier embedding than the die's own, averaged over eight turns."""
-        return self._faces.embed(frame, deck, Spot(die.x, die.y, die.radius, 1))
+        return self._judge.faces.embed(frame, deck, Spot(die.x, die.y, die.radius, 1))
 
-    def _opinion(self, frame: Frame, deck: Deck, spot: Spot) -> Opinion:
-        glance = self._faces.glance(frame, deck, spot)
-        plain = glance.flat >= CLEAR_POSE and glance.confidence >= self._least.glance
-        if plain or glance.flat <= 1 - CLEAR_POSE or glance.absent >= self._least.glance:
-            return glance
-        return self._faces.study(frame, deck, spot, glance)
+    def _readout(
+        self, frame: Frame, deck: Deck, glimpses: Sequence[Glimpse], view: View, wanted: Sequence[Kind]
+    ) -> Readout:
+        findings, mirrored = (
+            self._judge.findings(frame, deck, glimpses, view),
+            self._judge.mirror_chance(frame, deck, glimpses),
+        )
+        if mirrored > _MAYBE_MIRRORED:
+            flipped = [self._judge.flipped(frame, deck, each) for each in glimpses]
+            both = zip(findings, self._judge.findings(frame, deck, flipped, view), strict=True)
+            findings = [either_way(*pair, mirrored) for pair in both]
+        findings = [each for each in findings if each.plain or view == "above"]
+        return Readout(tuple(self._dice(frame, findings, view, wanted)), view, mirrored > 0.5)
 
-    def _die(self, frame: Frame, spot: Spot, opinion: Opinion) -> Die:
-        kind, face = CLASSES[opinion.best]
+    def _dice(
+        self, frame: Frame, findings: Sequence[Finding], view: View, wanted: Sequence[Kind]
+    ) -> list[Die]:
+        dice, missing = [], Counter(wanted)
+        for finding in sorted(findings, key=lambda each: -each.opinion.confidence):
+            die = self._die(frame, finding, view)
+            if not die.sure and missing[die.kind] <= 0:
+                die = _as_wanted(die, finding, +missing, view)
+            missing[die.kind] -= 1
+            dice.append(die)
+        return sorted(dice, key=lambda die: (die.x, die.y))
+
+    def _die(self, frame: Frame, finding: Finding, view: View) -> Die:
+        spot, opinion, least = finding.spot, finding.opinion, self._judge.least
+        kind, read = CLASSES[opinion.best]
         # A die that is only perhaps cocked is flat but unsure: that costs a tap, and not a new throw.
         pose: Pose = "moving" if opinion.moving > 0.5 else "flat" if opinion.flat > 0.5 else "cocked"
-        level = pose == "flat" and opinion.flat >= self._least.flat and _legible(frame, spot)
+        level = pose == "flat" and opinion.flat >= least.flat and _legible(frame, spot)
+        trusted = opinion.confidence >= least.for_result(finding.askew)
         return Die(
             kind=kind,
-            face=face,
-            value=result(kind, face, "below"),
+            face=CLASSES[finding.facing][1] if finding.askew > 0.5 else read,
+            value=result(kind, read, view),
             x=spot.x,
             y=spot.y,
             radius=spot.radius,
-            sure=level and opinion.confidence >= self._least.face,
+            sure=level and trusted and finding.plain,
             pose=pose,
             confidence=opinion.confidence,
             colour=body_colour(frame, spot, kind),
             embedding=opinion.embedding,
             level=level,
         )
+
+
+def _as_wanted(die: Die, finding: Finding, kinds: Counter[Kind], view: View) -> Die:
+    """An unsure die, guessed to be of a kind that is still missing if it could well be. It stays unsure."""
+    chances = zip(finding.opinion.faces.tolist(), CLASSES, strict=False)
+    chance, (kind, face) = max((each for each in chances if each[1][0] in kinds), default=(0, CLASSES[0]))
+    if chance < die.confidence / 30:
+        return die
+    return replace(die, kind=kind, face=face, value=result(kind, face, view), confidence=chance)

@@ -22,9 +22,6 @@ COVERS: tuple[Cover, ...] = ("cup", "bare", "hand")
 ASPECTS = ("overhead", "slanted", "steep", "d4")
 """How a die on a table is seen. At a `steep` slant, a face on its side is seen more squarely than its top."""
 
-MIRRORED_IN_TRAINING = 0.12
-"""The share of the top model's crops that were back to front."""
-
 CANVAS = (192, 128)
 """The finder's input, as width and height."""
 CELL = 8
@@ -55,17 +52,21 @@ class Shrunk:
         return x * self.scale + self.corner[0], y * self.scale + self.corner[1], radius * self.scale
 
 
+def reduced(frame: Frame, scale: float) -> Frame:
+    size = (max(1, round(frame.shape[1] * scale)), max(1, round(frame.shape[0] * scale)))
+    # Sampling at twice the size and then halving is several times quicker than averaging every pixel.
+    method = cv2.INTER_LINEAR if scale > 0.09 else cv2.INTER_AREA
+    doubled = cv2.resize(frame, (2 * size[0], 2 * size[1]), interpolation=method)
+    return np.asarray(cv2.resize(doubled, size, interpolation=cv2.INTER_AREA), np.uint8)
+
+
 def shrink(frame: Frame) -> Shrunk:
     height, width = frame.shape[:2]
     transposed = height > width
     scale = min(CANVAS[0] / max(height, width), CANVAS[1] / min(height, width))
-    size = (max(1, round(width * scale)), max(1, round(height * scale)))
-    # Sampling at twice the size and then halving is several times quicker than averaging every pixel.
-    method = cv2.INTER_LINEAR if scale > 0.09 else cv2.INTER_AREA
-    doubled = cv2.resize(frame, (2 * size[0], 2 * size[1]), interpolation=method)
-    small = cv2.resize(doubled, size, interpolation=cv2.INTER_AREA)
+    small = reduced(frame, scale)
     if transposed:
-        small = cv2.transpose(small)
+        small = small.swapaxes(0, 1)
     left, top = (CANVAS[0] - small.shape[1]) // 2, (CANVAS[1] - small.shape[0]) // 2
     canvas = np.zeros((CANVAS[1], CANVAS[0], 3), np.uint8)
     canvas[top : top + small.shape[0], left : left + small.shape[1]] = small

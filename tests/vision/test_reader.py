@@ -117,7 +117,8 @@ def test_frames_of_other_shapes(reader, size):
 @pytest.mark.parametrize("shape", [(1, 1), (2, 3000), (3000, 2), (480, 640)])
 @pytest.mark.parametrize("level", [0, 128, 255])
 def test_a_blank_frame_holds_no_dice(reader, shape, level):
-    assert reader.read(np.full((*shape, 3), level, np.uint8)) == []
+    frame = np.full((*shape, 3), level, np.uint8)
+    assert (reader.read(frame), reader.read_picture(frame).dice) == ([], ())
 
 
 def test_mirrored_leds_are_not_dice(reader):

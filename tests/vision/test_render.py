@@ -34,6 +34,17 @@ def test_the_face_on_top_is_the_truths_value(kind):
         assert (body.numbers[heights.argmin()], body.numbers[heights.argmax()]) == (face, die.value)
 
 
+@pytest.mark.parametrize("kind", list(FACES))
+def test_on_a_table_the_result_is_on_top_and_a_slant_lifts_it_up_the_picture(kind):
+    rig = Rig(size=(80, 60), table=True, tilt=(0.8, 0))
+    shot = render(rig, [Toss(kind, FACES[kind][1])], cover="bare")
+    [body], [die] = shot.bodies, shot.dice
+    upwards = body.shape.normals @ -body.rotation[2]
+    assert body.numbers[upwards.argmin() if kind == "d4" else upwards.argmax()] == die.value == FACES[kind][1]
+    assert (body.spokes + body.centre)[:, 2].max() == pytest.approx(0, abs=1e-6)
+    assert rig.project(body.centre * (1, 1, 2))[1] < die.y
+
+
 def test_dice_rest_on_the_plate_inside_the_cup_and_apart():
     tosses = [Toss(kind, faces[0]) for kind, faces in FACES.items()]
     for seed in range(5):

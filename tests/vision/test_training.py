@@ -1,8 +1,8 @@
 """The parts of training that need no PyTorch."""
 
-import json
 import shutil
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -11,19 +11,22 @@ from vision.dice import Deck
 from vision.errors import VisionError
 from vision.faces import FaceReader
 from vision.finder import Spot
+from vision.judging import Thresholds
 from vision.network import MODELS
 from vision.reader import Reader
 from vision.render import Rig, Toss, render
 from vision.render.glyphs import RUNTIME_FONTS
+from vision.tops import TopReader
 from vision.training import scenes
 from vision.training.calibrate import calibrate, least_safe
 from vision.training.samples import STORED_PX, STORED_REACH, deck_samples
-from vision.views import NO_DIE, POSES, bearings, crop
+from vision.training.table_samples import STORED_TOP_PX, STORED_TOP_REACH, table_samples
+from vision.views import ASPECTS, NO_DIE, POSES, TOP_RISE, bearings, crop
 
 
 def test_the_answers_match_the_pictures():
-    frames, crops = deck_samples(np.random.default_rng(7), RUNTIME_FONTS, 32).values()
-    assert len(frames["picture"]) == 32
+    frames, crops = deck_samples(np.random.default_rng(7), RUNTIME_FONTS, 20).values()
+    assert len(frames["picture"]) == 20
     assert crops["answer"].sum(1) == pytest.approx(1)
     assert ((crops["answer"][:, NO_DIE] == 1) == (crops["pose"] == -1)).all()
     flat = (crops["pose"] == POSES.index("flat")) & (crops["answer"].max(1) == 1)
@@ -32,13 +35,28 @@ def test_the_answers_match_the_pictures():
     assert (read == crops["answer"][flat].argmax(1)).sum() > 0.75 * flat.sum() > 20
 
 
-def test_held_out_fonts_are_never_trained_on(monkeypatch):
-    monkeypatch.setattr(scenes.fontpkg, "families", lambda: [f"family-{number}" for number in range(40)])
-    trained, held_out = ({font.family for font in scenes.fonts.__wrapped__(held)} for held in (False, True))
+def test_the_answers_match_the_pictures_of_tables():
+    windows, tops = table_samples(np.random.default_rng(7), RUNTIME_FONTS, 12).values()
+    assert len(windows["picture"]) == 24
+    assert set(tops["aspect"]) == {-1, *range(len(ASPECTS))}
+    radius, reader = STORED_TOP_PX / 2 / STORED_TOP_REACH, TopReader(MODELS)
+    middle = Spot(STORED_TOP_PX / 2, STORED_TOP_PX / 2 + TOP_RISE * radius, radius, 1)
+    read = [reader.glance(picture, middle).faces.argmax() for picture in tops["picture"]]
+    assert (read == tops["answer"].argmax(1)).mean() > 0.75
+
+
+def test_held_out_fonts_are_never_trained_on():
+    installed = [f"family-{number}" for number in range(40)]
+    trained, held_out = ({font.family for font in scenes.fonts(held, installed)} for held in (False, True))
     assert len(trained) + len(held_out) == len(trained | held_out) == 40
-    monkeypatch.setattr(scenes.fontpkg, "families", lambda: trained)
     with pytest.raises(VisionError, match="requirements"):
-        scenes.fonts.__wrapped__(True)
+        scenes.fonts(True, trained)
+
+
+def test_every_package_of_the_training_environment_has_an_exact_version():
+    lines = (Path(scenes.__file__).parent / "requirements.txt").read_text().splitlines()
+    packages = [line for line in lines if line and not line.startswith("#")]
+    assert len([line for line in packages if "==" in line]) == len(packages) > 100
 
 
 def test_bearings_turn_with_the_crop():
@@ -59,7 +77,7 @@ def test_a_threshold_is_the_lowest_that_keeps_mistakes_rare():
 def test_too_small_a_trial_trusts_nothing(tmp_path):
     folder = shutil.copytree(MODELS, tmp_path / "models")
     with ThreadPoolExecutor(1) as executor:
-        calibrate(folder, 12, RUNTIME_FONTS, executor)
-    assert json.loads((folder / "thresholds.json").read_text())["face"] == 1
+        calibrate(folder, "deck", 10, RUNTIME_FONTS, executor)
+    assert Thresholds.load(folder).face == 1
     [die] = Reader(folder).read(render(Rig(), [Toss("d10", 4)]).frame)
     assert (die.face, die.sure) == (4, False)

@@ -3,9 +3,7 @@
 import os
 import shutil
 import sys
-from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 from typing import Annotated
 
@@ -17,11 +15,8 @@ from vision.network import MODELS
 from vision.training import recipe
 from vision.training.bank import load_bank, render_bank, workers
 from vision.training.calibrate import calibrate
-from vision.training.samples import Batch
-from vision.training.scenes import deck_scenes, fonts, table_scenes
-from vision.views import CAREFUL_PX, QUICK_PX, REACH, bearings, crop, top_crop
-
-_RANGE_SCENES = 40
+from vision.training.samples import typical_inputs
+from vision.training.scenes import fonts
 
 
 def _courses(steps: list[str]) -> dict[str, recipe.Course]:
@@ -32,21 +27,6 @@ def _courses(steps: list[str]) -> dict[str, recipe.Course]:
             raise VisionError(f"Give --steps as NAME=NUMBER, where NAME is one of {', '.join(courses)}.")
         courses[name] = replace(courses[name], steps=int(count))
     return courses
-
-
-def _examples(name: str, seed: int) -> Iterator[Batch]:
-    """Inputs that show the range of the numbers in a face model."""
-    for scenes in (deck_scenes, table_scenes):
-        for _, shot in islice(scenes(np.random.default_rng(seed), fonts(False)), _RANGE_SCENES):
-            for die in shot.dice[:2]:
-                if name == "top":
-                    yield {"pictures": top_crop(shot.frame, die.x, die.y, die.radius)[None]}
-                    continue
-                side = QUICK_PX if name == "quick" else CAREFUL_PX
-                yield {
-                    "pictures": crop(shot.frame, die.x, die.y, die.radius * REACH, side)[None],
-                    "bearings": bearings(shot.frame, shot.deck, die.x, die.y, die.radius)[None],
-                }
 
 
 def main(
@@ -60,8 +40,8 @@ def main(
     ] = None,
     scenes: Annotated[int, typer.Option(min=10, help="Scenes to learn from.")] = recipe.SCENES,
     trials: Annotated[
-        int, typer.Option(min=10, help="Held-out scenes that set the thresholds.")
-    ] = recipe.TRIALS,
+        int | None, typer.Option(min=10, help="Held-out scenes that set the thresholds.")
+    ] = None,
     cores: Annotated[int, typer.Option(min=1, help="The last digits of the weights depend on it.")] = 1,
 ) -> None:
     """Makes the next models from the shipped ones: renders, trains, exports and sets the thresholds."""
@@ -86,9 +66,10 @@ def main(
                     course, load_bank(files, course.samples), start, checkpoint, seed
                 ).items():
                     export(model, net, folder / f"{model}.onnx")
-        for model in ("quick", "careful", "top"):
-            quantise(folder / f"{model}.onnx", _examples(model, seed))
-        calibrate(folder, trials, fonts(True), executor)
+        for model, examples in typical_inputs(np.random.default_rng(seed), fonts(False)).items():
+            quantise(folder / f"{model}.onnx", examples)
+        for setting in sorted({course.setting for course in courses.values() if course.steps}):
+            calibrate(folder, setting, trials or recipe.TRIALS[setting], fonts(True), executor)
 
 
 if __name__ == "__main__":

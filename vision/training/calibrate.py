@@ -2,75 +2,90 @@
 
 import json
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import cache, partial
+from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
+from numpy.random import Generator
 
 from vision.dice import Die
 from vision.errors import VisionError
-from vision.faces import FaceReader, Opinion
-from vision.finder import Finder
-from vision.reader import CLEAR_POSE, Thresholds, is_die
-from vision.render import Rendering, Rig
+from vision.faces import CLEAR_POSE, Opinion
+from vision.finder import Finder, Spot
+from vision.judging import NO_CUP, Judge, Thresholds
 from vision.render.glyphs import Font
+from vision.render.placing import Body
 from vision.render.texture import Array
+from vision.search import Search
+from vision.training.recipe import Setting
 from vision.training.samples import printed_face
-from vision.training.scenes import deck_scenes
-from vision.views import CLASSES
+from vision.training.scenes import deck_scenes, table_scenes
+from vision.training.table_samples import aspect, in_view
+from vision.views import ASPECTS, CLASSES
 
 _HELD_OUT_SEED = 1 << 40
-"""Far from the seeds of training, which are its minutes in thousandths."""
+"""Beyond any seed of training."""
+_SCENES_AN_ORDER = 10
 _STEPS = (0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.97, 0.98, 0.99, 0.995, 0.998, 0.999, 0.9995, 0.9999, 1)
 
 WRONG_AT_A_GLANCE = 1 / 2000
 WRONG_WHEN_SURE = 1 / 1600
+WRONG_WHEN_SURE_ASKEW = 1 / 150
 COCKED_TAKEN_FOR_FLAT = 1 / 10
 
-
-class _Trial(NamedTuple):
-    flat: bool
-    cocked: bool
-    glance_right: bool
-    glance_confidence: float
-    glance_flat: float
-    right: bool
-    confidence: float
-    flatness: float
+_Trial = tuple[float, ...]
+_Trials = Callable[[Path, Generator, Sequence[Font]], Iterator[_Trial]]
 
 
 @cache
-def _models(folder: Path) -> tuple[Finder, FaceReader]:
-    return Finder(folder), FaceReader(folder)
+def _models(folder: Path) -> tuple[Finder, Search, Judge]:
+    return Finder(folder), Search(folder), Judge(folder)
 
 
-def _judged(opinion: Opinion, die: Die, face: int | None) -> tuple[bool, float, float]:
-    return CLASSES[opinion.best] == (die.kind, face), opinion.confidence, opinion.flat
+def _at(spot: Spot, die: Die) -> bool:
+    return math.dist(spot[:2], (die.x, die.y)) < 0.5 * die.radius
 
 
-def _read(folder: Path, rig: Rig, shot: Rendering) -> Iterator[_Trial]:
-    finder, faces = _models(folder)
-    deck, spots = finder.find(shot.frame)
-    for die, body in zip(shot.dice, shot.bodies, strict=True):
-        for spot in (spot for spot in spots if math.dist(spot[:2], (die.x, die.y)) < 0.5 * die.radius):
-            glance = faces.glance(shot.frame, deck, spot)
-            study, face = faces.study(shot.frame, deck, spot, glance), printed_face(body)
-            if is_die(deck, spot, study):
-                yield _Trial(
-                    die.pose == "flat",
-                    die.pose == "cocked",
-                    *_judged(glance, die, face),
-                    *_judged(study, die, face),
+def _judged(opinion: Opinion, body: Body) -> tuple[bool, float, float]:
+    return CLASSES[opinion.best] == (body.toss.kind, printed_face(body)), opinion.confidence, opinion.flat
+
+
+def _deck_trials(folder: Path, rng: Generator, typefaces: Sequence[Font]) -> Iterator[_Trial]:
+    finder, _, judge = _models(folder)
+    for _rig, shot in islice(deck_scenes(rng, typefaces), _SCENES_AN_ORDER):
+        deck, spots = finder.find(shot.frame)
+        for spot, glance, *_ in judge.on_deck(shot.frame, deck, spots):
+            study = judge.faces.study(shot.frame, deck, spot, glance, judge.least.glance)
+            for die, body in zip(shot.dice, shot.bodies, strict=True):
+                if _at(spot, die) and study.absent < 0.5:
+                    yield (
+                        die.pose == "flat",
+                        die.pose == "cocked",
+                        *_judged(glance, body),
+                        *_judged(study, body),
+                    )
+
+
+def _table_trials(folder: Path, rng: Generator, typefaces: Sequence[Font]) -> Iterator[_Trial]:
+    _, search, judge = _models(folder)
+    for rig, shot in islice(table_scenes(rng, typefaces), _SCENES_AN_ORDER):
+        glimpses = judge.on_table(shot.frame, search.find(shot.frame), 0)
+        findings = judge.findings(shot.frame, NO_CUP, glimpses, "above")
+        for index, (die, body) in enumerate(zip(shot.dice, shot.bodies, strict=True)):
+            how, found = aspect(rig, body), next((each for each in findings if _at(each.spot, die)), None)
+            if how and die.pose == "flat" and in_view(rig, shot, index, 0.1):
+                yield (
+                    ASPECTS.index(how),
+                    *((found.askew, *_judged(found.opinion, body)) if found else (0,) * 4),
                 )
 
 
-def _trials(folder: Path, typefaces: Sequence[Font], scene: int) -> list[_Trial]:
-    rig, shot = next(deck_scenes(np.random.default_rng((_HELD_OUT_SEED, scene)), typefaces))
-    return list(_read(folder, rig, shot))
+def _order(trials: _Trials, folder: Path, typefaces: Sequence[Font], first: int) -> list[_Trial]:
+    return list(trials(folder, np.random.default_rng((_HELD_OUT_SEED, first)), typefaces))
 
 
 def least_safe(scores: Array, bad: Array, share: float, out_of: int | None = None) -> float:
@@ -85,34 +100,48 @@ def least_safe(scores: Array, bad: Array, share: float, out_of: int | None = Non
     return 1
 
 
-def calibrate(folder: Path, scenes: int, typefaces: Sequence[Font], executor: Executor) -> None:
-    """Writes `thresholds.json` beside the models, and prints how they fare."""
-    trials = [
-        trial
-        for each in executor.map(partial(_trials, folder, typefaces), range(scenes), chunksize=25)
-        for trial in each
-    ]
-    if not trials:
-        raise VisionError("The models find no dice yet. Run this again with more --minutes.")
-    flat, cocked, glance_right, glance_confidence, glance_flat, right, confidence, flatness = map(
-        np.array, zip(*trials, strict=True)
-    )
-    glance_scores = glance_confidence * (glance_flat >= CLEAR_POSE)
+def _for_a_deck(least: Thresholds, columns: Array) -> Thresholds:
+    flat, cocked, glance_right = columns[:3] > 0
+    glance_scores = columns[3] * (columns[4] >= CLEAR_POSE)
     glance = least_safe(glance_scores[flat], ~glance_right[flat], WRONG_AT_A_GLANCE)
-    at_once = (glance_scores >= glance) | (glance_flat <= 1 - CLEAR_POSE)
-    right, confidence = (
-        np.where(at_once, glance_right, right),
-        np.where(at_once, glance_confidence, confidence),
-    )
-    flatness = np.where(at_once, glance_flat, flatness)
+    at_once = (glance_scores >= glance) | (columns[4] <= 1 - CLEAR_POSE)
+    marks, confidence, flatness = np.where(at_once, columns[2:5], columns[5:8])
+    right = marks > 0
     level = least_safe(flatness, cocked, COCKED_TAKEN_FOR_FLAT, out_of=cocked.sum())
     passed = flat & (flatness >= level)
-    least = Thresholds(glance, least_safe(confidence[passed], ~right[passed], WRONG_WHEN_SURE), level)
+    face = least_safe(confidence[passed], ~right[passed], WRONG_WHEN_SURE)
+    sure = (confidence >= face) & (flatness >= level)
+    for name, group in (("flat", flat), ("cocked", cocked), ("moving", ~flat & ~cocked)):
+        _report(name, (right & flat)[group], sure[group])
+    return replace(least, glance=glance, face=face, flat=level)
+
+
+def _for_a_table(least: Thresholds, columns: Array) -> Thresholds:
+    how, askew, marks, confidence, flatness = columns
+    right = marks > 0
+    top = max(least_safe(confidence[askew > 0.5], ~right[askew > 0.5], WRONG_WHEN_SURE_ASKEW), least.face)
+    least = replace(least, top=top)
+    sure = (confidence >= least.for_result(askew)) & (flatness >= least.flat)
+    for index, name in enumerate(ASPECTS):
+        _report(name, right[how == index], sure[how == index])
+    return least
+
+
+def _report(name: str, right: Array, sure: Array) -> None:
+    count = max(len(right), 1)
+    shares = f"{right.sum() / count:.1%} right, {(sure & right).sum() / count:.1%} sure"
+    print(f"{name}: {len(right)} dice, {shares}, {(sure & ~right).sum()} misled")
+
+
+def calibrate(
+    folder: Path, setting: Setting, scenes: int, typefaces: Sequence[Font], executor: Executor
+) -> None:
+    """Rewrites that setting's part of `thresholds.json` beside the models, and prints how they fare."""
+    trials, choose = (_deck_trials, _for_a_deck) if setting == "deck" else (_table_trials, _for_a_table)
+    orders = executor.map(partial(_order, trials, folder, typefaces), range(0, scenes, _SCENES_AN_ORDER))
+    columns = np.array([trial for order in orders for trial in order], float).T
+    if not columns.size:
+        raise VisionError("The models find no dice. Train them with more --steps.")
+    least = choose(Thresholds.load(folder), columns)
     (folder / "thresholds.json").write_text(json.dumps(asdict(least)) + "\n", encoding="utf-8")
-    sure = (confidence >= least.face) & (flatness >= least.flat)
     print(least)
-    print(
-        f"Flat: {flat.sum()} dice, {right[flat].mean():.1%} right, {(sure & right)[flat].mean():.1%} sure, "
-        f"{(sure & ~right)[flat].sum()} misled. Cocked: {cocked.sum()} dice, {sure[cocked].sum()} misled. "
-        f"Moving: {(~flat & ~cocked).sum()} dice, {sure[~flat & ~cocked].sum()} misled."
-    )

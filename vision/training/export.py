@@ -1,6 +1,7 @@
 """Writes the networks as small ONNX files that take 8-bit pictures and give probabilities."""
 
 import io
+import logging
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -102,6 +103,7 @@ def quantise(path: Path, examples: Iterable[Batch]) -> None:
         for node in model.graph.node
         if "/trunk/" in node.name and node.op_type in ("Conv", "Add", "Relu")
     ]
+    logging.disable(logging.WARNING)  # It advises a preparation that these graphs do not need.
     quantization.quantize_static(
         model,
         path,

@@ -21,12 +21,13 @@ class Course:
 
 
 COURSES = {
-    "top": Course(("top",), "table", "tops", steps=7000, batch=96, rate=1e-3, frozen=4),
-    "table-finder": Course(("table-finder",), "table", "windows", steps=4000, batch=24, rate=6e-4, frozen=2),
+    "table-finder": Course(("table-finder",), "table", "windows", steps=5000, batch=24, rate=6e-4, frozen=2),
+    "top": Course(("top",), "table", "tops", steps=7500, batch=96, rate=7e-4, frozen=4),
     "faces": Course(("quick", "careful"), "deck", "crops", steps=0, batch=96, rate=1e-4),
     "finder": Course(("finder",), "deck", "frames", steps=0, batch=16, rate=1e-4),
 }
-SEED, SCENES, TRIALS = 1, 14_000, 1000
+SEED, SCENES = 1, 14_000
+TRIALS = {"deck": 8000, "table": 1000}
 
 ELDERS = {"top": "quick", "table-finder": "finder"}
 """A model that the starting folder lacks begins as a copy of this one."""

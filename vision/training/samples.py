@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from itertools import chain, islice
 
 import cv2
 import numpy as np
@@ -13,7 +14,19 @@ from vision.render.glyphs import Font
 from vision.render.placing import Body
 from vision.render.texture import Array, heading, turned
 from vision.training.scenes import deck_scenes, table_scenes
-from vision.views import CLASSES, COVERS, NO_DIE, POSES, bearings, crop, shrink
+from vision.views import (
+    CAREFUL_PX,
+    CLASSES,
+    COVERS,
+    NO_DIE,
+    POSES,
+    QUICK_PX,
+    REACH,
+    bearings,
+    crop,
+    shrink,
+    top_crop,
+)
 
 STORED_PX, STORED_REACH = 104, 1.3
 """Crops are stored with room to be turned, shifted and scaled."""
@@ -153,3 +166,17 @@ def deck_samples(rng: Generator, typefaces: Sequence[Font], scenes: int) -> dict
         if rng.random() < 0.6:
             crops += _decoy(rig, shot, rng)
     return {"frames": stacked(frames), "crops": stacked(crops)}
+
+
+def typical_inputs(rng: Generator, typefaces: Sequence[Font], scenes: int = 30) -> dict[str, list[Batch]]:
+    """What each face model is shown when it reads, from that many decks and as many tables."""
+    inputs: dict[str, list[Batch]] = {"quick": [], "careful": [], "top": []}
+    for _, shot in chain(*(islice(each(rng, typefaces), scenes) for each in (deck_scenes, table_scenes))):
+        for x, y, radius in ((die.x, die.y, die.radius) for die in shot.dice[:3]):
+            inputs["top"].append({"pictures": top_crop(shot.frame, x, y, radius)[None]})
+            place = bearings(shot.frame, shot.deck, x, y, radius)[None]
+            for name, side in (("quick", QUICK_PX), ("careful", CAREFUL_PX)):
+                inputs[name].append(
+                    {"pictures": crop(shot.frame, x, y, radius * REACH, side)[None], "bearings": place}
+                )
+    return inputs

@@ -2,10 +2,9 @@
 
 import math
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
 
 import cv2
 import fontpkg
@@ -27,12 +26,10 @@ _EMBLEMS = "AKMWXRH&#@%*"
 Scene = tuple[Rig, Rendering]
 
 
-@cache
-def fonts(held_out: bool) -> tuple[Font, ...]:
+def fonts(held_out: bool, installed: Iterable[str] | None = None) -> tuple[Font, ...]:
     """Every installed family at several weights. One family in eight is kept from training."""
-    families = [
-        name for name in sorted(fontpkg.families()) if (zlib.crc32(name.encode()) % 8 == 0) == held_out
-    ]
+    names = sorted(installed or fontpkg.families())
+    families = [name for name in names if (zlib.crc32(name.encode()) % 8 == 0) == held_out]
     if not families:
         raise VisionError("Too few fonts are installed. Install vision/training/requirements.txt.")
     return tuple(Font(name, weight) for name in families for weight in (300, 400, 500, 700, 800))

@@ -1,0 +1,234 @@
+"""Weighs the models' opinions of the dice in one picture."""
+
+import json
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from vision.dice import Deck, Frame, View
+from vision.faces import FaceReader, Opinion
+from vision.finder import Spot
+from vision.tops import Top, TopReader, aspects
+from vision.views import CLASSES, NO_DIE, POSES, Floats
+
+NO_CUP = Deck("bare", 1)
+
+_ODDS_BY_THE_WALL, _ODDS_ELSEWHERE = 20_000, 1000
+_MERIT, _MERIT_WHEN_WANTED = 8, 2
+"""What a spot on a table needs to be reported, and what it needs while dice are missing."""
+_PLAIN_SHAPE, _PLAIN_SHAPE_ALONE = 7, 1
+"""What it needs to be sure. Seen face on, a cube is much like a key, but keys do not come singly."""
+_TOO_SLIGHT = 0.02
+"""A model whose word counts for less than this is not asked for a second look."""
+
+_D4 = np.array([kind == "d4" for kind, _ in CLASSES] + [False])
+
+_MIRROR_LOG_ODDS = math.log(1 / 50)
+"""Before any die is looked at."""
+_MIRROR_SETTLED = 6
+_MIRROR_WITNESSES = 4
+
+
+@dataclass(frozen=True)
+class Thresholds:
+    """The least probabilities that are trusted. Training sets them on renders that it did not learn from."""
+
+    glance: float
+    """For a small model's word on a face to stand alone."""
+    face: float
+    flat: float
+    top: float = 1
+    """In place of `face`, where the result is not the face that is most squarely seen."""
+
+    def for_result(self, askew: float) -> float:
+        """Between `face` and `top`, by the chance that the result is not the face most squarely seen."""
+        return self.face + askew * (self.top - self.face)
+
+    @classmethod
+    def load(cls, models: Path) -> "Thresholds":
+        return cls(**json.loads((models / "thresholds.json").read_text(encoding="utf-8")))
+
+
+class Glimpse(NamedTuple):
+    """The first looks at one die. From below the top model is not asked."""
+
+    spot: Spot
+    square: Opinion
+    top: Top | None = None
+    plain: bool = True
+    """It is surely a die, as far as the first looks can tell."""
+
+
+@dataclass(frozen=True, eq=False)
+class Finding:
+    """The last word on one die."""
+
+    spot: Spot
+    opinion: Opinion
+    """Of the face that decides the result."""
+    facing: int
+    """The class of the face that is turned to the camera."""
+    askew: float = 0
+    """The chance that those are different faces, so that the top model's word is all there is."""
+    plain: bool = True
+    """It is surely a die."""
+
+
+def _odds(spot: Spot, absent: float) -> float:
+    """The finder's odds of a die, times a face model's.
+
+    The face model sees one crop, where a sharp reflection is a die, so its word counts only so far.
+    """
+    absent = max(absent, 0.001)
+    return spot.likelihood * (1 - absent) / (max(1 - spot.likelihood, 1e-6) * absent) if absent < 0.5 else 0
+
+
+def _overlap(one: Spot, other: Spot) -> bool:
+    return math.dist(one[:2], other[:2]) < 0.75 * max(one.radius, other.radius)
+
+
+def _logit(chance: float, most: float) -> float:
+    return min(max(math.log((chance + 1e-9) / (1 - chance + 1e-9)), -most), most)
+
+
+def _shape(glimpse: Glimpse) -> float:
+    """The log of the odds of a die, by the two models that have learnt what else lies on a table."""
+    return _logit(glimpse.spot.likelihood, 9) - _logit(glimpse.top.absent if glimpse.top else 0.5, 9)
+
+
+def _merit(glimpse: Glimpse) -> float:
+    """Its shape, and how well it reads. A coin has the shape of a die, but no face to read."""
+    worse, better = sorted((glimpse.square.confidence, (glimpse.top or glimpse.square).confidence))
+    return _shape(glimpse) + 2 * _logit(better, 4.6) + _logit(worse, 4.6)
+
+
+def _plain(glimpse: Glimpse, doubtful: Sequence[Spot]) -> bool:
+    """`doubtful` are the picture's spots that the face model takes for dice, but that lack the shape."""
+    spot = glimpse.spot
+    alone = not any(
+        0.7 < other.radius / spot.radius < 1.4 and not _overlap(spot, other) for other in doubtful
+    )
+    return _shape(glimpse) > (_PLAIN_SHAPE_ALONE if alone else _PLAIN_SHAPE) and _merit(glimpse) > _MERIT
+
+
+def _hides(glimpse: Glimpse, spot: Spot) -> bool:
+    """The spot is only one face of this die."""
+    inside = _overlap(glimpse.spot, spot) and glimpse.spot.radius > 1.8 * spot.radius
+    return inside and _shape(glimpse) > _PLAIN_SHAPE and _merit(glimpse) > _MERIT
+
+
+def _shared(one: Floats, other: Floats) -> Floats:
+    """What two models that can both read a die make of it together."""
+    product = np.sqrt((one + 1e-6) * (other + 1e-6))
+    return np.asarray(product / product.sum())
+
+
+def _without_overhead(top: Top, facing: Floats) -> Floats:
+    """The top model's chances for a die, less the share that it gave to a view from overhead."""
+    rest = np.maximum(top.faces - top.overhead * facing, 0.1 * top.faces)[:NO_DIE] + 1e-9
+    return np.append(rest / rest.sum(), 0)
+
+
+class Judge:
+    """Decides which spots are dice, which way round the picture is, and what each die shows."""
+
+    def __init__(self, models: Path) -> None:
+        self.faces, self._tops, self.least = FaceReader(models), TopReader(models), Thresholds.load(models)
+
+    def on_deck(self, frame: Frame, deck: Deck, spots: Sequence[Spot]) -> list[Glimpse]:
+        """A first look at each of the deck finder's spots, less those that plainly hold no die."""
+        glimpses = [Glimpse(spot, self.faces.glance(frame, deck, spot)) for spot in spots]
+        return [each for each in glimpses if each.square.absent < self.least.glance]
+
+    def on_table(self, frame: Frame, spots: Sequence[Spot], wanted: int) -> list[Glimpse]:
+        """The search's spots that are dice. Doubtful ones are let in to make up the number wanted."""
+        glimpses: list[Glimpse] = []
+        for spot in spots:
+            if not any(_hides(each, spot) for each in glimpses):
+                square = self.faces.glance(frame, NO_CUP, spot)
+                if square.absent < 0.5 or spot.likelihood > 0.9:
+                    glimpses.append(Glimpse(spot, square, self._tops.glance(frame, spot)))
+        kept: list[Glimpse] = []
+        for glimpse in sorted(glimpses, key=_merit, reverse=True):
+            spot, least = glimpse.spot, _MERIT_WHEN_WANTED if len(kept) < wanted else _MERIT
+            taken = any(_overlap(spot, each.spot) for each in kept) or any(
+                _hides(each, spot) for each in glimpses
+            )
+            if _merit(glimpse) > least and not taken:
+                kept.append(glimpse)
+        doubtful = [
+            each.spot for each in glimpses if _shape(each) < _PLAIN_SHAPE and each.square.absent < 0.01
+        ]
+        return [each._replace(plain=_plain(each, doubtful)) for each in kept]
+
+    def flipped(self, frame: Frame, deck: Deck, glimpse: Glimpse) -> Glimpse:
+        """The same first looks, back to front."""
+        spot = glimpse.spot._replace(mirrored=True)
+        top = glimpse.top and self._tops.glance(frame, spot)
+        return Glimpse(spot, self.faces.glance(frame, deck, spot), top, glimpse.plain)
+
+    def mirror_chance(self, frame: Frame, deck: Deck, glimpses: Sequence[Glimpse]) -> float:
+        """How likely the picture is to be mirrored. It asks one die after another until that is settled."""
+        log_odds = _MIRROR_LOG_ODDS
+        for glimpse in glimpses[:_MIRROR_WITNESSES]:
+            log_odds += self._mirror_evidence(frame, glimpse, self.flipped(frame, deck, glimpse))
+            if abs(log_odds) > _MIRROR_SETTLED:
+                break
+        return 1 / (1 + math.exp(-log_odds))
+
+    def findings(self, frame: Frame, deck: Deck, glimpses: Sequence[Glimpse], view: View) -> list[Finding]:
+        """One for each glimpse, after a second look at those that need it."""
+        tops = [each.top for each in glimpses if each.top]
+        if view == "below" or not tops:
+            return [self._underside(frame, deck, each) for each in glimpses]
+        return [self._top(frame, *each) for each in zip(glimpses, tops, aspects(tops), strict=True)]
+
+    def _mirror_evidence(self, frame: Frame, as_is: Glimpse, flipped: Glimpse) -> float:
+        """How much one die adds to the log of the odds of a mirror. The weights were fitted on renders."""
+        doubt, flipped_doubt = (math.log(1.0001 - each.square.confidence) for each in (as_is, flipped))
+        if as_is.top is None and doubt <= flipped_doubt:
+            return doubt - flipped_doubt
+        one, other = (each.top or self._tops.glance(frame, each.spot) for each in (as_is, flipped))
+        return 0.55 * (doubt - flipped_doubt) + 0.7 * (one.mirrored - other.mirrored)
+
+    def _square(self, frame: Frame, deck: Deck, glimpse: Glimpse) -> Opinion:
+        if glimpse.square.settled(self.least.glance):
+            return glimpse.square
+        return self.faces.study(frame, deck, glimpse.spot, glimpse.square, self.least.glance)
+
+    def _underside(self, frame: Frame, deck: Deck, glimpse: Glimpse) -> Finding:
+        spot, opinion = glimpse.spot, self._square(frame, deck, glimpse)
+        # A cup's wall mirrors the dice, and the plate round it mirrors LEDs, so the odds must be better.
+        by_wall = (
+            deck.cover == "cup" and math.dist(spot[:2], (deck.x, deck.y)) > deck.radius - 1.4 * spot.radius
+        )
+        plain = _odds(spot, opinion.absent) > (_ODDS_BY_THE_WALL if by_wall else _ODDS_ELSEWHERE)
+        return Finding(spot, opinion, opinion.best, plain=plain and glimpse.plain)
+
+    def _top(self, frame: Frame, glimpse: Glimpse, top: Top, chances: Floats) -> Finding:
+        """The face models read a top that is squarely seen, and the top model any other."""
+        spot, (overhead, slanted, steep, d4) = glimpse.spot, chances.tolist()
+        askew = steep + d4
+        square = self._square(frame, NO_CUP, glimpse) if askew < 0.9 else glimpse.square
+        if askew > _TOO_SLIGHT and top.confidence < self.least.glance:
+            top = self._tops.study(frame, spot, top)
+        facing = np.where(_D4, 0, square.faces)  # The face models know a d4 only from below.
+        on_top = _without_overhead(top, facing)
+        faces = overhead * facing + slanted * _shared(facing, on_top) + askew * on_top
+        # At a slant every die looks tipped, and only from overhead does a tipped one stand out.
+        cocked = (1 - square.flat - square.moving) * overhead
+        poses = {"flat": 1 - cocked - square.moving, "cocked": cocked, "moving": square.moving}
+        opinion = Opinion(faces, np.array([poses[pose] for pose in POSES], np.float32), square.embedding)
+        turned_away = steep > 0.5 and CLASSES[square.best][0] == CLASSES[opinion.best][0]
+        return Finding(spot, opinion, square.best if turned_away else opinion.best, askew, glimpse.plain)
+
+
+def either_way(as_is: Finding, flipped: Finding, mirrored: float) -> Finding:
+    """One die, given the chance of a mirror. While that is in doubt, it must read alike both ways."""
+    likelier = flipped if mirrored > 0.5 else as_is
+    faces = as_is.opinion.faces * (1 - mirrored) + flipped.opinion.faces * mirrored
+    return replace(likelier, opinion=replace(likelier.opinion, faces=faces))

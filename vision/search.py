@@ -1,0 +1,70 @@
+"""Looks all over a picture for dice of any size."""
+
+import math
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from vision.dice import Frame
+from vision.finder import Finder, Spot, pooled, strong
+from vision.network import Network
+from vision.views import Floats, reduced
+
+_MOST_PIXELS = 600 * 450
+"""The largest copy that is searched. In it the smallest die found is a fortieth of the short side across."""
+_BEST_RADIUS, _LARGEST_RADIUS = 10, 24
+"""In a copy's pixels. A larger die is left to the next copy, which is half the size."""
+_SMALLEST_SIDE = 50
+_MULTIPLE = 32
+_HINT = 0.03
+"""The likelihood of a spot that only the deck's finder sees."""
+_MOST_SPOTS, _MOST_HINTS = 36, 6
+_LEAST_LOGIT = -3.5
+"""Very generous: to a finder, a cube seen face on could as well be a key or a counter."""
+
+
+def _largest_scale(frame: Frame) -> float:
+    return min(math.sqrt(_MOST_PIXELS / (frame.shape[0] * frame.shape[1])), 1)
+
+
+def _same(one: Spot, other: Spot) -> bool:
+    return math.dist(one[:2], other[:2]) < 0.3 * one.radius and 0.75 < one.radius / other.radius < 1.33
+
+
+class Search:
+    """Runs the table's finder on ever smaller copies of a picture."""
+
+    def __init__(self, models: Path) -> None:
+        self._network, self._deck_finder = Network(models / "table-finder.onnx"), Finder(models)
+
+    def find(self, frame: Frame) -> list[Spot]:
+        """What may be dice of any size, the likeliest first."""
+        copies = [reduced(frame, _largest_scale(frame))]
+        while min(copies[-1].shape[:2]) > _SMALLEST_SIDE:
+            copies.append(reduced(copies[-1], 0.5))
+        votes = [
+            self._votes(frame, copy, math.inf if copy is copies[-1] else _LARGEST_RADIUS) for copy in copies
+        ]
+        spots = pooled(np.concatenate(votes), _MOST_SPOTS, nested=True)
+        # The deck's finder is often fooled by clutter, but sees some plain dice that this one passes over.
+        scale = frame.shape[1] / copies[0].shape[1]
+        for x, y, radius, *_ in self._deck_finder.find(copies[0])[1][:_MOST_HINTS]:
+            hint = Spot(x * scale, y * scale, radius * scale, _HINT)
+            if not any(_same(hint, spot) for spot in spots):
+                spots.append(hint)
+        return spots
+
+    def at_size(self, frame: Frame, radius: float) -> list[Spot]:
+        """What may be dice of about that radius, found in one small copy."""
+        copy = reduced(frame, min(_BEST_RADIUS / radius, _largest_scale(frame)))
+        return pooled(self._votes(frame, copy, math.inf), _MOST_SPOTS, nested=True)
+
+    def _votes(self, frame: Frame, copy: Frame, largest: float) -> Floats:
+        height, width = copy.shape[:2]
+        down, across = -height % _MULTIPLE, -width % _MULTIPLE
+        top, left = down // 2, across // 2
+        canvas = cv2.copyMakeBorder(copy, top, down - top, left, across - left, cv2.BORDER_CONSTANT)
+        votes = strong(self._network(pictures=canvas[None])[0][0], _LEAST_LOGIT)
+        x, y = frame.shape[1] / width, frame.shape[0] / height
+        return np.asarray((votes[votes[:, 2] < largest] - (left, top, 0, 0)) * (x, y, x, 1), np.float32)
