@@ -70,6 +70,9 @@ PERMISSIONS: dict[str, Permission] = {
     "POST /t/{table}/cup/photo": PLAYER,
     "POST /t/{table}/cup/tray": PLAYER,
     "SOCKET /t/{table}/cup/socket": PLAYER,
+    "GET /t/{table}/cup/rolls": PLAYER,
+    "POST /t/{table}/cup/rolls": PLAYER,
+    "POST /t/{table}/cup/rolls/afterwards": PLAYER,
     # Walk-up.
     "GET /t/{table}/queue": WATCHER,
     "GET /t/{table}/queue/sign": WATCHER,
@@ -123,6 +126,12 @@ PERMISSIONS: dict[str, Permission] = {
     "GET /t/{table}/keeper/history/{duel}": KEEPER,
     "GET /t/{table}/keeper/history/{duel}/log.txt": KEEPER,
     "GET /t/{table}/keeper/results.csv": KEEPER,
+    # The console: single rolls.
+    "GET /t/{table}/keeper/rolls": KEEPER,
+    "POST /t/{table}/keeper/rolls": KEEPER,
+    "POST /t/{table}/keeper/rolls/afterwards": KEEPER,
+    "POST /t/{table}/keeper/rolls/ground": KEEPER,
+    "POST /t/{table}/keeper/rolls/roller": KEEPER,
     # The console: seats and access.
     "POST /t/{table}/keeper/seat": KEEPER,
     "GET /t/{table}/keeper/invitation": KEEPER,
@@ -138,5 +147,11 @@ PERMISSIONS: dict[str, Permission] = {
     "GET /access/key": KEEPER,
     "POST /access/key": KEEPER,
     # Programs.
+    "GET /t/{table}/api/openapi.json": ANYONE,
+    "GET /t/{table}/api/seats": TOKEN,
+    "POST /t/{table}/api/rolls": TOKEN,
+    "GET /t/{table}/api/rolls/{roll}": TOKEN,
+    "DELETE /t/{table}/api/rolls/{roll}": TOKEN,
+    "GET /t/{table}/api/results": TOKEN,
     "GET /access/token": TOKEN,
 }

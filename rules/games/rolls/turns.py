@@ -15,7 +15,8 @@ from rules.validation import Strict
 
 LARGEST_CUP = 2 * MOST_DICE  # A d100 is two dice.
 
-Shape = Annotated[str, StringConstraints(pattern=r"^(tens|d(4|6|8|10|12|20))$")]
+SHAPES = ("d4", "d6", "d8", "d10", "tens", "d12", "d20")
+Shape = Annotated[str, StringConstraints(pattern=f"^({'|'.join(SHAPES)})$")]
 OwnedDice = dict[Shape, Annotated[int, Field(ge=0, le=MOST_DICE)]]
 
 

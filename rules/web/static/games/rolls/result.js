@@ -48,7 +48,7 @@ export function resultView(roll, outcome) {
 /**
  * Buttons to push a failure or to spend Luck on it, while it still stands.
  * @param {Api.RollView} roll
- * @param {(body: { roll: string, choice: string }) => unknown} send
+ * @param {(body: Sent.Afterwards) => unknown} send
  */
 export function afterwardsView({ id, answers }, send) {
   const offer = answers.find(({ choice, value }) => choice?.optional && value.choice === "stand");

@@ -1,5 +1,7 @@
-// The Keeper's console: five tabs, each with its actions where a thumb can reach them.
+// The Keeper's console: six tabs, each with its actions where a thumb can reach them.
 
+import { rollsTab } from "../../games/rolls/console.js";
+import { heldRolls } from "../../games/rolls/console-list.js";
 import { currentDialog, dialogHeading, dialogView } from "../../lib/dialog.js";
 import { el, scrollToTop, showPage } from "../../lib/render.js";
 import { act, complaintView, request } from "../../lib/request.js";
@@ -20,6 +22,7 @@ import { setupTab } from "./setup.js";
 const TABS = new Map([
   ["duel", ["Duel", duelTab]],
   ["setup", ["Set up", setupTab]],
+  ["rolls", ["Rolls", rollsTab]],
   ["roster", ["Roster", rosterTab]],
   ["seats", ["Seats", seatsTab]],
   ["history", ["History", historyTab]],
@@ -30,6 +33,7 @@ function navigation(app, current) {
   /** @type {Record<string, boolean | undefined>} */
   const wanted = {
     duel: app.duel?.phase === "stalled" || app.duel?.asks.some((asking) => asking.by !== "cup"),
+    rolls: heldRolls(app).some(({ asks }) => asks.some(({ by }) => by !== "cup")),
     seats: app.seats.some((seat) => seat.link !== "touch" && troubleAt(seat)),
   };
   const links = [...TABS].map(([tab, [label]]) =>
