@@ -6,7 +6,6 @@ from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from functools import partial
 from random import Random
-from typing import Self
 
 from rules.background import unwatched
 from rules.convention.fact_store import FactStore
@@ -31,32 +30,28 @@ TableWithPages = tuple[Referee, Callable[[Message], None]]  # The function publi
 class Hall:
     """Holds this process's walk-up tables together, and sends the bracket's matches to any on the broker."""
 
-    def __init__(self, store: Store, facts: FactStore, broker: Broker, url: str, waits: Waits) -> None:
+    def __init__(
+        self, store: Store, facts: FactStore, broker: Broker, url: str, waits: Waits, random: Random
+    ) -> None:
         self.facts, self.waits = facts, waits
-        self.register = NameRegister(store, facts, Random())
+        self.register = NameRegister(store, facts, random)
         self.queue_services: dict[str, QueueService] = {}
         self.sync = HallSync(facts, broker, self._our_tables, waits)
         self.admitting = asyncio.Lock()  # Held from checking that a name is free until it has its place.
-        self._url = url
+        self._store, self._url, self._random = store, url, random
         facts.on_decisions = self._wake
 
-    @classmethod
-    async def load(
-        cls, tables: Sequence[TableWithPages], store: Store, broker: Broker, url: str, waits: Waits
-    ) -> Self:
-        hall = cls(store, await FactStore.load(store), broker, url, waits)
-        for referee, publish in tables:
-            state = await QUEUES.get(store, referee.table) or QueueState()
-            hall.queue_services[referee.table] = QueueService(
-                referee,
-                publish,
-                Scheduler(referee.table, state, waits, Random()),
-                store=store,
-                facts=hall.facts,
-                register=hall.register,
-                playing_elsewhere=partial(hall.playing, but=referee.table),
-            )
-        return hall
+    async def add_table(self, referee: Referee, publish: Callable[[Message], None]) -> None:
+        state = await QUEUES.get(self._store, referee.table) or QueueState()
+        self.queue_services[referee.table] = QueueService(
+            referee,
+            publish,
+            Scheduler(referee.table, state, self.waits, self._random),
+            store=self._store,
+            facts=self.facts,
+            register=self.register,
+            playing_elsewhere=partial(self.playing, but=referee.table),
+        )
 
     @property
     def tables(self) -> dict[str, TableReport]:
@@ -125,7 +120,9 @@ async def open_hall(
     walk_up: bool,
     waits: Waits | None = None,
 ) -> AsyncIterator[Hall]:
-    hall = await Hall.load(tables, store, broker, url, waits or Waits())
+    hall = Hall(store, await FactStore.load(store), broker, url, waits or Waits(), Random())
+    for referee, publish in tables:
+        await hall.add_table(referee, publish)
     async with AsyncExitStack() as stack:
         await stack.enter_async_context(hall.sync.connection)
         await hall.set_modes(walk_up)

@@ -6,6 +6,7 @@ from contextlib import ExitStack
 from random import Random
 
 from rules.convention import overview
+from rules.convention.fact_store import FactStore
 from rules.convention.hall import Hall
 from rules.convention.organiser import Organiser
 from rules.convention.reception import Entrance, Reception
@@ -37,7 +38,7 @@ class Midway:
         self.tables = {
             name: _Table(name, hubs, self) for name, hubs in (tables or {"saloon": TWO_CUPS}).items()
         }
-        self._open()
+        self.do(self._open())
 
     def __enter__(self):
         return self
@@ -45,19 +46,20 @@ class Midway:
     def __exit__(self, *_):
         self._exits.close()
 
-    def _open(self):
-        served = [(_Referee(table), table.show) for table in self.tables.values()]
-        self.hall = self.do(Hall.load(served, self.store, InProcessBroker(), "http://hall", self.waits))
+    async def _open(self):
+        facts = await FactStore.load(self.store)
+        self.hall = Hall(self.store, facts, InProcessBroker(), "http://hall", self.waits, self.random)
         self.organiser = Organiser(self.hall)
-        self.do(self.hall.set_modes(walk_up=True))
         for name, table in self.tables.items():
+            await self.hall.add_table(_Referee(table), table.show)
             table.service = self.hall.queue_services[name]
+        await self.hall.set_modes(walk_up=True)
 
     def restart(self):
         """A new process, started with `--walk-up`, that has nothing but the journal."""
         for table in self.tables.values():
             table.restart()
-        self._open()
+        self.do(self._open())
 
     def do(self, work):
         return self._runner.get_loop().run_until_complete(work)

@@ -58,7 +58,7 @@ def after_stalling(match: Match, stayed: Sequence[Place]) -> MatchCall:
 def played_by_two(matchup: Matchup, duel: Duel) -> bool:
     """False if one person may have rattled both cups, and then played with the absent one's."""
     verdicts = [answer.verdict for answer in duel.answers if answer.race]
-    if all(place.checked_in for place in matchup.places) or None in verdicts:  # None: the Keeper ruled on it.
+    if all(place.on_phone for place in matchup.places) or None in verdicts:  # None: the Keeper ruled on it.
         return True
     slammed = {who for it in verdicts if it for who in (*it.false_starts, *(slam.who for slam in it.slams))}
     return all(place.name in slammed for place in matchup.places)

@@ -40,7 +40,6 @@ class Place(BaseModel):
     seat: str | None = None
     on_phone: bool = False
     camera: bool = False
-    checked_in: bool = False  # An entrant who has said who they are, on a phone or at the kiosk.
     name: str = ""  # As the duel on the table has it.
 
     @property
@@ -155,7 +154,7 @@ class QueueState(BaseModel):
         self.endings.pop(entrant.who, None)
         for place in places:
             if place.visitor and place.visitor.who == entrant.who:
-                place.visitor, place.checked_in = entrant, True
+                place.visitor = entrant
 
     def leave(self, device: str) -> None:
         self.queue = [visitor for visitor in self.queue if visitor.device != device]

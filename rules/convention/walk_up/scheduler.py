@@ -100,13 +100,11 @@ class Scheduler:
         self, visitors: Sequence[Visitor], snapshot: TableSnapshot, match: Match | None = None
     ) -> Start:
         state, cups = self.state, seating.hand_out(snapshot.cups, visitors)
-        checked_in = state.attendance.checked_in if state.attendance else {}
         spare = self._random.sample(list(seating.fighters()), 2)
         places = []
         for visitor, fighter in zip(visitors, spare, strict=False):
             # In a match both have the same fighter, so that only the hands differ.
             place = Place(visitor=visitor, fighter=spare[0] if match else visitor.fighter or fighter)
-            place.checked_in = visitor.who in checked_in
             if cup := cups.get(visitor.who):
                 place.seat, place.camera = cup.id, cup.reads_dice
             else:

@@ -65,9 +65,9 @@ def test_a_made_up_name_is_nobody_elses_and_no_phone_can_take_it(hall, table):
     table.seats[0].set(rattling=False)
     hall.run(until=lambda: hall.scores and table.lobby.between)
     assert "another phone or the kiosk" in refusal(hall.join, *hall.scores)
-    hall.hall.register._random.seed(1)
+    hall.random.seed(1)
     first = hall.join("", phone="one")
-    hall.hall.register._random.seed(1)
+    hall.random.seed(1)
     assert hall.join("", phone="another") != first
 
 

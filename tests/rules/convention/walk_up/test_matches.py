@@ -33,14 +33,14 @@ def test_a_match_goes_before_the_queue_with_like_fighters_and_named_cups(hall, t
     assert (settled(hall).winner.name,) == table.duel.outcome.winners
 
 
-@pytest.mark.parametrize("checks_in", [False, True])
+@pytest.mark.parametrize("checked_in", [(), ("Ann",), ("Ann", "Bob")])
 @pytest.mark.parametrize("hands", ["wrong_cup", "both_cups"])
-def test_the_only_entrant_picks_up_the_others_cup_and_the_organiser_decides(hall, table, hands, checks_in):
+def test_the_only_entrant_picks_up_the_others_cup_and_the_organiser_decides(hall, table, hands, checked_in):
     hall.absent = hall.who("Bob")
     setattr(hall, hands, hall.who("Ann"))
     call(hall, "Ann", "Bob")
-    if checks_in:
-        hall.join("Ann")
+    for name in checked_in:  # Bob may have checked in from the bar.
+        hall.join(name)
     match = settled(hall)
     assert (match.winner, match.unsure, hall.scores) == (None, True, {})
     hall.restart()
