@@ -39,6 +39,8 @@ class Convention:
         self.humans = [self.newcomer() for _ in range(6)]
         self.played = {}  # By match or duel: each player's `who`, and whether they won.
         self.duels, self.winners = set(), {}
+        for human, habit in zip(self.humans, (hall.absent, hall.wrong_cup, hall.wrong_cup), strict=False):
+            habit.add(human.who)
 
     def newcomer(self):
         number = next(self.numbers)
@@ -59,7 +61,7 @@ class Convention:
     def check_in(self):
         for human in self.humans:
             table = self.hall.decisions.called_to.get(human.who)
-            if table and human.who not in self.hall.absent and self.random.random() < 0.7:
+            if table and human.who not in self.hall.absent and self.random.random() < 0.4:
                 assert self.hall.join(human.name, phone=human.phone, at=table) == human.who
 
     def come_or_go(self):
@@ -68,7 +70,7 @@ class Convention:
             habits = hall.absent, hall.wrong_cup, hall.both_cups
             for habit in habits:
                 habit.discard(human.who)
-            self.random.choice([*habits, hall.absent, set(), set()]).add(human.who)
+            self.random.choice([*habits, hall.wrong_cup, set()]).add(human.who)
 
     def draw_bracket(self):
         if not any(match.due for match in self.hall.decisions.matches.values()):
@@ -95,20 +97,26 @@ class Convention:
             else:
                 self.hall.do(self.hall.organiser.replay(match.key, match.pair))
                 self.played.pop((match.bracket, match.key), None)
+                if self.random.random() < 0.5:  # While its table may still show the first playing.
+                    self.pass_time(steps=2)
+                    self.restart()
 
     def restart(self):
         self.hall.restart()
 
     def run(self, deeds):
-        choices = {self.join: 3, self.check_in: 4, self.come_or_go: 3, self.draw_bracket: 2}
+        choices = {self.join: 3, self.check_in: 4, self.come_or_go: 1.5, self.draw_bracket: 2}
         choices |= {self.rename: 0.7, self.decide_a_match: 2, self.restart: 1}
         for deed in self.random.choices(list(choices), list(choices.values()), k=deeds):
             with suppress(RulesError):
                 deed()
-            for _ in range(self.random.randint(2, 12)):
-                self.hall.step()
-                self.watch()
+            self.pass_time(steps=self.random.randint(2, 12))
             self.check_scores()
+
+    def pass_time(self, steps):
+        for _ in range(steps):
+            self.hall.step()
+            self.watch()
 
     def watch(self):
         hall = self.hall
