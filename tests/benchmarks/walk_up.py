@@ -12,7 +12,7 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from support.midway import Midway
 
-PAIRS = 50
+PAIRS = 300
 
 
 def turns(hall):
