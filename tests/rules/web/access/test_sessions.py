@@ -5,6 +5,7 @@ import json
 import sqlite3
 import time
 from collections import deque
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 
@@ -174,6 +175,16 @@ def test_a_token_works_until_it_is_ended(venue, keeper):
         assert is_cut_off(batches)
         refused = program.get(at(program, "/access/token"))
         assert (refused.status_code, refused.headers["www-authenticate"]) == (401, "Bearer")
+
+
+def test_a_programs_long_wait_ends_with_its_token(venue, keeper):
+    listeners = venue.site.admissions.listeners
+    with client(venue, headers=new_token(keeper, "Patient")) as program, ThreadPoolExecutor() as pool:
+        idle = len(listeners)
+        waiting = pool.submit(program.get, "../stable/api/results", params={"after": 10**6, "wait": 60})
+        venue.until(lambda: len(listeners) > idle)
+        end(keeper, sessions(keeper, "token")[0])
+        assert waiting.result(timeout=20).json() == {"error": "The Keeper has ended this token."}
 
 
 def test_a_listed_site_may_call_with_a_token_and_never_with_a_cookie(venue, keeper):
