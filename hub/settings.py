@@ -17,6 +17,7 @@ from hub.folders import default_path
 from hub.network_settings import NetworkSettings
 from rules.errors import RulesError
 from rules.files.reading import load_toml
+from rules.outputs.webhooks.settings import MOST_WEBHOOKS, Webhook
 from rules.referee.settings import RefereeSettings
 from rules.validation import Model, Strict, explain
 from rules.web.settings import WebSettings
@@ -92,6 +93,7 @@ class Settings(Strict):
     referee: RefereeSettings = RefereeSettings()
     board: WebSettings = WebSettings()
     seats: tuple[SeatSettings, ...] = Field((), alias="seat", max_length=MAX_SEATS_ON_HUB)
+    webhooks: tuple[Webhook, ...] = Field((), alias="webhook", max_length=MOST_WEBHOOKS)
 
     _slug = field_validator("table", "hub")(slug)
 
@@ -100,10 +102,10 @@ class Settings(Strict):
     def _each_table_once(cls, tables: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(dict.fromkeys(map(slug, tables)))
 
-    @field_validator("seats", mode="before")
+    @field_validator("seats", "webhooks", mode="before")
     @classmethod
-    def _one_seat_is_a_list(cls, seats: Any) -> Any:
-        return [seats] if isinstance(seats, dict) else seats
+    def _one_section_is_a_list(cls, sections: Any) -> Any:
+        return [sections] if isinstance(sections, dict) else sections
 
     @model_validator(mode="after")
     def _seats_share_nothing(self) -> Self:

@@ -8,9 +8,9 @@ from hub.server.backups import keep_backups
 from hub.server.browser import open_page
 from hub.server.dice_reader import open_dice_reader
 from hub.server.terminal import print_calls
+from hub.settings import Settings
 from rules.background import unwatched
 from rules.referee.service import Referee
-from rules.referee.settings import RefereeSettings
 from rules.store.store import FILE_NAME, Store
 from rules.web.passes import Passes
 from rules.web.routes.play.keyboard import play_url
@@ -22,12 +22,14 @@ from rules.wire.addresses import EVERY_NETWORK
 TABLE = "parlour"  # Its own name keeps these duels out of a real table's history.
 
 
-async def host_play(rules: RefereeSettings, pages: WebSettings, *, seed: int | None, browser: bool) -> None:
+async def host_play(settings: Settings, pages: WebSettings, *, seed: int | None, browser: bool) -> None:
     async with AsyncExitStack() as stack:
         store = stack.enter_context(Store(data_folder() / FILE_NAME))
-        referee = await stack.enter_async_context(Referee(TABLE, None, store, rules, seed))
+        referee = await stack.enter_async_context(Referee(TABLE, None, store, settings.referee, seed))
         reader = await stack.enter_async_context(open_dice_reader())
-        site = await stack.enter_async_context(serve([referee], store, pages, dice_reader=reader))
+        site = await stack.enter_async_context(
+            serve([referee], store, pages, dice_reader=reader, webhooks=settings.webhooks)
+        )
         await stack.enter_async_context(unwatched(keep_backups(store.folder)))
         _print_links(site)
         print("Ctrl-C stops the table.", flush=True)

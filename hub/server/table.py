@@ -38,7 +38,9 @@ async def host_tables(
         referees = [Referee(table, broker, store, settings.referee) for table in tables]
         await enter(_all_at_once(referees))
         reader = await enter(open_dice_reader())
-        site = await enter(serve(referees, store, pages, broker, dice_reader=reader))
+        site = await enter(
+            serve(referees, store, pages, broker, dice_reader=reader, webhooks=settings.webhooks)
+        )
         if network.home_assistant:
             await enter(discoverable(broker, network.home_assistant, tables))
         code = None

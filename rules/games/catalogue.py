@@ -1,4 +1,4 @@
-"""Finds the games: every module or package here that names its class as `GAME`."""
+"""The games: every module or package here that names its class as `GAME`, and those from outside."""
 
 import importlib
 import pkgutil
@@ -11,12 +11,18 @@ from rules.errors import RulesError
 from rules.games.game import Game
 from rules.validation import validate
 
+OUTSIDE: dict[str, type[Game[Any]]] = {}  # Filled by `rules.homebrew.loader`.
+
 
 @cache
-def games() -> dict[str, type[Game[Any]]]:
+def built_in() -> dict[str, type[Game[Any]]]:
     found = pkgutil.walk_packages(rules.games.__path__, "rules.games.")
     modules = (importlib.import_module(module.name) for module in found)
     return {module.GAME.name: module.GAME for module in modules if hasattr(module, "GAME")}
+
+
+def games() -> dict[str, type[Game[Any]]]:
+    return built_in() | OUTSIDE
 
 
 def menu() -> dict[str, type[Game[Any]]]:

@@ -1,4 +1,4 @@
-"""Past duels as text for a campaign log, and results as CSV."""
+"""Past duels as a summary or as text for a campaign log, and results as CSV."""
 
 import csv
 import io
@@ -8,7 +8,8 @@ from datetime import datetime
 
 from rules.games import catalogue
 from rules.games.kit import listed
-from rules.store.audit import announced
+from rules.games.rolls.names import ROLL_GAMES
+from rules.store.audit import announced, standing_answers
 from rules.store.entries import Entry
 from rules.store.journal import PastDuel
 from rules.store.record import DuelRecord
@@ -16,6 +17,7 @@ from rules.wire.public import Answered
 
 COLUMNS = ("started", "table", "game", "fighters", "winners", "result", "duel")
 UNFINISHED = "Not finished."
+EVENTS_IN_SUMMARY = 4
 
 # A spreadsheet runs a cell that starts like a formula, and rewrites one that looks like a number or a date.
 # Where its locale splits lines at semicolons, a cell can also start after one.
@@ -40,9 +42,25 @@ def campaign_log(duel: PastDuel, entries: Sequence[Entry]) -> str:
         lines += [event.text, *(f"    {reason}" for reason in event.why)]
     if not events or events[-1].text != result(duel):
         lines.append(result(duel))
-    if draws := [_draw(answer) for answer in DuelRecord(duel.id, entries).standing if answer.race]:
+    if draws := _draws(duel, entries):
         lines += ["", "Who drew first", *draws]
     return "\n".join(lines) + "\n"
+
+
+def summary(duel: PastDuel, entries: Sequence[Entry]) -> str:
+    return "\n".join([result(duel), *highlights(duel, entries)])
+
+
+def highlights(duel: PastDuel, entries: Sequence[Entry]) -> list[str]:
+    """A few lines to go under the result: a roll's working, or a duel's first draw and how it ended."""
+    events = announced(entries)
+    if duel.game in ROLL_GAMES:
+        return [f"{reason.rstrip('.')}." for event in events[-1:] for reason in event.why]
+    names = listed([player.name for player in duel.players])
+    heading = f"{title(duel)} at the {duel.table} table{f': {names}' if names else ''}."
+    told = [event for event in events if event.text != result(duel)]
+    ending = [event.text for event in [it for it in told if it.kind in ("shot", "wound")] or told]
+    return [heading, *_draws(duel, entries)[:1], *ending[-EVENTS_IN_SUMMARY:]]
 
 
 def results_csv(duels: Iterable[PastDuel], *, header: bool = True) -> str:
@@ -60,6 +78,10 @@ def results_csv(duels: Iterable[PastDuel], *, header: bool = True) -> str:
 
 def _when(duel: PastDuel) -> str:
     return f"{datetime.fromtimestamp(duel.started):%Y-%m-%d %H:%M:%S}"
+
+
+def _draws(duel: PastDuel, entries: Sequence[Entry]) -> list[str]:
+    return [_draw(answer) for answer in standing_answers(DuelRecord(duel.id, entries)) if answer.race]
 
 
 def _draw(answer: Answered) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 from rules.games.game import Event
 from rules.store.entries import Entry, Told
 from rules.store.record import DuelRecord
+from rules.wire.public import Answered
 
 
 def announced(entries: Sequence[Entry]) -> list[Event]:
@@ -23,6 +24,14 @@ def announced(entries: Sequence[Entry]) -> list[Event]:
                 Event(**it | {"why": tuple(it["why"])}) for it in said.data["events"]
             ]
     return events
+
+
+def standing_answers(record: DuelRecord) -> list[Answered]:
+    """Without its game, those that a correction has set aside cannot be told from the rest, and stay in."""
+    try:
+        return record.standing
+    except Exception:  # noqa: BLE001  A game from outside may be gone, or changed in any way.
+        return list(record.answers.values())
 
 
 def discrepancy(record: DuelRecord, entries: Sequence[Entry]) -> str | None:

@@ -1,6 +1,7 @@
 """A duel as its entries have it. Undo, correction, restart and audit are all this one replay."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 from rules.games import catalogue
@@ -51,8 +52,6 @@ class DuelRecord:
         self.told = 0
         self.told_by: list[int] = []  # For each of the game's events, the announcement that told it.
         self._asked_after: dict[str, int] = {}  # How many answers stood when each was asked.
-        fresh = catalogue.find(started.game).from_journal(started.setup)
-        self._game_type, self._setup = type(fresh), fresh.setup
         self._replayed: tuple[Game[Any], Progress] | None = None
         for entry in rest:
             self.add(entry)
@@ -126,8 +125,13 @@ class DuelRecord:
     def progress(self) -> Progress:
         return self._replay()[1]
 
+    @cached_property
+    def _unplayed(self) -> Game[Any]:
+        """Looked up only when needed, so that a duel can be read without its game."""
+        return catalogue.find(self.started.game).from_journal(self.started.setup)
+
     def _replay(self) -> tuple[Game[Any], Progress]:
         if self._replayed is None:
-            game = self._game_type(self._setup)
+            game = type(self._unplayed)(self._unplayed.setup)
             self._replayed = game, replay(game, {answer.key: answer.value for answer in self.given})
         return self._replayed

@@ -48,6 +48,8 @@ PERMISSIONS: dict[str, Permission] = {
     "POST /pair/begin": NEARBY,
     "POST /pair/finish": NEARBY,
     "GET /fonts/{face}.ttf": ANYONE,
+    "GET /foundry/module.json": ANYONE,
+    "GET /foundry/slamcup.zip": ANYONE,
     # Watching.
     "GET /": WATCHER,
     "GET /tables": WATCHER,
@@ -125,6 +127,7 @@ PERMISSIONS: dict[str, Permission] = {
     "GET /t/{table}/keeper/history": KEEPER,
     "GET /t/{table}/keeper/history/{duel}": KEEPER,
     "GET /t/{table}/keeper/history/{duel}/log.txt": KEEPER,
+    "GET /t/{table}/keeper/history/{duel}/summary": KEEPER,
     "GET /t/{table}/keeper/results.csv": KEEPER,
     # The console: single rolls.
     "GET /t/{table}/keeper/rolls": KEEPER,
@@ -132,6 +135,11 @@ PERMISSIONS: dict[str, Permission] = {
     "POST /t/{table}/keeper/rolls/afterwards": KEEPER,
     "POST /t/{table}/keeper/rolls/ground": KEEPER,
     "POST /t/{table}/keeper/rolls/roller": KEEPER,
+    # The console: webhooks.
+    "GET /webhooks": KEEPER,
+    "POST /webhooks": KEEPER,
+    "DELETE /webhooks/{webhook}": KEEPER,
+    "POST /webhooks/{webhook}/test": KEEPER,
     # The console: seats and access.
     "POST /t/{table}/keeper/seat": KEEPER,
     "GET /t/{table}/keeper/invitation": KEEPER,

@@ -18,6 +18,8 @@ from rules.announcer.service import TableAnnouncer, open_announcer
 from rules.background import unwatched
 from rules.convention.hall import open_hall
 from rules.errors import RulesError
+from rules.outputs.webhooks.service import open_webhooks
+from rules.outputs.webhooks.settings import Webhook
 from rules.referee.service import Referee
 from rules.store.store import Store
 from rules.web.addresses import SiteAddresses, link_host
@@ -56,6 +58,7 @@ async def serve(
     *,
     clock: Callable[[], float] = time.time,
     dice_reader: DiceReader | None = None,
+    webhooks: Sequence[Webhook] = (),
 ) -> AsyncIterator[Site]:
     """With a broker the tables join its hall, and can take walk-up duels. `clock` dates the sessions."""
     limits = limits or WebLimits()
@@ -99,6 +102,7 @@ async def serve(
             hall=hall,
             hall_feed=hall_feed,
             watchers=Watchers(limits, is_keeper),
+            webhooks=await stack.enter_async_context(open_webhooks(store, list(tables), webhooks)),
             limits=limits,
             openings_by=rate_limits(limits.changes_per_s),
         )

@@ -14,6 +14,7 @@ from rules.access.admissions import Admissions
 from rules.access.sessions import Link
 from rules.announcer.service import AnnouncerSetup, TableAnnouncer
 from rules.convention.hall import Hall
+from rules.outputs.webhooks.service import Webhooks
 from rules.referee.service import Referee
 from rules.store.store import Store
 from rules.web.addresses import SiteAddresses
@@ -52,6 +53,7 @@ class Site:
     hall: Hall | None
     hall_feed: HallFeed | None
     watchers: Watchers
+    webhooks: Webhooks
     limits: WebLimits
     openings_by: Callable[[str], RateLimit]  # How fast an address may open sessions.
     on_new_links: list[Callable[[], object]] = field(default_factory=list, kw_only=True)

@@ -18,11 +18,13 @@ def command(
     ] = None,
 ) -> None:
     """Duel with no hardware: keys or phones are the cups."""
+    from hub.games import load_outside_games
     from hub.lifetime import run_until_stopped
     from hub.server.play import host_play
     from hub.settings import load, overridden
     from hub.wifi import with_wifi
 
+    load_outside_games()
     chosen = load(settings)
     pages = overridden(with_wifi(chosen.board).at(public_url), host=host, port=port).shared()
-    run_until_stopped(host_play(chosen.referee, pages, seed=seed, browser=browser))
+    run_until_stopped(host_play(chosen, pages, seed=seed, browser=browser))

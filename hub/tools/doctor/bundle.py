@@ -20,6 +20,7 @@ LEFT_OUT = "(left out)"
 # Any other key's value is left out, so a misspelt `password` is too.
 _HARMLESS = re.compile(
     r"tables?|hub|name|link|id|device|chip|port|broker_port|width|height|fps|gain|usb_focus|walk_up"
+    r"|format|tell"
     r"|rattle_swings|trust_standard_dice|(contact|tilt)_closed_when|(contact|tilt|lamp)_pin|\w+_(s|ms|mm)"
 )
 _SHORTEST_SECRET = 4  # Blotting out anything shorter would wreck the report.

@@ -30,6 +30,10 @@ class HistoryPage(BaseModel):
     more: bool
 
 
+class DuelSummary(BaseModel):
+    text: str
+
+
 @router.get("/history")
 async def history(site: ThisSite, at: ThisTable, before: str | None = None) -> HistoryPage:
     duels = await site.store.journal.duels(at.referee.table, PAGE + 1, before, "all")
@@ -57,6 +61,12 @@ async def evidence(duel: str, site: ThisSite, at: ThisTable) -> list[Given | Tol
 async def campaign_log(duel: str, site: ThisSite, at: ThisTable) -> Response:
     past = await _find(site.store.journal, at.referee.table, duel)
     return PlainTextResponse(export.campaign_log(past, await site.store.journal.entries(duel)))
+
+
+@router.get("/history/{duel}/summary")
+async def summary(duel: str, site: ThisSite, at: ThisTable) -> DuelSummary:
+    past = await _find(site.store.journal, at.referee.table, duel)
+    return DuelSummary(text=export.summary(past, await site.store.journal.entries(duel)))
 
 
 @router.get("/results.csv")

@@ -12,11 +12,14 @@ import { playerForm, playerSummary } from "./players.js";
 import { rematch } from "./rematch.js";
 import { rulingForm } from "./ruling.js";
 import { troubleAt } from "./seats.js";
+import { SummaryButton } from "./summary.js";
 
 /** @import { ConsoleApp, Tab } from "./app.js" */
 /** @import { RulingDraft } from "./ruling.js" */
 
 const LATEST_EVENTS = 4;
+
+const summary = new SummaryButton();
 
 /** @param {ConsoleApp} app @param {Api.Player} player */
 const seatOf = (app, player) => app.seats.find(({ id }) => id === player.seat);
@@ -123,6 +126,7 @@ export function duelTab(app) {
         ? raceView(app, duel, asking, asking.race)
         : askView(asking, app.send, { keeper: true, photo: "POST keeper/photo" }),
     ),
+    outcome && summary.view(duel.id, duel.announced),
   ];
   const told = el(
     "div.told",

@@ -8,6 +8,8 @@ import { button, note, row, warning } from "../../lib/widgets.js";
 import { listed } from "../../lib/words.js";
 import { reasons } from "./cards.js";
 import { answerWords, evidenceView, SOURCES } from "./evidence.js";
+import { SummaryButton } from "./summary.js";
+import { openWebhooks } from "./webhooks.js";
 
 /** @import { ConsoleApp, Tab } from "./app.js" */
 
@@ -47,9 +49,11 @@ function entryView(entry) {
 async function openRecord(duel) {
   const entries = await request("GET keeper/history/{duel}", { params: { duel: duel.id } });
   const href = `${TABLE}keeper/history/${duel.id}/log.txt`;
+  const summary = new SummaryButton();
   openDialog(duel.result, () => [
     note(`${duel.title}, ${when(duel.started)}`),
     row(
+      summary.view(duel.id),
       el("a.button", { href, target: "_blank" }, "Open as text"),
       el("a.button", { href, download: `slamcup-${duel.id}.txt` }, "Save as text"),
     ),
@@ -83,6 +87,9 @@ export function historyTab(app) {
         value?.more && button("Older", () => (turned = [...turned, duels[duels.length - 1].id])),
       ),
     ],
-    actions: el("a.button", { href: `${TABLE}keeper/results.csv` }, "Save the results as CSV"),
+    actions: [
+      button("Webhooks", openWebhooks),
+      el("a.button", { href: `${TABLE}keeper/results.csv` }, "Save the results as CSV"),
+    ],
   };
 }

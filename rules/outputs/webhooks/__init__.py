@@ -1,0 +1,1 @@
+"""Posts results from the journal to Discord, or to any server that takes JSON."""

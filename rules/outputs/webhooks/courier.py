@@ -1,0 +1,165 @@
+"""Follows the journal for one webhook, and delivers each notice before it turns to the next."""
+
+import asyncio
+import logging
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+
+from rules.errors import RulesError
+from rules.ids import fresh_id
+from rules.outputs.webhooks import discord
+from rules.outputs.webhooks.line import Receipt, WebhookLine
+from rules.outputs.webhooks.notices import Notice, notice_of
+from rules.outputs.webhooks.settings import Webhook
+from rules.store.database import Transaction
+from rules.store.documents import Collection
+from rules.store.store import Store
+
+# By webhook, and then by table: the number of the last entry that has been dealt with. One process hosts a
+# table, so no two ever deliver the same result.
+DELIVERED = Collection("webhooks delivered", dict[str, int], "the note of what a webhook has been sent")
+
+ENTRIES_AT_ONCE = 50  # Duels wait while they are read.
+UNNOTED_ENTRIES = 2000  # Past so many with nothing to send, the place is noted anyway.
+# Refusals that can be one message's fault, and how many in a row make that worth finding out.
+SUSPECT_AFTER = {400: 3, 413: 1, 415: 3, 422: 3, 500: 8}
+LAST_TRIES = 2
+LEFT_OUT = "A message was refused here, and is left out. The Keeper's console has it under History."
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class DeliveryTiming:
+    gather_s: float = 0.1  # After an entry is written, so that the table has announced it first.
+    first_retry_s: float = 1
+    longest_retry_s: float = 30
+    answer_s: float = 30
+    closing_s: float = 2  # For a request that is under way, which would otherwise be sent again.
+
+
+class Courier:
+    """`delivered` is its note in `DELIVERED`, for the tables that this process hosts."""
+
+    def __init__(
+        self, store: Store, webhook: Webhook, name: str, delivered: dict[str, int], timing: DeliveryTiming
+    ) -> None:
+        self.webhook, self.name = webhook, name
+        self.trouble: str | None = None
+        self.left_out = 0
+        self.news = asyncio.Event()  # The journal has grown.
+        self._store, self._delivered, self._timing = store, delivered, timing
+        self._read = self._noted = min(delivered.values())
+        self._line = WebhookLine(webhook, timing.answer_s)
+        self._mended, self._idle = asyncio.Event(), asyncio.Event()
+        self._idle.set()
+        self._closing = False
+        self._task = asyncio.create_task(self._run())
+
+    async def close(self) -> None:
+        self._closing = True
+        with suppress(TimeoutError):
+            async with asyncio.timeout(self._timing.closing_s):
+                await self._idle.wait()
+        self._task.cancel()
+        await asyncio.wait([self._task])
+        await self._line.close()
+
+    async def test(self) -> None:
+        """Raises what went wrong. If nothing did, whatever is waiting goes at once."""
+        if self._line.held_s > self._timing.closing_s:
+            raise RulesError(f"Its server asks for a pause. Try again in {self._line.held_s:.0f} seconds.")
+        notice = Notice(id=fresh_id(), kind="test", text="Slamcup is testing this webhook.")
+        if trouble := (await self._line.send([notice])).trouble:
+            raise RulesError(f"The test did not arrive. {trouble}")
+        self._mended.set()
+
+    async def _run(self) -> None:
+        while not self._closing:
+            self.news.clear()
+            try:
+                if not await self._follow():
+                    await self.news.wait()
+                    await asyncio.sleep(self._timing.gather_s)
+            except Exception as fault:  # noqa: BLE001  The disk may be full for a while.
+                known = isinstance(fault, RulesError)
+                self._report(str(fault) if known else "Slamcup has failed to send it.", unforeseen=not known)
+                self._idle.set()
+                await asyncio.sleep(self._timing.longest_retry_s)
+
+    async def _follow(self) -> bool:
+        """Returns whether there were any new entries."""
+        journal, everything = self._store.journal, self.webhook.tell == "everything"
+        entries = await journal.following(self._read, ENTRIES_AT_ONCE)
+        ours = [it for it in entries if it.number > self._delivered.get(it.table, it.number)]
+        notices = [notice for it in ours if (notice := await notice_of(journal, it, everything))]
+        one_each = ([notice] for notice in notices)
+        for message in discord.in_messages(notices) if self.webhook.format == "discord" else one_each:
+            if self._closing:
+                return False
+            await self._deliver(message)
+            await self._note(message[-1].number)
+            self._idle.set()
+        self._read = entries[-1].number if entries else self._read
+        if self._read >= self._noted + UNNOTED_ENTRIES:
+            await self._note(self._read)
+        return bool(entries)
+
+    async def _deliver(self, message: Sequence[Notice]) -> None:
+        wanted = message[-1].pictures if self.webhook.format == "discord" else ()
+        pictures = [jpeg for name in wanted if (jpeg := await self._store.journal.picture(name))]
+        pause_s, suspect = self._timing.first_retry_s, 0
+        while (receipt := await self._send(message, pictures)).trouble:
+            suspect = suspect + 1 if receipt.status in SUSPECT_AFTER else 0
+            enough = SUSPECT_AFTER.get(receipt.status or 0)
+            if enough and suspect >= enough and await self._get_past(message, bool(pictures)):
+                break
+            self._report(receipt.trouble)
+            self._idle.set()
+            self._mended.clear()
+            with suppress(TimeoutError):
+                async with asyncio.timeout(None if receipt.gone else self._line.held_s or pause_s):
+                    await self._mended.wait()
+            pause_s = min(2 * pause_s, self._timing.longest_retry_s)
+        self.trouble = None
+
+    async def _get_past(self, message: Sequence[Notice], pictured: bool) -> bool:
+        """A message is given up only if the server takes a plain one, and then still refuses it."""
+        if pictured and not (await self._send(message)).trouble:
+            return True
+        last = message[-1]
+        where = {"table": last.table, "game": last.game, "duel": last.duel}
+        plain = Notice(id=f"{last.id}-refused", kind="refused", text=LEFT_OUT).model_copy(update=where)
+        if (await self._send([plain])).trouble:
+            return False
+        for _ in range(LAST_TRIES):
+            if (receipt := await self._send(message)).status not in SUSPECT_AFTER:
+                return not receipt.trouble
+        self.left_out += 1
+        log.warning("%s refuses a message about %s, which is left out.", self.name, last.duel)
+        return True
+
+    async def _send(self, message: Sequence[Notice], pictures: Sequence[bytes] = ()) -> Receipt:
+        await asyncio.sleep(self._line.held_s)
+        self._idle.clear()
+        return await self._line.send(message, pictures)
+
+    async def _note(self, number: int) -> None:
+        self._delivered = {table: max(number, done) for table, done in self._delivered.items()}
+        await self._store.transact(partial(_note, self.webhook.id, self._delivered))
+        self._noted = number
+
+    def _report(self, trouble: str, unforeseen: bool = False) -> None:
+        if trouble != self.trouble:
+            log.warning(
+                "%s: %s Its results are kept until it works.", self.name, trouble, exc_info=unforeseen
+            )
+        self.trouble = trouble
+
+
+def _note(webhook: str, delivered: dict[str, int], transaction: Transaction) -> None:
+    notes = DELIVERED.within(transaction)
+    if webhook in notes:  # Otherwise it has just been removed.
+        notes[webhook] |= delivered

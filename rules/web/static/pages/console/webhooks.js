@@ -1,0 +1,124 @@
+// Where results are posted: the Keeper adds, tests and removes webhooks, and sees which are failing.
+
+import { openDialog } from "../../lib/dialog.js";
+import { el, redrawWithin } from "../../lib/render.js";
+import { act, LatestAnswer, request } from "../../lib/request.js";
+import {
+  button,
+  form,
+  labelled,
+  menu,
+  note,
+  row,
+  submitButton,
+  textBox,
+  warning,
+} from "../../lib/widgets.js";
+import { counted } from "../../lib/words.js";
+
+const REFRESH_MS = 2000;
+const FORMATS = { discord: "Discord", json: "JSON" };
+const TELLS = { results: "results", everything: "everything that is announced" };
+
+class WebhookPanel {
+  webhooks = new LatestAnswer(() => request("GET /webhooks"));
+  changes = 0;
+  /** @type {Required<Sent.WebhookRequest>} */
+  draft = { url: "", format: null, tell: "results" };
+  /** @type {string | null} The one that one more tap will remove. */
+  doomed = null;
+  /** @type {Map<string, string>} */
+  tests = new Map();
+
+  /** @param {() => Promise<unknown>} work */
+  change(work) {
+    this.doomed = null;
+    return act(() => work().finally(() => this.changes++));
+  }
+
+  /** @param {string} webhook */
+  async test(webhook) {
+    this.tests.set(webhook, "Testing…");
+    try {
+      await request("POST /webhooks/{webhook}/test", { params: { webhook } });
+      this.tests.set(webhook, "The test arrived.");
+    } catch (fault) {
+      this.tests.delete(webhook);
+      throw fault;
+    }
+  }
+
+  /** @param {Api.WebhookRow} webhook */
+  webhookView({ id, name, format, tell, in_settings, trouble, left_out }) {
+    const remove = () => request("DELETE /webhooks/{webhook}", { params: { webhook: id } });
+    const removeButton =
+      this.doomed === id
+        ? button("Remove now", () => this.change(remove), { class: "primary" })
+        : button("Remove", () => (this.doomed = id), { "aria-label": `Remove ${name}` });
+    return el(
+      "div.stack.tight",
+      { key: id },
+      el("h3", {}, name),
+      note(`${FORMATS[format]}: ${TELLS[tell]}.`, in_settings && " It is in the settings file."),
+      warning(trouble && `${trouble} Its results are kept until it works.`),
+      warning(left_out > 0 && `Its server would not take ${counted(left_out, "message")}.`),
+      row(
+        button("Test", () => this.change(() => this.test(id)), { "aria-label": `Test ${name}` }),
+        !in_settings && removeButton,
+      ),
+      el("p.note", { role: "status" }, this.tests.get(id)),
+    );
+  }
+
+  formView() {
+    const { draft } = this;
+    const add = async () => {
+      await request("POST /webhooks", { body: draft });
+      draft.url = "";
+    };
+    /** @type {["discord" | "json" | null, string][]} */
+    const formats = [
+      [null, "To suit the address"],
+      ["discord", FORMATS.discord],
+      ["json", FORMATS.json],
+    ];
+    /** @type {["results" | "everything", string][]} */
+    const tells = [
+      ["results", "Results"],
+      ["everything", "Everything that is announced"],
+    ];
+    return form(
+      () => this.change(add),
+      labelled(
+        "Address",
+        textBox(draft.url, (typed) => (draft.url = typed), { required: true, autocomplete: "off" }),
+        "In Discord it is under the channel’s Integrations. It is not shown again.",
+      ),
+      labelled(
+        "Format",
+        menu(formats, draft.format, (chosen) => (draft.format = chosen)),
+      ),
+      labelled(
+        "Tell it",
+        menu(tells, draft.tell, (chosen) => (draft.tell = chosen)),
+      ),
+      submitButton("Add the webhook"),
+    );
+  }
+
+  view() {
+    redrawWithin(REFRESH_MS);
+    const { value, error } = this.webhooks.to(null, this.changes, Math.floor(Date.now() / REFRESH_MS));
+    return [
+      warning(error),
+      value?.map((webhook) => this.webhookView(webhook)),
+      el("h3", {}, "Post results to Discord, or to a server"),
+      this.formView(),
+    ];
+  }
+}
+
+export function openWebhooks() {
+  const panel = new WebhookPanel();
+  openDialog("Webhooks", () => panel.view());
+}
