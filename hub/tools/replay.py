@@ -2,14 +2,17 @@
 
 import json
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
 
 from hub.errors import HubError
 from hub.tools.stored import store_to_read
+from rules.games import catalogue
+from rules.homebrew.loader import fault_in_words
 from rules.referee import announcements
 from rules.store.audit import announced, discrepancy
+from rules.store.entries import Entry
 from rules.store.record import DuelRecord, subject
 from rules.store.store import Store
 from rules.wire.public import Answered, Verdict
@@ -28,7 +31,7 @@ async def list_duels(as_json: bool) -> None:
 
 
 async def replay_duel(duel: str, pictures: Path | None, as_json: bool) -> bool:
-    """Returns whether it replays to the same result."""
+    """Returns False if it replays to another result. Without its game, it is shown unchecked."""
     with store_to_read() as store:
         if duel == "last":
             duel = next((last.id for last in await store.journal.duels(limit=1)), duel)
@@ -38,21 +41,33 @@ async def replay_duel(duel: str, pictures: Path | None, as_json: bool) -> bool:
         record = DuelRecord(duel, entries)
         if pictures:
             await _save_pictures(store, record, pictures)
-    differs = discrepancy(record, entries)
+    checked = record.started.game in catalogue.games()
+    differs = _difference(record, entries) if checked else None
     if as_json:
         stored = [entry.model_dump(mode="json") for entry in entries]
-        print(json.dumps({"id": duel, "replays": not differs, "differs": differs, "entries": stored}))
+        replays = not differs if checked else None
+        print(json.dumps({"id": duel, "replays": replays, "differs": differs, "entries": stored}))
         return not differs
     for answer in record.given:
         _say(*_evidence(answer))
     print()
     for event in announced(entries):
         _say(event.text, *(f"    {reason}" for reason in event.why))
-    _say(
-        "",
-        f"It does NOT replay to the same result: {differs}." if differs else "It replays to the same result.",
-    )
+    print()
+    if not checked:
+        _say(f"The game {record.started.game} is not on this machine, so it has not been played again.")
+    elif differs:
+        _say(f"It does NOT replay to the same result: {differs}.")
+    else:
+        _say("It replays to the same result.")
     return not differs
+
+
+def _difference(record: DuelRecord, entries: Sequence[Entry]) -> str | None:
+    try:
+        return discrepancy(record, entries)
+    except Exception as fault:  # noqa: BLE001  A game from outside may have changed in any way.
+        return fault_in_words(fault).rstrip(".")
 
 
 def _say(*lines: str) -> None:

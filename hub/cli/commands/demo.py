@@ -17,9 +17,11 @@ def command(
 ) -> None:
     """Watch simulated showdowns. Only the hardware and the players are simulated."""
     from hub.errors import HubError
+    from hub.games import load_outside_games
     from hub.lifetime import run_until_stopped
     from hub.sim.demo import Options, run_demo
 
     if gap_ms is not None and not 0 <= gap_ms <= LONGEST_GAP_MS:
         raise HubError(f"Give --gap-ms from 0 to {LONGEST_GAP_MS}.")
+    load_outside_games()
     run_until_stopped(run_demo(Options(headless, as_json, duels, seed, gap_ms, broker, game, port)))

@@ -12,8 +12,10 @@ def command(
     """Show a past duel with its evidence, and check that it replays to the same result."""
     import asyncio
 
+    from hub.games import load_outside_games
     from hub.tools.replay import list_duels, replay_duel
 
+    load_outside_games()
     if duel is None:
         asyncio.run(list_duels(as_json))
     elif not asyncio.run(replay_duel(duel, pictures, as_json)):

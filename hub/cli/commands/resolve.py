@@ -18,9 +18,11 @@ def command(
 ) -> None:
     """Play a round from typed dice, with the same engine as a live table."""
     from hub.folders import data_folder
+    from hub.games import load_outside_games
     from rules.files.guns import own_file
     from rules.files.scenario import resolve
 
+    load_outside_games()
     progress = resolve(file, guns or own_file(data_folder()))
     outcome = progress.outcome
     assert outcome is not None

@@ -28,12 +28,14 @@ def command(
 ) -> None:
     """Run the broker, the referee and the pages for real hubs."""
     from hub.folders import data_folder
+    from hub.games import load_outside_games
     from hub.lifetime import run_until_stopped
     from hub.server.table import host_tables
     from hub.server.welcome import welcome
     from hub.settings import load, overridden
     from hub.wifi import with_wifi
 
+    load_outside_games()
     chosen = load(settings, tables=table or None, broker=broker)
     board = overridden(with_wifi(chosen.board).at(public_url), host=host, port=port, walk_up=walk_up or None)
     network = overridden(chosen.network, broker_port=broker_port)

@@ -13,6 +13,7 @@ from rules.files.fighters import Sheet
 from rules.games import catalogue
 from rules.games.draw.guns import Gun
 from rules.games.draw.setup import Showdown
+from rules.games.game import Game
 from rules.store.dice_sets import DICE_SETS
 from rules.web.campaign import ThisCampaign, open_campaign
 from rules.web.posted import Posted
@@ -55,7 +56,7 @@ class ChoicesChange(Choices, Posted):
 
 
 @cache
-def _forms() -> dict[str, Any]:
+def _forms(*menu: type[Game[Any]]) -> dict[str, Any]:
     games = [
         GameForm(
             name=game.name,
@@ -64,7 +65,7 @@ def _forms() -> dict[str, Any]:
             setup_schema=game.setup_model.model_json_schema(),
             example=dict(game.example()),
         )
-        for game in catalogue.menu().values()
+        for game in menu
         if game.in_console
     ]
     games.sort(key=lambda game: (not game.from_roster, game.title))
@@ -74,7 +75,8 @@ def _forms() -> dict[str, Any]:
 @router.get("/kit")
 async def console_catalogue(site: ThisSite, at: ThisTable, campaign: ThisCampaign) -> ConsoleCatalogue:
     view = await campaign_view(site, at, campaign)
-    return ConsoleCatalogue(**dict(view), **_forms(), dice_sets=await DICE_SETS.names(site.store))
+    forms = _forms(*catalogue.menu().values())
+    return ConsoleCatalogue(**dict(view), **forms, dice_sets=await DICE_SETS.names(site.store))
 
 
 @router.get("/campaign")
