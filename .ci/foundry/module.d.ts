@@ -1,0 +1,11 @@
+// What the module adds to Foundry.
+
+export {};
+
+declare global {
+  interface SettingConfig {
+    "slamcup.address": string;
+    "slamcup.token": string;
+    "slamcup.seat": string;
+  }
+}
