@@ -16,6 +16,9 @@ MAX_SETUP_BYTES = 64_000
 class MovedOnError(RulesError):
     """A command named a duel that is no longer the one at the table."""
 
+    def __init__(self) -> None:
+        super().__init__("The table has moved on to another fight. Look again.")
+
 
 class _Command(Strict):
     # The id of the duel that the sender saw at the table, or "" for none. If another is there, it is refused.
@@ -79,7 +82,7 @@ class Again(_Command):
 
 
 class Entering(_Command):
-    """Somebody is entering this answer, so the wait for it starts again."""
+    """Somebody is entering this answer, so the wait for it starts again, up to a limit."""
 
     do: Literal["entering"] = "entering"
     ask: str

@@ -61,6 +61,10 @@ class Facedown:
         return self.judge.verdict() if self.judge and self.called else None
 
     @property
+    def false_starts(self) -> tuple[str, ...]:
+        return tuple(slam.who for slam in self.judge.false_starts) if self.judge else ()
+
+    @property
     def window_ends(self) -> float | None:
         return self._horizon.guess if self.called and self._horizon else None
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 
 LONGER = 3  # A facedown and a throw of real dice get this many times the usual wait.
+MOST_SPANS = 3  # From its first renewal, a wait lasts this many spans at most, so nobody can hold a table.
 
 
 class Patience:
@@ -12,7 +13,7 @@ class Patience:
     def __init__(self) -> None:
         self.spans: dict[str, float] = {}
         self.deadlines: dict[str, float] = {}
-        self._renewed: set[str] = set()
+        self._limits: dict[str, float] = {}  # The latest deadline of each that has been renewed.
 
     @property
     def deadline(self) -> float:
@@ -20,17 +21,22 @@ class Patience:
 
     def wait_for(self, spans: Mapping[str, float], now: float) -> None:
         """Starts every wait afresh. One that has been renewed keeps its span."""
-        self._renewed &= spans.keys()
-        self.spans = {it: self.spans[it] if it in self._renewed else span for it, span in spans.items()}
-        self.deadlines = {it: now + span for it, span in self.spans.items()}
+        self._limits = {it: limit for it, limit in self._limits.items() if it in spans}
+        self.spans = {it: self.spans[it] if it in self._limits else span for it, span in spans.items()}
+        self.deadlines = {it: self._restarted(it, now) for it in spans}
 
     def renew(self, asking: str, span: float, now: float) -> None:
         if asking in self.deadlines:
-            self._renewed.add(asking)
-            self.spans[asking], self.deadlines[asking] = span, now + span
+            self._limits.setdefault(asking, now + span * MOST_SPANS)
+            self.spans[asking] = span
+            self.deadlines[asking] = self._restarted(asking, now)
 
     def postpone(self, seconds: float) -> None:
         self.deadlines = {asking: deadline + seconds for asking, deadline in self.deadlines.items()}
+        self._limits = {asking: limit + seconds for asking, limit in self._limits.items()}
 
     def overdue(self, asking: str | None, now: float) -> bool:
         return asking in self.deadlines and now >= self.deadlines[asking]
+
+    def _restarted(self, asking: str, now: float) -> float:
+        return min(now + self.spans[asking], self._limits.get(asking, math.inf))

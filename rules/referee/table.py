@@ -128,7 +128,7 @@ class Table:
         roll = roll or (command.duel if command.duel in self.rolls else None)
         beside = command.game in ROLL_GAMES if isinstance(command, Start) else roll is not None
         if not beside and command.duel not in (None, self.duel):
-            raise MovedOnError("The table has moved on to another fight. Look again.")
+            raise MovedOnError
         self._catch_up(now)
         self._settled_at = None
         if isinstance(command, Start):

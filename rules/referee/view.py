@@ -34,6 +34,7 @@ def view(live: LiveDuel) -> Duel:
         steps=dict([*undo.steps(record).items()][-MAX_SHOWN:]),
         undo=tuple(undo.taken_back(record)),
         disputed=record.disputed,
+        disputed_by=record.disputed_by,
         asks=tuple(_asking(live, ask) for ask in progress.open if ask.key in record.askings),
         waiting_on=tuple(race.waiting_on) if race else (),
         verdict=race.verdict if race else last_verdict,
@@ -41,6 +42,7 @@ def view(live: LiveDuel) -> Duel:
         window_s=record.started.window_s,
         keeper=record.started.keeper,
         bell_rung=bool(race and race.bell_rung),
+        false_starts=race.false_starts if race else (),
         outcome=progress.outcome,
     )
     duel.model_dump_json(include={"scene", "asks"})  # A game's fault must show now, not when this is sent.

@@ -46,6 +46,7 @@ class DuelRecord:
         self.plans: dict[str, Planned] = {}  # The latest for each fighter.
         self.call: dict[str, Any] | None = None  # The verdict announced in a race that has no answer yet.
         self.disputed: str | None = None  # The key of a race whose answer a late slam has proved wrong.
+        self.disputed_by: str | None = None
         self.ended: dict[str, Any] | None = None
         self.abandoned = False
         self.length = 1
@@ -91,7 +92,7 @@ class DuelRecord:
     def _change(self, keys: Sequence[str]) -> None:
         self._replayed = self.call = None
         if self.disputed in keys:
-            self.disputed = None
+            self.disputed = self.disputed_by = None
 
     def _add_told(self, entry: Told) -> None:
         kind, data = entry.announcement.kind, entry.announcement.data
@@ -104,7 +105,7 @@ class DuelRecord:
         elif kind == "refacedown":
             self.call = None
         elif kind == "disputed":
-            self.disputed = data["key"]
+            self.disputed, self.disputed_by = data["key"], data["who"]
         self.told += 1
 
     @property

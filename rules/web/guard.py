@@ -23,11 +23,12 @@ POLICY = (
     "media-src 'self'; connect-src 'self'; base-uri 'none'; form-action 'self'; frame-src 'self'; "
     "frame-ancestors 'self'; require-trusted-types-for 'script'"
 )
-HEADERS = (
+HEADERS = (  # A route may set any of these for itself.
     (b"content-security-policy", POLICY.encode()),
     (b"x-content-type-options", b"nosniff"),
     (b"referrer-policy", b"same-origin"),
     (b"cross-origin-resource-policy", b"same-origin"),
+    (b"cache-control", b"no-cache"),
 )
 HOST = re.compile(r"(?:\[(?P<v6>[0-9a-f:.]+)\]|(?P<name>[\w.-]+?)\.?)(?::\d{1,5})?")
 _PHOTO = re.compile(r"/t/[^/]+/(keeper|cup|kiosk)/photo")
@@ -119,10 +120,9 @@ class Guard:
 def _with_headers(send: Send) -> Send:
     async def sending(message: Message) -> None:
         if message["type"] == "http.response.start":
-            headers = [*message.get("headers", ()), *HEADERS]
-            if all(name != b"cache-control" for name, _ in headers):
-                headers.append((b"cache-control", b"no-cache"))
-            message = {**message, "headers": headers}
+            own = dict(message.get("headers", ()))
+            usual = [(name, value) for name, value in HEADERS if name not in own]
+            message = {**message, "headers": [*message.get("headers", ()), *usual]}
         await send(message)
 
     return sending

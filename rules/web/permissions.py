@@ -71,6 +71,7 @@ PERMISSIONS: dict[str, Permission] = {
     "POST /t/{table}/cup/command": PLAYER,
     "POST /t/{table}/cup/photo": PLAYER,
     "POST /t/{table}/cup/tray": PLAYER,
+    "POST /t/{table}/cup/rematch": PLAYER,
     "SOCKET /t/{table}/cup/socket": PLAYER,
     "GET /t/{table}/cup/rolls": PLAYER,
     "POST /t/{table}/cup/rolls": PLAYER,

@@ -169,6 +169,8 @@ class Duel(Part):
     """The keys that a plain undo would take back, the one that it names first."""
     disputed: str | None = None
     """The key of a race that a late slam has proved wrong, until it is corrected."""
+    disputed_by: str | None = None
+    """Whose slam that was."""
     asks: tuple[Asking, ...]
     """All that is open now."""
     waiting_on: tuple[str, ...] = ()
@@ -183,6 +185,8 @@ class Duel(Part):
     """Whether a Keeper runs it."""
     bell_rung: bool = False
     """Whether the running race's bell has rung."""
+    false_starts: tuple[str, ...] = ()
+    """Who has slammed before that bell."""
     outcome: Outcome | None = None
     """How it ended."""
 

@@ -25,7 +25,7 @@ window.fetch = (url, options) => {
 };
 window.WebSocket = class extends Real {
   constructor(url) { super(url); sockets.push(this); if (wifi.down) this.close(); }
-  send(text) { wifi.lose && JSON.parse(text).channel === wifi.lose ? wifi.lost++ : super.send(text); }
+  send(text) { wifi.lose && text.startsWith(wifi.lose) ? wifi.lost++ : super.send(text); }
 };
 """
 

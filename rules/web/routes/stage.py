@@ -10,6 +10,7 @@ from pydantic import Field
 from rules.announcer.turns import Rank, SoundClaim
 from rules.store.journal import HIDDEN_PICTURE
 from rules.web.callers import is_keeper
+from rules.web.guard import POLICY
 from rules.web.posted import Posted
 from rules.web.site import StreamQuery, ThisSite, ThisTable, page
 
@@ -32,7 +33,10 @@ async def stage(_at: ThisTable) -> Response:
 
 @router.get("/overlay")
 async def overlay(_at: ThisTable) -> Response:
-    return page("overlay")
+    """OBS adds its Custom CSS as a style element, so this one page admits those."""
+    response = page("overlay")
+    response.headers["content-security-policy"] = f"{POLICY}; style-src-elem 'self' 'unsafe-inline'"
+    return response
 
 
 @router.get("/feed")

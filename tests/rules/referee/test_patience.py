@@ -82,3 +82,14 @@ def test_somebody_who_is_entering_dice_is_not_timed_out(saloon):
         saloon.command(Entering(ask=garys))
     assert [(it.id, round(it.deadline - saloon.now)) for it in saloon.duel.asks] == [(garys, 60)]
     assert [said.data["who"] for said in saloon.heard("rolled")] == ["Ed"]
+
+
+def test_entering_cannot_hold_a_table_for_ever(saloon):
+    saloon.outdraw(*saloon.start(keeper=False, each={"dice": "typed"}))
+    garys = saloon.duel.asks[0].id
+    for _ in range(6):
+        saloon.command(Entering(ask=garys))
+        saloon.wait(29.9)
+    assert [said.data["who"] for said in saloon.heard("rolled")] == ["Ed"]
+    saloon.wait(1)
+    assert [said.data["who"] for said in saloon.heard("rolled")] == ["Ed", "Gary"]

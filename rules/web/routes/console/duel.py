@@ -9,7 +9,7 @@ from rules.campaign import line_up
 from rules.errors import RulesError
 from rules.games import catalogue
 from rules.games.draw.game import Draw
-from rules.referee.commands import Command, Start
+from rules.referee.commands import Command, MovedOnError, Start
 from rules.store.record import DuelRecord
 from rules.web.campaign import ThisCampaign
 from rules.web.posted import Posted
@@ -41,12 +41,15 @@ async def rematch(
     at: ThisTable,
     campaign: ThisCampaign,
     how: Literal["as-now", "healed", "for-fun"] = "as-now",
+    duel: str | None = None,  # As in a command.
 ) -> None:
     """The last fight again, with everyone in the seat where they ended it.
 
     Characters are as they are now. For fun, they are as they were when it began, and keep nothing from it.
     """
-    shown = at.referee.state.duel
+    shown = at.referee.state.duel.id if at.referee.state.duel else ""
+    if duel not in (None, shown):
+        raise MovedOnError
     last = await site.store.journal.duels(at.referee.table, limit=1)
     if not last:
         raise RulesError("There has been no fight at this table yet.")
@@ -68,7 +71,7 @@ async def rematch(
         terms["setup"] = again.setup.model_dump(mode="json")
     names = zip(game.players(), again.players(), strict=True)  # A character may have been renamed.
     players = tuple(_renamed(record.players[old], new) for old, new in names if old in record.players)
-    await at.referee.command(Start(**terms, players=players, duel=shown.id if shown else ""))
+    await at.referee.command(Start(**terms, players=players, duel=shown))
 
 
 def _renamed(player: Player, name: str) -> Player:

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Body, HTTPException, WebSocket
 from fastapi.responses import Response
 from pydantic import BaseModel
 
-from rules.referee.commands import Again, Answer, Command, Entering, Roll
+from rules.referee.commands import Again, Answer, Command, Entering, MovedOnError, Roll, Start
 from rules.web.passes import MySeat, is_phone
 from rules.web.routes.play.touch import serve_seats
 from rules.web.site import ServedTable, ThisSite, ThisTable, page
@@ -42,6 +42,19 @@ async def cup(socket: WebSocket, site: ThisSite, at: ThisTable, seat: MySeat) ->
 @router.post("/command")
 async def answer(command: Annotated[Command, Body()], at: ThisTable, seat: MySeat) -> None:
     await answer_for([seat], command, at)
+
+
+@router.post("/rematch")
+async def rematch(duel: str, site: ThisSite, at: ThisTable, seat: MySeat) -> None:
+    """Fights that duel again, if it is theirs, and neither a Keeper nor a queue says who is next."""
+    last, table = at.referee.state.duel, at.referee.table
+    if last is None or last.id != duel:
+        raise MovedOnError
+    queued = site.hall is not None and site.hall.facts.decisions.walk_up(table)
+    if last.keeper or queued or not last.outcome or all(it.seat != seat for it in last.players):
+        raise HTTPException(403, "That rematch is not yours to call.")
+    terms = last.model_dump(include={"game", "setup", "players", "window_s", "keeper"})
+    await at.referee.command(Start(**terms, duel=duel))
 
 
 async def answer_for(seats: Collection[str], command: Command, at: ServedTable) -> None:

@@ -1,35 +1,13 @@
-"""Seats a page as a hub: its socket carries the wire's own messages, each as `{"channel", "body"}`."""
+"""Seats a page as a hub: each text on its socket is a channel, a space, and one of the wire's messages."""
 
 from collections.abc import Collection
-from typing import Annotated, Literal
 
 from fastapi import WebSocket
-from pydantic import Field, TypeAdapter, ValidationError
 from starlette.status import WS_1008_POLICY_VIOLATION
 
 from rules.web.site import ServedTable, Site
-from rules.wire.message import Part
-from rules.wire.seats import Pulse, Reveal, Slam
-
-
-class _Pulse(Part):
-    channel: Literal["pulse"]
-    body: Pulse
-
-
-class _Slam(Part):
-    channel: Literal["slam"]
-    body: Slam
-
-
-class _Reveal(Part):
-    channel: Literal["reveal"]
-    body: Reveal
-
-
-_ITEM: TypeAdapter[_Pulse | _Slam | _Reveal] = TypeAdapter(
-    Annotated[_Pulse | _Slam | _Reveal, Field(discriminator="channel")]
-)
+from rules.wire.message import BadMessageError, decode
+from rules.wire.seats import FROM_HUB, FromHub, Pulse, Reveal, Slam
 
 
 async def serve_seats(
@@ -46,15 +24,16 @@ async def serve_seats(
                 receive(message, received)
 
 
-def _read(text: str, seats: Collection[str]) -> Pulse | Slam | Reveal | None:
+def _read(text: str, seats: Collection[str]) -> FromHub | None:
+    channel, _, payload = text.partition(" ")
     try:
-        message = _ITEM.validate_json(text).body
-    except ValidationError:
+        message = decode(FROM_HUB, channel, payload)
+    except BadMessageError:
         return None
     return message if _is_touch(message, seats) else None
 
 
-def _is_touch(message: Pulse | Slam | Reveal, seats: Collection[str]) -> bool:
+def _is_touch(message: FromHub, seats: Collection[str]) -> bool:
     """A page has no camera and no switch, so it may claim neither, and can show no dice."""
     if isinstance(message, Pulse):
         return all(
@@ -66,4 +45,4 @@ def _is_touch(message: Pulse | Slam | Reveal, seats: Collection[str]) -> bool:
         )
     if isinstance(message, Slam):
         return message.seat in seats and message.timed_by == "touch"
-    return message.seat in seats and not message.dice and message.picture is None
+    return isinstance(message, Reveal) and message.seat in seats and not (message.dice or message.picture)

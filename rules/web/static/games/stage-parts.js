@@ -9,7 +9,8 @@ import { drawStage } from "./draw/stage.js";
 
 /**
  * @typedef {object} StageParts
- * @property {string} [roundOpener] The kind of event that begins a round.
+ * @property {string} [roundOpener] The kind of event that begins a round. Its `round` is the number.
+ * @property {(answer: Api.Answered) => number | null} [roundOfAnswer] Null for that of the answer before.
  * @property {Record<string, number>} [holdMs] How long each of its own kinds of event stays up.
  * @property {(told: ToldDuel) => Headline | null} [headline] While a round is told.
  * @property {(told: ToldDuel) => string} [summary] How the last round was settled.

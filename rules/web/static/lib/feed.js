@@ -61,10 +61,11 @@ export class Feed {
 
   /**
    * Only a socket can send. A message is lost while the link is down.
-   * @param {object} message
+   * @param {string} channel
+   * @param {object} body
    */
-  send(message) {
-    this.#link?.send?.(JSON.stringify(message));
+  send(channel, body) {
+    this.#link?.send?.(`${channel} ${JSON.stringify(body)}`);
   }
 
   /** The referee's clock in seconds. Good enough for a countdown, not for timing a slam. */

@@ -143,9 +143,9 @@ def test_a_phone_slams_only_for_its_owner_and_only_in_their_turn(tmp_path):
             "timed_by": "touch",
         }
         with socket_of(ann, "cup/socket") as line:
-            line.send(json.dumps({"channel": "pulse", "body": {"boot": "b", "clock": 1, "seats": [report]}}))
+            line.send("pulse " + json.dumps({"boot": "b", "clock": 1, "seats": [report]}))
             venue.until(lambda: [seat.id for seat in venue.referee.seats.seats] == seats[:1])
-            line.send(json.dumps({"channel": "slam", "body": slam}))
+            line.send("slam " + json.dumps(slam))
             with pytest.raises(ConnectionClosed, match="not a message from your seat"):
                 list(line)
         venue.command(Abandon())

@@ -21,7 +21,9 @@ export function totalsPanel({ draw, phase, round }) {
     el(
       "section.panel.paper",
       { key: found ? "known" : "covered" },
-      el("h3", null, "The totals ", el("small", null, "decide who fires first")),
+      draw.slammed.length > 1
+        ? el("h3", null, "The totals ", el("small", null, "decide who fires first"))
+        : el("h3", null, "The total ", el("small", null, "is when the shot comes")),
       found
         ? totalsTable(found)
         : el("p.covered", null, "Quick Draw, plus a die that is still under the cup"),
@@ -37,7 +39,7 @@ function totalsTable({ totals, leaders }) {
     el(
       leaders.includes(name) ? "tr.leads" : "tr",
       null,
-      el("th.who", { scope: "row" }, name),
+      el("th.who", { scope: "row", style: { "--fit": Math.max(0.75, fit(name, 13)) } }, name),
       el("td", null, quick_draw),
       el("td", null, `+ ${die}`),
       bell && el("td", null, bonus ? `+ ${bonus}` : ""),

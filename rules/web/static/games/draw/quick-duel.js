@@ -5,9 +5,9 @@ import { request } from "../../lib/request.js";
 /**
  * @param {Api.Character[]} sheets Each is played by an unhurt copy, so nobody keeps a wound.
  * @param {(string | null)[]} seats One for each sheet. Null where the referee plays.
- * @param {{ typed: boolean, bell: boolean }} options
+ * @param {{ typed: boolean, bell: boolean, duel: string }} options `duel` is the one that it may replace.
  */
-export async function startQuickDuel(sheets, seats, { typed, bell }) {
+export async function startQuickDuel(sheets, seats, { typed, bell, duel }) {
   /** @type {Sent.Player[]} */
   const players = sheets.map(({ name }, place) => {
     const seat = seats[place];
@@ -19,6 +19,6 @@ export async function startQuickDuel(sheets, seats, { typed, bell }) {
     body: { picks: sheets.map(({ id, name }) => ({ character: id, copy_named: name })), ground },
   });
   await request("POST keeper/command", {
-    body: { do: "start", game: "draw", setup, players, keeper: false },
+    body: { do: "start", duel, game: "draw", setup, players, keeper: false },
   });
 }

@@ -14,7 +14,7 @@ function roundHeadline(told) {
   if (!told.draw) return null;
   const last = told.round.findLast(({ kind }) => kind !== "damage");
   if (!last || ["lineup", "draw"].includes(last.kind))
-    return firstSlamHeadline(told, "Now the dice say who fires first.");
+    return firstSlamHeadline(told, whatDecides(told.draw.slammed));
   if (last.kind === "totals")
     return { big: `${verb(last.data.leaders, "fire")} first`, small: slamAgainstTotals(told) };
   if (last.kind === "wound")
@@ -22,6 +22,14 @@ function roundHeadline(told) {
   if (last.kind === "held") return { big: "Shot held", small: last.text };
   if (last.kind === "result") return { big: "The smoke clears", small: summary(told) };
   return null;
+}
+
+/** @param {string[]} slammed */
+function whatDecides(slammed) {
+  if (slammed.length > 1) return "Now the totals say who fires first.";
+  return slammed.length
+    ? `Nobody else drew in time, so ${slammed[0]} fires first.`
+    : "The highest Quick Draw fires first.";
 }
 
 /**
@@ -58,6 +66,7 @@ function summary(told) {
 /** @type {StageParts} */
 export const drawStage = {
   roundOpener: "lineup",
+  roundOfAnswer: ({ key }) => Number(key.match(/^r(\d+)\./)?.[1]) || null,
   holdMs: { totals: 2200 },
   headline: roundHeadline,
   summary,

@@ -83,14 +83,14 @@ export function pastRollButton(roll, entries) {
 /** @param {Api.RollView} roll */
 const heading = (roll) => `${titleOf(roll)}${roll.game === "hidden-roll" ? " (hidden)" : ""}`;
 
-/** @param {Api.RollView} roll */
-function openView(roll) {
+/** @param {ConsoleApp} app @param {Api.RollView} roll */
+function openView({ feed }, roll) {
   /** @type {import("../../lib/asks/ask.js").SendAnswer} */
   const send = (command) => sendTo(roll.id, command);
   return el(
     "div.stack.tight",
     { key: roll.id },
-    roll.asks.map((asking) => askView(asking, send, { keeper: true, photo: "POST keeper/photo" })),
+    roll.asks.map((asking) => askView(asking, send, { feed, keeper: true, photo: "POST keeper/photo" })),
     roll.queued && roll.asks[0]?.by === "cup" && note("That seat is busy, so this roll waits its turn."),
     button(`Cancel ${heading(roll)}`, () => sendTo(roll.id, { do: "abandon" })),
   );
@@ -126,5 +126,10 @@ export function heldRollsView(app, which) {
     .filter((it) => (it.changed ?? -Infinity) > since === (which === "now"))
     .map((roll) => roll.outcome && finishedView(roll, roll.outcome));
   if (which === "earlier") return results.length > 0 && fold("Earlier rolls", results);
-  return el("div.stack.latest-rolls", {}, all.filter((it) => !it.outcome).map(openView), results);
+  return el(
+    "div.stack.latest-rolls",
+    {},
+    all.filter((it) => !it.outcome).map((roll) => openView(app, roll)),
+    results,
+  );
 }

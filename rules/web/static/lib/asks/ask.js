@@ -9,7 +9,10 @@ import { capital, seatName } from "../words.js";
 import { askedIn } from "./answers.js";
 import { choiceForm } from "./choice.js";
 import { dicePad, spoken } from "./dice-pad.js";
+import { draftOf, keepDrafts } from "./drafts.js";
+import { timeLeftView } from "./time-left.js";
 
+/** @import { Feed } from "../feed.js" */
 /** @import { PhotoRoute } from "../real-dice/photograph.js" */
 /** @import { PickDraft } from "../real-dice/pictured-dice.js" */
 /** @import { BrowserTray } from "../real-dice/tray.js" */
@@ -19,24 +22,13 @@ import { dicePad, spoken } from "./dice-pad.js";
 /** @typedef {(command: Sent.Answer | Sent.Roll | Sent.Again | Sent.Entering) => unknown} SendAnswer */
 /** @typedef {PadDraft & PickDraft & ChoiceDraft} AskDraft */
 
-/** @type {Map<string, AskDraft>} */
-const drafts = new Map();
+const RENEW_AFTER_S = 2;
 
 /**
  * It changes when a lifted cup or a photograph brings a guess.
  * @param {Api.Asking} asking
  */
 const keyOf = ({ id, by, picture }) => `${id} ${by} ${picture}`;
-
-/**
- * What has been entered so far for an ask.
- * @param {Api.Asking} asking
- */
-function draftOf(asking) {
-  const draft = drafts.get(keyOf(asking)) ?? {};
-  drafts.set(keyOf(asking), draft);
-  return draft;
-}
 
 /** @param {string | null} id */
 export const pictureView = (id) =>
@@ -55,6 +47,7 @@ export function askTitle(it) {
 
 /**
  * @typedef {object} Answerer
+ * @property {Feed} feed
  * @property {boolean} keeper
  * @property {boolean} [overseen] A player in a duel that a Keeper runs.
  * @property {PhotoRoute} photo Where their photographs go.
@@ -70,7 +63,7 @@ export function askTitle(it) {
  */
 function throwView(asking, thrown, send, { keeper, overseen, photo, players, tray }) {
   const { id, by, guess } = asking;
-  const draft = draftOf(asking);
+  const draft = draftOf(keyOf(asking));
   /** @param {number[]} value */
   const answer = (value) => send({ do: "answer", ask: id, value });
   /** @param {boolean} doubt */
@@ -128,12 +121,26 @@ function throwView(asking, thrown, send, { keeper, overseen, photo, players, tra
 /** @param {Api.Asking} asking @param {SendAnswer} send @param {Answerer} answerer */
 export function askView(asking, send, answerer) {
   const title = askTitle(asking);
+  const { id, deadline, patience_s } = asking;
+  const touched = () => {
+    keepDrafts();
+    const waited = deadline && patience_s ? patience_s - (deadline - answerer.feed.now()) : 0;
+    if (waited > RENEW_AFTER_S) send({ do: "entering", ask: id });
+  };
   return el(
     "section.ask.stack",
-    { key: keyOf(asking), "data-ask": asking.id, "aria-label": title },
+    {
+      key: keyOf(asking),
+      "data-ask": asking.id,
+      "aria-label": title,
+      onClick: touched,
+      onInput: touched,
+      onKeyDown: touched,
+    },
     el("h2", {}, title),
+    timeLeftView(asking, answerer.feed),
     asking.throw && throwView(asking, asking.throw, send, answerer),
     asking.choice &&
-      choiceForm(asking.choice, draftOf(asking), (value) => send({ do: "answer", ask: asking.id, value })),
+      choiceForm(asking.choice, draftOf(keyOf(asking)), (value) => send({ do: "answer", ask: id, value })),
   );
 }

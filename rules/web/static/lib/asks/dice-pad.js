@@ -104,3 +104,13 @@ export function dicePad(dice, draft, submit, { given = [], doubted = [], fixed =
     pad,
   );
 }
+
+// A digit that is typed anywhere else goes to the first pad, so that nobody has to click on one.
+addEventListener("keydown", ({ key, repeat, ctrlKey, metaKey, altKey, target }) => {
+  if (!/^\d$/.test(key) || repeat || ctrlKey || metaKey || altKey) return;
+  if (target instanceof Element && target.closest(".pad, input, select, textarea")) return;
+  const pads = (document.querySelector("dialog[open]") ?? document).querySelectorAll(".pad");
+  const first = [...pads].find((pad) => !pad.closest("details:not([open])"));
+  if (first?.querySelector("[data-settling]")) return; // It was meant for the pad that has just gone.
+  first?.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+});

@@ -1,5 +1,6 @@
 // Joins the feed and the pacer, for any page that shows a duel to an audience.
 
+import { redrawWithin } from "../render.js";
 import { Pacer } from "./pacer.js";
 import { toldDuel } from "./told-duel.js";
 
@@ -17,4 +18,22 @@ export function followDuel(feed, onBeat) {
   /** @type {ToldDuel | null} */
   let told = null;
   return () => (told = toldDuel(feed, pacer, told));
+}
+
+/**
+ * Gives a function for why the last fight was called off. That is null once another begins, or `keptMs` is up.
+ * @param {Feed} feed
+ */
+export function followCallOffs(feed, keptMs = Infinity) {
+  let [words, until] = ["", 0];
+  feed.on("announce", ({ kind, text }) => {
+    if (kind === "abandoned") [words, until] = [text, performance.now() + keptMs];
+    else if (kind === "start") until = 0;
+  });
+  return () => {
+    const left = until - performance.now();
+    if (left <= 0) return null;
+    redrawWithin(left);
+    return words;
+  };
 }

@@ -23,8 +23,9 @@ export const SHOT_RESULTS = {
 /** @param {string} sentence */
 const bare = (sentence) => sentence.replace(/\.$/, "");
 
-/** @param {ToldDuel | null} told @returns {Headline} */
-export function headlineOf(told) {
+/** @param {ToldDuel | null} told @param {string | null} [calledOff] Why the last fight was. @returns {Headline} */
+export function headlineOf(told, calledOff) {
+  if (!told && calledOff) return { big: "Called off", small: `${calledOff} Who’s next?` };
   if (!told) return { big: "Slamcup", small: "The street is quiet. Who’s next?", mood: "title" };
   if (told.outcome) return ending(told, told.outcome);
   return RACE[told.phase]?.(told) ?? told.parts.headline?.(told) ?? telling(told);
@@ -42,10 +43,11 @@ function ending(told, { text, winners }) {
 
 /** @type {Partial<Record<ToldDuel["phase"], (told: ToldDuel) => Headline>>} */
 const RACE = {
-  readying: ({ duel }) => ({
-    big: "Rattle your cups",
-    small: duel.waiting_on.length ? `Waiting for ${listed(duel.waiting_on)}` : "",
-  }),
+  readying({ duel, lastRound, parts }) {
+    const waiting = duel.waiting_on.length > 0 && `Waiting for ${listed(duel.waiting_on)}`;
+    const small = [lastRound && parts.summary?.(lastRound), waiting].filter(Boolean).join(" ");
+    return { big: "Rattle your cups", small };
+  },
   facedown({ duel, race, jumped }) {
     if (jumped)
       return { big: "False start!", small: `${jumped} jumped the bell, and fires last`, mood: "call" };
@@ -53,14 +55,16 @@ const RACE = {
     if (race?.bell) return { big: "Wait for the bell", small: "Slam too soon, and you fire last" };
     return { big: "Facedown", small: "The first to slam makes the others choose" };
   },
-  window: (told) => ({
-    big: firstCall(told),
-    small: `${listed(holders(told))}: slam now to outdraw, or hold to take aim`,
-    mood: "call",
-  }),
+  window(told) {
+    const choosing = holders(told);
+    const small = choosing.length ? `${listed(choosing)}: slam now to outdraw, or hold to take aim` : "";
+    return { big: firstCall(told), small, mood: "call" };
+  },
   stalled: ({ duel }) => ({
     big: "Hold it!",
-    small: `No word from the seat of ${listed(duel.waiting_on)}. The Keeper will rule.`,
+    small: duel.waiting_on.length
+      ? `No word from the seat of ${listed(duel.waiting_on)}. The Keeper will rule.`
+      : "The facedown keeps failing. The Keeper will rule.",
   }),
 };
 
@@ -81,6 +85,6 @@ function telling(told) {
   const last = told.round.findLast(({ kind }) => kind !== "damage");
   const result = last?.kind === "shot" && SHOT_RESULTS[last.data.result];
   if (result) return { big: result, small: told.draw ? last.text : "", mood: "shot" };
-  if (!told.draw) return { big: told.duel.scene.heading, small: "", mood: "plain" };
+  if (!told.draw) return { big: told.heading, small: "", mood: "plain" };
   return last ? { big: bare(last.text), small: last.why[0] ?? "" } : firstSlamHeadline(told, "");
 }

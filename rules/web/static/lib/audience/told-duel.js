@@ -15,6 +15,7 @@ const HARMS = ["wound", "shock", "casualty", "figure_lost"];
  * @typedef {object} ToldDuel
  * @property {Api.Duel} duel As the table has it, which may be ahead of the rest.
  * @property {StageParts} parts Its game's own.
+ * @property {string} heading
  * @property {Api.Card[]} cards
  * @property {Api.Card[][]} sides Left and right.
  * @property {Api.Duel["phase"] | "telling"} phase
@@ -27,6 +28,7 @@ const HARMS = ["wound", "shock", "casualty", "figure_lost"];
  * @property {Api.Asking[]} asks
  * @property {Api.Outcome | null} outcome
  * @property {string | null} jumped Whose false start is being told.
+ * @property {ToldDuel | null} lastRound As it ended. It stays up until the next facedown is armed.
  * @property {(name: string | null) => Api.SeatState | undefined} seatOf
  */
 
@@ -50,30 +52,49 @@ export function toldDuel({ duel, seats }, { waiting, current }, before) {
   const answers = duel.answers.filter((answer) => !unrolled.includes(answer.key));
   const racing =
     RACING.includes(duel.phase) && ![current, ...waiting].some((beat) => beat?.kind === "result");
+  const earlier = before?.duel.id === duel.id ? before : null;
+  const cards = duel.scene.cards.map((card) => toldCard(card, earlier?.cards ?? [], events.at(-1), untold));
+  const opensRound = (/** @type {Api.NumberedEvent} */ { kind }) => kind === parts.roundOpener;
   const raced = answers.findLastIndex((answer) => answer.race);
-  const verdict = racing ? duel.verdict : (answers[raced]?.verdict ?? null);
-  const oldCards = before?.duel.id === duel.id ? before.cards : [];
-  const cards = duel.scene.cards.map((card) => toldCard(card, oldCards, events.at(-1), untold));
-  const opened = events.findLastIndex(({ kind }) => kind === parts.roundOpener);
-  return {
+  /** @param {Api.NumberedEvent[]} soFar */
+  const afterRace = (soFar) => ({
+    phase: /** @type {const} */ ("telling"),
+    round: soFar.slice(Math.max(0, soFar.findLastIndex(opensRound))),
+    race: answers[raced]?.race ?? null,
+    verdict: answers[raced]?.verdict ?? null,
+    draw: answers[raced]?.value ?? null,
+    throws: throwsIn(answers.slice(raced + 1)),
+  });
+  /** @type {ToldDuel} */
+  const told = {
     duel,
     parts,
+    heading: earlier && untold.some(opensRound) ? earlier.heading : duel.scene.heading,
     cards,
     sides: sidesOf(cards, duel.setup),
-    phase: racing ? duel.phase : "telling",
     events,
-    round: racing ? [] : events.slice(Math.max(0, opened)),
-    race: (racing ? duel.asks.find((ask) => ask.race) : answers[raced])?.race ?? null,
-    verdict,
-    draw: racing ? verdict && drawSoFar(verdict) : (answers[raced]?.value ?? null),
-    throws: racing ? [] : throwsIn(answers.slice(raced + 1)),
+    ...(racing ? inRace(duel) : afterRace(events)),
     asks: untold.length ? [] : duel.asks.filter((ask) => !ask.race),
     outcome: untold.length ? null : duel.outcome,
     jumped: current?.kind === "false_start" ? current.data.who : null,
+    lastRound: null,
     seatOf: (name) =>
       seats.find(({ id }) => id === duel.players.find((player) => player.name === name)?.seat),
   };
+  if (told.phase !== "readying" || raced < 0) return told;
+  const ended = events.findLastIndex(({ kind }) => kind === "result");
+  return { ...told, lastRound: { ...told, ...afterRace(events.slice(0, ended + 1)) } };
 }
+
+/** @param {Api.Duel} duel */
+const inRace = ({ phase, asks, verdict }) => ({
+  phase,
+  round: [],
+  race: asks.find((ask) => ask.race)?.race ?? null,
+  verdict,
+  draw: verdict && drawSoFar(verdict),
+  throws: [],
+});
 
 /**
  * @param {Api.Card} card
@@ -114,7 +135,7 @@ function sidesOf(cards, setup) {
   // A game may reorder its cards, but nobody should cross the street.
   const place = (/** @type {Api.Card} */ { name }) =>
     side.has(name) ? [...side.keys()].indexOf(name) : side.size;
-  const lineUp = cards.toSorted((one, other) => place(one) - place(other));
+  const lineUp = [...cards].sort((one, other) => place(one) - place(other)); // OBS 30 has no `toSorted`.
   const named = [...new Set(lineUp.map((card) => side.get(card.name)))];
   if (named.length === 2) return named.map((one) => lineUp.filter((card) => side.get(card.name) === one));
   const half = Math.ceil(cards.length / 2);

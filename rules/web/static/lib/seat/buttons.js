@@ -1,5 +1,7 @@
 // Every button that a pad can be, under one kind of name: a key, a mouse's button or a gamepad's.
 
+/** @import { EventClock } from "./event-time.js" */
+
 const POLL_MS = 4;
 const GAMEPAD_LAG_S = 0.017; // A browser itself asks a gamepad at least sixty times a second.
 
@@ -11,10 +13,11 @@ const GAMEPAD_LAG_S = 0.017; // A browser itself asks a gamepad at least sixty t
 /**
  * `heard` returns true for a button that is its own, which the rest of the page then never hears of.
  * Gamepads have to be polled, which is done only while `polling()`.
+ * @param {EventClock} clock
  * @param {(change: ButtonChange) => boolean} heard
  * @param {() => boolean} polling
  */
-export function listenToButtons(heard, polling) {
+export function listenToButtons(clock, heard, polling) {
   let taken = false;
   /** @param {Event} event */
   const swallow = (event) => {
@@ -23,8 +26,8 @@ export function listenToButtons(heard, polling) {
   };
   /** @param {string} name @param {boolean} down @param {Event} event */
   const tell = (name, down, event) => {
-    const at = event.timeStamp / 1000;
-    taken = heard({ name, down, earliest: at, latest: at, event });
+    const [earliest, latest] = clock.timeOf(event);
+    taken = heard({ name, down, earliest, latest, event });
     if (taken) swallow(event);
   };
   addEventListener("keydown", (event) => tell(`key ${event.code || event.key}`, true, event), true);

@@ -12,9 +12,10 @@ export class Cup {
   order = null;
   armed = false; // Until the facedown is armed, letting go is only a feint.
   onPad = false; // A real cup on a pad works it.
-  /** @type {{ at: number, live: boolean } | null} */
+  /** @type {{ at: number, latest: number, live: boolean } | null} */
   #pressed = null;
   #rattled = false;
+  #watching = false;
   /** @type {{ at: number | null } | null} It has no time if an earlier life of the page made it. */
   #slam = null;
   #lifted = false;
@@ -45,24 +46,33 @@ export class Cup {
     this.#reveal();
   }
 
-  /** @param {number} at */
-  press(at) {
+  /**
+   * While the last round is being told, a rattle does not ready the cup for the next, which would cut it short.
+   * @param {boolean} watching
+   */
+  watch(watching) {
+    if (this.#watching && !watching) this.#rattled = this.#pressed !== null;
+    this.#watching = watching;
+  }
+
+  /** @param {number} at @param {number} latest Later than `at`, if the event's time is in doubt. */
+  press(at, latest = at) {
     if (this.stance === "down") this.lift();
     else if (this.#pressed === null) {
-      this.#pressed = { at, live: this.#live };
+      this.#pressed = { at, latest, live: this.#live };
       this.#rattled = true;
     }
   }
 
-  /** @param {number} at */
-  release(at) {
+  /** @param {number} at @param {number} latest */
+  release(at, latest = at) {
     const pressed = this.#pressed;
     this.#pressed = null;
     if (!pressed || !this.#live) return;
     const tapped = at - pressed.at <= TAP_S;
     if (tapped && !pressed.live) return; // The tap that readied the cup must not also be its draw.
-    const slammed = tapped ? pressed.at : at;
-    this.slam(slammed, slammed);
+    if (tapped) this.slam(pressed.at, pressed.latest);
+    else this.slam(at, latest);
     if (!this.order?.race) this.lift(); // Outside a race there is nothing to hide.
   }
 
@@ -86,11 +96,12 @@ export class Cup {
     this.#pressed = null;
   }
 
-  /** One of idle, rattle, ready, live, down and lifted. */
+  /** One of idle, watching, rattle, ready, live, down and lifted. */
   get stance() {
     if (!this.order?.ask) return "idle";
     if (this.#slam) return this.#lifted ? "lifted" : "down";
     if (this.#live) return "live";
+    if (this.#watching) return "watching";
     return this.#rattled ? "ready" : "rattle";
   }
 
@@ -112,7 +123,7 @@ export class Cup {
   /** @param {number} heard @returns {Sent.SeatReport} */
   report(heard) {
     const { stance, order } = this;
-    const ready = this.#rattled && !this.#slam;
+    const ready = this.#rattled && !this.#slam && stance !== "watching";
     return {
       seat: this.seat,
       link: "touch",

@@ -3,17 +3,17 @@
 import { redraw } from "../render.js";
 import { randomId } from "../transports.js";
 import { Cup } from "./cup.js";
+import { EventClock, now } from "./event-time.js";
 
 /** @import { Feed } from "../feed.js" */
 /** @import { SlamTimes } from "./cup.js" */
 
 const TICK_MS = 25;
 const RESEND_S = 0.2;
-const DELIVERY_S = 0.08; // How long the system may take to hand a stamped input event to the browser.
-const now = () => performance.now() / 1000;
 
 /** The touch cups of one page. It answers probes, and sends each slam until it is acknowledged. */
 export class PageHub {
+  clock = new EventClock();
   #feed;
   #boot = randomId(); // The page's clock restarts with the page.
   #seq = 0;
@@ -21,8 +21,6 @@ export class PageHub {
   #unacknowledged = new Map();
   /** @type {number | null} */
   #need = null;
-  #lastTick = now();
-  #heard = 0;
 
   /** @param {string} name @param {string[]} seats @param {Feed} feed */
   constructor(name, seats, feed) {
@@ -85,30 +83,27 @@ export class PageHub {
   #emit(cup, channel, fields) {
     const body = { boot: this.#boot, seq: ++this.#seq, seat: cup.seat, ask: cup.order?.ask ?? "", ...fields };
     this.#unacknowledged.set(body.seq, { channel, body, sent: now() });
-    this.#feed.send({ channel, body });
+    this.#feed.send(channel, body);
   }
 
   /** @param {Pick<Sent.Pulse, "probe" | "referee">} [echo] */
   #pulse(echo = {}) {
-    const seats = this.cups.map((cup) => cup.report(this.#heard));
+    const seats = this.cups.map((cup) => cup.report(this.clock.heard));
     /** @type {Sent.Pulse} */
     const body = { boot: this.#boot, clock: now(), ...echo, seats };
-    this.#feed.send({ channel: "pulse", body });
+    this.#feed.send("pulse", body);
   }
 
-  // An input event can wait in the browser's queue behind a busy page. So we vouch only for the time of the
-  // last tick: the page has since had a pause in which to take whatever was stamped before then.
   #tick = () => {
-    this.#heard = this.#lastTick - DELIVERY_S;
-    this.#lastTick = now();
+    this.clock.tick();
     for (const event of this.#unacknowledged.values()) {
       if (now() - event.sent < RESEND_S) continue;
       event.sent = now();
-      this.#feed.send({ channel: event.channel, body: event.body });
+      this.#feed.send(event.channel, event.body);
     }
     const undecided = this.cups.filter((cup) => cup.stance === "live");
     const need = this.#need;
-    if (need !== null && undecided.every((cup) => (cup.complete(this.#heard) ?? 0) > need)) {
+    if (need !== null && undecided.every((cup) => (cup.complete(this.clock.heard) ?? 0) > need)) {
       this.#need = null;
       this.#pulse();
     }

@@ -1,5 +1,6 @@
-// A page's link to its table as a player: its touch seats, and the last thing that was announced.
+// A page's link to its table as a player: its touch seats, and the duel as far as it has been told.
 
+import { followDuel } from "../audience/follow.js";
 import { Feed, watch } from "../feed.js";
 import { redraw } from "../render.js";
 import { TABLE } from "../request.js";
@@ -12,6 +13,7 @@ const UNPROBED_MS = 4500; // Longer than the feed takes to notice a dead link.
 export class PlayerLink {
   caption = "";
   displaced = false; // Another tab has taken these seats.
+  #watching = false;
   #probed = performance.now();
 
   /**
@@ -23,7 +25,11 @@ export class PlayerLink {
   constructor(socketPath, hub, seats) {
     this.feed = seats.length ? new Feed(webSocket(TABLE + socketPath)) : watch();
     this.hub = new PageHub(hub, seats, this.feed);
-    this.feed.on("announce", ({ text }) => (this.caption = text));
+    this.toldNow = followDuel(this.feed, ({ text }) => {
+      this.caption = text;
+      this.#holdCups();
+    });
+    this.feed.on("batch", (items) => items.some(({ channel }) => channel === "state") && this.#holdCups());
     if (seats.length) this.#watchProbes();
   }
 
@@ -53,6 +59,14 @@ export class PlayerLink {
   /** Throws and choices that wait for somebody to enter them. */
   get prompts() {
     return [this.duel, ...this.#rolls].flatMap((game) => game?.asks ?? []).filter(({ by }) => by !== "cup");
+  }
+
+  #holdCups() {
+    const told = this.toldNow();
+    const watching = told?.phase === "telling" && told.duel.phase === "readying";
+    if (watching === this.#watching) return;
+    this.#watching = watching;
+    for (const cup of this.hub.cups) this.hub.handle(cup, () => cup.watch(watching));
   }
 
   #watchProbes() {

@@ -1,11 +1,13 @@
 // What every part of the console shares: the table's news, the roster and games, and the Keeper's choices.
 
+import { commandsTo } from "../../lib/asks/commands.js";
 import { closeDialog, currentDialog } from "../../lib/dialog.js";
 import { watch } from "../../lib/feed.js";
 import { redraw, scrollToTop } from "../../lib/render.js";
 import { act, attempt, request } from "../../lib/request.js";
 import { SharedChoices, withRecords } from "./choices.js";
 
+/** @import { Command } from "../../lib/asks/commands.js" */
 /** @import { Child } from "../../lib/render.js" */
 
 // The referee's calls that no game event repeats. Some matter only until the next throw or facedown.
@@ -84,15 +86,15 @@ export class ConsoleApp {
 
   /**
    * Gives the referee a command. The dialog closes if it is taken.
-   * @param {Api.Routes["POST keeper/command"]["takes"][0]["body"]} command
+   * @param {Command} command
    */
-  send = (command) =>
-    act(async () => {
-      const dialog = currentDialog();
-      await request("POST keeper/command", { body: { ...command, duel: this.duel?.id ?? "" } });
+  send = (command) => {
+    const dialog = currentDialog();
+    return commandsTo("POST keeper/command", this.feed, () => {
       if (dialog === currentDialog()) closeDialog();
       scrollToTop(); // To whatever is asked next.
-    });
+    })(command);
+  };
 
   /** Fetches what is new in the campaign, after any fetch that is under way. Throws a Refusal. */
   refresh() {

@@ -16,13 +16,13 @@ import { rulingForm } from "./ruling.js";
 
 const LATEST = 6;
 
-/** @param {ConsoleApp} app @param {Api.Answered} answer */
-function openCorrection(app, answer) {
+/** @param {ConsoleApp} app @param {Api.Duel} duel @param {Api.Answered} answer */
+function openCorrection(app, duel, answer) {
   const { key, value } = answer;
   /** @type {AskDraft & RulingDraft} */
   const draft = {};
   /** @param {number[] | ChoiceValues | RaceResult} changed */
-  const correct = (changed) => app.send({ do: "correct", key, value: changed });
+  const correct = (changed) => app.send({ do: "correct", duel: duel.id, key, value: changed });
   const editor = () => {
     if (answer.throw) return dicePad(answer.throw.dice, draft, correct, { given: value, verb: "Correct to" });
     return answer.choice
@@ -31,22 +31,25 @@ function openCorrection(app, answer) {
   };
   openDialog(askTitle(answer), () => [
     el("p", {}, el("b", {}, answerWords(answer)), `, ${SOURCES[answer.source]}.`),
+    key === duel.disputed &&
+      el("p.fault", {}, "A slam that came before these arrived too late to be counted."),
     evidenceView(answer),
     el("h3", {}, "Correct it"),
     editor(),
-    button("Undo this and all since", () => app.send({ do: "undo", key })),
+    button("Undo this and all since", () => openUndo(app, duel.id, key)),
   ]);
 }
 
-/** @param {ConsoleApp} app @param {Api.Answered[]} answers */
-export function answersView(app, answers) {
+/** @param {ConsoleApp} app @param {Api.Duel} duel */
+export function answersView(app, duel) {
+  const { answers } = duel;
   /** @param {Api.Answered} answer */
   const item = (answer) => {
     const words = [
       el("span", {}, askTitle(answer), el("small", {}, SOURCES[answer.source])),
       el("b", {}, answerWords(answer)),
     ];
-    return button(words, () => openCorrection(app, answer), { key: answer.key, class: "line" });
+    return button(words, () => openCorrection(app, duel, answer), { key: answer.key, class: "line" });
   };
   const newest = answers.toReversed();
   const draw = newest.find((answer) => answer.race); // The likeliest to be disputed.
@@ -62,18 +65,47 @@ export function answersView(app, answers) {
 }
 
 /**
- * Takes back the last answer that a person gave. It asks first, since there is no redo.
+ * It asks first, since there is no redo. The referee takes back exactly what is listed, or refuses.
  * @param {ConsoleApp} app
- * @param {Api.Answered[]} answers
+ * @param {string} id The duel's.
+ * @param {string} key
  */
-export function undoButton(app, answers) {
-  const last = answers.findLast((answer) => answer.source !== "referee");
-  const confirm = () =>
-    last &&
-    openDialog("Undo", () => [
-      el("p", {}, `${askTitle(last)}: `, el("b", {}, answerWords(last))),
-      note("It is asked for again, and all that has happened since is taken back."),
-      primary("Take it back", () => app.send({ do: "undo", key: last.key })),
-    ]);
-  return button("Undo", confirm, { disabled: !last });
+function openUndo(app, id, key) {
+  openDialog("Undo", () => {
+    const { duel } = app;
+    const named = duel?.id === id && duel.answers.find((answer) => answer.key === key);
+    if (!named) return note("The fight has moved on, and that answer has gone.");
+    const later = duel.answers.filter((answer) => duel.steps[answer.key] > duel.steps[key]);
+    const takes_back = [named, ...later].map((answer) => answer.key);
+    /** @param {Api.Answered} answer */
+    const item = (answer) => el("li", {}, `${askTitle(answer)}: `, el("b", {}, answerWords(answer)));
+    return [
+      el("ol.record", { "aria-label": "What is taken back" }, [named, ...later].map(item)),
+      note(later.length ? "All of these go, and the first is asked for again." : "It is asked for again."),
+      // With a new key the button is deaf for a moment, so a list that has just grown cannot be taken unread.
+      primary("Take it back", () => app.send({ do: "undo", duel: id, key, takes_back }), {
+        key: takes_back.join(),
+      }),
+    ];
+  });
+}
+
+/** @param {ConsoleApp} app @param {Api.Duel} duel */
+export const undoButton = (app, { id, undo }) =>
+  button("Undo", () => openUndo(app, id, undo[0]), { disabled: !undo.length });
+
+/** @param {ConsoleApp} app @param {Api.Duel} duel */
+export function disputeView(app, duel) {
+  const race = duel.answers.find(({ key }) => key === duel.disputed);
+  if (!race) return null;
+  return el(
+    "section.ask.stack",
+    { "aria-label": "A disputed call" },
+    el("h2", {}, "The call is disputed"),
+    el("p", {}, `It was “${answerWords(race)}”, but word has come late that ${duel.disputed_by} drew first.`),
+    primary("Rule on it", () => openCorrection(app, duel, race)),
+    button("Let the call stand", () =>
+      app.send({ do: "correct", duel: duel.id, key: race.key, value: race.value }),
+    ),
+  );
 }

@@ -6,7 +6,7 @@ import { el } from "../../lib/render.js";
 import { button, fold, note, primary } from "../../lib/widgets.js";
 import { capital, listed } from "../../lib/words.js";
 import { cardView, eventsView, statsView } from "./cards.js";
-import { answersView, undoButton } from "./corrections.js";
+import { answersView, disputeView, undoButton } from "./corrections.js";
 import { verdictView } from "./evidence.js";
 import { playerForm, playerSummary } from "./players.js";
 import { rematch } from "./rematch.js";
@@ -30,7 +30,8 @@ const trouble = (app, player) => player.seat && troubleAt(seatOf(app, player));
 function headline({ phase, waiting_on: waiting, verdict, outcome, asks, bell_rung: rung }) {
   if (outcome) return outcome.text;
   if (phase === "readying") return `Waiting for ${listed(waiting)}`;
-  if (phase === "stalled") return `No word from the table of ${listed(waiting)}`;
+  if (phase === "stalled")
+    return waiting.length ? `No word from the table of ${listed(waiting)}` : "The facedown keeps failing";
   if (phase === "window") return verdict?.first ? `${verdict.first} drew first` : "A dead heat";
   if (phase !== "facedown") return null;
   return asks.some(({ race }) => race?.bell) && !rung ? "Facedown: waiting for the bell" : "Facedown";
@@ -83,21 +84,22 @@ function raceView(app, duel, asking, race) {
 /** @param {ConsoleApp} app @param {Api.Player} player */
 function seatButton(app, player) {
   let draft = player;
+  const duel = app.duel?.id;
   const recast = () =>
     openDialog(`${player.name}'s seat and dice`, () => [
       playerForm(app, draft, (changed) => (draft = changed)),
-      primary("Carry on like this", () => app.send({ do: "recast", player: draft })),
+      primary("Carry on like this", () => app.send({ do: "recast", duel, player: draft })),
     ]);
   const fault = trouble(app, player);
   const words = el("span", {}, playerSummary(app, player), fault && el("small.fault", {}, capital(fault)));
   return button([words, el("b", {}, "Change")], recast, { class: "line" });
 }
 
-/** @param {ConsoleApp} app */
-function callOff(app) {
+/** @param {ConsoleApp} app @param {Api.Duel} duel */
+function callOff(app, { id }) {
   openDialog("Call off the fight", () => [
     note("It stays in the history, unfinished."),
-    primary("Call it off", () => app.send({ do: "abandon" })),
+    primary("Call it off", () => app.send({ do: "abandon", duel: id })),
   ]);
 }
 
@@ -113,7 +115,7 @@ export function duelTab(app) {
       actions: [fresh, again("The last fight again")],
     };
   }
-  const { scene, events, answers, outcome } = duel;
+  const { scene, events, outcome } = duel;
   const earlier = events.slice(0, -LATEST_EVENTS);
   /** @param {Api.Card} card */
   const seating = ({ name }) =>
@@ -124,7 +126,7 @@ export function duelTab(app) {
     asks.map((asking) =>
       asking.race
         ? raceView(app, duel, asking, asking.race)
-        : askView(asking, app.send, { keeper: true, photo: "POST keeper/photo" }),
+        : askView(asking, app.send, { feed: app.feed, keeper: true, photo: "POST keeper/photo" }),
     ),
     outcome && summary.view(duel.id, duel.announced),
   ];
@@ -136,7 +138,12 @@ export function duelTab(app) {
   );
   return {
     body: [
-      el("header.top", {}, el("h1", {}, scene.heading), !outcome && button("Call off", () => callOff(app))),
+      el(
+        "header.top",
+        {},
+        el("h1", {}, scene.heading),
+        !outcome && button("Call off", () => callOff(app, duel)),
+      ),
       el("p.unseen", { role: "status" }, app.caption),
       el(
         "div.columns",
@@ -145,10 +152,11 @@ export function duelTab(app) {
           "div.stack",
           {},
           el("p.headline", { role: "status" }, headline(duel)),
+          disputeView(app, duel),
           app.alerts.map(({ text }) => el("p.fault", {}, text)),
           // A choice is made in the light of what has just happened. Dice only need to be in reach.
           asks[0]?.choice ? [told, now] : [now, told],
-          answersView(app, answers),
+          answersView(app, duel),
         ),
         el(
           "div.stack",
@@ -164,6 +172,6 @@ export function duelTab(app) {
         ),
       ),
     ],
-    actions: [undoButton(app, answers), outcome && [fresh, again("Rematch")]],
+    actions: [undoButton(app, duel), outcome && [fresh, again("Rematch")]],
   };
 }

@@ -3,19 +3,12 @@
 import { pictureView } from "../../lib/asks/ask.js";
 import { choiceInWords } from "../../lib/asks/choice.js";
 import { spoken } from "../../lib/asks/dice-pad.js";
+import { overlapWords } from "../../lib/asks/evidence-words.js";
 import { el } from "../../lib/render.js";
 import { note } from "../../lib/widgets.js";
 import { seatName } from "../../lib/words.js";
 
-export const SOURCES = {
-  cups: "timed by the cups",
-  camera: "read by the camera",
-  confirmed: "confirmed",
-  typed: "entered by hand",
-  referee: "by the referee",
-  timeout: "by the referee, after a wait",
-  corrected: "corrected",
-};
+export { SOURCES } from "../../lib/asks/evidence-words.js";
 
 /** @param {Api.Answered} answer */
 export function answerWords(answer) {
@@ -32,13 +25,8 @@ const ms = (number) => `${number.toFixed(1)} ms`;
  * Each slam as the span in which it must have landed.
  * @param {Api.Verdict} verdict
  */
-export function verdictView({
-  slams,
-  gap_ms: gap,
-  uncertainty_ms: doubt,
-  tolerance_ms: tolerance,
-  bell_ms: bell,
-}) {
+export function verdictView(verdict) {
+  const { slams, gap_ms: gap, uncertainty_ms: doubt, tolerance_ms: tolerance, bell_ms: bell } = verdict;
   const start = Math.min(...slams.map((slam) => slam.earliest_ms));
   const span = Math.max(...slams.map((slam) => slam.latest_ms)) - start || 1;
   /** @param {number} time */
@@ -66,7 +54,8 @@ export function verdictView({
     el("ul.slams", {}, slams.map(slamView)),
     note(
       `Times run from the facedown${bell === null ? "" : `; the bell rang at ${ms(bell)}`}. `,
-      `Slams that may be within ${ms(tolerance)} of each other are a dead heat.`,
+      `Slams that may be within ${ms(tolerance)} of each other are a dead heat. `,
+      overlapWords(verdict),
     ),
   ];
 }

@@ -6,12 +6,12 @@ import { button, note, primary } from "../../lib/widgets.js";
 
 /** @import { ConsoleApp } from "./app.js" */
 
-/** @param {ConsoleApp} app @param {string} why */
-function offerOtherWays(app, why) {
+/** @param {ConsoleApp} app @param {string} duel @param {string} why */
+function offerOtherWays(app, duel, why) {
   /** @param {"healed" | "for-fun"} how */
   const again = (how) => () =>
     act(async () => {
-      await request("POST keeper/rematch", { params: { how } });
+      await request("POST keeper/rematch", { params: { how, duel } });
       closeDialog();
     });
   openDialog("Not as they are", () => [
@@ -23,8 +23,11 @@ function offerOtherWays(app, why) {
 }
 
 /** @param {ConsoleApp} app */
-export const rematch = (app) =>
-  attempt(
-    () => request("POST keeper/rematch"),
-    (why) => offerOtherWays(app, why),
+export function rematch(app) {
+  const shown = () => app.duel?.id ?? "";
+  const duel = shown();
+  return attempt(
+    () => request("POST keeper/rematch", { params: { duel } }),
+    (why) => shown() === duel && offerOtherWays(app, duel, why),
   );
+}

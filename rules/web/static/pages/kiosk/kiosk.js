@@ -1,19 +1,17 @@
 // The stage with a sign-up form under it, for people who have no phone.
 
 import { askView } from "../../lib/asks/ask.js";
+import { commandsTo } from "../../lib/asks/commands.js";
 import { watch } from "../../lib/feed.js";
 import { el, showPage } from "../../lib/render.js";
 import { act, complaintView, request } from "../../lib/request.js";
 import { button, form, stageFrame, submitButton, textBox } from "../../lib/widgets.js";
 
-/** @import { SendAnswer } from "../../lib/asks/ask.js" */
-
 const feed = watch();
 let name = "";
 let joined = "";
 
-/** @type {SendAnswer} */
-const send = (body) => act(() => request("POST kiosk/command", { body }));
+const send = commandsTo("POST kiosk/command", feed);
 
 /** @param {string} given */
 const join = (given) =>
@@ -65,7 +63,12 @@ showPage(() => {
       { id: "prompts" },
       complaintView(),
       asks.map((asking) =>
-        askView(asking, send, { keeper: false, photo: "POST kiosk/photo", players: feed.duel?.players }),
+        askView(asking, send, {
+          feed,
+          keeper: false,
+          photo: "POST kiosk/photo",
+          players: feed.duel?.players,
+        }),
       ),
     ),
     el("div", { id: "sign-up" }, signUpView()),

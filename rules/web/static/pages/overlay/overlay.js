@@ -13,8 +13,23 @@ import { fit } from "../../lib/words.js";
 /** @import { ToldDuel } from "../../lib/audience/told-duel.js" */
 
 // The referee's other announcements are prompts and housekeeping.
-const CALLS = ["start", "bell", "false_start", "first", "dead_heat", "drawn", "correction", "over"];
-const MOST_A_SIDE = 4;
+const CALLS = [
+  "start",
+  "bell",
+  "false_start",
+  "first",
+  "dead_heat",
+  "drawn",
+  "disputed",
+  "correction",
+  "over",
+];
+const FULL_SIZE_PLATES = 5; // More than this many a side are shrunk to fit.
+
+// OBS before 31 sets its Custom CSS as a style's `innerHTML`. With its "<" escaped, no string can be markup.
+Reflect.get(globalThis, "trustedTypes")?.createPolicy("default", {
+  createHTML: (/** @type {string} */ css) => css.replaceAll("<", "\\3c "),
+});
 
 const feed = watch();
 let caption = "";
@@ -52,8 +67,8 @@ showPage(() => {
   const plates = (id, side) =>
     el(
       "div.plates",
-      { id },
-      told?.sides[side].slice(0, MOST_A_SIDE).map((card) => plate(told, card)),
+      { id, style: { "--scale": Math.min(1, FULL_SIZE_PLATES / (told?.sides[side].length || 1)) } },
+      told?.sides[side].map((card) => plate(told, card)),
     );
   return el(
     "main",

@@ -2,22 +2,25 @@
 
 import { throwsIn } from "../../lib/asks/answers.js";
 import { askView } from "../../lib/asks/ask.js";
+import { commandsTo } from "../../lib/asks/commands.js";
 import { spoken } from "../../lib/asks/dice-pad.js";
+import { SHOT_RESULTS } from "../../lib/audience/headline.js";
 import { die } from "../../lib/die.js";
 import { portrait } from "../../lib/portrait.js";
 import { BrowserTray } from "../../lib/real-dice/tray.js";
 import { liveView, trayAdvice, trayControls } from "../../lib/real-dice/tray-view.js";
-import { el, showPage } from "../../lib/render.js";
+import { classes, el, showPage } from "../../lib/render.js";
 import { act, complaintView, request } from "../../lib/request.js";
 import { cupView, linkWarning } from "../../lib/seat/cup-view.js";
 import { PlayerLink } from "../../lib/seat/player-link.js";
-import { fold, note } from "../../lib/widgets.js";
+import { fold, note, primary } from "../../lib/widgets.js";
 import { seatName } from "../../lib/words.js";
 
-/** @import { SendAnswer } from "../../lib/asks/ask.js" */
+/** @import { ThrowAnswer } from "../../lib/asks/answers.js" */
+/** @import { ToldDuel } from "../../lib/audience/told-duel.js" */
 
-/** @type {SendAnswer} */
-const send = (body) => act(() => request("POST cup/command", { body }));
+/** @type {Partial<Record<Api.Answered["source"], string>>} */
+const WHO_ROLLED = { referee: "The referee rolled ", timeout: "Time ran out, so the referee rolled " };
 
 /** @param {string} id @param {Api.Card | undefined} card */
 function fighterView(id, card) {
@@ -42,13 +45,50 @@ function fighterView(id, card) {
   );
 }
 
-/** @param {Api.Duel | null} duel @param {string | undefined} name */
-function lastThrowView(duel, name) {
-  const last = duel && name && throwsIn(duel.answers, name).at(-1);
-  if (!last || duel.asks.some((asking) => asking.race)) return null;
-  const { dice, label } = last.throw;
-  const shown = dice.map((one, place) => die(one, last.value[place]));
-  return el("div.thrown", {}, shown, el("p", {}, el("b", {}, spoken(dice, last.value)), ` for ${label}`));
+/**
+ * Their last throw, and any that the referee made because time ran out.
+ * @param {ThrowAnswer[]} throws
+ */
+function throwsView(throws) {
+  /** @param {ThrowAnswer} answer */
+  const line = ({ throw: { key, dice, label }, value, source }) =>
+    el(
+      "div.thrown",
+      { key, class: classes({ late: source === "timeout" }) },
+      dice.map((one, place) => die(one, value[place])),
+      el("p", {}, WHO_ROLLED[source], el("b", {}, spoken(dice, value)), ` for ${label}`),
+    );
+  return throws.filter((answer) => answer === throws.at(-1) || answer.source === "timeout").map(line);
+}
+
+/**
+ * What became of their shots in this round.
+ * @param {Api.NumberedEvent[]} round
+ * @param {string} name
+ */
+function shotsView(round, name) {
+  const shots = round.filter(({ kind, data }) => kind === "shot" && data.by === name && data.result);
+  /** @param {Api.NumberedEvent} shot */
+  const line = ({ data: { result, number } }) => {
+    const hit = round.find(
+      ({ kind, data }) => kind === "damage" && data.by === name && data.number === number,
+    );
+    return el("li", {}, el("b", {}, SHOT_RESULTS[result]), hit && ` · ${hit.data.damage} damage`);
+  };
+  const label = shots.length > 1 ? "Your shots" : "Your shot";
+  return shots.length > 0 && el("div.shots", {}, label, el("ol", { "aria-label": label }, shots.map(line)));
+}
+
+/**
+ * A single roll has nothing to wait for. A duel is shown as far as it has been told.
+ * @param {Api.Duel} game
+ * @param {ToldDuel | null} told
+ * @param {string} name
+ */
+function resultsView(game, told, name) {
+  if (!told) return throwsView(throwsIn(game.answers, name));
+  const { throws, round } = told.lastRound ?? told;
+  return [throwsView(throwsIn(throws, name)), shotsView(round, name)];
 }
 
 /**
@@ -68,30 +108,36 @@ function cameraView({ feed }, player, tray) {
 function seatView(link, id, tray) {
   const duel = link.gameAt(id.split("/")[1]);
   const player = link.playerAt(id.split("/")[1]);
-  const name = player?.name;
+  const told = duel === link.duel ? link.toldNow() : null;
   const mine = link.prompts.filter((asking) => asking.seat === id);
-  return el(
-    "main",
+  const send = commandsTo("POST cup/command", link.feed);
+  const card = (told ?? duel?.scene)?.cards.find(({ name }) => name === player?.name);
+  const again = player && told?.outcome && !told.duel.keeper && !link.feed.latest.lobby?.open && told.duel.id;
+  const rematch = (/** @type {string} */ duel) =>
+    act(() => request("POST cup/rematch", { params: { duel } }));
+  const news = el(
+    "div.stack.news",
     {},
-    fighterView(
-      id,
-      duel?.scene.cards.find((card) => card.name === name),
-    ),
+    fighterView(id, card),
     linkWarning(link),
     complaintView(),
     el("p.caption", { role: "status" }, link.caption),
+    duel && player && resultsView(duel, told, player.name),
     el("div.stack.tight.camera", {}, cameraView(link, player, tray)),
-    mine.map((asking) =>
-      askView(asking, send, {
-        keeper: false,
-        overseen: duel?.keeper,
-        photo: "POST cup/photo",
-        players: duel?.players,
-        tray,
-      }),
-    ),
-    !mine.length && [lastThrowView(duel, name), link.hub.cups.map((cup) => cupView(link, cup))],
+    again && primary("Rematch", () => rematch(again)),
   );
+  const asks = mine.map((asking) =>
+    askView(asking, send, {
+      feed: link.feed,
+      keeper: false,
+      overseen: duel?.keeper,
+      photo: "POST cup/photo",
+      players: duel?.players,
+      tray,
+    }),
+  );
+  const cups = link.hub.cups.map((cup) => cupView(link, cup));
+  return el("main", {}, news, mine.length ? el("div.stack.asks", {}, asks) : cups);
 }
 
 showPage(() => el("main", {}, el("h1", {}, "Slamcup"), complaintView()));

@@ -1,14 +1,15 @@
 // Chooses who plays. One tap starts a duel.
 
 import { startQuickDuel } from "../../games/draw/quick-duel.js";
+import { followCallOffs } from "../../lib/audience/follow.js";
 import { closeDialog, openDialog } from "../../lib/dialog.js";
 import { invitationView } from "../../lib/invitation.js";
 import { portrait } from "../../lib/portrait.js";
 import { liveView, trayAdvice } from "../../lib/real-dice/tray-view.js";
 import { el } from "../../lib/render.js";
 import { act } from "../../lib/request.js";
-import { button, keys, menu, tick } from "../../lib/widgets.js";
-import { seatName } from "../../lib/words.js";
+import { button, keys, menu, tick, warning } from "../../lib/widgets.js";
+import { capital, seatName } from "../../lib/words.js";
 
 /** @import { Feed } from "../../lib/feed.js" */
 /** @import { BrowserTray } from "../../lib/real-dice/tray.js" */
@@ -24,6 +25,9 @@ export const [LEFT, RIGHT] = ["keyboard/a", "keyboard/l"];
 export class NewGame {
   /** @type {string | null | undefined} The id of the duel that was last seen. */
   #duel;
+  /** @type {SeatPair} What the phones' menus show, while those seats are there. */
+  #picked = ["", ""];
+  #calledOff;
 
   /**
    * @param {Api.ConsoleCatalogue} catalogue
@@ -34,6 +38,7 @@ export class NewGame {
    */
   constructor(catalogue, invitation, feed, tray, pads) {
     this.feed = feed;
+    this.#calledOff = followCallOffs(feed);
     this.tray = tray;
     this.pads = pads;
     this.invitation = invitation;
@@ -72,7 +77,7 @@ export class NewGame {
     const { names, typed, bell } = this.choices;
     localStorage.setItem(KEPT, JSON.stringify(this.choices));
     const sheets = names.flatMap((name) => this.roster.find((sheet) => sheet.name === name) ?? []);
-    return act(() => startQuickDuel(sheets, seats, { typed, bell }));
+    return act(() => startQuickDuel(sheets, seats, { typed, bell, duel: this.feed.duel?.id ?? "" }));
   }
 
   /** @param {number} place */
@@ -94,15 +99,29 @@ export class NewGame {
     );
   }
 
+  /** Any phone can face any other, the referee or this keyboard. */
   #phones() {
-    const [one, two] = this.feed.seats
-      .filter((seat) => seat.online && seat.id.startsWith("phone-"))
-      .map((seat) => seat.id);
-    /** @param {string | null} other @param {string} words */
-    const against = (other, words) =>
-      this.#way(`${seatName(one)} against ${words}`, null, [one, other], Boolean(two));
-    if (two) return against(two, seatName(two));
-    return one && [against(null, "the referee"), against(RIGHT, "this keyboard")];
+    const phones = this.feed.seats
+      .filter(({ id, online }) => online && id.startsWith("phone-"))
+      .map(({ id }) => id);
+    if (!phones.length) return null;
+    const one = phones.find((id) => id === this.#picked[0]) ?? phones[0];
+    const rivals = [...phones.filter((id) => id !== one), null, RIGHT];
+    const other = rivals[Math.max(0, rivals.indexOf(this.#picked[1]))];
+    /** @param {string | null} seat */
+    const name = (seat) => (seat === RIGHT ? "this keyboard" : seat ? seatName(seat) : "the referee");
+    /** @param {(string | null)[]} seats @param {string | null} chosen @param {0 | 1} place */
+    const pick = (seats, chosen, place) =>
+      menu(
+        seats.map((seat) => [seat, capital(name(seat))]),
+        chosen,
+        (seat) => (this.#picked[place] = seat),
+        { "aria-label": `Who plays ${this.choices.names[place]}` },
+      );
+    return [
+      el("div.corners", {}, pick(phones, one, 0), el("b", {}, "v"), pick(rivals, other, 1)),
+      this.#way(`${name(one)} against ${name(other)}`, null, [one, other], phones.length > 1),
+    ];
   }
 
   /** @param {string} label @param {string | null} hint @param {SeatPair} seats @param {boolean} [first] */
@@ -137,6 +156,7 @@ export class NewGame {
     const { choices, pads, tray } = this;
     const padded = pads.buttons.length;
     return [
+      warning(this.#calledOff()),
       el(
         "div.stack",
         {},

@@ -30,6 +30,7 @@ export class Pads {
     this.#pads = link.hub.cups.map((cup) => new Pad(link.hub, cup));
     this.#use(JSON.parse(localStorage.getItem(KEPT) ?? "[]"));
     listenToButtons(
+      link.hub.clock,
       (change) => (this.#lesson ? this.#learn(this.#lesson, change) : this.#work(change)),
       () => Boolean(this.#lesson) || this.buttons.some((name) => name.startsWith("gamepad")),
     );

@@ -1,22 +1,22 @@
 // The page of `slamcup play`: the stage, with two cups on the keyboard under it.
 
 import { askView } from "../../lib/asks/ask.js";
+import { commandsTo } from "../../lib/asks/commands.js";
+import { openEvidence } from "../../lib/audience/evidence.js";
+import { isMuted, toggleMute } from "../../lib/audience/mute.js";
 import { currentDialog, dialogHeading, dialogView, openDialog } from "../../lib/dialog.js";
 import { BrowserTray } from "../../lib/real-dice/tray.js";
 import { liveView, trayAdvice, trayControls } from "../../lib/real-dice/tray-view.js";
-import { el, showPage } from "../../lib/render.js";
+import { classes, el, showPage } from "../../lib/render.js";
 import { act, complaintView, request } from "../../lib/request.js";
 import { cupView, linkWarning, press, release } from "../../lib/seat/cup-view.js";
 import { PlayerLink } from "../../lib/seat/player-link.js";
-import { button, primary, row, stageFrame } from "../../lib/widgets.js";
+import { button, note, primary, row, stageFrame } from "../../lib/widgets.js";
 import { LEFT, NewGame, RIGHT } from "./new-game.js";
 import { Pads } from "./pads.js";
 
-/** @import { SendAnswer } from "../../lib/asks/ask.js" */
-
-/** @type {SendAnswer} */
-const send = (body) => act(() => request("POST keeper/command", { body }));
-const rematch = () => act(() => request("POST keeper/rematch"));
+/** @param {PlayerLink} link */
+const rematch = ({ duel }) => act(() => request("POST keeper/rematch", { params: { duel: duel?.id } }));
 
 /**
  * By its letter or by its place on the keyboard, so that any layout has the key.
@@ -36,7 +36,10 @@ function listenToKeys(link) {
     const cup = cupFor(event);
     // A key that was already down when the dialog closed reaches us only as a repeat.
     if (cup && (!event.repeat || cup.stance === "rattle")) press(hub, cup, event);
-    else if (isKey(event, "r") && !event.repeat && link.duel?.outcome) rematch();
+    else if (!cup && !event.repeat) {
+      const buttons = [...document.querySelectorAll("button")];
+      buttons.find((it) => it.getAttribute("aria-keyshortcuts") === event.key.toLowerCase())?.click();
+    }
   });
   addEventListener("keyup", (event) => release(hub, cupFor(event), event));
 }
@@ -61,12 +64,12 @@ function playView(link, newGame, tray) {
   const [left, right] = link.hub.cups.map(
     (cup) => link.playerAt(cup.seat) && cupView(link, cup, cup.seat.toUpperCase()),
   );
+  const { feed } = link;
+  const send = commandsTo("POST keeper/command", feed);
   const ours = link.prompts.filter((asking) => !asking.seat || asking.seat.startsWith("keyboard/"));
-  const prompts = [
-    linkWarning(link),
-    !currentDialog() && complaintView(),
-    ours.map((asking) => askView(asking, send, { keeper: true, photo: "POST keeper/photo", tray })),
-  ];
+  const prompts = ours.map((asking) =>
+    askView(asking, send, { feed, keeper: true, photo: "POST keeper/photo", tray }),
+  );
   const realDice = link.duel?.players.some(
     ({ seat, dice }) => dice === "typed" && seat?.startsWith("keyboard/"),
   );
@@ -79,23 +82,34 @@ function playView(link, newGame, tray) {
   const between = el(
     "div.between",
     {},
-    link.duel?.outcome && primary(["Rematch ", el("kbd", {}, "R")], rematch),
     row(
-      button("New game", () => newGame.open()),
+      link.duel?.outcome &&
+        primary(["Rematch ", el("kbd", {}, "R")], () => rematch(link), { "aria-keyshortcuts": "r" }),
+      button("New game", () => newGame.open(), { key: "new" }),
+    ),
+    row(
+      button(isMuted() ? "Unmute" : "Mute", toggleMute, { "aria-keyshortcuts": "m" }),
+      button("Evidence", () => openEvidence(feed), { "aria-keyshortcuts": "e" }),
       el("a.button", { href: "keeper", target: "_blank" }, "Console"),
     ),
   );
   return [
     el(
       "main",
-      {},
+      // Real dice keep their column between throws, so that the stage holds still.
+      { class: classes({ "with-pads": realDice || prompts.length }) },
       el("h1.unseen", {}, "Slamcup"),
       stageFrame("?embed"),
-      el("div.stack", { id: "prompts" }, prompts),
       el(
-        "div",
+        "div.stack",
+        { id: "prompts" },
+        prompts.length ? prompts : realDice && note("Your dice go here, once you have drawn."),
+      ),
+      el(
+        "div.stack",
         { id: "advice" },
-        !currentDialog() && !ours.some(({ picture }) => picture) && trayAdvice(tray),
+        linkWarning(link),
+        !currentDialog() && [complaintView(), !ours.some(({ picture }) => picture) && trayAdvice(tray)],
       ),
       el("div", { id: "cups" }, left, camera, between, right),
     ),
@@ -104,7 +118,7 @@ function playView(link, newGame, tray) {
 }
 
 showPage(() =>
-  el("main", {}, el("h1.unseen", {}, "Slamcup"), el("div.stack", { id: "prompts" }, complaintView())),
+  el("main", {}, el("h1.unseen", {}, "Slamcup"), el("div.stack", { id: "advice" }, complaintView())),
 );
 const loaded = await act(() => Promise.all([request("GET keeper/kit"), request("GET keeper/invitation")]));
 if (loaded) {

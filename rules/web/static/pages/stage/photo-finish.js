@@ -3,7 +3,7 @@
 import { cupIcon } from "../../lib/audience/parts.js";
 import { holders } from "../../lib/audience/told-duel.js";
 import { el } from "../../lib/render.js";
-import { gapOf, listed, verb } from "../../lib/words.js";
+import { fit, gapOf, listed, verb } from "../../lib/words.js";
 
 /** @import { RaceResult } from "../../lib/asks/answers.js" */
 /** @import { ToldDuel } from "../../lib/audience/told-duel.js" */
@@ -35,7 +35,10 @@ export function photoFinish(told) {
 }
 
 /** @param {string} name @param {Record<string, string>} style @param {Child[]} marks */
-const lane = (name, style, ...marks) => [el("b.who", null, name), el(".track", { style }, marks)];
+const lane = (name, style, ...marks) => [
+  el("b.who", { style: { "--fit": Math.max(0.8, fit(name, 14)) } }, name),
+  el(".track", { style }, marks),
+];
 
 /**
  * The first slam is the finish line, so all the doubt lies on the second.

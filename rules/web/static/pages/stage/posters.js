@@ -8,7 +8,7 @@ import { trayView } from "./tray.js";
 
 /** @import { ToldDuel } from "../../lib/audience/told-duel.js" */
 
-export const NARROW = matchMedia("(max-aspect-ratio: 1/1)");
+export const NARROW = matchMedia("(max-aspect-ratio: 1/1), (max-height: 450px)");
 
 const LONGEST_TILE = 8;
 const SIZES = {

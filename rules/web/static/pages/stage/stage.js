@@ -1,16 +1,16 @@
 // The stage: draws the duel as it is told, and acts out each beat.
 
 import { rollsView } from "../../games/rolls/audience.js";
-import { followDuel } from "../../lib/audience/follow.js";
+import { openEvidence } from "../../lib/audience/evidence.js";
+import { followCallOffs, followDuel } from "../../lib/audience/follow.js";
 import { headlineOf } from "../../lib/audience/headline.js";
 import { banner } from "../../lib/audience/parts.js";
-import { closeDialog, currentDialog, dialogView, openDialog } from "../../lib/dialog.js";
+import { closeDialog, currentDialog, dialogView } from "../../lib/dialog.js";
 import { watch } from "../../lib/feed.js";
 import { classes, el, redraw, showPage } from "../../lib/render.js";
 import { button } from "../../lib/widgets.js";
 import { fit } from "../../lib/words.js";
 import { asksView } from "./asks.js";
-import { evidenceExhibits } from "./evidence.js";
 import { eyesView, fuseView } from "./facedown.js";
 import { photoFinish } from "./photo-finish.js";
 import { NARROW, postersView } from "./posters.js";
@@ -20,6 +20,8 @@ import { actOut, streetView } from "./street.js";
 import { lobbyView, showsLobby, showsWayIn, wayInView } from "./walk-up.js";
 
 /** @import { ToldDuel } from "../../lib/audience/told-duel.js" */
+
+const CALLED_OFF_MS = 15_000;
 
 const embedded = new URLSearchParams(location.search).has("embed");
 const feed = watch();
@@ -33,13 +35,14 @@ const toldNow = followDuel(feed, (beat, cue) => {
   actOut(beat);
 });
 
-const showEvidence = () => openDialog("The evidence", () => evidenceExhibits(toldNow()));
+const calledOff = followCallOffs(feed, CALLED_OFF_MS);
+
 const toggleFullScreen = () =>
   document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen();
 
 /** @param {ToldDuel | null} told */
 function headerView(told) {
-  const { heading, stats } = told?.duel.scene ?? { heading: "Slamcup", stats: [] };
+  const [heading, stats] = [told?.heading ?? "Slamcup", told?.duel.scene.stats ?? []];
   return el(
     "header",
     null,
@@ -50,7 +53,7 @@ function headerView(told) {
       "nav",
       { "aria-label": "Controls" },
       sound.controls(),
-      button("Evidence", showEvidence, { "aria-keyshortcuts": "e" }),
+      button("Evidence", () => openEvidence(feed), { "aria-keyshortcuts": "e" }),
       document.fullscreenEnabled && button("Full screen", toggleFullScreen, { "aria-keyshortcuts": "f" }),
     ),
   );
@@ -58,24 +61,25 @@ function headerView(told) {
 
 /** @param {ToldDuel | null} told */
 function centreView(told) {
-  const reasons = told ? [photoFinish(told), told.parts.besideSlam?.(told)] : [];
+  const round = told?.lastRound ?? told;
+  const reasons = round ? [photoFinish(round), round.parts.besideSlam?.(round)] : [];
   return el(
     "div",
     { id: "centre" },
-    el("div", { id: "banner" }, banner(headlineOf(told))),
+    el("div", { id: "banner" }, banner(headlineOf(told, calledOff()))),
     told && fuseView(told, feed),
-    told && eyesView(told),
+    told && !told.lastRound && eyesView(told),
     reasons.some(Boolean) && el("div", { id: "reasons" }, reasons),
-    told?.parts.belowSlam?.(told),
+    round?.parts.belowSlam?.(round),
     el("div", { id: "story" }, told ? storyView(told) : howToPlay()),
-    told && asksView(told),
+    told && asksView(told, feed),
   );
 }
 
 /** @param {ToldDuel | null} told */
 function footerView(told) {
   const trouble = feed.lost ? "The wire is down. Trying again…" : feed.fault;
-  const words = caption ?? told?.events.at(-1)?.text ?? "";
+  const words = calledOff() ?? caption ?? told?.events.at(-1)?.text ?? "";
   return el(
     "footer",
     { class: classes({ troubled: trouble, "beside-code": showsWayIn(feed) }) },
@@ -106,11 +110,7 @@ showPage(() => {
     dialogView(
       ({ title, body }) => [
         el("div.title", null, el("h2", { id: "dialog-title" }, title), button("Close", closeDialog)),
-        el(
-          "div",
-          { id: "exhibits", tabindex: 0, role: "region", "aria-label": "Slams, dice and working" },
-          body(),
-        ),
+        body(),
       ],
       { class: "paper" },
     ),

@@ -36,7 +36,7 @@ function cupOf(told, name) {
   const seat = told.seatOf(name);
   const seated = duel.players.some((player) => player.name === name && player.seat);
   const rattle = seat?.rattling ? "rattling" : "upright";
-  if (draw?.false_starts.includes(name)) return seatView("down", "False start");
+  if ((draw ?? duel).false_starts.includes(name)) return seatView("down", "False start");
   if (draw?.slammed.includes(name))
     return seatView("down", draw.first === name ? "First!" : draw.first ? "Outdraws" : "Dead heat");
   if (seated && !seat?.online) return seatView("upright.wrong", "Not connected");

@@ -1,5 +1,6 @@
 // Whether this screen is heard: a tap asks for it, and the server gives it to one screen at a time.
 
+import { isMuted, onMuteChange } from "../../../lib/audience/mute.js";
 import { classes, el, redraw } from "../../../lib/render.js";
 import { attempt, request } from "../../../lib/request.js";
 import { randomId } from "../../../lib/transports.js";
@@ -36,10 +37,14 @@ export class Sound {
     feed.on("online", (online) => online && this.#wanted && this.#ask("claim"));
     feed.on("cue", (cue) => cue.id === "" && this.perform(cue));
     feed.on("turn", (turn) => (this.#turn = turn));
-    for (const tap of embedded ? ["pointerup", "keydown"] : []) {
-      for (const page of [window, parent])
-        page.addEventListener(tap, () => this.#wanted || this.#want(true), true);
-    }
+    if (embedded) this.#followParent();
+  }
+
+  /** Inside the play page, any tap turns the sound on, unless that page has muted it. */
+  #followParent() {
+    const follow = () => this.#wanted === isMuted() && this.#want(!isMuted());
+    for (const tap of ["pointerup", "keydown"]) parent.addEventListener(tap, follow, true);
+    onMuteChange(follow);
   }
 
   get #heard() {
