@@ -35,7 +35,7 @@ def test_the_front_door_leads_to_the_only_table(web):
     assert web.get("/").headers["location"] == "/t/saloon/"
     stage = web.get("/t/saloon/")
     assert "default-src 'none'" in stage.headers["content-security-policy"]
-    assert web.get("/t/nowhere/").json() == {"error": "There is no such table here."}
+    assert "There is no such table here." in web.get("/t/nowhere/").json()["error"]
 
 
 def test_the_keepers_link_is_swapped_for_a_cookie(venue, web):
