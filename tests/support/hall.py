@@ -26,11 +26,12 @@ def quick_bell(monkeypatch):
 
 
 @contextmanager
-def walk_up_venue(folder, waits=(), **options):
-    """A served walk-up table that does not pause between duels. Its hubs have been heard."""
+def walk_up_venue(folder, **options):
+    """A served walk-up table that never pauses between duels, nor gives up on a slow test."""
     with Venue(folder, walk_up=True, **options) as venue:
         brisk = {"after_practice_s": 0, "after_duel_s": 0.4, "between_pairs_s": 0, "heartbeat_s": 0.1}
-        for name, seconds in (brisk | dict(waits)).items():
+        patient = dict.fromkeys(("rival_s", "entrants_s", "step_up_s", "idle_s"), 999)
+        for name, seconds in (brisk | patient).items():
             setattr(venue.site.hall.waits, name, seconds)
         venue.until(lambda: len(venue.referee.seats.seats) == len(venue.seats))
         yield venue

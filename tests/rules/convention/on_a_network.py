@@ -21,7 +21,7 @@ def scan(stage):
 
 def test_the_only_entrant_picks_up_the_others_cup(tmp_path, visit):
     assert own_addresses() == ["192.168.77.2"], "Only test_network.py may run this."
-    with walk_up_venue(tmp_path, {"entrants_s": 999, "rival_s": 999}, host=EVERY_NETWORK) as venue:
+    with walk_up_venue(tmp_path, host=EVERY_NETWORK) as venue:
         hall, (anns_cup, bobs_cup) = venue.site.hall, venue.seats
         organiser = Organiser(hall)
 
@@ -67,7 +67,6 @@ def test_the_only_entrant_picks_up_the_others_cup(tmp_path, visit):
         venue.run(organiser.replay("1-1", final().pair))
         for cup in venue.seats:
             venue.call(lambda cup=cup: cup.set(rattling=True))
-        hall.waits.step_up_s = 999
         expect(ann.get_by_role("alert")).to_have_text("You’re up! Take the hub0 cup.")
         expect(ann.locator("iframe")).to_have_count(0)
         tap(ann, "I am Ann")

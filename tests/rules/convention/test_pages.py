@@ -38,7 +38,7 @@ def play_a_round(venue, cups):
 
 
 def test_two_newcomers_go_from_the_queue_to_the_leaderboard_with_no_keeper(tmp_path, visit):
-    with walk_up_venue(tmp_path, {"rival_s": 100}, seats=0, window_s=20) as venue:
+    with walk_up_venue(tmp_path, seats=0, window_s=20) as venue:
         stage = visit(venue.stage_url, LAPTOP, **STILL)
         expect(region(stage, "How to play")).to_contain_text("Wait for the bell")
         ann, bob = phones = [visit(venue.stage_url + "queue", PHONE, **STILL) for _ in range(2)]
