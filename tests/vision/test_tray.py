@@ -60,8 +60,9 @@ def test_one_old_die_does_not_fill_out_a_throw():
         lambda: with_hand(table(*OLD), y=-35),
         lambda: cv2.circle(table(*OLD).copy(), (320, 140), 125, (40, 70, 110), -1),
         lambda: table() * 0,
+        lambda: cv2.rectangle(table().copy(), (420, 100), (640, 190), (150, 150, 150), -1),
     ],
-    ids=["hand", "cup", "darkness"],
+    ids=["hand", "cup", "darkness", "a hand that cannot be seen, on an arm that can"],
 )
 def test_covering_old_dice_is_no_throw(cover):
     tray = asked(table(*OLD))

@@ -51,6 +51,6 @@ def held(table: Patch, now: Patch) -> bool:
 def shows_bare_table(frame: Frame, before: Patch) -> bool:
     """The whole picture is plain, and of about the colour that lay round the die, wherever the camera is."""
     small = cv2.resize(frame, (40, 30), interpolation=cv2.INTER_NEAREST).astype(np.int16)
-    plain = max(np.abs(np.diff(small, axis=axis)).max() for axis in (0, 1)) < 2 * _STEP
+    plain = max(np.abs(np.diff(small, axis=axis)).max() for axis in (0, 1)) < _STEP
     ratios = (np.median(small, axis=(0, 1)) + 8) / (np.median(before[_AROUND], axis=0) + 8)
     return bool(plain and ratios.min() > 0.6 and ratios.max() < 1.2 * ratios.min())

@@ -12,6 +12,7 @@ from vision.dice import Die, Frame, Readout, View
 from vision.sets import colours
 from vision.tray import patches
 from vision.tray.camera_motion import SAME_PLACE, camera_move, radii_apart, same_face
+from vision.tray.vanished import RestingPlace, VanishedDice
 
 # Seconds from one reading to the next.
 _READ_WHEN_STILL, _READ_IN_MOTION, _READ_BLIND, _READ_WHEN_IDLE = 0.05, 0.09, 0.2, 5.0
@@ -46,6 +47,7 @@ class TrackedDie:
     """The last few readings in this place."""
     rested_as: Die | None = None
     """How it lay when it was last at rest. A die without this is forgotten as soon as it is missed."""
+    resting_place: RestingPlace | None = None
     resting: bool = False
     compared: bool = False
     """It has been held against `rested_as` since it came to this place."""
@@ -95,6 +97,7 @@ class DiceTracker:
         self._still_reads = 0
         self._table: tuple[Frame, Frame] | None = None  # A frame with no hand in it, and its thumbnail.
         self._stock: Frame | None = None  # The frame in which stock was last taken.
+        self._vanished = VanishedDice[TrackedDie]()
 
     def feed(self, exposure: Exposure, *, watching: bool = True, take_stock: bool = False) -> None:
         """Unless `watching`, it reads seldom. `take_stock` remembers the dice that lie in this very frame."""
@@ -117,6 +120,7 @@ class DiceTracker:
             self._stock = frame.copy()
             for tracked in self.dice:
                 tracked.rested_as = tracked.rested_as or tracked.view
+                tracked.resting_place = tracked.resting_place or RestingPlace.of(tracked.view, frame)
 
     def _still(self, now: float) -> bool:
         return now - self._still_from >= _READ_WHEN_STILL
@@ -156,10 +160,12 @@ class DiceTracker:
             tracked for tracked in self.dice if tracked not in lost or self._hidden(tracked, frame, now)
         ]
         self.dice += [self._newcomer(die, frame, now) for die in found]
+        if self._still(now) and self._vanished.forget_if_bare(frame, [it.view for it in self.dice]):
+            self._stock = None  # It is out of date: a die might be thrown to that very place.
         for tracked in self.dice:
             if tracked.seen:
                 tracked.unchanged_since = min(tracked.unchanged_since, self._still_from)
-                _judge_rest(tracked, now, table)
+                _judge_rest(tracked, frame, now, table)
 
     def _stay(self, tracked: TrackedDie, die: Die, frame: Frame, now: float) -> None:
         unchanged = patches.unmoved(tracked.patch, patches.patch(frame, tracked.view))
@@ -188,10 +194,15 @@ class DiceTracker:
             tracked.vacated_since = now
         if not self._still(now) and now - tracked.vacated_since < _PUSHED_FOR:
             return True
-        self._stock = None  # It is out of date: a die might be thrown to that very place.
+        if tracked.resting_place:
+            self._vanished.add(tracked.resting_place, tracked)
         return False
 
     def _newcomer(self, die: Die, frame: Frame, now: float) -> TrackedDie:
+        if returned := self._vanished.claim(die, frame):
+            returned.views = []
+            returned.see(die, frame)
+            return returned
         patch = patches.patch(frame, die)
         overlooked = self._stock is not None and patches.unmoved(patches.patch(self._stock, die), patch)
         return TrackedDie(die, patch, -math.inf if overlooked else now, now, now, [die])
@@ -222,7 +233,7 @@ def _same_die(one: Die, other: Die) -> bool:
     return one.kind == other.kind and colours.distance(one.colour, other.colour) <= colours.APART
 
 
-def _judge_rest(tracked: TrackedDie, now: float, table: Frame | None) -> None:
+def _judge_rest(tracked: TrackedDie, frame: Frame, now: float, table: Frame | None) -> None:
     die, steady, views = tracked.die, now - tracked.steady_since, len(tracked.views)
     unchanged = now - tracked.unchanged_since >= _UNCHANGED_FOR[die.sure] and views >= (
         2 if die.sure else _VIEWS
@@ -242,4 +253,5 @@ def _judge_rest(tracked: TrackedDie, now: float, table: Frame | None) -> None:
             tracked.came = tracked.steady_since
     if die.sure or was is None or not was.sure or not tracked.compared:
         tracked.rested_as = die
-    tracked.compared = True
+    if not tracked.compared:
+        tracked.compared, tracked.resting_place = True, RestingPlace.of(die, frame)
