@@ -16,12 +16,13 @@ from rules.referee.live_duel import LOST, LiveDuel
 from rules.referee.throws import UnreadThrow
 from rules.referee.view import fingerprint, view
 from rules.referee.writer import Effects
-from rules.wire.public import HiddenRolls, Player, Rolls, RollView
+from rules.wire.public import Announcement, HiddenRolls, Player, Rolls, RollView
 from rules.wire.seats import Reveal, Slam
 
 # Both count hidden and public rolls apart, so that the one kind tells nothing of the other.
 MOST_OPEN = 24
 FINISHED_SHOWN = 12
+REMARKS = ("rethrow", "changed", "mismatch")
 
 log = logging.getLogger(__name__)
 
@@ -32,6 +33,7 @@ class _Held:
     seen_length: int  # Of its record, when it last changed.
     changed: float | None = None
     queued: bool = False
+    remark: str | None = None
     fingerprint: object = None
     view: RollView | None = None
 
@@ -152,11 +154,15 @@ class LiveRolls:
         queued = held.queued and held.is_open
         if (looks := (fingerprint(held.live), queued)) != held.fingerprint:
             held.fingerprint = looks
-            held.view = RollView(**dict(view(held.live)), changed=held.changed, queued=queued)
+            held.view = RollView(
+                **dict(view(held.live)), changed=held.changed, queued=queued, remark=held.remark
+            )
 
     def _collect(self, held: _Held) -> None:
         """Its announcements are only journalled, since whoever hears `announce` takes it for the duel's."""
         effects = held.live.writer.take()
+        if said := [it for it in effects.public if isinstance(it, Announcement)]:
+            held.remark = next((it.text for it in said if it.kind in REMARKS), None)
         effects.public.clear()
         self._effects.add(effects)
 

@@ -214,6 +214,8 @@ class RollView(Duel):
     """When something last happened in it. Null if that was before the referee started."""
     queued: bool
     """Its seat is busy with the duel, or with an earlier roll."""
+    remark: str | None
+    """What the referee has just said of the dice, such as why to throw them again."""
 
 
 class _RollList(Message):

@@ -2,14 +2,21 @@
 
 import asyncio
 import base64
+import json
+from pathlib import Path
 
 import pytest
+from pydantic import TypeAdapter
 
+from rules.campaign.rolls import ROLL_MEMORY
 from rules.errors import RulesError
 from rules.referee.commands import Abandon, Answer, Correct, ShowDice, Start, Undo
 from rules.referee.rolls import FINISHED_SHOWN, MOST_OPEN
 from rules.referee.service import Referee
+from rules.store.audit import discrepancy
+from rules.store.entries import Entry
 from rules.store.journal import HIDDEN_PICTURE
+from rules.store.record import DuelRecord
 from rules.store.store import Store
 from rules.wire.public import Player
 from rules.wire.seats import ReadDie, ShownDice
@@ -119,6 +126,26 @@ def test_a_doubt_is_confirmed_and_then_corrected_and_undone(saloon):
     saloon.command(Undo(duel=roll))
     throw(saloon, red, 30, 0)
     assert totals(saloon.rolls) == [30]
+
+
+def test_a_spoilt_cup_is_asked_for_again_with_the_reason(saloon):
+    red = saloon.seats[0]
+    saloon.command(asking(seat=red))
+    red.set(dice="spoilt", spoilt_by="a die is cocked")
+    saloon.wait(0.05)
+    assert saloon.rolls[0].remark == "Gary, throw that cup again: a die is cocked."
+    throw(saloon, red, 20, 0)
+    assert (totals(saloon.rolls), saloon.rolls[0].remark) == ([20], None)
+
+
+def test_the_first_stored_rolls_still_open():
+    stored = json.loads((Path(__file__).parent / "rolls-1.json").read_text(encoding="utf-8"))
+    assert ROLL_MEMORY.format.parse(stored["memory"], 1, "The sample").habits["Gary"].owned == {"d6": 4}
+    for roll in stored["rolls"]:
+        entries = TypeAdapter(list[Entry]).validate_python(roll)
+        record = DuelRecord("sample", entries)
+        assert record.progress.outcome
+        assert discrepancy(record, entries) is None
 
 
 def test_a_failure_stands_at_once_and_can_be_pushed_later(saloon):

@@ -165,7 +165,10 @@ def _prompt(view: RollView) -> str:
         return "That seat is busy, so this roll waits its turn."
     if asking.by == "confirming" or asking.throw is None:
         return "Somebody has to confirm the dice, at the phone or the console."
-    return f"Throw {asking.throw.words}{', and enter the numbers' if asking.by == 'typing' else ''}."
+    return (
+        view.remark
+        or f"Throw {asking.throw.words}{', and enter the numbers' if asking.by == 'typing' else ''}."
+    )
 
 
 def _result(it: NumberedEntry, table: str) -> ApiResult | None:

@@ -1,32 +1,27 @@
 // Single rolls on the stage and the overlay. They give way to a facedown.
 
 import { el, redrawWithin } from "../../lib/render.js";
-import { capital } from "../../lib/words.js";
-import { resultView, titleOf } from "./result.js";
+import { resultView, titleOf, waitingWords } from "./result.js";
 
 /** @import { Feed } from "../../lib/feed.js" */
 
 const SHOWN_S = 15;
 const MOST_SHOWN = 8;
 
-/** @param {Api.RollView} roll */
-function waitingWords({ asks, queued }) {
-  const [asking] = asks;
-  if (asking?.by === "confirming") return "A die wants a second look.";
-  return queued && asking?.by === "cup" ? "Waiting for the cup." : `${capital(asking?.throw?.words ?? "")}.`;
-}
-
 /**
  * @param {Feed} feed
- * @param {{ waiting: boolean }} shown Whether rolls that have no result yet are shown too.
+ * @param {{ waiting: boolean }} shown Whether rolls with no result yet are shown too, between duels.
  */
 export function rollsView(feed, { waiting }) {
   if (feed.lost || ["facedown", "window"].includes(feed.duel?.phase ?? "")) return null;
+  const fighting = feed.duel !== null && !feed.duel.outcome;
   const all = feed.latest.rolls?.rolls ?? [];
   const left = Math.max(...all.map((it) => (it.outcome && it.changed) ?? -Infinity)) + SHOWN_S - feed.now();
   // Results that came together, as when everyone rolls, leave together.
   const since = feed.now() + left - 3 * SHOWN_S;
-  const fresh = all.filter((it) => (it.outcome ? left > 0 && (it.changed ?? -Infinity) > since : waiting));
+  const fresh = all.filter((it) =>
+    it.outcome ? left > 0 && (it.changed ?? -Infinity) > since : waiting && !fighting,
+  );
   if (left > 0) redrawWithin(left * 1000);
   /** @param {Api.RollView} roll */
   const card = (roll) =>

@@ -9,7 +9,7 @@ import { button, fold, note } from "../../lib/widgets.js";
 import { capital } from "../../lib/words.js";
 import { reasons } from "../../pages/console/cards.js";
 import { answerWords, evidenceView, SOURCES } from "../../pages/console/evidence.js";
-import { afterwardsView, resultView, titleOf } from "./result.js";
+import { afterwardsView, resultView, titleOf, waitingWords } from "./result.js";
 
 /** @import { ConsoleApp } from "../../pages/console/app.js" */
 
@@ -91,7 +91,7 @@ function openView({ feed }, roll) {
     "div.stack.tight",
     { key: roll.id },
     roll.asks.map((asking) => askView(asking, send, { feed, keeper: true, photo: "POST keeper/photo" })),
-    roll.queued && roll.asks[0]?.by === "cup" && note("That seat is busy, so this roll waits its turn."),
+    (roll.queued || roll.remark) && roll.asks[0]?.by === "cup" && el("p.fault", {}, waitingWords(roll)),
     button(`Cancel ${heading(roll)}`, () => sendTo(roll.id, { do: "abandon" })),
   );
 }
@@ -105,6 +105,7 @@ function finishedView(roll, outcome) {
     { key: roll.id, "aria-label": heading(roll) },
     el("div.top", {}, el("h2", {}, heading(roll)), button("Correct", correct)),
     resultView(roll, outcome),
+    roll.remark && el("p.fault", {}, roll.remark),
     outcome.data.shock && el("p.fault", {}, "Five or more Sanity at once."),
     roll.events.filter(({ kind }) => kind === "clothing").map(({ text }) => note(text)),
     roll.setup.cold && outcome.data.total !== null && note(outcome.text),

@@ -4,7 +4,7 @@ import { el } from "../../lib/render.js";
 import { act, request } from "../../lib/request.js";
 import { button } from "../../lib/widgets.js";
 import { expressionView, extraDice, extraDiceView, skillsView } from "./picker.js";
-import { afterwardsView, resultView, titleOf } from "./result.js";
+import { afterwardsView, resultView, titleOf, waitingWords } from "./result.js";
 
 /** @import { Feed } from "../../lib/feed.js" */
 
@@ -31,7 +31,7 @@ const latestView = (roll) =>
   );
 
 /**
- * Nothing, while the seat has anything else to do.
+ * While the seat has anything else to do, it only says what a real cup should hold.
  * @param {Feed} feed
  * @param {string} seat
  */
@@ -40,7 +40,14 @@ export function ownRollsView(feed, seat) {
   const mine = (feed.latest.rolls?.rolls ?? []).filter(({ players }) => players[0].seat === seat);
   const fighting =
     duel?.players.some((it) => it.seat === seat) && duel.asks.some((it) => it.race || it.seat === seat);
-  if (fighting || feed.latest.lobby?.open || mine.some(({ outcome }) => !outcome)) return (menu = null);
+  const open = mine.find(({ outcome }) => !outcome);
+  if (fighting || open || feed.latest.lobby?.open) {
+    menu = null;
+    const realCup = !fighting && open?.asks[0]?.by === "cup" && open.players[0].dice !== "rolled";
+    return (
+      realCup && el("section.own-roll", { role: "status" }, el("h2", {}, titleOf(open)), waitingWords(open))
+    );
+  }
   if (!menu)
     return [
       latestView(mine.at(-1)),

@@ -11,6 +11,13 @@ const MOST_DICE_SHOWN = 10;
 /** @param {Api.RollView} roll */
 export const titleOf = ({ players, scene }) => `${players[0].name} · ${capital(scene.heading)}`;
 
+/** @param {Api.RollView} roll */
+export function waitingWords({ asks: [asking], queued, remark }) {
+  if (asking?.by === "confirming") return "A die wants a second look.";
+  if (queued && asking?.by === "cup") return "That seat is busy, so this roll waits its turn.";
+  return remark ?? `Throw ${asking?.throw?.words}.`;
+}
+
 /** The level, and what it cost. @param {Api.Outcome} outcome */
 function verdictOf({ data }) {
   const short = data.success === false && ["regular", "hard"].includes(data.level);

@@ -1,5 +1,6 @@
 // Past duels, each with all that was said and the evidence for it.
 
+import { heldRolls, pastRollButton } from "../../games/rolls/console-list.js";
 import { askTitle } from "../../lib/asks/ask.js";
 import { openDialog } from "../../lib/dialog.js";
 import { el } from "../../lib/render.js";
@@ -57,13 +58,15 @@ async function openRecord(duel) {
       el("a.button", { href, target: "_blank" }, "Open as text"),
       el("a.button", { href, download: `slamcup-${duel.id}.txt` }, "Save as text"),
     ),
+    pastRollButton(duel.id, entries),
     el("ol.record", {}, entries.map(entryView)),
   ]);
 }
 
 /** @param {ConsoleApp} app @returns {Tab} */
 export function historyTab(app) {
-  const { value, error } = page.to(turned.at(-1), app.duel?.id, app.duel?.outcome?.text, app.feed.online);
+  const latest = [app.duel, ...heldRolls(app)].map((it) => [it?.id, it?.outcome?.text]);
+  const { value, error } = page.to(turned.at(-1), latest, app.feed.online);
   const duels = value?.duels ?? [];
   /** @param {Api.HistoryRow} duel */
   const line = (duel) => {

@@ -1,5 +1,6 @@
 // One player's own page: their cup, their fighter and their asks.
 
+import { ownRollsView } from "../../games/rolls/phone.js";
 import { throwsIn } from "../../lib/asks/answers.js";
 import { askView } from "../../lib/asks/ask.js";
 import { commandsTo } from "../../lib/asks/commands.js";
@@ -125,6 +126,7 @@ function seatView(link, id, tray) {
     duel && player && resultsView(duel, told, player.name),
     el("div.stack.tight.camera", {}, cameraView(link, player, tray)),
     again && primary("Rematch", () => rematch(again)),
+    ownRollsView(link.feed, id),
   );
   const asks = mine.map((asking) =>
     askView(asking, send, {
