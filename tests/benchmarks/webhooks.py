@@ -59,6 +59,8 @@ class Case:
         self.mended.set()
         if self.name == "down":
             self.receiver.listen()
+        for courier in self.venue.site.webhooks.couriers.values():
+            self.venue.run(courier.test())  # As a Keeper would, to end its pause.
         give_up = time.monotonic() + 45
         while (count := sum(it.body["final"] for it in self.receiver.posts)) < duels:
             if time.monotonic() > give_up:

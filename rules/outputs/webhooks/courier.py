@@ -26,7 +26,7 @@ UNNOTED_ENTRIES = 2000  # Past so many with nothing to send, the place is noted 
 # Refusals that can be one message's fault, and how many in a row make that worth finding out.
 SUSPECT_AFTER = {400: 3, 413: 1, 415: 3, 422: 3, 500: 8}
 LAST_TRIES = 2
-LEFT_OUT = "A message was refused here, and is left out. The Keeper's console has it under History."
+LEFT_OUT = "A message is being refused here. If it does not follow, see History in the Keeper's console."
 
 log = logging.getLogger(__name__)
 

@@ -1,5 +1,7 @@
 """One webhook's connection: sends a request, and says what came of it without naming the address."""
 
+from __future__ import annotations
+
 import asyncio
 import json
 import logging
@@ -10,14 +12,16 @@ from contextlib import aclosing, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache
+from http import HTTPStatus
 from importlib.metadata import version
-from typing import Any
-
-import httpx
+from typing import TYPE_CHECKING, Any
 
 from rules.outputs.webhooks import discord
 from rules.outputs.webhooks.notices import Notice
 from rules.outputs.webhooks.settings import Webhook
+
+if TYPE_CHECKING:
+    import httpx  # It takes a tenth of a second, which a table with no webhook is spared.
 
 MOST_REPLY_BYTES = 20_000
 LONGEST_HOLD_S = 3600
@@ -54,11 +58,15 @@ class WebhookLine:
     async def send(self, notices: Sequence[Notice], pictures: Sequence[bytes] = ()) -> Receipt:
         await asyncio.sleep(self.held_s)
         self._client = self._client or await asyncio.to_thread(_new_client)
+        import httpx
+
         quiet = _sending.set(True)
         try:
             async with (
                 asyncio.timeout(self._answer_s),
-                self._client.stream("POST", **self._request(notices, pictures)) as reply,
+                self._client.stream(
+                    "POST", **self._request(httpx.URL(self._webhook.url), notices, pictures)
+                ) as reply,
             ):
                 return self._receipt(reply, {} if reply.is_success else await _complaint(reply))
         except TimeoutError:
@@ -68,8 +76,9 @@ class WebhookLine:
         finally:
             _sending.reset(quiet)
 
-    def _request(self, notices: Sequence[Notice], pictures: Sequence[bytes]) -> dict[str, Any]:
-        url = httpx.URL(self._webhook.url)
+    def _request(
+        self, url: httpx.URL, notices: Sequence[Notice], pictures: Sequence[bytes]
+    ) -> dict[str, Any]:
         if self._webhook.format == "json":
             (notice,) = notices
             return {"url": url, "json": notice.model_dump(mode="json")}
@@ -89,7 +98,7 @@ class WebhookLine:
         self._free_at = time.monotonic() + max(map(_seconds, waits), default=0)
         if reply.is_success:
             return Receipt(status)
-        if status == httpx.codes.TOO_MANY_REQUESTS:
+        if status == HTTPStatus.TOO_MANY_REQUESTS:
             return Receipt(status, "Its server asks for fewer messages.")
         if self._webhook.format == "discord" and complaint.get("code") in discord.GONE_CODES:
             return Receipt(status, "Discord has no such webhook. Copy its address again.", gone=True)
@@ -99,11 +108,15 @@ class WebhookLine:
 
 @cache
 def _authorities() -> ssl.SSLContext:
+    import httpx
+
     return httpx.create_ssl_context()
 
 
 def _new_client() -> httpx.AsyncClient:
     """The first is slow to make. It uses no proxy, which could learn the address."""
+    import httpx
+
     agent = {"user-agent": f"Slamcup/{version('slamcup')}", "accept-encoding": "identity"}
     return httpx.AsyncClient(verify=_authorities(), trust_env=False, timeout=None, headers=agent)
 

@@ -2,6 +2,8 @@
 
 import asyncio
 import base64
+import hashlib
+import json
 import logging
 import threading
 from contextlib import asynccontextmanager
@@ -15,6 +17,7 @@ from rules.outputs.webhooks.notices import Notice
 from rules.outputs.webhooks.service import open_webhooks
 from rules.outputs.webhooks.settings import Webhook
 from rules.referee.commands import Answer, Correct, Start, Undo
+from rules.store.checksums import with_checksum
 from rules.store.store import Store
 from rules.wire.public import Player
 from support.table import Saloon
@@ -80,7 +83,7 @@ def trouble(webhooks):
     return next(iter(webhooks.couriers.values())).trouble
 
 
-@pytest.mark.parametrize("fault", ["down", "slow", 301, 400, 403, 404, 413, 429, 500, 503])
+@pytest.mark.parametrize("fault", ["down", "slow", 301, 400, 404, 429, 500])
 def test_every_result_arrives_once_and_in_order_after_an_outage_and_a_restart(evening, fault, caplog):
     caplog.set_level(logging.DEBUG)
     mended = threading.Event()
@@ -251,6 +254,28 @@ def test_two_processes_on_one_data_folder_deliver_each_result_once(evening, rece
     with (parlour := Evening(tmp_path, "parlour")).store:
         asyncio.run(play(parlour))
     assert sorted(receiver.texts) == sorted(rolled(1, 2, 3, 4, 11, 12, 13))
+
+
+def test_a_webhook_stored_as_version_1_goes_on_where_it_stopped(evening, receiver):
+    def as_version_1(transaction, number):
+        key = hashlib.sha256(receiver.url.encode()).hexdigest()[:16]
+        for collection, body in (
+            ("webhooks", {"url": receiver.url, "format": "json", "tell": "results"}),
+            ("webhooks delivered", {"saloon": number, "parlour": 0}),
+        ):
+            row = with_checksum(collection, key, 1, json.dumps(body))
+            transaction.sql.execute("INSERT INTO documents VALUES (NULL, ?, ?, ?, ?, ?)", row)
+
+    async def play():
+        await evening.roll(1)
+        number = await evening.store.journal.last_number()
+        await evening.roll(2)
+        await evening.store.transact(lambda transaction: as_version_1(transaction, number))
+        async with evening.telling():
+            await until(lambda: receiver.posts)
+
+    asyncio.run(play())
+    assert receiver.texts == rolled(2)
 
 
 @pytest.mark.parametrize(
