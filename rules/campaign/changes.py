@@ -10,6 +10,7 @@ from rules.store.documents import Collection
 from rules.validation import Strict
 
 NUMBERS = {"hp": "hit points", "luck": "Luck", "sanity": "Sanity"}
+_GUN_WORDS = (("warmed", "warmed", "cold"), ("damp", "damp", "dry"), ("warps", "warped", "straight"))
 _UNDERSTOOD = {*NUMBERS, "character", "before", "max_hp", "state", "guns"}
 
 
@@ -50,10 +51,10 @@ class StateChange(Strict):
         words += (f"{NUMBERS[key]} {it:+}".replace("-", "−") for key, it in self.gained.items())
         words += (f"{old} is now the {new}" for old, new in self.renamed_guns.items())
         for gun, parts in self.guns.items():
-            said = [f"{parts['loaded']} loaded"] if parts.get("loaded") is not None else []
+            loaded = parts.get("loaded")
+            said = [f"{'fully' if loaded is None else loaded} loaded"] if "loaded" in parts else []
             said += [str(parts["condition"])] if "condition" in parts else []
-            said += [word for key, word in (("warmed", "warmed"), ("damp", "damp")) if parts.get(key)]
-            said += ["warped"] if parts.get("warps") else []
+            said += [yes if parts[key] else no for key, yes, no in _GUN_WORDS if key in parts]
             words += [f"{gun}: {', '.join(said)}"] if said else []
         return words
 

@@ -1,6 +1,5 @@
 """Everything that the Keeper can do to the characters and guns, each inside one transaction."""
 
-import secrets
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -56,7 +55,7 @@ class RosterEditor:
         named = {it.sheet.name.casefold(): key for key, it in self._everyone.items()}
         keys: list[str] = []
         for sheet in sheets:
-            key = named.setdefault(sheet.name.casefold(), f"{sheet.name.casefold()} {secrets.token_hex(3)}")
+            key = named.setdefault(sheet.name.casefold(), fresh_id())
             old = self._everyone.get(key)
             if key in keys or (old and key not in replacing):
                 raise _name_fault(f"The name {sheet.name} is taken. Choose another.")

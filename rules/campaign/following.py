@@ -12,6 +12,7 @@ from typing import Any
 from rules.campaign.changes import CAUSES, Cause, StateChange, difference
 from rules.games import catalogue
 from rules.games.game import Scene
+from rules.games.kit import listed
 from rules.games.replay import replay
 from rules.store.answered import answers_of, duels_answered
 from rules.store.database import Transaction, last_entry_number
@@ -27,6 +28,7 @@ FOLLOWED = Collection("characters followed", int, "the note of how far character
 NOTE = "journal"
 MARK = '"character":"'  # In the set-up of a game with a character in it, or in the answer by which one joins.
 ENTRIES_AT_ONCE = 2000
+MOST_NAMED = 3
 
 
 class JournalFollower:
@@ -94,7 +96,9 @@ def cause_of(entries: Sequence[NumberedEntry], adjusted_at: Sequence[int]) -> Ca
         scene = _scene_after(record.started, answers)
         changes += _changes(scene, earlier, numbers[0])
     others = [card.name for card in scene.cards]
-    reason = scene.heading if len(others) < 2 else f"{catalogue.find(start.game).title} {', '.join(others)}"
+    if len(others) > MOST_NAMED:
+        others[MOST_NAMED - 1 :] = [f"{len(others) - MOST_NAMED + 1} others"]
+    reason = scene.heading if len(others) < 2 else f"{catalogue.find(start.game).title} {listed(others)}"
     return Cause(reason=reason, written=start.written, changes=tuple(changes))
 
 
@@ -108,7 +112,7 @@ def _changes(scene: Scene, earlier: dict[str, dict[str, Any]], at: int) -> Itera
     """Since `earlier`, which it brings up to date."""
     for card in scene.cards:
         if card.lasting.get("character"):
-            change = difference(earlier.get(card.name) or card.lasting["before"], card.lasting, at)
+            change = difference(card.lasting["before"] | earlier.get(card.name, {}), card.lasting, at)
             earlier[card.name] = card.lasting
             if not change.empty:
                 yield change

@@ -70,6 +70,8 @@ def plan_name(declared: Declaration, plans: Mapping[str, Declaration]) -> str | 
 
 def rematch(last: Draw, characters: Mapping[str, Character], guns: Mapping[str, Gun]) -> Draw:
     """The same showdown. Whoever came from the roster, and is still on it, is as they are now."""
+    if not any((it.character or it.copy_of) in characters for it in last.setup.fighters):
+        return last
     entries, picks = [], []
     for fighter, shooter in zip(last.setup.fighters, last.shooters, strict=True):
         as_before = fighter.model_dump(mode="json")

@@ -56,7 +56,7 @@ def to_a_duel(visit):
 
 
 def tap_to_chances(visit, link, crowd):
-    """From the tap on the last fighter to his chance to hit, by the page's own clock."""
+    """From the tap on the last fighter to their chance to hit, by the page's own clock."""
     page = visit(link.replace("/play/key/", "/key/") + "#setup", PHONE)
     page.locator(".pickers").wait_for()
     return page.evaluate(
@@ -72,7 +72,7 @@ def tap_to_chances(visit, link, crowd):
             await new Promise((done) => setTimeout(done, 200));
             const start = performance.now();
             pick(crowd - 1);
-            await until(() => document.querySelectorAll(".card .stats").length === crowd);
+            await until(() => document.body.textContent.match(/\\d+% · /g)?.length === crowd);
             times.push(performance.now() - start);
             pick(crowd - 1);
           }
@@ -110,7 +110,7 @@ def main():
         served, asked = zip(*(to_a_duel(visit) for _ in range(RUNS)), strict=True)
         print(f"command to its links: {median(served):.2f} s; to 'Hold A': {median(asked):.2f} s")
         with playing() as link:
-            print(f"a sixth fighter's tap to his chances: {median(tap_to_chances(visit, link, 6)):.0f} ms")
+            print(f"a sixth fighter's tap to their chances: {median(tap_to_chances(visit, link, 6)):.0f} ms")
             for crowd in (2, 6):
                 times, waits = odds(link, crowd)
                 p99 = quantiles(waits, n=100)[-1]

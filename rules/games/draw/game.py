@@ -12,7 +12,7 @@ from rules.games.draw.round import Round
 from rules.games.draw.setup import MOST_ROUNDS, Showdown
 from rules.games.draw.shooter import Shooter
 from rules.games.draw.version1 import Version1Interval
-from rules.games.game import Event, Game, Outcome, Scene, Script
+from rules.games.game import Event, Game, Outcome, Scene, Script, Stat
 from rules.games.kit import listed, roll, verb
 
 EXAMPLE_GUN = {
@@ -83,7 +83,8 @@ class Draw(Game[Showdown]):
             for one in self.shooters
         )
         heading = self.title if number == 1 else f"{self.title} Round {number}"
-        return Scene(heading, tuple(shown), cards.surroundings(ground, self.setup))
+        for_fun = [Stat("Just for fun", "No wound lasts")] * self.setup.just_for_fun
+        return Scene(heading, tuple(shown), (*cards.surroundings(ground, self.setup), *for_fun))
 
     def _is_last_round(self) -> bool:
         if self.setup.after_round != "auto":

@@ -2,7 +2,9 @@
 
 import pytest
 
-from rules.referee.commands import Abandon, Correct, Undo
+from rules.games.rolls.game import AFTERWARDS
+from rules.referee.commands import Abandon, Answer, Correct, Start, Undo
+from rules.wire.public import Player
 from support.campaign import keeping, sheet, shoot_out
 from support.feeds import bodies, watching
 from support.stored import old_data
@@ -39,7 +41,10 @@ def test_a_wound_follows_undo_and_correction_and_later_adjustments_stand(keeper)
 
     rest, aid, fight = keeper.get("roster/changes", character=keeper["Ed"]["id"])
     assert (aid["reason"], aid["changes"]) == ("First Aid", ["hit points +3", "Luck −10"])
-    assert (fight["reason"], fight["changes"]) == ("Draw! Gary, Ed", ["hit points −9", ".44 Army: 5 loaded"])
+    assert (fight["reason"], fight["changes"]) == (
+        "Draw! Gary and Ed",
+        ["hit points −9", ".44 Army: 5 loaded"],
+    )
     keeper.post("roster/strike-out", cause=rest["cause"])
     assert keeper.hp("Ed") == [6]
     keeper.post("roster/strike-out", cause=fight["cause"])
@@ -138,3 +143,13 @@ def test_wounds_kept_the_old_way_move_to_their_characters_once(tmp_path, version
         keeper.adjust("The Sagebrush Kid", hp=1)
     with keeping(folder) as keeper:
         assert keeper.hp("The Sagebrush Kid", "Marshal Ada Thorne") == [9, 13]
+
+
+def test_luck_spent_on_a_roll_reaches_its_character_though_an_adjustment_came_between(keeper):
+    venue, setup = keeper.venue, {"name": "Ed", "character": keeper["Ed"]["id"], "skill": 40, "luck": 50}
+    start = Start(game="roll", setup=setup, players=[Player(name="Ed", dice="typed")])
+    roll = venue.run(venue.referee.command(start))
+    venue.command(Answer(duel=roll, ask=venue.referee.roll(roll).asks[0].id, value=[40, 5]))
+    keeper.adjust("Ed", luck=2)
+    venue.command(Correct(duel=roll, key=AFTERWARDS, value={"choice": "regular"}))
+    assert keeper["Ed"]["luck"] == 47

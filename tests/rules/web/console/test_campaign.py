@@ -4,9 +4,11 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from support.browser import LAPTOP
+from rules.referee.commands import Recast
+from rules.wire.public import Player
+from support.browser import LAPTOP, PHONE
 from support.campaign import keeping, sheet, shoot_out
-from support.console import assert_usable, button, go, open_console, tap
+from support.console import assert_usable, button, go, open_console, passes, tap
 from support.served import Venue
 
 POSSE = ["Ann", "Bea", "Cal", "Dot"]
@@ -58,6 +60,19 @@ def test_from_a_pasted_stat_block_to_four_against_four_in_fifteen_taps(tmp_path,
         tap(page, "Done")
         venue.until(lambda: venue.duel.events[-1].text == "Bea takes up the 12-gauge double.")
         assert venue.duel.events[-2].text == "Lola Quintero joins the fight: from the hotel."
+
+        phone = visit(passes(venue).link(), PHONE, reduced_motion="reduce")
+        venue.until(lambda: venue.referee.seats.seats)
+        venue.command(Recast(player=Player(name="Ann", seat="phone-1/cup", dice="typed")))
+        tap(page, "A new facedown", "Done")
+        declarations = page.get_by_role("region", name="Declarations")
+        expect(declarations.locator("summary")).to_have_count(9)
+        tap(page, "As listed, for those with no seat")
+        tap(phone, "Jeb Colter 3", "Done")
+        venue.until(lambda: venue.duel.asks[0].race)
+        assert {"plan": "shots1", "target": "Jeb Colter 3"} in [
+            it.value for it in venue.duel.answers if it.choice and it.choice.who == "Ann"
+        ]
 
         go(page, "Set up")
         tap(page, "The same 8 as last time")

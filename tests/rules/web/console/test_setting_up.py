@@ -144,6 +144,8 @@ def test_the_cold_is_explained_and_choices_and_wounds_are_kept_for_next_time(ven
     tap(kid, "Wounds and cartridges")
     tap(page, "Heal fully", "Close")
     expect(kid).to_contain_text("11/11")
+    tap(page, "Reload everyone")
+    expect(kid).to_contain_text("6 of 6")
 
 
 def test_the_dice_owned_for_a_showdown_do_not_follow_a_name_to_another_game(venue, visit):

@@ -67,13 +67,16 @@ function copyButtons(picks, pick, { id, name }) {
   const [label, fewer] = [`Another ${name}`, `One ${name} fewer`];
   if (pick === all[0]) {
     const disabled = all.length >= MOST_COPIES;
-    return button("+", () => picks.setCount(id, all.length + 1), {
+    return button(["+", el("small", {}, "copy")], () => picks.setCount(id, all.length + 1), {
       "aria-label": label,
       title: label,
       disabled,
     });
   }
-  return pick === all[1] && button("−", () => picks.setCount(id, all.length - 1), { "aria-label": fewer });
+  return (
+    pick === all[1] &&
+    button(["−", el("small", {}, "copy")], () => picks.setCount(id, all.length - 1), { "aria-label": fewer })
+  );
 }
 
 /**
@@ -99,7 +102,7 @@ function choicesView(app, { game, picks, players, lined, faults }, pick, charact
       faults,
     );
   const stats = lined?.scene.cards[place]?.stats.filter(({ label }) => label !== "Declared") ?? [];
-  const chilly = standing.bundled || (lined?.scene.stats.length ?? 0) > 1;
+  const chilly = standing.bundled || lined?.scene.stats.some(({ label }) => label === "Temperature");
   const sides = picks.all.flatMap((it) => sideOf(it) ?? app.character(it.character)?.side ?? []);
   sides.push("Posse", "Gang");
   const guns = [character.gun, ...[...character.weapons, ...app.catalogue.guns].map((it) => it.name)];
@@ -145,7 +148,7 @@ function intention(lined, place) {
   if (!form || !card || card.out) return null;
   const chance = card.stats.find(({ label }) => label === "Chance to hit")?.value;
   const plan = form.plans.find(([name]) => name === form.plan)?.[1];
-  return form.targets.length ? `${plan} at ${[...new Set(form.targets)].join(", ")} · ${chance}` : plan;
+  return form.targets.length ? `${chance} · ${plan} at ${[...new Set(form.targets)].join(", ")}` : plan;
 }
 
 /** @param {ConsoleApp} app @param {Showdown} showdown @param {Api.Pick} pick */

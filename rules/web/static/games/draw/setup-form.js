@@ -2,7 +2,7 @@
 
 import { portrait } from "../../lib/portrait.js";
 import { el } from "../../lib/render.js";
-import { faultsWithin, LatestAnswer, request } from "../../lib/request.js";
+import { act, faultsWithin, LatestAnswer, request } from "../../lib/request.js";
 import { adviceView, schemaFields } from "../../lib/schema-form.js";
 import { button, fold, keys, labelled, menu, note, numberBox, row, tick } from "../../lib/widgets.js";
 import { capital } from "../../lib/words.js";
@@ -87,6 +87,25 @@ function sidesView(app, showdown) {
       cards.length ? el("div.cards", {}, cards) : note("Tap the fighters of this side."),
     );
   });
+}
+
+/**
+ * For the picked characters whose guns are not full.
+ * @param {ConsoleApp} app
+ * @param {Picks} picks
+ */
+function reloadButton(app, picks) {
+  const short = picks.all.flatMap(({ character, copy_named }) => {
+    const states = Object.entries((!copy_named && app.character(character)?.gun_states) || {});
+    const guns = states.filter(([, { loaded }]) => loaded !== null).map(([gun]) => [gun, { loaded: null }]);
+    return guns.length ? [{ characters: [character], guns: Object.fromEntries(guns) }] : [];
+  });
+  const reload = async () => {
+    for (const whose of short)
+      await request("POST keeper/roster/adjust", { body: { ...whose, reason: "Reloaded before a fight" } });
+    await app.refresh();
+  };
+  return short.length > 0 && button("Reload everyone", () => act(reload));
 }
 
 /** @param {Ground} ground @param {Fault[]} faults */
@@ -198,7 +217,7 @@ export function showdownForm(app, game) {
     }),
     body: [
       rosterView(app, picks, game),
-      el("div.stack", {}, sidesView(app, showdown)),
+      el("div.stack", {}, sidesView(app, showdown), reloadButton(app, picks)),
       all.length > 0 &&
         !app.seats.length &&
         note("No cup is connected, so the referee will play everyone. Add phones under Seats."),

@@ -80,7 +80,7 @@ export class RecordDraft {
           "Side",
           menu([[null, "Against everyone"], ...sides], side ?? null, (it) => (this.side = it)),
         ),
-      tick("A copy, who leaves the character as they are", this.copyNamed !== null, copy),
+      tick("A copy", this.copyNamed !== null, copy, "The character stays as they are."),
       this.copyNamed !== null &&
         labelled(
           "Name",

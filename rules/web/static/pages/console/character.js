@@ -147,6 +147,8 @@ export function openCharacter(app, opened) {
       ({ name }) =>
         (name === it.gun || name in it.gun_states) && !it.weapons.some((own) => own.name === name),
     );
+    const fighting =
+      !app.duel?.outcome && app.duel?.scene.cards.some(({ lasting }) => lasting.character === id);
     const history = past.to(id, app.catalogue.stamp).value ?? [];
     const reason = textBox(draft.reason, (words) => (draft.reason = words), {
       maxlength: 80,
@@ -154,6 +156,8 @@ export function openCharacter(app, opened) {
     });
     return [
       el("div.line", {}, sheetLine(it)),
+      fighting &&
+        note("The fight in progress will not see a change made here. Make that between its rounds."),
       form(
         () => adjust({ hp, luck, sanity, guns: Object.fromEntries(guns) }),
         counter(draft, "hp", "Hit points", it.hp, [-500, most]),

@@ -29,13 +29,20 @@ export function seatedAt(app, player, id) {
   return { ...player, seat: id, dice };
 }
 
-/** @param {string} name @param {Api.GameForm} game @returns {Api.Player} */
-function newcomer(name, game) {
-  const [dice, owns] = game.from_roster
-    ? [/** @type {const} */ ("rolled"), [10]]
-    : [/** @type {const} */ ("typed"), SIDES];
-  return { name, seat: null, dice, owns, follow_ups: "thrown", dice_set: null, tray: null };
+/**
+ * The player of a fighter whom the referee plays.
+ * @param {string} name
+ * @returns {Api.Player}
+ */
+export function unplayed(name) {
+  return { name, seat: null, dice: "rolled", owns: [10], follow_ups: "thrown", dice_set: null, tray: null };
 }
+
+/** @param {string} name @param {Api.GameForm} game @returns {Api.Player} */
+const newcomer = (name, game) => ({
+  ...unplayed(name),
+  ...(!game.from_roster && { dice: "typed", owns: SIDES }),
+});
 
 /**
  * The dice that they own are remembered for each game apart: a d10 is enough for a showdown, but not for all.
