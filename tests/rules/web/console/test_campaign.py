@@ -55,20 +55,20 @@ def test_from_a_pasted_stat_block_to_four_against_four_in_fifteen_taps(tmp_path,
         page.get_by_role("combobox", name="Who joins").select_option("Lola Quintero")
         page.get_by_role("combobox", name="Side").select_option("Gang")
         page.get_by_label("Reason").fill("from the hotel")
-        tap(page, "Done", "Change a fighter", "Bea", "Change guns", "Done")
+        tap(page, "Done", "Change a fighter", "Bea", "Change guns", "Done", exact=True)
         page.get_by_role("combobox", name="Gun").select_option("12-gauge double")
-        tap(page, "Done")
+        tap(page, "Done", exact=True)
         venue.until(lambda: venue.duel.events[-1].text == "Bea takes up the 12-gauge double.")
         assert venue.duel.events[-2].text == "Lola Quintero joins the fight: from the hotel."
 
         phone = visit(passes(venue).link(), PHONE, reduced_motion="reduce")
         venue.until(lambda: venue.referee.seats.seats)
         venue.command(Recast(player=Player(name="Ann", seat="phone-1/cup", dice="typed")))
-        tap(page, "A new facedown", "Done")
+        tap(page, "A new facedown", "Done", exact=True)
         declarations = page.get_by_role("region", name="Declarations")
         expect(declarations.locator("summary")).to_have_count(9)
         tap(page, "As listed, for those with no seat")
-        tap(phone, "Jeb Colter 3", "Done")
+        tap(phone, "Jeb Colter 3", "Done", exact=True)
         venue.until(lambda: venue.duel.asks[0].race)
         assert {"plan": "shots1", "target": "Jeb Colter 3"} in [
             it.value for it in venue.duel.answers if it.choice and it.choice.who == "Ann"
@@ -82,7 +82,8 @@ def test_from_a_pasted_stat_block_to_four_against_four_in_fifteen_taps(tmp_path,
         tap(page.get_by_role("dialog"), "Save")
         expect(button(page, "The ambush")).to_be_visible()
         page.reload()
-        tap(page, "The ambush", "Cal")
+        tap(page, "The ambush")
+        tap(page, "Cal", exact=True)
         expect(page.get_by_role("region", name="Gang").get_by_role("article")).to_have_count(4)
         expect(page.get_by_role("region", name="Posse")).to_contain_text("at Jeb Colter 1")
 

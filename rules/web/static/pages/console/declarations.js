@@ -33,7 +33,11 @@ export function declarationsView(app, asks) {
   const line = (asking) => {
     const { id, seat, choice } = asking;
     const words = choice && [choice.who, el("small", {}, usualWords(choice), seat && ` · ${seatName(seat)}`)];
-    return el("div", { key: id }, fold(words, askView(asking, app.send, { keeper: true })));
+    return el(
+      "div",
+      { key: id },
+      fold(words, askView(asking, app.send, { feed: app.feed, keeper: true, photo: "POST keeper/photo" })),
+    );
   };
   return el(
     "section.ask.declarations.stack",

@@ -7,8 +7,9 @@ import { button, fold, note, primary } from "../../lib/widgets.js";
 import { capital, listed } from "../../lib/words.js";
 import { cardView, eventsView, statsView } from "./cards.js";
 import { answersView, disputeView, undoButton } from "./corrections.js";
+import { declarationsIn, declarationsView } from "./declarations.js";
 import { verdictView } from "./evidence.js";
-import { playerForm, playerSummary } from "./players.js";
+import { playerForm, playerSummary, unplayed } from "./players.js";
 import { rematch } from "./rematch.js";
 import { rulingForm } from "./ruling.js";
 import { troubleAt } from "./seats.js";
@@ -118,16 +119,23 @@ export function duelTab(app) {
   const { scene, events, outcome } = duel;
   const earlier = events.slice(0, -LATEST_EVENTS);
   /** @param {Api.Card} card */
-  const seating = ({ name }) =>
-    duel.players.filter((it) => it.name === name).map((it) => seatButton(app, it));
+  const seating = ({ name, lasting }) => {
+    // Whoever joins a showdown between rounds has no player until they are given one.
+    const player = duel.players.find((it) => it.name === name) ?? (lasting.guns && unplayed(name));
+    return player && seatButton(app, player);
+  };
   const cardless = duel.players.filter(({ name }) => !scene.cards.some((card) => card.name === name));
   const asks = duel.asks.toSorted((a, b) => Number(a.by === "cup") - Number(b.by === "cup"));
+  const declarations = declarationsIn(asks);
   const now = [
-    asks.map((asking) =>
-      asking.race
-        ? raceView(app, duel, asking, asking.race)
-        : askView(asking, app.send, { feed: app.feed, keeper: true, photo: "POST keeper/photo" }),
-    ),
+    declarationsView(app, declarations),
+    asks
+      .filter((it) => !declarations.includes(it))
+      .map((asking) =>
+        asking.race
+          ? raceView(app, duel, asking, asking.race)
+          : askView(asking, app.send, { feed: app.feed, keeper: true, photo: "POST keeper/photo" }),
+      ),
     outcome && summary.view(duel.id, duel.announced),
   ];
   const told = el(
