@@ -36,7 +36,7 @@ def test_the_keepers_rolls(venue, keeper, throw, visit):
     expect(stage.get_by_role("listitem").filter(has_text="Listen")).to_have_count(2)
 
     tap(page, "The Keeper")
-    page.get_by_label("Hidden").check()
+    page.get_by_role("checkbox", name="Hidden").check()
     page.get_by_label("Dice", exact=True).fill("3d6+100")
     tap(page, "Roll", exact=True)
     expect(result(page, "3d6+100 (hidden)")).to_be_visible()
