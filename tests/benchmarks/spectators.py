@@ -97,6 +97,12 @@ def duel(venue, page, names, delays):
         delays["lift to the dice on screen"].append(lift)
 
 
+def browser_cpu_s(page):
+    """Of all Chromium's processes. Unlike the delays, it hardly depends on what else the machine is doing."""
+    processes = page.context.browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")
+    return sum(process["cpuTime"] for process in processes["processInfo"])
+
+
 def main():
     options = argparse.ArgumentParser(description=__doc__)
     for name, default in (("spectators", 50), ("duels", 20), ("fighters", 2)):
@@ -117,12 +123,15 @@ def main():
         spawn.Process(target=crowd, args=(feed, asked.spectators - 1, theirs), daemon=True).start()
         ours.recv()
         page = visit(venue.stage_url, TELEVISION, script=FRAMES)
+        cpu_s = -browser_cpu_s(page)
         for number in range(asked.duels):
             duel(venue, page, [f"Stranger {number}.{n}" for n in range(asked.fighters)], delays)
+        cpu_s += browser_cpu_s(page)
         ours.send("done")
         for told, heard in ours.recv().items():
             delays["announcement to the last stream"].append((heard - announced[told]) * 1000)
     print(f"{asked.spectators} spectators, {asked.fighters} fighters, {asked.duels} duels")
+    print(f"Chromium's CPU for each duel: {cpu_s / asked.duels:.2f} s")
     for what, times in delays.items():
         cuts = statistics.quantiles(times, n=20, method="inclusive")
         print(f"{what:32} p50 {cuts[9]:5.1f} ms   p95 {cuts[18]:5.1f} ms   of {len(times)}")

@@ -27,6 +27,7 @@ class Venue:
         tables=("saloon",),
         silence_s=10,
         window_s=3,
+        patience_s=20,
         limits=None,
         clock=time.time,
         hall=False,
@@ -38,7 +39,9 @@ class Venue:
         self._file = folder / "journal.db"
         self._tables, self._seat_count = tables, seats
         # The scripted hubs are attached as pages are, but stand for real switches.
-        self._settings = RefereeSettings(touch_delay_ms=0, silence_s=silence_s, window_s=window_s)
+        self._settings = RefereeSettings(
+            touch_delay_ms=0, silence_s=silence_s, window_s=window_s, patience_s=patience_s
+        )
         self._board = WebSettings(**{"port": 0} | board)
 
     def __enter__(self):

@@ -57,8 +57,8 @@ class ScriptedSeat:
         self.condition |= condition
         self.hub.pulse()
 
-    def slam(self):
-        self.slammed = self.hub.clock()
+    def slam(self, at=None):
+        self.slammed = self.hub.clock() if at is None else at
         return self._send(Slam, earliest=self.slammed, latest=self.slammed, timed_by="switch")
 
     def lift(self, *values, doubted=(), **more):

@@ -13,8 +13,8 @@ from rules.announcer import sounds
 from rules.games.catalogue import games
 from rules.referee.commands import Abandon, Correct, Start, Undo
 from rules.wire.public import Player
-from support.browser import PHONE, serious_faults
-from support.console import BAD_WIFI
+from support.browser import PHONE, TELEVISION, serious_faults
+from support.console import BAD_WIFI, client
 from support.served import Venue
 from support.table import fighter, showdown
 
@@ -213,6 +213,32 @@ def test_the_overlay_is_clear_and_shows_no_prompt(venue, visit):
     screen = Image.open(io.BytesIO(page.screenshot(omit_background=True)))
     assert screen.getpixel((640, 360))[3] == 0
     assert serious_faults(page) == []
+
+    venue.start(showdown(*(fighter(f"Deputy {n}", side="ab"[n % 2]) for n in range(12))))
+    for size in (TELEVISION, PHONE, PHONE[::-1]):
+        page.set_viewport_size({"width": size[0], "height": size[1]})
+        expect(page.locator(".plate")).to_have_count(12)
+        for side in ("#left", "#right"):
+            expect(page.locator(side)).to_be_in_viewport(ratio=0.99)
+        assert page.locator(".plate h2").first.bounding_box()["height"] >= 12
+
+
+def test_the_overlay_alone_takes_custom_css_as_obs_adds_it_and_still_no_markup(venue, visit):
+    page = visit(f"{venue.stage_url}overlay")
+    seen = page.evaluate(
+        """() => {
+          const [older, newer, box] = ["style", "style", "div"].map((tag) => document.createElement(tag));
+          older.innerHTML = "body > main { order: 3 } main::after { content: '<b>' }";
+          newer.append("main { z-index: 4 }");
+          document.head.append(older, newer);
+          box.innerHTML = "<img src=x>";
+          const main = document.querySelector("main"), { order, zIndex } = getComputedStyle(main);
+          return [order, zIndex, getComputedStyle(main, "::after").content, box.children.length];
+        }"""
+    )
+    assert seen == ["3", "4", '"<b>"', 0]
+    with client(venue) as spectator:
+        assert "unsafe" not in spectator.get("").headers["content-security-policy"]
 
 
 def test_six_odd_names_stay_text_and_fit_a_phone(tmp_path, visit):

@@ -2,11 +2,13 @@
 
 import base64
 import io
+import time
 
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from rules.referee.commands import Answer
 from support.console import BAD_WIFI, assert_usable, button, go, open_console, tap, type_dice
 from support.served import Venue
 
@@ -115,3 +117,41 @@ def test_the_keeper_rules_on_a_stalled_draw_and_recasts_a_dead_seat_by_keyboard_
     press("End the fight")
     venue.until(lambda: venue.duel.outcome)
     assert [(it.value, it.source) for it in venue.duel.answers if it.throw][-1] == ([0, 0], "typed")
+
+
+def test_a_disputed_call_is_ruled_on_and_undo_takes_back_just_what_it_lists(venue, visit):
+    page = open_console(visit, venue)
+    gary, ed = venue.start(each={"dice": "typed"}, window_s=0.1)
+    go(page, "Duel")
+    venue.slam()
+    time.sleep(0.1)
+    early = ed.hub.clock()
+    venue.slam(gary, gap=0.2)
+    venue.until(lambda: venue.duel.phase == "asking")
+    venue.call(ed.slam, early)
+    expect(page.get_by_role("region", name="disputed")).to_contain_text("that Ed drew first")
+    tap(page, "Rule on it")
+    sheet = page.get_by_role("dialog")
+    tap(sheet.get_by_role("group", name="Ed"), "Slammed")
+    sheet.get_by_label("First to draw").select_option("Ed")
+    tap(sheet, "Rule so")
+    expect(page.get_by_role("region", name="disputed")).to_have_count(0)
+    assert venue.duel.answers[0].value["first"] == "Ed"
+
+    garys, eds = venue.duel.asks
+    venue.command(Answer(ask=eds.id, value=[90, 2]))
+    venue.command(Answer(ask=garys.id, value=[30, 9]))
+    expect(page.get_by_role("region", name="damage to Ed")).to_be_visible()
+    tap(page, "Undo")
+    expect(sheet.get_by_role("listitem")).to_have_text(["Gary: the first shot: 39"])
+    venue.answer([1])
+    expect(sheet.get_by_role("listitem")).to_have_text(["Gary: the first shot: 39", "Gary: damage to Ed: 1"])
+    tap(sheet, "Take it back")
+    expect(sheet).to_be_hidden()
+    assert [it.value for it in venue.duel.answers if it.throw] == [[90, 2]]
+
+    tap(page, "Call off")
+    venue.start()
+    tap(sheet, "Call it off")
+    expect(page.get_by_role("alert")).to_contain_text("moved on to another fight")
+    assert venue.duel
