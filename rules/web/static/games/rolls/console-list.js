@@ -2,13 +2,14 @@
 
 import { askView } from "../../lib/asks/ask.js";
 import { dicePad } from "../../lib/asks/dice-pad.js";
+import { SOURCES } from "../../lib/asks/evidence-words.js";
 import { closeDialog, openDialog } from "../../lib/dialog.js";
 import { el } from "../../lib/render.js";
 import { act, request } from "../../lib/request.js";
 import { button, fold, note } from "../../lib/widgets.js";
 import { capital } from "../../lib/words.js";
 import { reasons } from "../../pages/console/cards.js";
-import { answerWords, evidenceView, SOURCES } from "../../pages/console/evidence.js";
+import { answerWords, evidenceView } from "../../pages/console/evidence.js";
 import { afterwardsView, resultView, titleOf, waitingWords } from "./result.js";
 
 /** @import { ConsoleApp } from "../../pages/console/app.js" */

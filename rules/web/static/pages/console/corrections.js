@@ -3,10 +3,11 @@
 import { askTitle } from "../../lib/asks/ask.js";
 import { choiceForm } from "../../lib/asks/choice.js";
 import { dicePad } from "../../lib/asks/dice-pad.js";
+import { SOURCES } from "../../lib/asks/evidence-words.js";
 import { openDialog } from "../../lib/dialog.js";
 import { el } from "../../lib/render.js";
 import { button, fold, note, primary } from "../../lib/widgets.js";
-import { answerWords, evidenceView, SOURCES } from "./evidence.js";
+import { answerWords, evidenceView } from "./evidence.js";
 import { rulingForm } from "./ruling.js";
 
 /** @import { ChoiceValues, RaceResult } from "../../lib/asks/answers.js" */

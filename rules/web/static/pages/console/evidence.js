@@ -8,8 +8,6 @@ import { el } from "../../lib/render.js";
 import { note } from "../../lib/widgets.js";
 import { seatName } from "../../lib/words.js";
 
-export { SOURCES } from "../../lib/asks/evidence-words.js";
-
 /** @param {Api.Answered} answer */
 export function answerWords(answer) {
   const { value } = answer;

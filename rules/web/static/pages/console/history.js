@@ -2,13 +2,14 @@
 
 import { heldRolls, pastRollButton } from "../../games/rolls/console-list.js";
 import { askTitle } from "../../lib/asks/ask.js";
+import { SOURCES } from "../../lib/asks/evidence-words.js";
 import { openDialog } from "../../lib/dialog.js";
 import { el } from "../../lib/render.js";
 import { act, LatestAnswer, request, TABLE } from "../../lib/request.js";
 import { button, note, row, warning } from "../../lib/widgets.js";
 import { listed } from "../../lib/words.js";
 import { reasons } from "./cards.js";
-import { answerWords, evidenceView, SOURCES } from "./evidence.js";
+import { answerWords, evidenceView } from "./evidence.js";
 import { SummaryButton } from "./summary.js";
 import { openWebhooks } from "./webhooks.js";
 
