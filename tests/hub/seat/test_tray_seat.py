@@ -42,7 +42,7 @@ async def hub_with_tray(folder, seats_of):
             Daemon(settings, replace(rig.hardware, open_camera=lambda _: camera)),
         ):
             await heard.seat("pi/red")
-            live = LiveTable(referee, heard, {"pi/red": rig, "pi/blue": rig}, Random(0))
+            live = LiveTable(referee, store, heard, {"pi/red": rig, "pi/blue": rig}, Random(0))
             yield live, lambda *tosses: camera.show(table(*pair(10, 1, x=-55, y=-45), *tosses), true_time())
 
 
