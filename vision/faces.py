@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 
 import cv2
@@ -18,6 +19,10 @@ _SECOND_LOOKS = ((0.4, 1.0), (0.4 + math.tau / 3, 0.93), (0.4 - math.tau / 3, 1.
 
 CLEAR_POSE = 0.98
 """A look this sure that a die is flat, or that it is not, settles its pose."""
+
+_CONFIRMED = 0.98
+_BEYOND_SAVING = 1.8
+"""Two looks whose confidences add up to less cannot be made sure by two more."""
 
 _FLAT, _MOVING = POSES.index("flat"), POSES.index("moving")
 _BACK_TO_FRONT = np.array([-1, 1, -1, 1, 1], np.float32)
@@ -60,14 +65,20 @@ class Opinion:
 
 
 def _ask(
-    network: Network, side: int, frame: Frame, deck: Deck, spot: Spot, looks: Sequence[tuple[float, float]]
+    network: Network,
+    side: int,
+    frame: Frame,
+    deck: Deck,
+    spots: Sequence[Spot],
+    looks: Sequence[tuple[float, float]],
 ) -> list[Floats]:
-    pictures = [crop(frame, spot.x, spot.y, spot.radius * REACH * scale, side, turn) for turn, scale in looks]
-    places = [bearings(frame, deck, spot.x, spot.y, spot.radius, turn) for turn, _ in looks]
-    way = _BACK_TO_FRONT if spot.mirrored else np.float32(1)
-    return network(
-        pictures=np.array([spot.unmirror(each) for each in pictures]), bearings=np.array(places) * way
-    )
+    """The network's outputs for each spot, at each turn and scale."""
+    pictures, places = [], []
+    for spot, (turn, scale) in product(spots, looks):
+        pictures.append(spot.unmirror(crop(frame, spot.x, spot.y, spot.radius * REACH * scale, side, turn)))
+        place = bearings(frame, deck, spot.x, spot.y, spot.radius, turn)
+        places.append(place * _BACK_TO_FRONT if spot.mirrored else place)
+    return network(pictures=np.array(pictures), bearings=np.array(places))
 
 
 class FaceReader:
@@ -78,22 +89,27 @@ class FaceReader:
 
     def glance(self, frame: Frame, deck: Deck, spot: Spot) -> Opinion:
         """One look with the small model."""
-        return Opinion(*(output[0] for output in _ask(self._quick, QUICK_PX, frame, deck, spot, [(0, 1)])))
+        return self.glances(frame, deck, [spot])[0]
+
+    def glances(self, frame: Frame, deck: Deck, spots: Sequence[Spot]) -> list[Opinion]:
+        """One look at each, which is quicker all at once."""
+        return list(map(Opinion, *_ask(self._quick, QUICK_PX, frame, deck, spots, [(0, 1)]))) if spots else []
 
     def embed(self, frame: Frame, deck: Deck, spot: Spot) -> Floats:
         looks = [(math.tau * eighth / 8, 1.0) for eighth in range(8)]
-        total: Floats = _ask(self._quick, QUICK_PX, frame, deck, spot, looks)[2].sum(0)
+        total: Floats = _ask(self._quick, QUICK_PX, frame, deck, [spot], looks)[2].sum(0)
         return total / np.linalg.norm(total)
 
-    def study(self, frame: Frame, deck: Deck, spot: Spot, glance: Opinion, least: float) -> Opinion:
+    def study(self, frame: Frame, deck: Deck, spot: Spot, glance: Opinion) -> Opinion:
         """Adds the large model's opinion. Any disagreement lowers the confidence.
 
-        It looks from three angles, unless it agrees with the glance at once, with `least` confidence.
+        It looks from three angles, unless its first look agrees with the glance and leaves nothing open.
         """
-        faces, poses, _ = _ask(self._careful, CAREFUL_PX, frame, deck, spot, _SECOND_LOOKS[:1])
+        faces, poses, _ = _ask(self._careful, CAREFUL_PX, frame, deck, [spot], _SECOND_LOOKS[:1])
         first = Opinion(faces[0], poses[0], glance.embedding)
-        if not (first.settled(least) and first.best == glance.best):
-            more = _ask(self._careful, CAREFUL_PX, frame, deck, spot, _SECOND_LOOKS[1:])
+        hopeless = first.confidence + glance.confidence < _BEYOND_SAVING
+        if first.best != glance.best or not (first.settled(_CONFIRMED) or hopeless):
+            more = _ask(self._careful, CAREFUL_PX, frame, deck, [spot], _SECOND_LOOKS[1:])
             faces, poses = np.vstack([faces, more[0]]), np.vstack([poses, more[1]])
         return Opinion(
             (3 * faces.mean(0) + glance.faces) / 4, (3 * poses.mean(0) + glance.poses) / 4, glance.embedding

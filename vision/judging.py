@@ -4,14 +4,16 @@ import json
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from vision.dice import Deck, Frame, View
-from vision.faces import FaceReader, Opinion
+from vision.faces import CLEAR_POSE, FaceReader, Opinion
 from vision.finder import Spot
+from vision.search import FAINT
 from vision.tops import Top, TopReader, aspects
 from vision.views import CLASSES, NO_DIE, POSES, Floats
 
@@ -22,8 +24,9 @@ _MERIT, _MERIT_WHEN_WANTED = 8, 2
 """What a spot on a table needs to be reported, and what it needs while dice are missing."""
 _PLAIN_SHAPE, _PLAIN_SHAPE_ALONE = 7, 1
 """What it needs to be sure. Seen face on, a cube is much like a key, but keys do not come singly."""
-_TOO_SLIGHT = 0.02
-"""A model whose word counts for less than this is not asked for a second look."""
+_MOST_FAINT, _MOST_PARTS, _WIDER = 16, 2, (1.3, 2.1)
+_FACE_TO_DIE = 1.8
+"""A die is at least this many times as large as a spot on one of its faces."""
 
 _D4 = np.array([kind == "d4" for kind, _ in CLASSES] + [False])
 
@@ -115,9 +118,22 @@ def _plain(glimpse: Glimpse, doubtful: Sequence[Spot]) -> bool:
     return _shape(glimpse) > (_PLAIN_SHAPE_ALONE if alone else _PLAIN_SHAPE) and _merit(glimpse) > _MERIT
 
 
+def _certain(glimpse: Glimpse) -> bool:
+    return _shape(glimpse) > _PLAIN_SHAPE and _merit(glimpse) > 2 * _MERIT
+
+
+def _accounted_for(spot: Spot, dice: Sequence[Spot]) -> bool:
+    """It lies on one of these dice, or is faint and of a size that none of them has."""
+    if any(_overlap(spot, die) and spot.radius < _FACE_TO_DIE * die.radius for die in dice):
+        return True
+    return (
+        spot.likelihood < FAINT and bool(dice) and not any(0.5 < spot.radius / die.radius < 2 for die in dice)
+    )
+
+
 def _hides(glimpse: Glimpse, spot: Spot) -> bool:
     """The spot is only one face of this die."""
-    inside = _overlap(glimpse.spot, spot) and glimpse.spot.radius > 1.8 * spot.radius
+    inside = _overlap(glimpse.spot, spot) and glimpse.spot.radius > _FACE_TO_DIE * spot.radius
     return inside and _shape(glimpse) > _PLAIN_SHAPE and _merit(glimpse) > _MERIT
 
 
@@ -141,17 +157,12 @@ class Judge:
 
     def on_deck(self, frame: Frame, deck: Deck, spots: Sequence[Spot]) -> list[Glimpse]:
         """A first look at each of the deck finder's spots, less those that plainly hold no die."""
-        glimpses = [Glimpse(spot, self.faces.glance(frame, deck, spot)) for spot in spots]
+        glimpses = map(Glimpse, spots, self.faces.glances(frame, deck, spots))
         return [each for each in glimpses if each.square.absent < self.least.glance]
 
     def on_table(self, frame: Frame, spots: Sequence[Spot], wanted: int) -> list[Glimpse]:
         """The search's spots that are dice. Doubtful ones are let in to make up the number wanted."""
-        glimpses: list[Glimpse] = []
-        for spot in spots:
-            if not any(_hides(each, spot) for each in glimpses):
-                square = self.faces.glance(frame, NO_CUP, spot)
-                if square.absent < 0.5 or spot.likelihood > 0.9:
-                    glimpses.append(Glimpse(spot, square, self._tops.glance(frame, spot)))
+        glimpses = self._glimpses(frame, spots)
         kept: list[Glimpse] = []
         for glimpse in sorted(glimpses, key=_merit, reverse=True):
             spot, least = glimpse.spot, _MERIT_WHEN_WANTED if len(kept) < wanted else _MERIT
@@ -165,6 +176,32 @@ class Judge:
         ]
         return [each._replace(plain=_plain(each, doubtful)) for each in kept]
 
+    def _glimpses(self, frame: Frame, spots: Sequence[Spot]) -> list[Glimpse]:
+        """First looks at the likely spots, and at a few faint ones of the size of the dice found so far."""
+        glimpses: list[Glimpse] = []
+        dice: list[Spot] = []
+        faint = 0
+        for spot in spots:
+            if _accounted_for(spot, dice) or (spot.likelihood < FAINT and faint == _MOST_FAINT):
+                continue
+            faint += spot.likelihood < FAINT
+            glimpses += (new := self._glimpse(frame, spot))
+            dice += [each.spot for each in new if _certain(each)]
+        # A spot that reads well, but has not the shape of a die, may be only part of one.
+        parts = [
+            each.spot
+            for each in glimpses
+            if each.square.confidence > 0.9 and not _accounted_for(each.spot, dice)
+        ]
+        for spot, wider in product(parts[:_MOST_PARTS], _WIDER):
+            glimpses += self._glimpse(frame, spot._replace(radius=spot.radius * wider))
+        return glimpses
+
+    def _glimpse(self, frame: Frame, spot: Spot) -> list[Glimpse]:
+        square = self.faces.glance(frame, NO_CUP, spot)
+        worthwhile = square.absent < 0.5 or spot.likelihood > 0.9
+        return [Glimpse(spot, square, self._tops.glance(frame, spot))] if worthwhile else []
+
     def flipped(self, frame: Frame, deck: Deck, glimpse: Glimpse) -> Glimpse:
         """The same first looks, back to front."""
         spot = glimpse.spot._replace(mirrored=True)
@@ -174,6 +211,9 @@ class Judge:
     def mirror_chance(self, frame: Frame, deck: Deck, glimpses: Sequence[Glimpse]) -> float:
         """How likely the picture is to be mirrored. It asks one die after another until that is settled."""
         log_odds = _MIRROR_LOG_ODDS
+        at_a_glance = log_odds + sum(each.top.mirrored for each in glimpses if each.top)
+        if at_a_glance < -_MIRROR_SETTLED - 1:
+            return 0
         for glimpse in glimpses[:_MIRROR_WITNESSES]:
             log_odds += self._mirror_evidence(frame, glimpse, self.flipped(frame, deck, glimpse))
             if abs(log_odds) > _MIRROR_SETTLED:
@@ -198,7 +238,7 @@ class Judge:
     def _square(self, frame: Frame, deck: Deck, glimpse: Glimpse) -> Opinion:
         if glimpse.square.settled(self.least.glance):
             return glimpse.square
-        return self.faces.study(frame, deck, glimpse.spot, glimpse.square, self.least.glance)
+        return self.faces.study(frame, deck, glimpse.spot, glimpse.square)
 
     def _underside(self, frame: Frame, deck: Deck, glimpse: Glimpse) -> Finding:
         spot, opinion = glimpse.spot, self._square(frame, deck, glimpse)
@@ -213,8 +253,13 @@ class Judge:
         """The face models read a top that is squarely seen, and the top model any other."""
         spot, (overhead, slanted, steep, d4) = glimpse.spot, chances.tolist()
         askew = steep + d4
-        square = self._square(frame, NO_CUP, glimpse) if askew < 0.9 else glimpse.square
-        if askew > _TOO_SLIGHT and top.confidence < self.least.glance:
+        # A model takes a second look only if its share of the doubt matters.
+        square, slight = glimpse.square, 1 - self.least.glance
+        agreed = float(_shared(square.faces, top.faces).max()) > 1 - 4 * slight
+        doubt = (overhead + slanted * (not agreed)) * (1 - square.confidence)
+        if askew < 0.5 and (doubt > slight or overhead * (1 - square.flat) > 1 - CLEAR_POSE):
+            square = self._square(frame, NO_CUP, glimpse)
+        if askew > 0.1 and askew * (1 - top.confidence) > slight:
             top = self._tops.study(frame, spot, top)
         facing = np.where(_D4, 0, square.faces)  # The face models know a d4 only from below.
         on_top = _without_overhead(top, facing)

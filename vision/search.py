@@ -11,12 +11,16 @@ from vision.finder import Finder, Spot, pooled, strong
 from vision.network import Network
 from vision.views import Floats, reduced
 
+FAINT = 0.5
+"""Few spots that are less likely than this turn out to be dice."""
+
 _MOST_PIXELS = 600 * 450
 """The largest copy that is searched. In it the smallest die found is a fortieth of the short side across."""
 _BEST_RADIUS, _LARGEST_RADIUS = 10, 24
 """In a copy's pixels. A larger die is left to the next copy, which is half the size."""
 _SMALLEST_SIDE = 50
 _MULTIPLE = 32
+_LEAST_AT_SIZE = 0.1
 _HINT = 0.03
 """The likelihood of a spot that only the deck's finder sees."""
 _MOST_SPOTS, _MOST_HINTS = 36, 6
@@ -28,10 +32,6 @@ def _largest_scale(frame: Frame) -> float:
     return min(math.sqrt(_MOST_PIXELS / (frame.shape[0] * frame.shape[1])), 1)
 
 
-def _same(one: Spot, other: Spot) -> bool:
-    return math.dist(one[:2], other[:2]) < 0.3 * one.radius and 0.75 < one.radius / other.radius < 1.33
-
-
 class Search:
     """Runs the table's finder on ever smaller copies of a picture."""
 
@@ -39,7 +39,7 @@ class Search:
         self._network, self._deck_finder = Network(models / "table-finder.onnx"), Finder(models)
 
     def find(self, frame: Frame) -> list[Spot]:
-        """What may be dice of any size, the likeliest first."""
+        """What may be dice of any size, the most promising first."""
         copies = [reduced(frame, _largest_scale(frame))]
         while min(copies[-1].shape[:2]) > _SMALLEST_SIDE:
             copies.append(reduced(copies[-1], 0.5))
@@ -49,16 +49,17 @@ class Search:
         spots = pooled(np.concatenate(votes), _MOST_SPOTS, nested=True)
         # The deck's finder is often fooled by clutter, but sees some plain dice that this one passes over.
         scale = frame.shape[1] / copies[0].shape[1]
-        for x, y, radius, *_ in self._deck_finder.find(copies[0])[1][:_MOST_HINTS]:
-            hint = Spot(x * scale, y * scale, radius * scale, _HINT)
-            if not any(_same(hint, spot) for spot in spots):
-                spots.append(hint)
-        return spots
+        seen = self._deck_finder.find(copies[0])[1][:_MOST_HINTS]
+        hints = [Spot(x * scale, y * scale, radius * scale, _HINT) for x, y, radius, *_ in seen]
+        likely = sum(spot.likelihood >= FAINT for spot in spots)
+        return spots[:likely] + hints + spots[likely:]
 
     def at_size(self, frame: Frame, radius: float) -> list[Spot]:
         """What may be dice of about that radius, found in one small copy."""
         copy = reduced(frame, min(_BEST_RADIUS / radius, _largest_scale(frame)))
-        return pooled(self._votes(frame, copy, math.inf), _MOST_SPOTS, nested=True)
+        votes = self._votes(frame, copy, math.inf)
+        alike = np.abs(np.log(votes[:, 2] / radius)) < math.log(2)
+        return pooled(votes[alike & (votes[:, 3] > _LEAST_AT_SIZE)], _MOST_SPOTS)
 
     def _votes(self, frame: Frame, copy: Frame, largest: float) -> Floats:
         height, width = copy.shape[:2]

@@ -1,5 +1,6 @@
 """Reads the face on top of dice on a table, at whatever slant an upright picture shows them."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,11 +10,12 @@ import numpy as np
 from vision.dice import Frame
 from vision.finder import Spot
 from vision.network import Network
-from vision.views import ASPECTS, NO_DIE, Floats, top_crop
+from vision.views import ASPECTS, MIRRORED_SHARE, NO_DIE, Floats, top_crop
 
-_SECOND_LOOKS = ((0.1, 0.93, 0.03), (-0.1, 1.07, 0.03), (0, 1, -0.06))
+_SECOND_LOOKS = ((0.1, 0.94, 0.04), (-0.1, 1.06, -0.04))
 """The turn, the scale and the drop, in radii, of each further crop that a doubtful die gets."""
 
+_MIRRORED_LOG_ODDS = math.log(MIRRORED_SHARE / (1 - MIRRORED_SHARE))
 _IN_TRAINING = np.array([0.26, 0.22, 0.52])
 """The shares of overhead, slanted and steep dice in what the model learnt from."""
 _BY_CAMERA = np.array([[0.8, 0.197, 0.003], [0.04, 0.36, 0.6]])
@@ -30,7 +32,7 @@ class Top:
     aspects: Floats
     """The chance of each of `ASPECTS`."""
     mirrored: float
-    """The log of the odds that it is back to front."""
+    """How much it adds to the log of the odds that the picture is back to front."""
 
     @property
     def confidence(self) -> float:
@@ -67,16 +69,16 @@ class TopReader:
 
     def glance(self, frame: Frame, spot: Spot) -> Top:
         faces, seen, mirrored = self._ask(frame, spot, [(0, 1, 0)])
-        return Top(faces[0], seen[0], float(mirrored[0]))
+        return Top(faces[0], seen[0], float(mirrored[0]) - _MIRRORED_LOG_ODDS)
 
     def study(self, frame: Frame, spot: Spot, glance: Top) -> Top:
         """Adds a few more looks. Any disagreement lowers the confidence."""
-        faces, seen, mirrored = self._ask(frame, spot, _SECOND_LOOKS)
+        faces, seen, _ = self._ask(frame, spot, _SECOND_LOOKS)
         count = len(faces) + 1
         return Top(
             (faces.sum(0) + glance.faces) / count,
             (seen.sum(0) + glance.aspects) / count,
-            float(mirrored.sum() + glance.mirrored) / count,
+            glance.mirrored,
         )
 
     def _ask(self, frame: Frame, spot: Spot, looks: Sequence[tuple[float, float, float]]) -> list[Floats]:

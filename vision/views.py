@@ -22,6 +22,9 @@ COVERS: tuple[Cover, ...] = ("cup", "bare", "hand")
 ASPECTS = ("overhead", "slanted", "steep", "d4")
 """How a die on a table is seen. At a `steep` slant, a face on its side is seen more squarely than its top."""
 
+MIRRORED_SHARE = 0.12
+"""Of the crops that the top model learns from."""
+
 CANVAS = (192, 128)
 """The finder's input, as width and height."""
 CELL = 8

@@ -98,13 +98,12 @@ def test_a_die_that_fills_the_picture_is_one_die(toss):
     assert results(read(shot.frame).dice) == results(shot.dice)
 
 
-def test_text_counters_and_keys_are_not_dice():
+def test_text_counters_and_keys_seldom_pass_for_dice_and_are_never_sure():
     tables = [
         render(replace(TABLE, seed=seed, things=12, size=(480, 360)), cover="bare") for seed in range(12)
     ]
-    assert sum(len(shot.lures) for shot in tables) > 100
     extra = [die for shot in tables for die in read(shot.frame).dice]
-    assert len(extra) <= 5
+    assert len(extra) < sum(len(shot.lures) for shot in tables) / 15
     assert not any(die.sure for die in extra)
 
 

@@ -8,7 +8,7 @@ from torch.nn import functional
 
 from vision.training.samples import STORED_REACH
 from vision.training.table_samples import STORED_TOP_REACH
-from vision.views import CAREFUL_PX, QUICK_PX, REACH, TOP_PX, TOP_REACH
+from vision.views import CAREFUL_PX, MIRRORED_SHARE, QUICK_PX, REACH, TOP_PX, TOP_REACH
 
 Tensors = dict[str, Tensor]
 
@@ -83,7 +83,7 @@ def _recropped(stored: Tensor, cos: Tensor, sin: Tensor, reach: Tensor | float, 
 def tops(batch: Tensors) -> Tensors:
     """Upright, give or take a hand-held camera's lean, and some of them mirrored."""
     stored = _planes(batch["picture"])
-    turn, mirrored = _normal(stored, 1) * 0.07, _sometimes(stored, 0.12).view(-1, 1)
+    turn, mirrored = _normal(stored, 1) * 0.07, _sometimes(stored, MIRRORED_SHARE).view(-1, 1)
     signs = torch.cat([1 - 2 * mirrored, torch.ones_like(mirrored)], 1)
     reach = signs * stored.new_tensor(TOP_REACH) / STORED_TOP_REACH
     return batch | {

@@ -59,7 +59,7 @@ def _deck_trials(folder: Path, rng: Generator, typefaces: Sequence[Font]) -> Ite
     for _rig, shot in islice(deck_scenes(rng, typefaces), _SCENES_AN_ORDER):
         deck, spots = finder.find(shot.frame)
         for spot, glance, *_ in judge.on_deck(shot.frame, deck, spots):
-            study = judge.faces.study(shot.frame, deck, spot, glance, judge.least.glance)
+            study = judge.faces.study(shot.frame, deck, spot, glance)
             for die, body in zip(shot.dice, shot.bodies, strict=True):
                 if _at(spot, die) and study.absent < 0.5:
                     yield (
