@@ -1,8 +1,12 @@
-"""The manual's commands work as they are written, and its links lead somewhere."""
+"""The manual stays short, its commands work as they are written, and its links lead somewhere."""
 
+import json
+import os
 import re
 import shlex
 import shutil
+import subprocess
+import sys
 from functools import cache
 from urllib.parse import unquote, urlsplit
 
@@ -13,7 +17,10 @@ from typer.testing import CliRunner
 from hub.cli.app import build
 from hub.sim.playlist import playlist_for
 from support.manual import PAGES, ROOT, anchors, code, links
+from support.served import Venue
 
+MOST_WORDS = 24_000
+MANUAL = [ROOT / "README.md", *ROOT.glob("docs/**/*.md")]
 TESTS = ROOT / "tests"
 COMMAND = re.compile(r"(?<![\w/.-])slamcup( [^`#\n]+)")
 MENTIONS = sorted(
@@ -70,6 +77,35 @@ def only_names_it(name, *words):
 def runs_alone(name, *words):
     waits = name in RUN_ELSEWHERE and WITHOUT_HARDWARE.isdisjoint(words)
     return name in commands() and not waits and not only_names_it(name, *words)
+
+
+def test_the_manual_is_short():
+    """Words are counted as `wc -w` counts them."""
+    assert sum(len(page.read_text(encoding="utf-8").split()) for page in MANUAL) <= MOST_WORDS
+
+
+def test_nobody_is_taken_to_be_a_man():
+    said = {
+        page.name: re.findall(r"(?i)\b(?:he|him|his|himself)\b", page.read_text("utf-8")) for page in PAGES
+    }
+    assert {name: words for name, words in said.items() if words} == {}
+
+
+def test_the_keepers_script_starts_a_showdown(tmp_path):
+    (script,) = (it for it in code(ROOT / "docs/integrations.md") if "httpx" in it)
+    with Venue(tmp_path) as venue:
+        command = [sys.executable, "-c", script, venue.keeper_url]
+        printed = subprocess.check_output(command, env=os.environ | {"no_proxy": "*"}, timeout=60)
+    assert [ask["id"] for ask in json.loads(printed) if ask["race"]]
+
+
+def test_every_file_in_the_tour_is_there():
+    """A bare name lies beside the last whole path."""
+    folder = ROOT
+    for name in filter(re.compile(r"[\w/]+(\.py|\.js|/)").fullmatch, code(ROOT / "docs/architecture.md")):
+        path = ROOT / name if "/" in name else folder / name
+        assert path.exists()
+        folder = path if path.is_dir() else path.parent
 
 
 def test_every_command_is_in_the_manual():

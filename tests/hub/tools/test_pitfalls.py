@@ -1,4 +1,33 @@
-"""Known pitfalls of the libraries and devices. docs/rig.md names the tests of the others."""
+"""Pitfalls that makers of similar rigs have reported, each with its test, here or in another file.
+
+- Quick presses go missing:
+  test_the_librarys_debouncing_is_left_off
+- A Pi 5's pins stop after a kernel update:
+  test_the_header_is_found_by_its_label_whatever_its_number
+- GPIO works in a shell but not as a service:
+  test_a_missing_or_empty_lgpio_gets_advice_and_writes_nothing_here
+- On Trixie, pip's lgpio is empty or will not build:
+  test_an_empty_lgpio_and_a_numpy_that_breaks_picamera2_are_diagnosed
+- On Bookworm, numpy 2 breaks picamera2:
+  test_an_empty_lgpio_and_a_numpy_that_breaks_picamera2_are_diagnosed
+- A small frame shows only the middle of the deck:
+  test_a_small_frame_does_not_crop_a_pi_cameras_view
+- A camera opens but sends nothing:
+  test_a_camera_that_opens_but_cannot_stream_is_refused
+- MQTT stays dead after an outage:
+  test_a_connection_outlives_an_outage_and_a_fault_in_its_listener
+- Messages come 40 ms late:
+  test_neither_our_broker_nor_our_client_holds_messages_back
+  test_an_outside_broker_that_holds_messages_back_is_diagnosed
+- Times jump when the Pi gets the date:
+  test_a_jump_in_the_time_of_day_changes_no_call
+- Wi-Fi gains 100 ms after an update:
+  test_slow_wifi_is_diagnosed
+- Opening its port reboots the cup:
+  test_a_board_that_reboots_when_its_port_opens_is_greeted_again
+- The better connection always wins:
+  test_no_network_makes_a_wrong_call_where_arrival_order_would
+"""
 
 import asyncio
 import re
@@ -113,8 +142,8 @@ def test_an_empty_lgpio_and_a_numpy_that_breaks_picamera2_are_diagnosed(shop, mo
     assert re.match("mend: picamera2 cannot load with this numpy.*numpy<2", said["red camera"])
 
 
-def test_every_test_that_the_manual_names_exists():
-    named = re.findall(r"`(test_\w+)`", (ROOT / "docs/rig.md").read_text(encoding="utf-8"))
+def test_every_pitfall_has_its_test():
+    named = re.findall(r"test_\w+", __doc__)
     tests = "".join(path.read_text(encoding="utf-8") for path in ROOT.glob("tests/**/test_*.py"))
     assert len(named) >= 13
     assert [name for name in named if f"def {name}(" not in tests] == []
