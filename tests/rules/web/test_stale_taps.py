@@ -42,7 +42,7 @@ def double_tap(page, control, next_ask):
     spot = centre(control)
     page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 1)
     page.touchscreen.tap(*spot)
-    expect(page.get_by_role("region")).to_have_accessible_name(next_ask)
+    expect(page.get_by_role("region").first).to_have_accessible_name(next_ask)
     page.clock.run_for(180)
     page.touchscreen.tap(*spot)
     page.clock.run_for(500)
