@@ -34,6 +34,8 @@ _MIRROR_LOG_ODDS = math.log(1 / 50)
 """Before any die is looked at."""
 _MIRROR_SETTLED = 6
 _MIRROR_WITNESSES = 4
+_FLAWLESS = 0.999
+"""Several dice hardly ever all read this well in a mirror, unless they read the same either way."""
 
 
 @dataclass(frozen=True)
@@ -212,7 +214,8 @@ class Judge:
         """How likely the picture is to be mirrored. It asks one die after another until that is settled."""
         log_odds = _MIRROR_LOG_ODDS
         at_a_glance = log_odds + sum(each.top.mirrored for each in glimpses if each.top)
-        if at_a_glance < -_MIRROR_SETTLED - 1:
+        flawless = len(glimpses) > 1 and all(each.square.confidence > _FLAWLESS for each in glimpses)
+        if flawless or at_a_glance < -_MIRROR_SETTLED - 1:
             return 0
         for glimpse in glimpses[:_MIRROR_WITNESSES]:
             log_odds += self._mirror_evidence(frame, glimpse, self.flipped(frame, deck, glimpse))
