@@ -147,7 +147,8 @@ def every_option():
 
 def test_an_option_that_stands_alone_belongs_to_some_program():
     """As in a table of options. Those of the project's scripts are looked for in their source."""
-    named = {found[0] for page in PAGES for text in code(page) if (found := re.match(r"--[\w-]+", text))}
+    pages = set(PAGES) - {ROOT / "CHANGELOG.md"}  # It also names options that have gone.
+    named = {found[0] for page in pages for text in code(page) if (found := re.match(r"--[\w-]+", text))}
     scripts = ("hardware/pi/install.sh", "hardware/kit/__main__.py", "vision/training/__main__.py")
     sources = [*(ROOT / script for script in scripts), TESTS / "conftest.py", *TESTS.glob("benchmarks/*.py")]
     text = "".join(path.read_text(encoding="utf-8") for path in sources)
