@@ -22,7 +22,7 @@ NO_CUP = Deck("bare", 1)
 _ODDS_BY_THE_WALL, _ODDS_ELSEWHERE = 20_000, 1000
 _MERIT, _MERIT_WHEN_WANTED = 8, 2
 """What a spot on a table needs to be reported, and what it needs while dice are missing."""
-_PLAIN_SHAPE, _PLAIN_SHAPE_ALONE = 7, 1
+_PLAIN_SHAPE, _PLAIN_SHAPE_ALONE = 7, 3.5
 """What it needs to be sure. Seen face on, a cube is much like a key, but keys do not come singly."""
 _MOST_FAINT, _MOST_PARTS, _WIDER = 16, 2, (1.3, 2.1)
 _FACE_TO_DIE = 1.8

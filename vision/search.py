@@ -16,11 +16,10 @@ FAINT = 0.5
 
 _MOST_PIXELS = 600 * 450
 """The largest copy that is searched. In it the smallest die found is a fortieth of the short side across."""
-_BEST_RADIUS, _LARGEST_RADIUS = 10, 24
+_BEST_RADIUS, _LARGEST_RADIUS = 15, 24
 """In a copy's pixels. A larger die is left to the next copy, which is half the size."""
 _SMALLEST_SIDE = 50
 _MULTIPLE = 32
-_LEAST_AT_SIZE = 0.1
 _HINT = 0.03
 """The likelihood of a spot that only the deck's finder sees."""
 _MOST_SPOTS, _MOST_HINTS = 36, 6
@@ -59,7 +58,7 @@ class Search:
         copy = reduced(frame, min(_BEST_RADIUS / radius, _largest_scale(frame)))
         votes = self._votes(frame, copy, math.inf)
         alike = np.abs(np.log(votes[:, 2] / radius)) < math.log(2)
-        return pooled(votes[alike & (votes[:, 3] > _LEAST_AT_SIZE)], _MOST_SPOTS)
+        return pooled(votes[alike], _MOST_SPOTS)
 
     def _votes(self, frame: Frame, copy: Frame, largest: float) -> Floats:
         height, width = copy.shape[:2]
