@@ -162,12 +162,18 @@ class Judge:
         glimpses = map(Glimpse, spots, self.faces.glances(frame, deck, spots))
         return [each for each in glimpses if each.square.absent < self.least.glance]
 
-    def on_table(self, frame: Frame, spots: Sequence[Spot], wanted: int) -> list[Glimpse]:
-        """The search's spots that are dice. Doubtful ones are let in to make up the number wanted."""
+    def on_table(
+        self, frame: Frame, spots: Sequence[Spot], wanted: int, *, sized: bool = False
+    ) -> list[Glimpse]:
+        """The search's spots that are dice. Doubtful ones are let in to make up the number wanted.
+
+        So is any that has the shape of a die, however badly it reads, if all are `sized` like known dice.
+        """
         glimpses = self._glimpses(frame, spots)
         kept: list[Glimpse] = []
         for glimpse in sorted(glimpses, key=_merit, reverse=True):
-            spot, least = glimpse.spot, _MERIT_WHEN_WANTED if len(kept) < wanted else _MERIT
+            expected = len(kept) < wanted or (sized and _shape(glimpse) > _PLAIN_SHAPE)
+            spot, least = glimpse.spot, _MERIT_WHEN_WANTED if expected else _MERIT
             taken = any(_overlap(spot, each.spot) for each in kept) or any(
                 _hides(each, spot) for each in glimpses
             )

@@ -75,9 +75,8 @@ class Reader:
         deck, spots = (NO_CUP, []) if view == "above" else self._finder.find(frame)
         if deck.cover == "cup" and view == "below":
             return self._readout(frame, deck, self._judge.on_deck(frame, deck, spots), view, wanted)
-        glimpses = (
-            self._judge.on_table(frame, self._search.at_size(frame, radius), len(wanted)) if radius else []
-        )
+        sized = self._search.at_size(frame, radius) if radius else []
+        glimpses = self._judge.on_table(frame, sized, len(wanted), sized=True)
         if not radius or len(glimpses) < len(wanted):
             glimpses = self._judge.on_table(frame, self._search.find(frame), len(wanted))
         if deck.cover != "cup" or not _holds(deck, [each.spot for each in glimpses]):
