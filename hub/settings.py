@@ -174,7 +174,7 @@ def _anchored(model: Model, folder: Path) -> Model:
 
 def read_keys(path: Path) -> dict[str, Any]:
     try:
-        return load_toml(path, MAX_FILE_BYTES)
+        return load_toml(path, MAX_FILE_BYTES, secret=True)
     except RulesError as fault:
         raise HubError(str(fault) if path.exists() else f"{fault} `slamcup init` writes one.") from None
 

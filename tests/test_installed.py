@@ -73,6 +73,7 @@ def test_it_serves_the_stage_with_its_scripts_and_fonts(installed):
             text = browser.get(url).raise_for_status().text
             if not url.path.endswith(".ttf"):
                 named = re.findall(r"""["(]([./][\w./-]+\.(?:css|js|svg|ttf))[")]""", text)
-                wanted += set(map(url.join, named)) - set(wanted)
+                # A table that knows of no Wi-Fi has no code for it.
+                wanted += set(map(url.join, named)) - {*wanted, url.join("/wifi.svg")}
         assert {Path(url.path).suffix for url in wanted} == {"", ".css", ".js", ".svg", ".ttf"}
         assert_stops_cleanly(demo, signal.SIGINT)

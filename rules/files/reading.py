@@ -16,6 +16,7 @@ KILOBYTE = 1000
 LARGEST_TOML = 256 * KILOBYTE
 LONGEST_NAME = 40
 _NEEDS_NO_QUOTES = r"|[+-]?(0|[1-9]\d*)(\.\d+)?|true|false|.*[\"'\u2018\u2019\u201c\u201d].*"
+_QUOTES = 'Text goes in "straight quotes".'
 _TERMINAL_CODE = r"(?:\x1b\[|\x9b)[0-9:;?]*[A-Za-z]"  # A colour, say, in text copied from a terminal.
 
 
@@ -51,13 +52,15 @@ def read_text(path: Path, limit: int) -> str:
     return decode(read_bytes(path, limit), str(path), limit)
 
 
-def load_toml(path: Path, limit: int = LARGEST_TOML) -> dict[str, Any]:
+def load_toml(path: Path, limit: int = LARGEST_TOML, *, secret: bool = False) -> dict[str, Any]:
+    """No message quotes from a `secret` file, since messages reach logs and bug reports."""
     # TOML takes neither an old Mac's line ends nor a word processor's unbreakable spaces.
     text = re.sub(r"\r\n?", "\n", unfenced(read_text(path, limit))).replace("\u00a0", " ")
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as fault:
-        raise RulesError(f"{path} is not valid TOML: {fault}. {_how_to_write(text, str(fault))}") from None
+        advice = _QUOTES if secret else _how_to_write(text, str(fault))
+        raise RulesError(f"{path} is not valid TOML: {fault}. {advice}") from None
 
 
 def _how_to_write(text: str, fault: str) -> str:
@@ -67,7 +70,7 @@ def _how_to_write(text: str, fault: str) -> str:
     for value in re.findall(r"[=\[,]([^=\[\],{}#]+)(?=[,\]}#]|$)", line) if "=" in line else ():
         if not re.fullmatch(_NEEDS_NO_QUOTES, value.strip()):
             return f'Write it in quotes, as "{one_line(value)[:40]}".'
-    return 'Text goes in "straight quotes".'
+    return _QUOTES
 
 
 def simplify(name: str) -> str:

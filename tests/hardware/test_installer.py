@@ -16,7 +16,9 @@ def run(*command):
 
 
 def test_the_scripts_pass_shellcheck(program):
-    scripts = [PI / "install.sh", *(path for path in (ROOT / ".ci").iterdir() if path.name != "packages")]
+    files = [path for path in (ROOT / ".ci").rglob("*") if path.is_file()]
+    scripts = [PI / "install.sh", *(path for path in files if path.read_bytes().startswith(b"#!"))]
+    assert ROOT / ".ci" / "run" in scripts
     checked = run(program("shellcheck"), *scripts)
     assert checked.returncode == 0, checked.stdout
 

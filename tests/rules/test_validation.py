@@ -45,4 +45,5 @@ def test_no_kind_of_fault_is_left_in_pydantics_words(kind):
 
 @pytest.mark.parametrize("model", [Showdown, HouseRules, Fighter, Gun, Band])
 def test_every_field_of_a_showdown_has_a_label(model):
-    assert {key for key, field in model.model_fields.items() if not field.title} <= {"rules_version"}
+    shown = model.model_json_schema()["properties"]
+    assert {key for key in shown if not model.model_fields[key].title} <= {"rules_version"}

@@ -98,9 +98,9 @@ def test_a_hub_finds_its_table_follows_it_to_a_spare_laptop_and_can_be_revoked_a
             await until(lambda: served)
             before = table.own.port
         with machine(tmp_path):
-            await back_up(tmp_path / "backup.zip")
+            back_up(tmp_path / "backup.zip")
         with machine(tmp_path / "spare"):
-            await restore(tmp_path / "backup.zip")
+            restore(tmp_path / "backup.zip")
         async with hosted(tmp_path / "spare", "corral") as table:
             await until(lambda: len(served) == 2)
             assert [(it.table, it.hub, it.broker.address[1]) for it in served] == [

@@ -153,7 +153,7 @@ def test_slamming_shows_up_crossed_cameras_and_a_dead_switch(shop, monkeypatch):
     ("content", "says"),
     [
         (b"table = saloon", "not valid TOML"),
-        (b"\xff\xfet\0", "not UTF-8"),
+        (b"\x81\x8d\x90", "not text"),
         (b"[[seat]]\nname = 'red'\ncup.contact_pin = 99", "contact_pin"),
     ],
 )

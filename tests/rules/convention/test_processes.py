@@ -17,7 +17,7 @@ def machine(folder, mosquitto, table):
     options = ("--table", table, "--broker", mosquitto.url, "--host", "127.0.0.1", "--port", 0)
     with (
         running("table", *options, env=os.environ | {"SLAMCUP_DATA": str(folder / table)}) as process,
-        httpx.Client(follow_redirects=True, trust_env=False, timeout=30) as organiser,
+        httpx.Client(follow_redirects=True, trust_env=False, verify=False, timeout=30) as organiser,
     ):
         yield SimpleNamespace(process=process, organiser=organiser)
 
@@ -71,8 +71,9 @@ def test_one_page_runs_another_machines_table_and_misses_no_result(tmp_path, mos
             organiser.post("/hall/organiser/bracket", json={"entrants": ["Ann", "Bob"]}).raise_for_status()
             wait_until(lambda: tables(keeper)["corral"] == ("calling", []))
             for name in ("Ann", "Bob"):
-                phone = {"cookie": f"visitor={name}"}
-                keeper.post("/t/corral/queue/place", json={"name": name}, headers=phone).raise_for_status()
+                with httpx.Client(base_url=keeper.base_url, trust_env=False, verify=False) as phone:
+                    phone.get("/t/corral/queue").raise_for_status()
+                    phone.post("/t/corral/queue/place", json={"name": name}).raise_for_status()
             wait_until(lambda: tables(organiser)["corral"] == ("duel", ["Ann", "Bob"]))
 
         rule_a_duel(keeper, "corral")  # With the organiser's process killed, and then the broker.

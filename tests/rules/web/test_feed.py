@@ -60,7 +60,7 @@ def test_a_latecomer_gets_the_state_and_no_old_calls(venue):
     venue.lift(gary, 40, 7, picture=base64.b64encode(JPEG).decode())
     with client(venue) as web, watching(web) as page:
         greeting = {item["channel"]: item["body"] for item in next(page)}
-        assert set(greeting) == {"clock", "hello", "seats", "state"}
+        assert set(greeting) == {"clock", "hello", "rolls", "seats", "state"}
         _, thrown = greeting["state"]["duel"]["answers"]
         assert thrown["value"] == [40, 7]
         assert web.get(f"pictures/{thrown['picture']}").content == JPEG
@@ -126,7 +126,7 @@ def test_floods_are_refused_and_a_page_that_vanishes_is_forgotten(tmp_path):
     limits = WebLimits(
         changes_per_s=1, socket_messages_per_s=1, watchers_per_address=2, stream_s=0, resume_within_s=1
     )
-    pulse = '{"channel": "pulse", "body": {"boot": "b", "clock": 0, "seats": []}}'
+    pulse = 'pulse {"boot": "b", "clock": 0, "seats": []}'
     with Venue(tmp_path, seats=0, limits=limits) as venue, client(venue, venue.keeper_url) as web:
         assert 429 in {web.post("sound").status_code for _ in range(10)}
         with keyboard_socket(venue, web) as chatty, watching(web) as quiet:
