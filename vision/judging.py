@@ -69,7 +69,7 @@ class Glimpse(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Finding:
+class JudgedDie:
     """The last word on one die."""
 
     spot: Spot
@@ -151,7 +151,7 @@ def _without_overhead(top: Top, facing: Floats) -> Floats:
     return np.append(rest / rest.sum(), 0)
 
 
-class Judge:
+class DieJudge:
     """Decides which spots are dice, which way round the picture is, and what each die shows."""
 
     def __init__(self, models: Path) -> None:
@@ -229,7 +229,7 @@ class Judge:
                 break
         return 1 / (1 + math.exp(-log_odds))
 
-    def findings(self, frame: Frame, deck: Deck, glimpses: Sequence[Glimpse], view: View) -> list[Finding]:
+    def findings(self, frame: Frame, deck: Deck, glimpses: Sequence[Glimpse], view: View) -> list[JudgedDie]:
         """One for each glimpse, after a second look at those that need it."""
         tops = [each.top for each in glimpses if each.top]
         if view == "below" or not tops:
@@ -249,16 +249,16 @@ class Judge:
             return glimpse.square
         return self.faces.study(frame, deck, glimpse.spot, glimpse.square)
 
-    def _underside(self, frame: Frame, deck: Deck, glimpse: Glimpse) -> Finding:
+    def _underside(self, frame: Frame, deck: Deck, glimpse: Glimpse) -> JudgedDie:
         spot, opinion = glimpse.spot, self._square(frame, deck, glimpse)
         # A cup's wall mirrors the dice, and the plate round it mirrors LEDs, so the odds must be better.
         by_wall = (
             deck.cover == "cup" and math.dist(spot[:2], (deck.x, deck.y)) > deck.radius - 1.4 * spot.radius
         )
         plain = _odds(spot, opinion.absent) > (_ODDS_BY_THE_WALL if by_wall else _ODDS_ELSEWHERE)
-        return Finding(spot, opinion, opinion.best, plain=plain and glimpse.plain)
+        return JudgedDie(spot, opinion, opinion.best, plain=plain and glimpse.plain)
 
-    def _top(self, frame: Frame, glimpse: Glimpse, top: Top, chances: Floats) -> Finding:
+    def _top(self, frame: Frame, glimpse: Glimpse, top: Top, chances: Floats) -> JudgedDie:
         """The face models read a top that is squarely seen, and the top model any other."""
         spot, (overhead, slanted, steep, d4) = glimpse.spot, chances.tolist()
         askew = steep + d4
@@ -278,10 +278,10 @@ class Judge:
         poses = {"flat": 1 - cocked - square.moving, "cocked": cocked, "moving": square.moving}
         opinion = Opinion(faces, np.array([poses[pose] for pose in POSES], np.float32), square.embedding)
         turned_away = steep > 0.5 and CLASSES[square.best][0] == CLASSES[opinion.best][0]
-        return Finding(spot, opinion, square.best if turned_away else opinion.best, askew, glimpse.plain)
+        return JudgedDie(spot, opinion, square.best if turned_away else opinion.best, askew, glimpse.plain)
 
 
-def either_way(as_is: Finding, flipped: Finding, mirrored: float) -> Finding:
+def either_way(as_is: JudgedDie, flipped: JudgedDie, mirrored: float) -> JudgedDie:
     """One die, given the chance of a mirror. While that is in doubt, it must read alike both ways."""
     likelier = flipped if mirrored > 0.5 else as_is
     faces = as_is.opinion.faces * (1 - mirrored) + flipped.opinion.faces * mirrored

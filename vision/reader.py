@@ -9,7 +9,7 @@ from pathlib import Path
 from vision.dice import Deck, Die, Frame, Kind, Pose, Readout, View, result
 from vision.faces import body_colour
 from vision.finder import Finder, Spot
-from vision.judging import NO_CUP, Finding, Glimpse, Judge, either_way
+from vision.judging import NO_CUP, DieJudge, Glimpse, JudgedDie, either_way
 from vision.network import MODELS
 from vision.search import Search
 from vision.views import CLASSES, Floats
@@ -47,7 +47,7 @@ class Reader:
     """
 
     def __init__(self, models: Path = MODELS) -> None:
-        self._finder, self._search, self._judge = Finder(models), Search(models), Judge(models)
+        self._finder, self._search, self._judge = Finder(models), Search(models), DieJudge(models)
 
     def survey(self, frame: Frame) -> Deck:
         """What covers the deck, without reading any die."""
@@ -106,7 +106,7 @@ class Reader:
         return Readout(tuple(self._dice(frame, findings, view, wanted)), view, mirrored > 0.5)
 
     def _dice(
-        self, frame: Frame, findings: Sequence[Finding], view: View, wanted: Sequence[Kind]
+        self, frame: Frame, findings: Sequence[JudgedDie], view: View, wanted: Sequence[Kind]
     ) -> list[Die]:
         dice, missing = [], Counter(wanted)
         for finding in sorted(findings, key=lambda each: -each.opinion.confidence):
@@ -117,7 +117,7 @@ class Reader:
             dice.append(die)
         return sorted(dice, key=lambda die: (die.x, die.y))
 
-    def _die(self, frame: Frame, finding: Finding, view: View) -> Die:
+    def _die(self, frame: Frame, finding: JudgedDie, view: View) -> Die:
         spot, opinion, least = finding.spot, finding.opinion, self._judge.least
         kind, read = CLASSES[opinion.best]
         # A die that is only perhaps cocked is flat but unsure: that costs a tap, and not a new throw.
@@ -140,7 +140,7 @@ class Reader:
         )
 
 
-def _as_wanted(die: Die, finding: Finding, kinds: Counter[Kind], view: View) -> Die:
+def _as_wanted(die: Die, finding: JudgedDie, kinds: Counter[Kind], view: View) -> Die:
     """An unsure die, guessed to be of a kind that is still missing if it could well be. It stays unsure."""
     chances = zip(finding.opinion.faces.tolist(), CLASSES, strict=False)
     chance, (kind, face) = max((each for each in chances if each[1][0] in kinds), default=(0, CLASSES[0]))

@@ -63,7 +63,7 @@ class Observation:
         return self.cover == "cup"
 
 
-class Watcher:
+class DeckWatcher:
     """Feed it every frame of one camera, from one thread. It reads no clock."""
 
     def __init__(self, reader: DeckReader) -> None:

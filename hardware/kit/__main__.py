@@ -12,7 +12,7 @@ import typer
 
 from hardware.kit import checks, pictures, preview, shipped
 from hardware.kit.cad import HARDWARE, RIGS, Design, KitError, Optics
-from hardware.kit.checks import Verdict
+from hardware.kit.checks import KitCheck
 from vision.errors import VisionError
 from vision.reader import Reader
 
@@ -27,7 +27,7 @@ def _change(typed: str) -> tuple[str, str | float]:
         return name, value
 
 
-def _make(design: Design, folder: Path) -> list[Verdict]:
+def _make(design: Design, folder: Path) -> list[KitCheck]:
     folder.mkdir(parents=True, exist_ok=True)
     figures = design.figures
     for part in figures.cut:
@@ -38,19 +38,19 @@ def _make(design: Design, folder: Path) -> list[Verdict]:
     clashes = design.clashes()
     return [
         *(check(figures) for check in checks.MECHANICS),
-        Verdict("fit", not clashes, "; ".join(clashes) or "no two pieces overlap"),
+        KitCheck("fit", not clashes, "; ".join(clashes) or "no two pieces overlap"),
         *([checks.landing(design)] if figures.pod_bearings else []),
         checks.printable([folder / f"{part}.stl" for part in figures.printed]),
     ]
 
 
-def _look(figures: Optics) -> list[Verdict]:
+def _look(figures: Optics) -> list[KitCheck]:
     reader = Reader()
     verdicts = [check(figures) for check in checks.OPTICS]
     return [*verdicts, preview.aim(figures, reader), preview.reading(figures, reader, _THROWS)]
 
 
-def _draw(design: Design, folder: Path) -> list[Verdict]:
+def _draw(design: Design, folder: Path) -> list[KitCheck]:
     """One at a time, because two runs of xvfb-run can pick the same display."""
     folder.mkdir(parents=True, exist_ok=True)
     for name in pictures.VIEWS:
@@ -63,7 +63,7 @@ def _draw(design: Design, folder: Path) -> list[Verdict]:
 
 def _start(
     pool: ThreadPoolExecutor, design: Design, out: Path
-) -> Iterator[tuple[str, Future[list[Verdict]]]]:
+) -> Iterator[tuple[str, Future[list[KitCheck]]]]:
     """A rig or camera that is named is the only one made or checked."""
     figures = design.figures
     rigs = [figures.rig] if "rig" in design.changes else RIGS
@@ -75,7 +75,7 @@ def _start(
     yield "cardboard", pool.submit(_look, design.cardboard)
 
 
-def _report(subject: str, verdicts: list[Verdict]) -> list[Verdict]:
+def _report(subject: str, verdicts: list[KitCheck]) -> list[KitCheck]:
     for verdict in verdicts:
         print(f"{'ok' if verdict.passed else 'FAIL':5}{subject:15}{verdict.name:9}{verdict.finding}")
     return verdicts

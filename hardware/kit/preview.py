@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from hardware.kit.cad import Optics
-from hardware.kit.checks import Verdict, apparent_depth, view_mm
+from hardware.kit.checks import KitCheck, apparent_depth, view_mm
 from vision.aim import inspect_rig
 from vision.dice import FACES, Kind
 from vision.reader import Reader
@@ -48,13 +48,13 @@ def photograph(design: Optics, off_centre_mm: float, seed: int) -> Rendering:
     return shot
 
 
-def aim(design: Optics, reader: Reader) -> Verdict:
+def aim(design: Optics, reader: Reader) -> KitCheck:
     report = inspect_rig([photograph(design, 0, seed=0).frame], reader, design.mouth)
     faults = [f"{check.name}: {check.measured}" for check in report.checks if not check.passed]
-    return Verdict("aim", report.passed, "; ".join(faults) or f"passes, at {report.px_per_mm} pixels a mm")
+    return KitCheck("aim", report.passed, "; ".join(faults) or f"passes, at {report.px_per_mm} pixels a mm")
 
 
-def reading(design: Optics, reader: Reader, throws: int) -> Verdict:
+def reading(design: Optics, reader: Reader, throws: int) -> KitCheck:
     """Every throw is made with the cup against the fence."""
     right = wrong = cups = 0
     for seed in range(throws):
@@ -67,4 +67,4 @@ def reading(design: Optics, reader: Reader, throws: int) -> Verdict:
     finding = (
         f"at the fence, {cups} of {throws} cups are seen; of {dice} dice, {right} are sure and {wrong} wrong"
     )
-    return Verdict("reading", cups == throws and not wrong and right >= _LEAST_SURE * dice, finding)
+    return KitCheck("reading", cups == throws and not wrong and right >= _LEAST_SURE * dice, finding)

@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 from hardware.kit.cad import HARDWARE, Figures
-from hardware.kit.checks import Verdict
+from hardware.kit.checks import KitCheck
 from hardware.kit.shapes import same_shape
 
 FOLDER = HARDWARE / "files"
@@ -28,10 +28,10 @@ def _stale(rig: Figures, built: Path) -> list[str]:
     ]
 
 
-def check(rig: Figures, built: Path) -> Verdict:
+def check(rig: Figures, built: Path) -> KitCheck:
     if stale := _stale(rig, built):
-        return Verdict("files", False, f"the CAD no longer gives {', '.join(stale)}: run with --guides")
-    return Verdict("files", True, f"all {len(names(rig))} in {FOLDER.name}/ are as the CAD gives them")
+        return KitCheck("files", False, f"the CAD no longer gives {', '.join(stale)}: run with --guides")
+    return KitCheck("files", True, f"all {len(names(rig))} in {FOLDER.name}/ are as the CAD gives them")
 
 
 def renew(rig: Figures, built: Path) -> None:

@@ -12,7 +12,7 @@ from vision.cameras import Exposure
 from vision.dice import Frame
 from vision.reader import Reader
 from vision.tray import Tray, WantedThrow
-from vision.watcher import Observation, Watcher
+from vision.watcher import DeckWatcher, Observation
 
 AIM_FRAMES = 3
 # With nothing wanted, a tray takes a frame this seldom, since decoding them is most of its cost.
@@ -23,7 +23,7 @@ class DeckCamera:
     """The camera under one seat's deck."""
 
     def __init__(self, seat: SeatSettings, reader: Reader, tell: Callable[[str, Observation], None]) -> None:
-        self.watcher = Watcher(reader)
+        self.watcher = DeckWatcher(reader)
         self._seat, self._reader, self._tell = seat, reader, tell
         self._frames: deque[Frame] = deque(maxlen=AIM_FRAMES)
 

@@ -12,18 +12,7 @@ from hub.seat.outbox import Outbox
 from hub.seat.requests import InspectCamera, RequestHandler
 from hub.seat.seat import News, Seat, TrayNews
 from hub.settings import SeatSettings
-from rules.wire.seats import (
-    Ack,
-    Order,
-    Probe,
-    Pulse,
-    Request,
-    Response,
-    Reveal,
-    SeatReport,
-    Slam,
-    ToHub,
-)
+from rules.wire.seats import Ack, Order, Probe, Pulse, Request, Response, Reveal, SeatReport, Slam, ToHub
 from vision.tray import WantedThrow
 from vision.watcher import Observation
 

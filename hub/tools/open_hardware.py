@@ -14,7 +14,7 @@ from hub.seat.switches import CupSwitches
 from vision.cameras import CameraFeed, CameraSettings, Exposure, open_camera
 from vision.dice import Frame
 from vision.reader import Reader
-from vision.watcher import Observation, Watcher
+from vision.watcher import DeckWatcher, Observation
 
 ANSWER_S = USUAL_TIMING.greeting_s + 0.5
 LOOK_S = 4.0
@@ -71,7 +71,7 @@ class LiveDeck:
         self.frames_seen = 0
         self.observed: Observation | None = None
         self.fault: str | None = None
-        self._watcher = Watcher(reader)
+        self._watcher = DeckWatcher(reader)
 
     def see(self, exposure: Exposure) -> None:
         self.frames.append(exposure.frame)

@@ -18,7 +18,7 @@ from vision.dice import Frame, Readout, View
 from vision.images import load_picture, save_image
 from vision.reader import Reader
 from vision.tray import FoundThrow, every_throw
-from vision.watcher import Watcher
+from vision.watcher import DeckWatcher
 
 _CAMERA = re.compile(r"(pi|usb) *: *[0-9]+|/dev/(video|v4l/).*", re.IGNORECASE)
 
@@ -102,7 +102,7 @@ def _throws(reader: Reader, source: str, frames: Iterable[Exposure], view: View)
 def _under_cups(reader: Reader, frames: Iterable[Exposure]) -> Iterator[FoundThrow]:
     """The first dice to settle under each cup."""
     told = False
-    for observed in map(Watcher(reader).feed, frames):
+    for observed in map(DeckWatcher(reader).feed, frames):
         told = told and observed.cup
         if (settled := observed.settled) and settled.dice and not told:
             told = True

@@ -26,7 +26,7 @@ KINDS = {"tens": "d100", "units": "d10"}  # As `slamcup read` names them.
 
 
 @dataclass(frozen=True)
-class Rolled:
+class RollResult:
     outcome: Outcome
     sure: list[bool]
 
@@ -51,7 +51,7 @@ class Rolled:
         return f"{data['total']}{level}{short} (dice: {dice})"
 
 
-def roll(setup: Mapping[str, Any], typed: str | None, image: Path | None, camera: str | None) -> Rolled:
+def roll(setup: Mapping[str, Any], typed: str | None, image: Path | None, camera: str | None) -> RollResult:
     if sum(source is not None for source in (typed, image, camera)) > 1:
         raise HubError("Give only one of --dice, --image and --camera.")
     cup = {"holds": LARGEST_CUP if camera is None else MAX_DICE_READ}
@@ -69,7 +69,7 @@ def roll(setup: Mapping[str, Any], typed: str | None, image: Path | None, camera
 
     outcome = run(game, answer).outcome
     assert outcome is not None
-    return Rolled(outcome, sure)
+    return RollResult(outcome, sure)
 
 
 def _source(typed: str | None, image: Path | None, camera: str | None) -> DiceSource:

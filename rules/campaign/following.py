@@ -14,11 +14,11 @@ from rules.games import catalogue
 from rules.games.game import Scene
 from rules.games.kit import listed
 from rules.games.replay import replay
-from rules.store.answered import answers_of, duels_answered
 from rules.store.database import Transaction, last_entry_number
 from rules.store.documents import Collection
 from rules.store.entries import Given, Started
 from rules.store.journal import NumberedEntry
+from rules.store.recent_answers import answers_of, duels_answered
 from rules.store.record import DuelRecord
 from rules.store.store import Store
 

@@ -14,8 +14,8 @@ from rules.games.draw.guns import Gun
 from rules.games.draw.setup import MOST_SKILL, Distance
 from rules.games.notation import MOST_DICE
 from rules.games.rolls.clothing import is_physical
-from rules.games.rolls.deeds import Deed
 from rules.games.rolls.game import traveller
+from rules.games.rolls.gun_actions import Deed
 from rules.games.rolls.levels import Difficulty
 from rules.games.rolls.names import HIDDEN_ROLL, ROLL
 from rules.games.rolls.setup import ClothingWorn, ColdDeed, ExtraDice, Label, SanityLoss

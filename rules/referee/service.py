@@ -14,11 +14,11 @@ from rules.games.rolls.names import ROLL_GAMES
 from rules.referee import announcements
 from rules.referee.commands import Command, Recast, ShowDice, Start
 from rules.referee.commit_queue import CommitQueue
+from rules.referee.dice_sets import Teaching
 from rules.referee.live_duel import LOST
 from rules.referee.rolls import FINISHED_SHOWN, MOST_OPEN
 from rules.referee.settings import RefereeSettings
 from rules.referee.table import Table
-from rules.referee.teaching import Teaching
 from rules.referee.throws import UnreadThrow, set_name
 from rules.referee.transport import Arrival, Claimed, Dropped, Heard, Transport, rival_rules
 from rules.referee.writer import ConfirmedDice, Effects, LearntKeys

@@ -14,8 +14,8 @@ from starlette.exceptions import HTTPException
 from rules.errors import RulesError
 from rules.validation import InvalidInputError, field_faults, summary
 from rules.web import routes
-from rules.web.gate import RouteRows, gate
 from rules.web.guard import Guard, ListedOrigins
+from rules.web.permission_check import RouteRows, gate
 from rules.web.refusals import refusal
 from rules.web.site import STATIC, Site
 

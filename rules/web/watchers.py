@@ -33,7 +33,7 @@ STREAM_HEADERS = [
 ]
 
 
-class Hello(Message):
+class FeedGreeting(Message):
     """A page's first message: the secret by which its requests can name its feed."""
 
     channel = "hello"
@@ -136,7 +136,7 @@ class Watchers:
             self._watchers.pop(watcher.id),
             self._streams.pop(watcher.id, None),
         )
-        watcher.send(Hello(watcher=watcher.id))
+        watcher.send(FeedGreeting(watcher=watcher.id))
         feed.add(watcher)
         return watcher
 

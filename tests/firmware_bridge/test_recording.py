@@ -18,7 +18,7 @@ from firmware_bridge import (
     Slam,
     Switch,
     UsbSettings,
-    taping,
+    record_live,
 )
 from firmware_bridge.recording import Recorder, load
 from hub.cli.app import build
@@ -114,7 +114,7 @@ def test_other_mistakes_get_advice_and_lose_nothing(tmp_path):
     with pytest.raises(BridgeError, match="exists already"):
         Recorder(settings, GestureSettings())
     with pytest.raises(BridgeError, match="did not answer"):
-        taping.tape(
+        record_live.record_live(
             UsbSettings(id="red", port=str(tmp_path / "a")), tmp_path / "new", 1, print, print, wait_s=0.1
         )
     assert list(tmp_path.iterdir()) == [settings]

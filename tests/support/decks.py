@@ -9,7 +9,7 @@ import numpy as np
 from vision.cameras import Exposure
 from vision.reader import Reader
 from vision.render import Rig, render
-from vision.watcher import Watcher
+from vision.watcher import DeckWatcher
 
 RED, WHITE, BLUE = (200, 30, 30), (235, 235, 225), (30, 60, 190)
 RIG = Rig.sample(7001)
@@ -53,7 +53,7 @@ class FilmedDeck:
     def __init__(self, rig=RIG, noise=3, reader=None):
         self.rig, self.noise = replace(rig, noise=0), noise
         self.reader = reader or CountingReader()
-        self.watcher = Watcher(self.reader)
+        self.watcher = DeckWatcher(self.reader)
         self.now, self._frames = 100.0, 0
         self.audience, self.news = lambda look: None, []
         self._bare = self.frame(cover="bare")

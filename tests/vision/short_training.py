@@ -8,14 +8,14 @@ from pathlib import Path
 from vision.network import MODELS
 from vision.reader import Reader
 from vision.render import Rig, Toss, render
-from vision.training.recipe import COURSES
+from vision.training.recipe import PLANS
 
 DICE = [Toss("d10", 4, at=(-24, 0)), Toss("d6", 3, at=(0, 5)), Toss("d4", 2, at=(24, 0))]
 SLANT = Rig(seed=3, table=True, tilt=(0.85, 0), view_mm=90, depth_mm=300)
 
 
 def train(folder):
-    steps = [f"--steps={name}=2" for name in COURSES]
+    steps = [f"--steps={name}=2" for name in PLANS]
     return subprocess.Popen(
         [sys.executable, "-m", "vision.training", folder, "--scenes=20", "--trials=10", *steps]
     )

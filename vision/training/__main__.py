@@ -19,8 +19,8 @@ from vision.training.samples import typical_inputs
 from vision.training.scenes import fonts
 
 
-def _courses(steps: list[str]) -> dict[str, recipe.Course]:
-    courses = dict(recipe.COURSES)
+def _courses(steps: list[str]) -> dict[str, recipe.TrainingPlan]:
+    courses = dict(recipe.PLANS)
     for each in steps:
         name, _, count = each.partition("=")
         if name not in courses or not count.isdecimal():
@@ -36,7 +36,7 @@ def main(
     start: Annotated[Path, typer.Option(help="The models to start from.")] = MODELS,
     seed: Annotated[int, typer.Option(min=0, max=10**6)] = recipe.SEED,
     steps: Annotated[
-        list[str] | None, typer.Option(metavar="NAME=NUMBER", help=f"For any of {', '.join(recipe.COURSES)}.")
+        list[str] | None, typer.Option(metavar="NAME=NUMBER", help=f"For any of {', '.join(recipe.PLANS)}.")
     ] = None,
     scenes: Annotated[int, typer.Option(min=10, help="Scenes to learn from.")] = recipe.SCENES,
     trials: Annotated[

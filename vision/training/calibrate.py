@@ -16,7 +16,7 @@ from vision.dice import Die
 from vision.errors import VisionError
 from vision.faces import CLEAR_POSE, Opinion
 from vision.finder import Finder, Spot
-from vision.judging import NO_CUP, Judge, Thresholds
+from vision.judging import NO_CUP, DieJudge, Thresholds
 from vision.render.glyphs import Font
 from vision.render.placing import Body
 from vision.render.texture import Array
@@ -42,8 +42,8 @@ _Trials = Callable[[Path, Generator, Sequence[Font]], Iterator[_Trial]]
 
 
 @cache
-def _models(folder: Path) -> tuple[Finder, Search, Judge]:
-    return Finder(folder), Search(folder), Judge(folder)
+def _models(folder: Path) -> tuple[Finder, Search, DieJudge]:
+    return Finder(folder), Search(folder), DieJudge(folder)
 
 
 def _at(spot: Spot, die: Die) -> bool:

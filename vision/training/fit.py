@@ -10,7 +10,7 @@ from vision.training import augment, losses, weights
 from vision.training.augment import Tensors
 from vision.training.nets import build
 from vision.training.optimiser import Optimiser
-from vision.training.recipe import ELDERS, Course
+from vision.training.recipe import ELDERS, TrainingPlan
 from vision.training.samples import Batch
 
 _WARM_UP_STEPS, _REPORT_STEPS, _SETTLING_BATCHES = 50, 100, 4
@@ -22,7 +22,7 @@ _METHODS: dict[str, tuple[Callable[[Tensors], Tensors], Callable[..., tuple[Tens
 }
 
 
-def _draw(course: Course, bank: Batch, count: int, device: torch.device) -> Tensors:
+def _draw(course: TrainingPlan, bank: Batch, count: int, device: torch.device) -> Tensors:
     rows = torch.randint(len(bank["picture"]), (count,)).numpy()
     stored = {name: torch.from_numpy(column[rows]).to(device) for name, column in bank.items()}
     return _METHODS[course.samples][0](stored)
@@ -38,7 +38,7 @@ def _started(name: str, start: Path, batch: Tensors, frozen: int) -> nn.Module:
     return net
 
 
-def fit(course: Course, bank: Batch, start: Path, checkpoint: Path, seed: int) -> nn.ModuleDict:
+def fit(course: TrainingPlan, bank: Batch, start: Path, checkpoint: Path, seed: int) -> nn.ModuleDict:
     """Trains the course's models from those in `start`, or goes on from the checkpoint if there is one."""
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     torch.manual_seed(seed)

@@ -7,7 +7,7 @@ Setting = Literal["deck", "table"]
 
 
 @dataclass(frozen=True)
-class Course:
+class TrainingPlan:
     """How some of the models are trained."""
 
     models: tuple[str, ...]
@@ -20,11 +20,13 @@ class Course:
     """How many of the first layers are left as they are, which saves their share of the time."""
 
 
-COURSES = {
-    "table-finder": Course(("table-finder",), "table", "windows", steps=5000, batch=24, rate=6e-4, frozen=2),
-    "top": Course(("top",), "table", "tops", steps=7500, batch=96, rate=7e-4, frozen=4),
-    "faces": Course(("quick", "careful"), "deck", "crops", steps=0, batch=96, rate=1e-4),
-    "finder": Course(("finder",), "deck", "frames", steps=0, batch=16, rate=1e-4),
+PLANS = {
+    "table-finder": TrainingPlan(
+        ("table-finder",), "table", "windows", steps=5000, batch=24, rate=6e-4, frozen=2
+    ),
+    "top": TrainingPlan(("top",), "table", "tops", steps=7500, batch=96, rate=7e-4, frozen=4),
+    "faces": TrainingPlan(("quick", "careful"), "deck", "crops", steps=0, batch=96, rate=1e-4),
+    "finder": TrainingPlan(("finder",), "deck", "frames", steps=0, batch=16, rate=1e-4),
 }
 SEED, SCENES = 1, 14_000
 TRIALS = {"deck": 8000, "table": 1000}

@@ -25,8 +25,8 @@ def command(
 
     from firmware_bridge import Gesture, Slam
     from firmware_bridge.plot import plot as draw
+    from firmware_bridge.record_live import record_live
     from firmware_bridge.recording import load
-    from firmware_bridge.taping import tape
 
     def show(gesture: Gesture) -> None:
         name = type(gesture).__name__.lower()
@@ -43,7 +43,7 @@ def command(
 
     if not play:
         cup = _cup_of(settings, seat)
-        tape(
+        record_live(
             cup.model_copy(update={"gestures": cup.gestures.changed(change or [])}), file, seconds, show, note
         )
     recording = load(file)

@@ -7,7 +7,7 @@ from typing import Any
 
 from rules.games.asks import Ask, Choice
 from rules.games.draw import cards, narration, weather
-from rules.games.draw.interval import Interval, sides_standing
+from rules.games.draw.between_rounds import BetweenRounds, sides_standing
 from rules.games.draw.round import Round
 from rules.games.draw.setup import MOST_ROUNDS, Showdown
 from rules.games.draw.shooter import Shooter
@@ -34,7 +34,7 @@ class Draw(Game[Showdown]):
 
     def __init__(self, setup: Showdown) -> None:
         super().__init__(setup)
-        self.interval = (Version1Interval if setup.rules_version == 1 else Interval)(setup)
+        self.interval = (Version1Interval if setup.rules_version == 1 else BetweenRounds)(setup)
         self.shooters: list[Shooter] = self.interval.shooters
         self.rounds: list[Round] = []
 

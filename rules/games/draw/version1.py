@@ -6,14 +6,14 @@ the Keeper declared for all on one form.
 
 from rules.games.asks import Choice, Field
 from rules.games.draw import declarations
-from rules.games.draw.interval import Interval
+from rules.games.draw.between_rounds import BetweenRounds
 from rules.games.draw.setup import Fighter
 from rules.games.draw.shooter import Shooter
 from rules.games.game import Script, ask
 from rules.games.kit import buttons
 
 
-class Version1Interval(Interval):
+class Version1Interval(BetweenRounds):
     def before_naming_a_winner(self, _number: int) -> Script[None]:
         yield from ()
 

@@ -12,9 +12,9 @@ from rules.games.draw.game import Draw
 from rules.games.draw.setup import FURTHEST_YARDS, ArmedFighter, Weather
 from rules.games.game import Event, Game, Outcome, Scene, Script, Stat, ask
 from rules.games.kit import Name, buttons, check_names, choose, finish
-from rules.games.rolls import deeds
+from rules.games.rolls import gun_actions
 from rules.games.rolls.clothing import SHOOTING, SUCCESSES_TO_ADJUST
-from rules.games.rolls.deeds import Deed, TravellerState
+from rules.games.rolls.gun_actions import Deed, TravellerState
 
 MOST_TURNS = 200
 
@@ -76,7 +76,7 @@ class ColdRolls(Game[Expedition]):
                 f"f{hand.number}-{deed}": (hand, deed) for hand in self.party for deed in self._deeds(hand)
             }
             labels = {
-                key: f"{hand.name} {'rolls another skill' if deed == 'roll' else deeds.WORDS[deed]}"
+                key: f"{hand.name} {'rolls another skill' if deed == 'roll' else gun_actions.WORDS[deed]}"
                 for key, (hand, deed) in choices.items()
             }
             # Left to its defaults, the game shows one roll and ends.

@@ -12,7 +12,7 @@ from rules.games.game import Card, Event, Game, Outcome, Scene, Script, ask
 from rules.games.kit import buttons, listed, plain, spelt
 from rules.games.rolls import levels, turns
 from rules.games.rolls.clothing import HeavyClothing
-from rules.games.rolls.deeds import TravellerState
+from rules.games.rolls.gun_actions import TravellerState
 from rules.games.rolls.levels import Difficulty, Level
 from rules.games.rolls.names import ROLL
 from rules.games.rolls.setup import ClothingWorn, ColdDeed, RollSetup

@@ -7,7 +7,7 @@ from pydantic import AfterValidator, Field, StringConstraints, model_validator
 from rules.games import notation
 from rules.games.draw.setup import MOST_SKILL, ArmedFighter, Distance, Weather
 from rules.games.kit import PRINTABLE, AnyCase, Name
-from rules.games.rolls.deeds import Deed
+from rules.games.rolls.gun_actions import Deed
 from rules.games.rolls.levels import Difficulty
 from rules.games.rolls.turns import CupLimits
 from rules.validation import Strict

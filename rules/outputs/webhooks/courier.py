@@ -10,8 +10,8 @@ from functools import partial
 from rules.errors import RulesError
 from rules.ids import fresh_id
 from rules.outputs.webhooks import discord
-from rules.outputs.webhooks.line import Receipt, WebhookLine
 from rules.outputs.webhooks.notices import Notice, notice_of
+from rules.outputs.webhooks.sender import Receipt, WebhookSender
 from rules.outputs.webhooks.settings import Webhook
 from rules.store.database import Transaction
 from rules.store.documents import Collection
@@ -52,7 +52,7 @@ class Courier:
         self.news = asyncio.Event()  # The journal has grown.
         self._store, self._delivered, self._timing = store, delivered, timing
         self._read = self._noted = min(delivered.values())
-        self._line = WebhookLine(webhook, timing.answer_s)
+        self._line = WebhookSender(webhook, timing.answer_s)
         self._mended, self._idle = asyncio.Event(), asyncio.Event()
         self._idle.set()
         self._closing = False

@@ -20,8 +20,8 @@ from rules.campaign.skills import rollable
 from rules.errors import RulesError
 from rules.games import catalogue
 from rules.games.kit import Name
-from rules.games.rolls import deeds
-from rules.games.rolls.deeds import Deed
+from rules.games.rolls import gun_actions
+from rules.games.rolls.gun_actions import Deed
 from rules.games.rolls.turns import OwnedDice
 from rules.referee.rolls import MOST_OPEN
 from rules.web.posted import Posted
@@ -107,7 +107,9 @@ async def menu(rollers: Annotated[Rollers, Query()], planner: Planner) -> RollMe
             for name, total in first.items()
             if all(name in it for it in others)
         ],
-        deeds=[(deed, words) for deed, words in deeds.WORDS.items() if all(deed in it for it in possible)],
+        deeds=[
+            (deed, words) for deed, words in gun_actions.WORDS.items() if all(deed in it for it in possible)
+        ],
     )
 
 

@@ -10,8 +10,8 @@ from websockets.exceptions import InvalidStatus
 from rules.access.sessions import EVERY_ROLE
 from rules.web import permissions
 from rules.web.app import add_routes
-from rules.web.gate import rows_of
 from rules.web.limits import WebLimits
+from rules.web.permission_check import rows_of
 from rules.web.permissions import PERMISSIONS
 from support.access import devices_in_every_role, socket
 from support.served import Venue

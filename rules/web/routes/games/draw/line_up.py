@@ -20,7 +20,7 @@ class LineUp(Posted):
     ground: dict[str, JsonValue]  # The rest of the set-up.
 
 
-class Joining(Posted):
+class NewcomerPick(Posted):
     pick: Pick
 
 
@@ -48,7 +48,7 @@ async def lined_up(draft: LineUp, campaign: ThisCampaign) -> LinedUp:
 
 
 @router.post("/newcomer")
-async def joining(it: Joining, campaign: ThisCampaign) -> dict[str, Any]:
+async def joining(it: NewcomerPick, campaign: ThisCampaign) -> dict[str, Any]:
     """What answers the question of who joins a fight."""
     entry = entry_for(it.pick, (await campaign.current()).characters, await campaign.guns())
     return newcomer(entry).model_dump(mode="json")

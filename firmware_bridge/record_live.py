@@ -16,7 +16,7 @@ from firmware_bridge.settings import CupSettings
 CUP_WAIT_S = 20.0  # Time to plug a cup in, or for one to join the network.
 
 
-def tape(
+def record_live(
     cup: CupSettings,
     path: Path,
     seconds: float | None,

@@ -39,7 +39,7 @@ class Receipt:
     gone: bool = False  # Discord has no such webhook, and bans whoever keeps trying.
 
 
-class WebhookLine:
+class WebhookSender:
     """Sends nothing until the time that the server has asked for is up."""
 
     def __init__(self, webhook: Webhook, answer_s: float) -> None:

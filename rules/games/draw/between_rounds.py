@@ -19,7 +19,7 @@ def sides_standing(shooters: list[Shooter]) -> list[object]:
     return list(dict.fromkeys(shooter.side for shooter in shooters if not shooter.out))
 
 
-class Interval:
+class BetweenRounds:
     """Holds who is in the fight and the ground that they stand on, and changes both between rounds."""
 
     def __init__(self, setup: Showdown) -> None:
