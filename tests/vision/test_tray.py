@@ -183,3 +183,11 @@ def test_every_throw_of_a_film_is_found_once():
     assert [throw.at for throw in throws] == pytest.approx(
         [0, 26 * PERIOD, 46 * PERIOD, 66 * PERIOD], abs=0.1
     )
+
+
+def test_a_late_die_that_is_missed_for_a_moment_joins_its_throw():
+    first, second = d6(4, x=-40), d6(2, x=40)
+    shown = [table(first)] * 9 + [table(first, second)] * 2 + [table(first)] * 7 + [table(first, second)] * 30
+    film = [Exposure(frame, n * PERIOD, n * PERIOD) for n, frame in enumerate(shown)]
+    throws = every_throw(shared_reader(), film)
+    assert [[die.value for die in throw.dice] for throw in throws] == [[4, 2]]

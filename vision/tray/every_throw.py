@@ -30,6 +30,7 @@ def every_throw(reader: PictureReader, exposures: Iterable[Exposure]) -> Iterato
     tracker = DiceTracker(reader)
     pending: FoundThrow | None = None
     thrown: list[TrackedDie] = []
+    unsettled_at = -math.inf  # A die that has not yet rested may be missed in a frame or two, and come back.
     for exposure in exposures:
         tracker.feed(exposure)
         new = [it for it in tracker.dice if max(it.came, it.turned_at) > -math.inf]
@@ -37,6 +38,8 @@ def every_throw(reader: PictureReader, exposures: Iterable[Exposure]) -> Iterato
             yield pending
             pending = None
         rested = [it for it in new if it.rested_as and (it.resting or not it.seen)]
+        if len(rested) < len(new):
+            unsettled_at = exposure.latest
         if not any(it.seen for it in rested):
             continue
         thrown = rested
@@ -44,8 +47,8 @@ def every_throw(reader: PictureReader, exposures: Iterable[Exposure]) -> Iterato
         dice = tuple(sorted((it.die for it in thrown), key=lambda die: die.x))
         nudged = len(thrown) == 1 and thrown[0].came == -math.inf
         pending = FoundThrow(max(it.steady_since for it in thrown), dice, nudged, tracker.frame)
-        rolling = any(it.seen and it not in thrown for it in new)
-        if exposure.latest - pending.at >= (_WAIT_FOR_REST if rolling else _WAIT_FOR_MORE):
+        now = exposure.latest
+        if now - max(pending.at, unsettled_at) >= _WAIT_FOR_MORE or now - pending.at >= _WAIT_FOR_REST:
             yield pending
             pending = None
             for tracked in thrown:
