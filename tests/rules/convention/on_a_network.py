@@ -65,6 +65,8 @@ def test_the_only_entrant_picks_up_the_others_cup(tmp_path, visit):
 
         # Both come, and the cups start the match before Ann has touched the phone.
         venue.run(organiser.replay("1-1", final().pair))
+        # Until the match is called, whoever rattles a cup is a passer-by.
+        expect(ann.get_by_role("alert")).to_have_text("Your match is called here.")
         for cup in venue.seats:
             venue.call(lambda cup=cup: cup.set(rattling=True))
         expect(ann.get_by_role("alert")).to_have_text("You’re up! Take the hub0 cup.")

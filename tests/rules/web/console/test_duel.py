@@ -85,6 +85,7 @@ def test_the_keeper_rules_on_a_stalled_draw_and_recasts_a_dead_seat_by_keyboard_
         expect(wanted).to_be_visible()
         for _ in range(60):
             if wanted.evaluate("(it) => it === document.activeElement"):
+                expect(wanted).not_to_have_attribute("data-settling", "")  # A person reads it first.
                 return page.keyboard.press("Enter")
             page.keyboard.press("Tab")
         raise AssertionError(f"Tab never reaches {name}")

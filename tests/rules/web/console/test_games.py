@@ -22,8 +22,11 @@ def venue(tmp_path):
 def answer(page, asking):
     """Nobody touches a cup: the Keeper rules on draws, answers throws, and takes each choice's defaults."""
     ask = page.locator(f"[data-ask='{asking.id}']")
+    expect(ask).to_be_attached()
     if asking.by == "cup":
         ask.locator("summary").click()
+    elif not ask.is_visible():  # One of several declarations, which have a line each.
+        page.locator("details", has=ask).last.locator("> summary").click()
     if asking.race:
         tap(ask, "Slammed", "Rule so")
     elif asking.throw and len(asking.throw.dice) > 1:
