@@ -32,6 +32,7 @@ def thrown(venue):
 
 
 def centre(control):
+    expect(control).not_to_have_attribute("data-settling", "")  # Or Playwright scrolls about to reach it.
     control.click(trial=True)
     box = control.bounding_box()
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
