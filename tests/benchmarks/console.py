@@ -18,7 +18,7 @@ import httpx
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from support.browser import PHONE, visiting
+from support.browser import PHONE, launched, visiting
 from support.console import tap
 from support.table import fighter, showdown
 
@@ -106,7 +106,7 @@ def odds(link, crowd):
 
 
 def main():
-    with visiting(shutil.which("chromium")) as visit:
+    with launched(shutil.which("chromium")) as browser, visiting(browser) as visit:
         served, asked = zip(*(to_a_duel(visit) for _ in range(RUNS)), strict=True)
         print(f"command to its links: {median(served):.2f} s; to 'Hold A': {median(asked):.2f} s")
         with playing() as link:

@@ -21,7 +21,7 @@ from urllib.parse import urlsplit
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from support.browser import TELEVISION, visiting
+from support.browser import TELEVISION, launched, visiting
 from support.served import Venue
 from support.table import fighter, showdown
 
@@ -112,7 +112,8 @@ def main():
     with (
         tempfile.TemporaryDirectory() as folder,
         Venue(Path(folder), seats=asked.fighters) as venue,
-        visiting(shutil.which("chromium")) as visit,
+        launched(shutil.which("chromium")) as browser,
+        visiting(browser) as visit,
     ):
         venue.referee.listen(
             lambda told: told.channel == "announce" and announced.update({told.id: time.time()})

@@ -1,10 +1,11 @@
 """Real Chromium for tests, through the `visit` fixture.
 
-Playwright's synchronous API keeps a loop running on the main thread, which would break `asyncio.run` in
-every later test. So each test starts and stops a browser of its own.
+It is the headless shell, which opens a page for half of the whole browser's CPU. The tests of one process
+share it, and each page has a context of its own.
 """
 
-from contextlib import contextmanager
+import asyncio
+from contextlib import ExitStack, contextmanager
 from urllib.parse import urlsplit
 
 import pytest
@@ -13,11 +14,34 @@ from playwright.sync_api import expect, sync_playwright
 
 TELEVISION, LAPTOP, PHONE = (1920, 1080), (1280, 720), (390, 844)
 
+CHROMIUM = "chromium-headless-shell"
 FLAGS = ("--disable-gpu", "--disable-quic")  # Playwright itself turns off background networking.
 
 
 @contextmanager
-def visiting(executable):
+def launched(executable):
+    expect.set_options(timeout=20_000)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=executable, args=FLAGS)
+        try:
+            yield browser
+        finally:
+            browser.close()
+
+
+@contextmanager
+def running_loop(loop):
+    """Playwright leaves its loop marked as running, which would break `asyncio.run` in other tests."""
+    before = asyncio._get_running_loop()
+    asyncio._set_running_loop(loop)
+    try:
+        yield
+    finally:
+        asyncio._set_running_loop(before)
+
+
+@contextmanager
+def visiting(browser):
     """Gives `visit(url, size, **context_options) -> Page`. Each page is a device with cookies of its own.
 
     `script` runs before the page's own. With `clock`, the test can stop and wind on `page.clock`.
@@ -33,37 +57,47 @@ def visiting(executable):
         if "Content Security Policy" in message.text:
             faults.append(message.text)
 
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=executable, args=FLAGS)
+    def visit(url, size=LAPTOP, *, script=None, clock=False, **options):
+        hosts.add(urlsplit(url).hostname)
+        context = browser.new_context(
+            ignore_https_errors=True, viewport={"width": size[0], "height": size[1]}, **options
+        )
+        context.set_default_timeout(20_000)
+        if script:
+            context.add_init_script(script)
+        if clock:
+            context.clock.install(time=0)
+        page = context.new_page()
+        page.on("pageerror", lambda error: faults.append(error.stack or error.message))
+        page.on("request", watch_request)
+        page.on("console", watch_console)
+        page.goto(url)
+        return page
 
-        def visit(url, size=LAPTOP, *, script=None, clock=False, **options):
-            hosts.add(urlsplit(url).hostname)
-            context = browser.new_context(
-                ignore_https_errors=True, viewport={"width": size[0], "height": size[1]}, **options
-            )
-            context.set_default_timeout(20_000)
-            if script:
-                context.add_init_script(script)
-            if clock:
-                context.clock.install(time=0)
-            page = context.new_page()
-            page.on("pageerror", lambda error: faults.append(error.stack or error.message))
-            page.on("request", watch_request)
-            page.on("console", watch_console)
-            page.goto(url)
-            return page
-
-        expect.set_options(timeout=20_000)
-        try:
-            yield visit
-        finally:
-            browser.close()
+    try:
+        yield visit
+    finally:
+        for context in browser.contexts:
+            context.close()
     assert not faults, "\n".join(faults)
 
 
+@pytest.fixture(scope="session")
+def chromium(program):
+    """The browser, and Playwright's loop."""
+    stack = ExitStack()
+    with running_loop(None):
+        browser = stack.enter_context(launched(program(CHROMIUM)))
+        loop = asyncio.get_running_loop()
+    yield browser, loop
+    with running_loop(loop):
+        stack.close()
+
+
 @pytest.fixture
-def visit(program):
-    with visiting(program("chromium")) as visit:
+def visit(chromium):
+    browser, loop = chromium
+    with running_loop(loop), visiting(browser) as visit:
         yield visit
 
 

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from support.browser import CHROMIUM
+
 NETWORK = """
 ip link set lo up
 ip link add wifi type veth peer name air
@@ -19,7 +21,7 @@ ip route add default via 192.168.77.1
 @pytest.mark.timeout(300)
 def test_phones_join_by_the_qr_codes_address_in_a_network_namespace(program):
     unshare, ip = program("unshare"), program("ip")
-    program("chromium")
+    program(CHROMIUM)
     script = NETWORK.replace("\nip ", f"\n{ip} ") + 'exec "$@"'
     inside = [unshare, "--map-root-user", "--net", "sh", "-ec", script, "sh"]
     tried = subprocess.run([*inside, "true"], capture_output=True, text=True, check=False)
