@@ -65,11 +65,12 @@ def _use_a_loop_that_watches_sockets() -> None:
         asyncio.set_event_loop_policy(asyncio.WindowsSelectorEventLoopPolicy())
 
 
-def main() -> None:
+def main(limits: object = None) -> None:
+    """`limits` reaches the commands through their context: a `ToolLimits`, in place of the usual one."""
     _use_a_loop_that_watches_sockets()
     _print_any_character()
     try:
-        build()(prog_name="slamcup")
+        build()(prog_name="slamcup", obj=limits)
     except Exception as fault:
         if not isinstance(fault, _users_faults()):
             raise

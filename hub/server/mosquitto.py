@@ -75,8 +75,8 @@ class Account:
     plain: bool = False  # Whether it works on the port with no TLS too.
 
 
-def find_program() -> str:
-    program = shutil.which("mosquitto") or shutil.which("mosquitto", path=os.pathsep.join(OFF_THE_PATH))
+def find_program(off_the_path: Sequence[str] = OFF_THE_PATH) -> str:
+    program = shutil.which("mosquitto") or shutil.which("mosquitto", path=os.pathsep.join(off_the_path))
     if program is None:
         install = INSTALL.get(sys.platform, "Run `sudo apt-get install mosquitto`")
         raise HubError(f"Mosquitto is not installed. {install}, or join another broker with --broker.")
@@ -115,10 +115,12 @@ def from_here(host: str) -> str:
 class Mosquitto:
     """The child process and its files."""
 
-    def __init__(self, folder: Path, host: str, port: int, certificate: str) -> None:
+    def __init__(
+        self, folder: Path, host: str, port: int, certificate: str, off_the_path: Sequence[str] = OFF_THE_PATH
+    ) -> None:
         """`port` is the plain one, and `certificate` holds its key too."""
         self._certificate = certificate
-        self._program = find_program()
+        self._program = find_program(off_the_path)
         self._folder, self._host, self._port = folder, host, port
         self._process: subprocess.Popen[bytes] | None = None
         self._accounts: Sequence[Account] | None = None

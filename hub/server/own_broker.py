@@ -8,7 +8,7 @@ from contextlib import ExitStack, asynccontextmanager, suppress
 from hub.errors import HubError
 from hub.network_settings import NetworkSettings
 from hub.seat.pairing.file import OWN_FILE, Pairing
-from hub.server.mosquitto import Account, Mosquitto, from_here, usable_port
+from hub.server.mosquitto import OFF_THE_PATH, Account, Mosquitto, from_here, usable_port
 from rules.access.certificate import TableCertificate
 from rules.access.logins import LOGINS, all_logins, fresh_password, hashed
 from rules.access.pairing import cancel_codes
@@ -29,7 +29,11 @@ log = logging.getLogger(__name__)
 
 @asynccontextmanager
 async def own_broker(
-    store: Store, host: str, network: NetworkSettings, tables: Sequence[str]
+    store: Store,
+    host: str,
+    network: NetworkSettings,
+    tables: Sequence[str],
+    off_the_path: Sequence[str] = OFF_THE_PATH,
 ) -> AsyncIterator[Pairing]:
     """Yields this machine's own way in."""
     file = store.folder / OWN_FILE
@@ -51,9 +55,8 @@ async def own_broker(
                     table=tables[0],
                     fingerprint=certificate.fingerprint,
                 )
-            supervisor = _Supervisor(
-                store, Mosquitto(file.parent, host, port, certificate.pem), own, network.home_assistant
-            )
+            mosquitto = Mosquitto(file.parent, host, port, certificate.pem, off_the_path)
+            supervisor = _Supervisor(store, mosquitto, own, network.home_assistant)
             child.callback(supervisor.mosquitto.close)
             child.enter_context(store.listen(LOGINS, supervisor.logins_changed))
             if held:

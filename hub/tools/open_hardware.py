@@ -8,15 +8,14 @@ from functools import cached_property, partial
 from typing import Self
 
 from firmware_bridge import Booted, Bridge, CupEvent, CupSettings, Edge, Gesture, Recogniser, Switch
-from firmware_bridge.timing import USUAL_TIMING
 from hub.seat.cameras import AIM_FRAMES
 from hub.seat.switches import CupSwitches
+from hub.tools.limits import ToolLimits
 from vision.cameras import CameraFeed, CameraSettings, Exposure, open_camera
 from vision.dice import Frame
 from vision.reader import Reader
 from vision.watcher import DeckWatcher, Observation
 
-ANSWER_S = USUAL_TIMING.greeting_s + 0.5
 LOOK_S = 4.0
 _GLANCE_S = 0.01
 
@@ -92,7 +91,8 @@ class LiveDeck:
 class OpenHardware:
     """All that it opens runs together, as under a hub, until it is closed."""
 
-    def __init__(self) -> None:
+    def __init__(self, limits: ToolLimits) -> None:
+        self.limits = limits
         self._opened = ExitStack()
         self._bridge = self._opened.enter_context(Bridge())
         self._cameras: dict[str, LiveDeck] = {}

@@ -23,10 +23,13 @@ log = logging.getLogger(__name__)
 
 
 class Speaker:
-    def __init__(self, synthesise: Callable[[str], bytes], player: Sequence[str]) -> None:
+    def __init__(
+        self, synthesise: Callable[[str], bytes], player: Sequence[str], stale_s: float = STALE_S
+    ) -> None:
         """`synthesise` makes a WAV of some words, and the `player` command plays one from its input."""
         self._synthesise = synthesise
         self._player = player
+        self._stale_s = stale_s
         self._waiting: list[tuple[float, Cue]] = []
         self._speaking: asyncio.Task[None] | None = None
 
@@ -66,7 +69,7 @@ class Speaker:
     async def _speak(self) -> None:
         while self._waiting:
             since, cue = self._waiting.pop(0)
-            if time.monotonic() - since > STALE_S and len(self._waiting) > 1:
+            if time.monotonic() - since > self._stale_s and len(self._waiting) > 1:
                 continue
             try:
                 await self._perform(cue)

@@ -6,7 +6,7 @@ from rules.games.asks import Race, RaceResult, Throw
 from rules.games.kit import listed
 from rules.referee import announcements, stand_ins
 from rules.referee.hubs import CLOCK_GRAIN_S, Hub, Hubs
-from rules.referee.settings import RefereeSettings
+from rules.referee.settings import RefereeLimits, RefereeSettings
 from rules.referee.stand_ins import StandIns
 from rules.referee.verdict import REFEREE, Judge, Moment, Slammed
 from rules.referee.writer import DuelWriter
@@ -14,7 +14,6 @@ from rules.wire.clock import Interval
 from rules.wire.public import Phase, Source, Verdict
 from rules.wire.seats import Slam
 
-BELL_S = (2.0, 6.0)
 MAX_TOO_SOON = 8  # Slams before everyone is ready.
 
 
@@ -26,7 +25,13 @@ class Facedown:
     """Until the call, any doubt about a seat means a new facedown. After it, only proof of error does."""
 
     def __init__(
-        self, race: Race, writer: DuelWriter, hubs: Hubs, settings: RefereeSettings, now: float
+        self,
+        race: Race,
+        writer: DuelWriter,
+        hubs: Hubs,
+        settings: RefereeSettings,
+        limits: RefereeLimits,
+        now: float,
     ) -> None:
         self.race = race
         self.phase: Phase = "readying"
@@ -36,6 +41,7 @@ class Facedown:
         self._writer, self._hubs, record = writer, hubs, writer.record
         self._silence = settings.silence_s
         self._tolerance = settings.tolerance_ms / 1000
+        self._bell_s = limits.bell_s
         self._window = record.started.window_s
         self._began, self._too_soon = now, 0
         self._armed = self._bell = self._stalls = math.inf
@@ -149,7 +155,7 @@ class Facedown:
         if self.waiting_on:
             return None
         self.phase, self._armed = "facedown", now
-        bell = now + self._writer.dice.uniform(*BELL_S) if self.race.bell else None
+        bell = now + self._writer.dice.uniform(*self._bell_s) if self.race.bell else None
         self._bell = math.inf if bell is None else bell
         self._clocks = {who: hub.clock for who, seat in self._seats.items() if (hub := self._hubs.of(seat))}
         self._askings = {self._asking(who): who for who in self._seats}

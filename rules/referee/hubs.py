@@ -34,7 +34,6 @@ OFFLINE_AFTER_S = 1.5
 REPLACED_AFTER_S = 0.5  # How long a hub may be silent before another of its name is taken for its restart.
 FORGET_AFTER_S = 600.0
 MAX_HUBS = 32
-REFUSAL_SHOWN_S = 5.0
 MOST_CONCEALED = 256
 # What a seat's report says of its ask, as an idle seat would say it.
 _AS_IF_IDLE = {
@@ -130,8 +129,9 @@ class Hub:
 class Hubs:
     """The hubs and pages of one table."""
 
-    def __init__(self, referee: str) -> None:
+    def __init__(self, referee: str, refusal_shown_s: float) -> None:
         self._referee = referee
+        self._refusal_shown_s = refusal_shown_s
         self._hubs: dict[str, Hub] = {}
         self._waiting: dict[str, None] = {}  # Hubs that found no room, in the order that they came.
         self._serial = 0
@@ -234,7 +234,7 @@ class Hubs:
         for hub in list(self._hubs.values()):
             if now - hub.heard > OFFLINE_AFTER_S:
                 self.lose(hub)
-            if hub.refusal and now - hub.refused > REFUSAL_SHOWN_S:
+            if hub.refusal and now - hub.refused > self._refusal_shown_s:
                 hub.refusal = None
                 self.changes += 1
             if now - hub.heard > FORGET_AFTER_S:

@@ -15,7 +15,7 @@ from rules.referee.commands import Again, Answer, Correct, DuelCommand, Entering
 from rules.referee.facedown import Facedown, MistrialError
 from rules.referee.hubs import Duty, Hub, Hubs
 from rules.referee.patience import LONGER, Patience
-from rules.referee.settings import RefereeSettings
+from rules.referee.settings import RefereeLimits, RefereeSettings
 from rules.referee.throws import Throws, UnreadThrow, set_name
 from rules.referee.writer import DuelWriter
 from rules.store.entries import Abandoned, Ended, Moved
@@ -23,16 +23,22 @@ from rules.store.record import subject
 from rules.wire.seats import Lamp, Reveal, ShownDice, Slam
 
 MAX_MISTRIALS = 4  # In a row, before the referee stops calling new facedowns.
-MAX_ENTRIES = 5000
 LOST = "The referee has lost the thread."
-TOO_LONG = f"This fight has filled its {MAX_ENTRIES:,} lines in the journal."
+TOO_LONG = "This fight has filled its {:,} lines in the journal."
 PROMPTS = ("ready", "armed", "ask")  # Calls that people must act on, so that no correction hushes them.
 
 
 class LiveDuel:
     """Plays one game at the table's seats, through its writer."""
 
-    def __init__(self, writer: DuelWriter, hubs: Hubs, settings: RefereeSettings, events_told: int) -> None:
+    def __init__(
+        self,
+        writer: DuelWriter,
+        hubs: Hubs,
+        settings: RefereeSettings,
+        limits: RefereeLimits,
+        events_told: int,
+    ) -> None:
         self.writer = writer
         self.record = writer.record
         self.throws = Throws(writer, hubs)
@@ -43,6 +49,7 @@ class LiveDuel:
         self._warned = False
         self._hubs = hubs
         self._settings = settings
+        self._limits = limits
         self._events_told = events_told
         self._waiting_since = 0  # The record's length when the wait began.
 
@@ -100,8 +107,8 @@ class LiveDuel:
         return True
 
     def obey(self, command: DuelCommand, now: float) -> None:
-        if self.record.length >= MAX_ENTRIES:
-            raise RulesError(f"{TOO_LONG} Its result stands. Start another.")
+        if self.record.length >= self._limits.entries:
+            raise RulesError(f"{TOO_LONG.format(self._limits.entries)} Its result stands. Start another.")
         match command:
             case Answer():
                 self._answer(self._open(command.ask), command.value)
@@ -192,7 +199,9 @@ class LiveDuel:
         )
 
     def _run(self, race: Race, now: float) -> bool:
-        self.facedown = self.facedown or Facedown(race, self.writer, self._hubs, self._settings, now)
+        self.facedown = self.facedown or Facedown(
+            race, self.writer, self._hubs, self._settings, self._limits, now
+        )
         try:
             return self.facedown.advance(now)
         except MistrialError as mistrial:
@@ -227,8 +236,8 @@ class LiveDuel:
                 self.writer.tell(announcements.over(outcome))
 
     def _check_length(self) -> None:
-        if self.record.length >= MAX_ENTRIES and self.record.progress.open:
-            self.abandon(TOO_LONG)
+        if self.record.length >= self._limits.entries and self.record.progress.open:
+            self.abandon(TOO_LONG.format(self._limits.entries))
 
     def _wait_for(self, ask: Ask) -> float:
         real_dice = (

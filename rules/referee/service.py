@@ -17,7 +17,7 @@ from rules.referee.commit_queue import CommitQueue
 from rules.referee.dice_sets import Teaching
 from rules.referee.live_duel import LOST
 from rules.referee.rolls import FINISHED_SHOWN, MOST_OPEN
-from rules.referee.settings import RefereeSettings
+from rules.referee.settings import USUAL_LIMITS, RefereeLimits, RefereeSettings
 from rules.referee.table import Table
 from rules.referee.throws import UnreadThrow, set_name
 from rules.referee.transport import Arrival, Claimed, Dropped, Heard, Transport, rival_rules
@@ -46,6 +46,7 @@ class Referee:
         store: Store,
         settings: RefereeSettings | None = None,
         seed: int | None = None,
+        limits: RefereeLimits = USUAL_LIMITS,
     ) -> None:
         self.table = table
         self.state = State(table=table, now=self.now(), duel=None)
@@ -55,9 +56,9 @@ class Referee:
         self._broker = broker
         self._store = store
         self._machine = Table(
-            table, settings or RefereeSettings(), SystemRandom() if seed is None else Random(seed)
+            table, settings or RefereeSettings(), SystemRandom() if seed is None else Random(seed), limits
         )
-        self._transport = Transport(table, self._machine.boot, self._receive)
+        self._transport = Transport(table, self._machine.boot, self._receive, limits)
         self._teaching = Teaching(store, self._transport)
         self._commits = CommitQueue(table, store.journal, self._release, self._report)
         self._listeners: list[Listener] = []

@@ -1,4 +1,6 @@
-"""The referee's settings."""
+"""The referee's settings, and the limits that are no user's to set."""
+
+from dataclasses import dataclass
 
 from pydantic import Field
 
@@ -20,3 +22,17 @@ class RefereeSettings(Strict):
         le=600,
         description="With no Keeper, how long a choice waits. Real dice get three times that.",
     )
+
+
+@dataclass(frozen=True)
+class RefereeLimits:
+    """Tests pass in smaller ones."""
+
+    entries: int = 5000  # In one duel's journal.
+    bell_s: tuple[float, float] = (2.0, 6.0)  # The least and most time from the arming to the bell.
+    refusal_shown_s: float = 5.0  # For how long a refused message stays a fault of its hub's seats.
+    claim_s: float = 5.0  # How long the broker has to echo our claim to the table.
+    challenge_s: float = 1.0  # How long a referee that seems to be there has to prove it.
+
+
+USUAL_LIMITS = RefereeLimits()

@@ -19,7 +19,7 @@ from rules.referee.commands import Abandon, AskCommand, Command, MovedOnError, S
 from rules.referee.hubs import Duty, Hubs
 from rules.referee.live_duel import LiveDuel
 from rules.referee.rolls import LiveRolls
-from rules.referee.settings import RefereeSettings
+from rules.referee.settings import USUAL_LIMITS, RefereeLimits, RefereeSettings
 from rules.referee.throws import UnreadThrow, set_name
 from rules.referee.view import fingerprint, view
 from rules.referee.writer import DuelWriter, Effects
@@ -36,13 +36,16 @@ BOUNDS_EVERY_S = 2.0  # Clock bounds change with every probe, so they alone are 
 class Table:
     """Holds the hubs, the live duel and the rolls. A `tick` returns the effects of all since the last."""
 
-    def __init__(self, name: str, settings: RefereeSettings, dice: Random) -> None:
+    def __init__(
+        self, name: str, settings: RefereeSettings, dice: Random, limits: RefereeLimits = USUAL_LIMITS
+    ) -> None:
         self.name = name
         self.boot = fresh_id()
         self._settings = settings
+        self._limits = limits
         self._dice_sets: dict[str, JsonValue] = {}
         self._dice = dice
-        self._hubs = Hubs(self.boot)
+        self._hubs = Hubs(self.boot, limits.refusal_shown_s)
         self._live: LiveDuel | None = None
         self.rolls = LiveRolls(self._hubs)
         self._absence = Absence()
@@ -249,7 +252,7 @@ class Table:
         return record.id
 
     def _seat(self, record: DuelRecord, events_told: int, now: float | None) -> LiveDuel:
-        live = LiveDuel(DuelWriter(record, self._dice), self._hubs, self._settings, events_told)
+        live = LiveDuel(DuelWriter(record, self._dice), self._hubs, self._settings, self._limits, events_told)
         if record.started.game in ROLL_GAMES:
             self.rolls.add(live, now)
         else:

@@ -5,13 +5,17 @@ from collections.abc import Callable
 
 from rules.wire.message import Status
 
-CHALLENGE_S = 1.0  # How long a referee that seems to be there has to prove it.
-
 
 class TableLock:
     """On each connection a referee says that it is online. One that already rules answers, and it yields."""
 
-    def __init__(self, boot: str, say: Callable[[Status], None], on_decision: Callable[[bool], None]) -> None:
+    def __init__(
+        self,
+        boot: str,
+        say: Callable[[Status], None],
+        on_decision: Callable[[bool], None],
+        challenge_s: float,
+    ) -> None:
         self.ruling = False
         self.lost = False
         self.decided = asyncio.Event()
@@ -19,6 +23,7 @@ class TableLock:
         self._rule = Status(online=True, boot=boot, ruling=True)
         self._say, self._on_decision = say, on_decision
         self._claiming = self._contested = False
+        self._challenge_s = challenge_s
         self._challenge: asyncio.TimerHandle | None = None  # Runs from the echo of a contested claim.
 
     def claim(self) -> None:
@@ -37,7 +42,7 @@ class TableLock:
                 self._yield()
         elif self._claiming and status == self._claim:
             if self._contested:
-                self._challenge = asyncio.get_running_loop().call_later(CHALLENGE_S, self._take)
+                self._challenge = asyncio.get_running_loop().call_later(self._challenge_s, self._take)
             else:
                 self._take()
         elif rival:

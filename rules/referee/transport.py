@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from rules.errors import RulesError
 from rules.referee.hubs import MAX_HUBS
+from rules.referee.settings import RefereeLimits
 from rules.referee.table_lock import TableLock
 from rules.wire.connection import Broker, Connection, now
 from rules.wire.message import BadMessageError, Status, decode
@@ -19,7 +20,6 @@ from rules.wire.topics import Topics, is_slug
 HUB_MESSAGES_PER_S = 200
 BYTES_PER_MESSAGE = 16_000  # A longer one counts as several.
 REQUEST_TIMEOUT_S = 10.0
-CLAIM_TIMEOUT_S = 5.0
 TOO_FAST = f"Its hub sends over {HUB_MESSAGES_PER_S} messages a second, and the rest are dropped. Restart it."
 
 
@@ -56,12 +56,15 @@ def rival_rules(table: str) -> str:
 class Transport:
     """Sends messages, and passes whatever arrives to `receive` as a value. It needs no broker for pages."""
 
-    def __init__(self, table: str, boot: str, receive: Callable[[Arrival], None]) -> None:
+    def __init__(
+        self, table: str, boot: str, receive: Callable[[Arrival], None], limits: RefereeLimits
+    ) -> None:
         self._topics = Topics(table)
         self._boot = boot
         self._receive = receive
         self._connection: Connection | None = None
-        self._lock = TableLock(boot, self.broadcast, lambda ours: receive(Claimed(ours)))
+        self._lock = TableLock(boot, self.broadcast, lambda ours: receive(Claimed(ours)), limits.challenge_s)
+        self._claim_s = limits.claim_s
         self._pages: dict[str, Callable[[ToHub], None]] = {}
         self._requests: dict[tuple[str, str], asyncio.Future[Response]] = {}
         self._rate_limit = lru_cache(2 * MAX_HUBS)(lambda _hub: RateLimit(HUB_MESSAGES_PER_S))
@@ -92,7 +95,7 @@ class Transport:
 
     async def _claim(self) -> None:
         try:
-            async with asyncio.timeout(CLAIM_TIMEOUT_S):
+            async with asyncio.timeout(self._claim_s):
                 await self._lock.decided.wait()
         except TimeoutError:  # A broker drops a forbidden message in silence.
             raise RulesError(

@@ -2,15 +2,14 @@
 
 from contextlib import contextmanager
 
-import pytest
-
 from rules.convention.people import People
-from rules.referee import facedown
+from rules.referee.settings import RefereeLimits
 from rules.wire.hall import DuelResult, Mark
 from support.console import client
 from support.served import Venue
 
 DAY = "1881-10-26"
+QUICK_BELL = RefereeLimits(bell_s=(0.3, 0.3))
 
 person = People({}).named
 
@@ -20,15 +19,10 @@ def result(winner, loser, draw_ms=None, day=DAY, event="first"):
     return DuelResult(event=event, day=day, marks=(won, Mark(**dict(person(loser)), won=False)))
 
 
-@pytest.fixture
-def quick_bell(monkeypatch):
-    monkeypatch.setattr(facedown, "BELL_S", (0.3, 0.3))
-
-
 @contextmanager
 def walk_up_venue(folder, **options):
     """A served walk-up table that never pauses between duels, nor gives up on a slow test."""
-    with Venue(folder, walk_up=True, **options) as venue:
+    with Venue(folder, walk_up=True, referee_limits=QUICK_BELL, **options) as venue:
         brisk = {"after_practice_s": 0, "after_duel_s": 0.4, "between_pairs_s": 0, "heartbeat_s": 0.1}
         patient = dict.fromkeys(("rival_s", "entrants_s", "step_up_s", "idle_s"), 999)
         for name, seconds in (brisk | patient).items():

@@ -8,7 +8,7 @@ from contextlib import AsyncExitStack, contextmanager
 
 from rules.referee.commands import Answer, Start
 from rules.referee.service import Referee
-from rules.referee.settings import RefereeSettings
+from rules.referee.settings import USUAL_LIMITS, RefereeSettings
 from rules.store.store import Store
 from rules.web.server import serve
 from rules.web.settings import WebSettings
@@ -32,6 +32,7 @@ class Venue:
         clock=time.time,
         hall=False,
         reader=None,  # Opens what reads pictures, as `open_dice_reader` does.
+        referee_limits=USUAL_LIMITS,
         **board,
     ):
         self._limits, self._clock, self._hall = limits, clock, hall
@@ -42,6 +43,7 @@ class Venue:
         self._settings = RefereeSettings(
             touch_delay_ms=0, silence_s=silence_s, window_s=window_s, patience_s=patience_s
         )
+        self._referee_limits = referee_limits
         self._board = WebSettings(**{"port": 0} | board)
 
     def __enter__(self):
@@ -71,7 +73,9 @@ class Venue:
         broker = InProcessBroker()
         store = stack.enter_context(Store(self._file))
         referees = [
-            await stack.enter_async_context(Referee(table, broker, store, self._settings, seed=1))
+            await stack.enter_async_context(
+                Referee(table, broker, store, self._settings, seed=1, limits=self._referee_limits)
+            )
             for table in self._tables
         ]
         self.referee = referees[0]

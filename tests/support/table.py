@@ -9,7 +9,7 @@ from random import Random
 from rules.games.rolls.names import ROLL_GAMES
 from rules.ids import fresh_id
 from rules.referee.commands import Start
-from rules.referee.settings import RefereeSettings
+from rules.referee.settings import USUAL_LIMITS, RefereeSettings
 from rules.referee.table import Table
 from rules.wire.connection import Connection, now
 from rules.wire.message import Status, decode
@@ -122,10 +122,10 @@ async def connected_hub(broker, table, name, seats, obey=ScriptedHub.receive):
 class Saloon:
     """Gary sits at west/red and Ed at east/blue, unless `hubs` says otherwise."""
 
-    def __init__(self, hubs=None, pages=(), **settings):
-        self.now = 100.0
+    def __init__(self, hubs=None, pages=(), limits=USUAL_LIMITS, **settings):
+        self.now, self.limits = 100.0, limits
         self.settings = RefereeSettings(**settings)
-        self.table = Table("saloon", self.settings, Random(1))
+        self.table = Table("saloon", self.settings, Random(1), self.limits)
         self.journal, self.said, self.lessons, self.pictures = [], [], [], {}
         self.state, self.shown = None, Seats(seats=())
         self.rolls, self.hidden_rolls, self.published = (), (), []
@@ -227,7 +227,7 @@ class Saloon:
 
     def restart(self):
         """A new referee, with nothing but the journal."""
-        self.table = Table("saloon", self.settings, Random(2))
+        self.table = Table("saloon", self.settings, Random(2), self.limits)
         games = {duel: entry.game for duel, place, entry in self.journal if place == 0}
         rolls = [duel for duel, game in games.items() if game in ROLL_GAMES]
         for resumed in [duel for duel in games if duel not in rolls][-1:] + rolls:

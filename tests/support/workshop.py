@@ -27,12 +27,25 @@ from hub.sim.motions import Motion
 from hub.sim.picos import PtyCup, WifiCup
 from hub.sim.switches import MockSwitches
 from hub.tools import machine
+from hub.tools.limits import ToolLimits
 from support.decks import RED, RIG, WHITE, shared_reader
 from support.waiting import wait_until
 from vision.cameras import usb
 from vision.render import Toss, render
 
 CUP_MM = 2 * RIG.cup_radius_mm
+BRISK = ToolLimits(
+    steady_s=0,
+    watch_s=0.1,
+    rested_s=0.05,
+    lifted_s=0.05,
+    trip_gap_s=0,
+    trips=5,
+    # So that a busy machine fails no test. Those about slowness put these back.
+    least_of_fps=0,
+    slow_ms=1000,
+    widest_bound_ms=1000,
+)
 
 
 @cache
@@ -186,18 +199,19 @@ class Workshop:
         return Cup(pico.play, **how)
 
 
-def slamcup(*args):
+def slamcup(*args, limits=BRISK):
     """Runs it in this process, where the hardware is, and returns its exit status."""
     with patch.object(sys, "argv", ["slamcup", *map(str, args)]):
         try:
-            app.main()
+            app.main(limits)
         except SystemExit as stop:
             return stop.code
     raise AssertionError("it did not exit")
 
 
 class Terminal:
-    def __init__(self, keyboard):
+    def __init__(self, keyboard, limits):
+        self.limits = limits
         self._keyboard, self._read_to = keyboard, 0
         self.screen, self.status, self.over = "", None, False
 
@@ -241,13 +255,13 @@ class Terminal:
 
 
 @contextmanager
-def at_the_terminal(*args):
+def at_the_terminal(*args, **limits):
     keyboard, line = os.openpty()
-    terminal = Terminal(keyboard)
+    terminal = Terminal(keyboard, replace(BRISK, **limits))
 
     def run():
         try:
-            terminal.status = slamcup(*args)
+            terminal.status = slamcup(*args, limits=terminal.limits)
         finally:
             terminal.over = True
 
@@ -278,10 +292,10 @@ def _without_dev_tty(real_open):
     return opened
 
 
-def doctor(*args):
+def doctor(*args, **limits):
     """What it finds, by check, or by seat and check. Each is "status: found. advice"."""
     with redirect_stdout(io.StringIO()) as printed:
-        status = slamcup("doctor", "--json", *args)
+        status = slamcup("doctor", "--json", *args, limits=replace(BRISK, **limits))
     report = json.loads(printed.getvalue())
     said = {}
     for each in report["findings"]:

@@ -5,6 +5,7 @@ import typer
 
 
 def command(
+    context: typer.Context,
     folder: Annotated[Path, typer.Argument(help="A new folder, or one to add to.")],
     only_score: Annotated[bool, typer.Option("--score", help="Only score the reader on FOLDER.")] = False,
     dice: Annotated[str, typer.Option(help="The dice in the cup, such as 3d6.")] = "d100 d10",
@@ -25,11 +26,13 @@ def command(
     if not only_score:
         from hub.settings import load
         from hub.tools.capture.collect import capture, seat_to_capture
+        from hub.tools.limits import ToolLimits
 
         if as_json:
             raise HubError("--json goes with --score, since capturing asks questions.")
         kinds = kinds_in(dice)
-        capture(Folder(folder), seat_to_capture(load(settings), seat), kinds, throws)
+        limits = context.ensure_object(ToolLimits)
+        capture(Folder(folder), seat_to_capture(load(settings), seat), kinds, throws, limits)
         print()
     total = score(Folder(folder))
     print(json.dumps(asdict(total)) if as_json else "\n".join(total.lines()))

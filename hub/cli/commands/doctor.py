@@ -5,6 +5,7 @@ import typer
 
 
 def command(
+    context: typer.Context,
     settings: Annotated[Path | None, typer.Option(help="The settings file.")] = None,
     slam: Annotated[bool, typer.Option("--slam", help="Have each cup rattled, slammed and lifted.")] = False,
     bundle: Annotated[
@@ -22,6 +23,7 @@ def command(
     from hub.tools.doctor.bundle import refuse_to_replace, write_bundle
     from hub.tools.doctor.findings import Finding
     from hub.tools.doctor.report import as_document, as_text, examine, to_mend
+    from hub.tools.limits import ToolLimits
     from hub.tools.prompts import wrap
 
     def tell(text: str) -> None:
@@ -30,7 +32,7 @@ def command(
     if bundle:
         refuse_to_replace(bundle)
     findings: list[Finding] = []
-    for finding in examine(settings, tell if slam else None):
+    for finding in examine(settings, tell if slam else None, context.ensure_object(ToolLimits)):
         if not as_json:
             typer.echo(as_text(finding, findings[-1] if findings else None))
         findings.append(finding)

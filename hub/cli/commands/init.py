@@ -5,6 +5,7 @@ import typer
 
 
 def command(
+    context: typer.Context,
     settings: Annotated[Path | None, typer.Option(help="The settings file to write or update.")] = None,
     pin: Annotated[
         list[int] | None, typer.Option(min=2, max=27, help="Listen to this pin too (BCM number).")
@@ -23,6 +24,7 @@ def command(
     from hub.folders import default_path
     from hub.tools.init.finding import Hints
     from hub.tools.init.interview import set_up
+    from hub.tools.limits import ToolLimits
     from hub.tools.prompts import ask
 
     address, _, port = (listen or "").partition(":")
@@ -38,4 +40,5 @@ def command(
         WirelessSettings.checked(id=cup_id, key="00" * KEY_BYTES, **place)  # No key could mend these.
         return ask(f"The key of cup {cup_id} (not shown as you type)", with_key, hide=True)
 
-    set_up(settings or default_path(), Hints(pin or (), camera or (), list(map(ask_key, wireless or ()))))
+    hints = Hints(pin or (), camera or (), list(map(ask_key, wireless or ())))
+    set_up(settings or default_path(), hints, context.ensure_object(ToolLimits))

@@ -17,13 +17,11 @@ from hub.settings import SeatSettings, Settings, named_seat
 from hub.tools.capture.folder import CapturedThrow, Folder
 from hub.tools.capture.labels import Label, guess, labels_in
 from hub.tools.hardware_lock import refuse_beside_a_hub
-from hub.tools.open_hardware import ANSWER_S, LiveCup, LiveDeck, OpenHardware, wait_for
+from hub.tools.limits import ToolLimits
+from hub.tools.open_hardware import LiveCup, LiveDeck, OpenHardware, wait_for
 from hub.tools.prompts import ask, say
 from vision.dice import Kind
 from vision.watcher import Settled
-
-LIFTED_S = 0.2  # Less is a bounce.
-RESTED_S = 0.4  # A cocked die may yet topple.
 
 
 def seat_to_capture(settings: Settings, name: str | None) -> SeatSettings:
@@ -35,12 +33,14 @@ def seat_to_capture(settings: Settings, name: str | None) -> SeatSettings:
     return named_seat(seats, name)
 
 
-def capture(folder: Folder, seat: SeatSettings, kinds: Sequence[Kind], throws: int | None) -> None:
+def capture(
+    folder: Folder, seat: SeatSettings, kinds: Sequence[Kind], throws: int | None, limits: ToolLimits
+) -> None:
     """Each throw is on disk as soon as it is labelled."""
     assert seat.camera
     refuse_beside_a_hub()
     folder.check(may_be_new=True)
-    with OpenHardware() as hardware:
+    with OpenHardware(limits) as hardware:
         deck = hardware.open_deck(seat.camera)
         folder.prepare()
         with (
@@ -52,7 +52,7 @@ def capture(folder: Folder, seat: SeatSettings, kinds: Sequence[Kind], throws: i
             kept = 0
             while throws is None or kept < throws:
                 say()
-                settled, felt = _watch_a_throw(deck, cup)
+                settled, felt = _watch_a_throw(deck, cup, limits)
                 write_trace()
                 offered = guess(settled.dice, kinds)
                 answer, corrected = _ask_tops(kinds, offered)
@@ -76,7 +76,7 @@ def _traced_cup(
         return
     unwritten: deque[CupEvent] = deque()
     cup = hardware.open_cup(seat.cup, unwritten.append)
-    if not wait_for(lambda: cup.switches.works, ANSWER_S):
+    if not wait_for(lambda: cup.switches.works, hardware.limits.answer_s):
         raise HubError(cup.switches.fault or "The cup does not answer. Run `slamcup doctor`.")
     with Recorder(folder.next_trace(), seat.cup.gestures) as recorder:
 
@@ -91,14 +91,14 @@ def _traced_cup(
             write_trace()
 
 
-def _watch_a_throw(deck: LiveDeck, cup: LiveCup | None) -> tuple[Settled, bool | None]:
+def _watch_a_throw(deck: LiveDeck, cup: LiveCup | None, limits: ToolLimits) -> tuple[Settled, bool | None]:
     def until(happened: Callable[[], object]) -> None:
         wait_for(lambda: deck.fault or happened(), math.inf)
         if deck.fault:
             raise HubError(f"{deck.fault} The throws so far are kept.")
 
     def lifted() -> bool:
-        return deck.observed is not None and not wait_for(lambda: deck.sees_cup, LIFTED_S)
+        return deck.observed is not None and not wait_for(lambda: deck.sees_cup, limits.lifted_s)
 
     def at_rest() -> Settled | None:
         # With no die in it, the circle may be no cup, and what it holds no one's business.
@@ -113,21 +113,21 @@ def _watch_a_throw(deck: LiveDeck, cup: LiveCup | None) -> tuple[Settled, bool |
     say("Rattle and slam.")
     while True:
         until(at_rest)
-        if (settled := at_rest()) and _stays(settled, at_rest):
+        if (settled := at_rest()) and _stays(settled, at_rest, limits.rested_s):
             break
     say("Lift the cup, and leave the dice as they lie.")
     until(lifted)
     return settled, cup.count(Slam) > slams if cup else None
 
 
-def _stays(settled: Settled, at_rest: Callable[[], Settled | None]) -> bool:
+def _stays(settled: Settled, at_rest: Callable[[], Settled | None], rested_s: float) -> bool:
     """Under flicker each reading is a new one, so it is the faces that are compared."""
 
     def faces(reading: Settled | None) -> object:
         return reading and [(die.kind, die.face) for die in reading.dice]
 
-    time.sleep(RESTED_S)
-    return wait_for(lambda: faces(at_rest()) == faces(settled), RESTED_S)
+    time.sleep(rested_s)
+    return wait_for(lambda: faces(at_rest()) == faces(settled), rested_s)
 
 
 def _ask_tops(kinds: Sequence[Kind], offered: str) -> tuple[list[Label] | Literal["skip", "quit"], bool]:

@@ -14,13 +14,14 @@ from hub.tools.doctor.network import Visit, bound, mosquitto, visit_table
 from hub.tools.doctor.seats import battery, examine_seat, open_seats, strays
 from hub.tools.doctor.trial import try_slam
 from hub.tools.hardware_lock import STOP_THE_HUB, hub_is_running
+from hub.tools.limits import ToolLimits
 from hub.tools.open_hardware import OpenHardware
 from rules.wire.public import SeatState
 
 Tell = Callable[[str], None]
 
 
-def check_rig(path: Path | None, tell: Tell | None) -> Iterator[Finding]:
+def check_rig(path: Path | None, tell: Tell | None, limits: ToolLimits) -> Iterator[Finding]:
     """With `tell`, each cup is tried by hand as well."""
     try:
         settings = load(path)
@@ -34,13 +35,13 @@ def check_rig(path: Path | None, tell: Tell | None) -> Iterator[Finding]:
     yield from guarded("mosquitto", mosquitto(settings))
     visit = Visit()
     with noting("broker", visit.findings):
-        visit = asyncio.run(visit_table(settings))
+        visit = asyncio.run(visit_table(settings, limits))
     yield from visit.findings
     if hub_is_running():
-        yield from _from_afar(visit.seats)
+        yield from _from_afar(visit.seats, limits)
     else:
         yield from guarded("serial", strays(settings.seats))
-        yield from _with_hardware(settings, tell)
+        yield from _with_hardware(settings, tell, limits)
 
 
 def _about(settings: Settings, path: Path) -> Finding:
@@ -56,10 +57,10 @@ def _of_seat(name: str, findings: Iterable[Finding]) -> Iterator[Finding]:
     return (replace(finding, seat=name) for finding in findings)
 
 
-def _with_hardware(settings: Settings, tell: Tell | None) -> Iterator[Finding]:
+def _with_hardware(settings: Settings, tell: Tell | None, limits: ToolLimits) -> Iterator[Finding]:
     if not settings.seats:
         return
-    with OpenHardware() as hardware:
+    with OpenHardware(limits) as hardware:
         all_examined = open_seats(hardware, settings.seats)
         at_rest = [
             list(examine_seat(hardware, examined)) for examined in all_examined
@@ -68,15 +69,15 @@ def _with_hardware(settings: Settings, tell: Tell | None) -> Iterator[Finding]:
             yield from _of_seat(examined.seat.name, findings)
             if tell:
                 yield from _of_seat(
-                    examined.seat.name, guarded("slam", try_slam(examined, all_examined, tell))
+                    examined.seat.name, guarded("slam", try_slam(examined, all_examined, tell, limits.slam_s))
                 )
 
 
-def _from_afar(seats: Sequence[SeatState]) -> Iterator[Finding]:
+def _from_afar(seats: Sequence[SeatState], limits: ToolLimits) -> Iterator[Finding]:
     advice = f"They were left alone, and are checked in full only without it. {STOP_THE_HUB}"
     yield Finding("hub", "note", "a running hub holds the pins, ports and cameras", advice)
     if online := [seat for seat in seats if seat.online]:
-        yield bound("hub clock", online[0].bound_ms)
+        yield bound("hub clock", online[0].bound_ms, limits)
     else:
         advice = (
             "Mend any fault above, and read its log: `journalctl -u slamcup-hub@$USER`. If it was "
@@ -84,14 +85,14 @@ def _from_afar(seats: Sequence[SeatState]) -> Iterator[Finding]:
         )
         yield Finding("hub", "mend", "no referee hears it", advice)
     for seat in online:
-        yield from _of_seat(seat.id.partition("/")[2], _as_reported(seat))
+        yield from _of_seat(seat.id.partition("/")[2], _as_reported(seat, limits))
 
 
-def _as_reported(seat: SeatState) -> Iterator[Finding]:
+def _as_reported(seat: SeatState, limits: ToolLimits) -> Iterator[Finding]:
     if seat.sensors:
         yield Finding("sensors", "ok", f"its hub says that these work: {', '.join(seat.sensors)}")
     for fault in seat.faults:
         yield failure("sensors", fault)
     if seat.cup_bound_ms is not None:
-        yield bound("cup clock", seat.cup_bound_ms, wireless=seat.link == "wireless")
+        yield bound("cup clock", seat.cup_bound_ms, limits, wireless=seat.link == "wireless")
     yield from battery(seat.battery)

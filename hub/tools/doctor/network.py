@@ -14,18 +14,15 @@ from hub.seat.pairing.follow import KnockAnswer, joined, knock, look_elsewhere, 
 from hub.server.mosquitto import find_program
 from hub.settings import Settings
 from hub.tools.doctor.findings import Finding, failure, judged
+from hub.tools.limits import ToolLimits
 from rules.wire.connection import Broker, BrokerError, Connection, now
 from rules.wire.message import BadMessageError, Status, decode
 from rules.wire.public import PUBLIC, Seats, SeatState
 from rules.wire.seats import Probe
 from rules.wire.topics import Topics
 
-SLOW_MS = 30  # Good Wi-Fi takes about 6, and power saving about 120.
-WIDEST_BOUND_MS = 20
 HELD_BACK_MS = 25  # Nagle's algorithm adds 40.
 ANSWER_S = 1.0
-GAP_S = 0.05
-_TRIPS = 9
 _BETTER_LINK = (
     "Use a cable, or bring your own access point nearer, and turn Wi-Fi power saving off. "
     "If it began with a system update, try the kernel that you had before."
@@ -39,12 +36,12 @@ class Visit:
     """This hub's, as the referee last saw them."""
 
 
-def bound(check: str, width_ms: float | None, wireless: bool = True) -> Finding:
+def bound(check: str, width_ms: float | None, limits: ToolLimits, wireless: bool = True) -> Finding:
     advice = _BETTER_LINK if wireless else "Plug it straight into the hub, and stop other programs."
     if width_ms is None:
         return Finding(check, "mend", "not known, so it cannot race", advice)
     advice = f"Draws closer than that are dead heats. {advice}"
-    return judged(check, width_ms <= WIDEST_BOUND_MS, f"known to within {width_ms:.1f} ms", advice)
+    return judged(check, width_ms <= limits.widest_bound_ms, f"known to within {width_ms:.1f} ms", advice)
 
 
 def mosquitto(settings: Settings) -> Iterator[Finding]:
@@ -55,16 +52,16 @@ def mosquitto(settings: Settings) -> Iterator[Finding]:
             yield Finding("mosquitto", "note", "`slamcup table` needs it here", str(fault))
 
 
-async def visit_table(settings: Settings) -> Visit:
+async def visit_table(settings: Settings, limits: ToolLimits) -> Visit:
     if settings.broker:
-        return await _visit(settings, settings.broker, ours=False)
+        return await _visit(settings, settings.broker, limits, ours=False)
     stored = (Pairing.load(data_folder() / name) for name in (PAIRED_FILE, OWN_FILE))
     complaints = []
     for pairing in filter(None, stored):
         answer = await knock(here := await with_fingerprint(pairing))
         there = here if answer == "welcome" else await look_elsewhere(pairing, settings.network.interface)
         if there:
-            return await _visit(joined(settings, there), there.broker, ours=True)
+            return await _visit(joined(settings, there), there.broker, limits, ours=True)
         complaints.append(_complaint(pairing, answer, is_hub=bool(settings.seats)))
     advice = "Run `slamcup table` here, or `slamcup pair CODE` with the code of a table elsewhere."
     return Visit(
@@ -85,7 +82,7 @@ def _complaint(pairing: Pairing, answer: KnockAnswer, is_hub: bool) -> Finding:
     return Finding("broker", "mend" if is_hub else "note", f"{table} does not answer", advice)
 
 
-async def _visit(settings: Settings, broker: Broker, ours: bool) -> Visit:
+async def _visit(settings: Settings, broker: Broker, limits: ToolLimits, ours: bool) -> Visit:
     topics, place = Topics(settings.table), "{}:{}".format(*broker.address)
     news: dict[type, object] = {}
     heard = asyncio.Event()
@@ -99,7 +96,7 @@ async def _visit(settings: Settings, broker: Broker, ours: bool) -> Visit:
 
     try:
         async with Connection(broker, [topics.public(Status.channel), topics.public(Seats.channel)], hear):
-            trip_ms = await _round_trip_ms(broker)
+            trip_ms = await _round_trip_ms(broker, limits)
             with suppress(TimeoutError):
                 async with asyncio.timeout(ANSWER_S / 4):
                     await heard.wait()
@@ -107,10 +104,10 @@ async def _visit(settings: Settings, broker: Broker, ours: bool) -> Visit:
         return Visit([failure("broker", str(fault).replace(broker.url, place))])
     findings = [
         Finding("broker", "ok", f"{place} lets us in"),
-        judged("link", trip_ms <= SLOW_MS, f"a round trip takes {trip_ms:.1f} ms", _BETTER_LINK),
+        judged("link", trip_ms <= limits.slow_ms, f"a round trip takes {trip_ms:.1f} ms", _BETTER_LINK),
     ]
     if not ours:  # Our own is set up not to hold messages back, and has no topic to try it on.
-        findings.append(await _promptness(broker, trip_ms))
+        findings.append(await _promptness(broker, trip_ms, limits))
     status, seats = news.get(Status), news.get(Seats)
     ruling = isinstance(status, Status) and status.online
     advice = "Start `slamcup table`, and check that it has the same table's name."
@@ -121,12 +118,12 @@ async def _visit(settings: Settings, broker: Broker, ours: bool) -> Visit:
     return Visit(findings, [seat for seat in every if seat.id.startswith(f"{settings.hub}/")])
 
 
-async def _round_trip_ms(broker: Broker) -> float:
+async def _round_trip_ms(broker: Broker, limits: ToolLimits) -> float:
     """The median time of a TCP handshake, which needs no right to publish."""
     host, port = broker.address
     trips = []
-    for _ in range(_TRIPS):
-        await asyncio.sleep(GAP_S)
+    for _ in range(limits.trips):
+        await asyncio.sleep(limits.trip_gap_s)
         began = now()
         with suppress(OSError):  # A lost one counts for as long as it was waited for.
             async with asyncio.timeout(ANSWER_S):
@@ -137,7 +134,7 @@ async def _round_trip_ms(broker: Broker) -> float:
     return 1000 * statistics.median(trips)
 
 
-async def _promptness(broker: Broker, trip_ms: float) -> Finding:
+async def _promptness(broker: Broker, trip_ms: float, limits: ToolLimits) -> Finding:
     """Times a message to a client that has just been answered, which Nagle's algorithm holds back."""
     topic = f"slamcup/doctor/{secrets.token_hex(6)}"
     echoes: asyncio.Queue[float] = asyncio.Queue()
@@ -153,7 +150,7 @@ async def _promptness(broker: Broker, trip_ms: float) -> Finding:
             async with asyncio.timeout(ANSWER_S):
                 return await echoes.get() - probe.sent
 
-        for _ in range(_TRIPS):
+        for _ in range(limits.trips):
             try:
                 await trip_from(listener)
                 trips.append(await trip_from(other))

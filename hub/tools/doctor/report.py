@@ -9,6 +9,7 @@ import typer
 
 from hub.tools.doctor import system
 from hub.tools.doctor.findings import Finding, guarded
+from hub.tools.limits import ToolLimits
 from hub.tools.prompts import wrap
 
 FORMAT = 1
@@ -16,19 +17,21 @@ _MARKS = {"ok": ("ok", "green"), "note": ("note", "yellow"), "mend": ("MEND", "r
 _MARK_WIDTH, _CHECK_WIDTH = 6, 12
 
 
-def examine(settings: Path | None, tell: Callable[[str], None] | None) -> Iterator[Finding]:
+def examine(
+    settings: Path | None, tell: Callable[[str], None] | None, limits: ToolLimits
+) -> Iterator[Finding]:
     for check in (system.computer, system.storage, system.power, system.wifi, system.clocks):
         yield from guarded(check.__name__, check())
     yield (libraries := system.libraries())
     if libraries.status == "ok":
-        yield from guarded("rig", _rig(settings, tell))
+        yield from guarded("rig", _rig(settings, tell, limits))
 
 
-def _rig(settings: Path | None, tell: Callable[[str], None] | None) -> Iterator[Finding]:
+def _rig(settings: Path | None, tell: Callable[[str], None] | None, limits: ToolLimits) -> Iterator[Finding]:
     # Not at the top, since even the settings need the libraries that may be what is broken.
     from hub.tools.doctor.checks import check_rig
 
-    yield from check_rig(settings, tell)
+    yield from check_rig(settings, tell, limits)
 
 
 def to_mend(findings: Sequence[Finding]) -> int:

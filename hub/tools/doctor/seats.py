@@ -10,12 +10,11 @@ from firmware_bridge.usb import greet, pico_ports
 from hub.settings import SeatSettings
 from hub.tools.doctor.findings import Finding, failure, guarded, judged, noting
 from hub.tools.doctor.network import bound
-from hub.tools.open_hardware import ANSWER_S, LOOK_S, LiveCup, LiveDeck, OpenHardware, wait_for
+from hub.tools.limits import ToolLimits
+from hub.tools.open_hardware import LOOK_S, LiveCup, LiveDeck, OpenHardware, wait_for
 from vision.aim import inspect_rig, inspect_tray, light_fault
 from vision.cameras import list_cameras
 
-WATCH_S = 1.5  # A camera takes about a second to choose its exposure.
-LEAST_OF_FPS = 0.7
 _MOST_EDGES_AT_REST = 3
 _LOW_BATTERY = 0.2
 _WIRING = "Each switch goes from its pin to ground, and `slamcup init` learns its pin and polarity."
@@ -60,13 +59,15 @@ def open_seats(hardware: OpenHardware, seats: Sequence[SeatSettings]) -> list[Ex
             examined.cup = hardware.open_cup(examined.seat.cup) if examined.seat.cup else None
         with noting("camera", examined.unopened):
             examined.deck = hardware.open_deck(examined.seat.camera) if examined.seat.camera else None
-    wait_for(lambda: all(each.cup.switches.works for each in all_examined if each.cup), ANSWER_S)
+    wait_for(
+        lambda: all(each.cup.switches.works for each in all_examined if each.cup), hardware.limits.answer_s
+    )
     wait_for(
         lambda: all(each.deck.frames_seen or each.deck.fault for each in all_examined if each.deck), LOOK_S
     )
     began = time.monotonic()
     frames = {each: each.deck.frames_seen for each in all_examined if each.deck}
-    time.sleep(WATCH_S)
+    time.sleep(hardware.limits.watch_s)
     for examined in all_examined:
         if examined.deck:
             examined.fps = (examined.deck.frames_seen - frames[examined]) / (time.monotonic() - began)
@@ -78,7 +79,7 @@ def open_seats(hardware: OpenHardware, seats: Sequence[SeatSettings]) -> list[Ex
 def examine_seat(hardware: OpenHardware, examined: ExaminedSeat) -> Iterator[Finding]:
     yield from examined.unopened
     if examined.cup:
-        yield from guarded("cup", _cup(examined, examined.cup))
+        yield from guarded("cup", _cup(examined, examined.cup, hardware.limits))
     if examined.deck:
         yield from guarded("camera", _camera(hardware, examined, examined.deck))
 
@@ -88,7 +89,7 @@ def battery(charge: float | None) -> Iterator[Finding]:
         yield judged("battery", charge > _LOW_BATTERY, f"{charge:.0%}", "Charge it.")
 
 
-def _cup(examined: ExaminedSeat, cup: LiveCup) -> Iterator[Finding]:
+def _cup(examined: ExaminedSeat, cup: LiveCup, limits: ToolLimits) -> Iterator[Finding]:
     settings = cup.settings
     if not cup.switches.works:
         yield failure("cup", cup.switches.fault or "It does not answer probes. Run `slamcup flash` on it.")
@@ -98,7 +99,7 @@ def _cup(examined: ExaminedSeat, cup: LiveCup) -> Iterator[Finding]:
         yield Finding("pins", "ok", ", ".join(f"{part} on GPIO{pin}" for part, pin in pins.items() if pin))
     else:
         yield Finding("cup", "ok", f"{settings.id} answers ({settings.link})")
-        yield bound("cup clock", cup.switches.bound_ms, wireless=settings.link == "wireless")
+        yield bound("cup clock", cup.switches.bound_ms, limits, wireless=settings.link == "wireless")
         yield from battery(cup.switches.battery)
     yield from list(_switch_faults(examined, cup)) or [Finding("switches", "ok", _stance(cup))]
 
@@ -139,7 +140,7 @@ def _camera(hardware: OpenHardware, examined: ExaminedSeat, deck: LiveDeck) -> I
         "slows down in poor light. Give each USB camera a bus of its own, and stop other programs."
     )
     found = f"{width}×{height} at {examined.fps:.0f} frames a second, from {deck.settings.device}"
-    yield judged("camera", examined.fps >= LEAST_OF_FPS * deck.settings.fps, found, advice)
+    yield judged("camera", examined.fps >= hardware.limits.least_of_fps * deck.settings.fps, found, advice)
     if examined.seat.tray:
         for check in inspect_tray(frames, hardware.reader).checks:
             yield Finding(check.name, "ok" if check.passed else "note", check.measured, check.advice)

@@ -7,12 +7,11 @@ from hub.tools.doctor.findings import Finding
 from hub.tools.doctor.seats import ExaminedSeat
 from hub.tools.open_hardware import LiveCup, wait_for
 
-PATIENCE_S = 20.0
 _TUNE = "Record it with `slamcup record slams.jsonl --plot slams.png`, and tune it as docs/cups.md says."
 
 
 def try_slam(
-    examined: ExaminedSeat, everyone: Sequence[ExaminedSeat], tell: Callable[[str], None]
+    examined: ExaminedSeat, everyone: Sequence[ExaminedSeat], tell: Callable[[str], None], patience_s: float
 ) -> Iterator[Finding]:
     cup = examined.cup
     if cup is None or not cup.switches.works:
@@ -30,7 +29,7 @@ def try_slam(
         return _lifted(cup)
 
     tell(f"Take {examined.seat.name}'s cup, rattle it, slam it on its deck, wait a second, and lift it.")
-    wait_for(lifted, PATIENCE_S)
+    wait_for(lifted, patience_s)
     faults = list(_faults(cup))
     if cup.count(Slam) and examined.seat.name in decks and examined.seat.name not in landed_on:
         seen_by = f"only {' and '.join(sorted(landed_on))}'s camera" if landed_on else "no camera"

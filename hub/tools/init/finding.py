@@ -11,7 +11,7 @@ from firmware_bridge import BridgeError, GpioSettings, UsbSettings, WirelessSett
 from firmware_bridge.usb import greet, pico_ports
 from hub.settings import SeatSettings
 from hub.tools import machine
-from hub.tools.open_hardware import ANSWER_S, LOOK_S, LiveCup, LiveDeck, OpenHardware, wait_for
+from hub.tools.open_hardware import LOOK_S, LiveCup, LiveDeck, OpenHardware, wait_for
 from vision.cameras import CameraError, CameraSettings, list_cameras, usb
 from vision.errors import VisionError
 
@@ -46,7 +46,7 @@ def find(hardware: OpenHardware, seats: Sequence[SeatSettings], hints: Hints) ->
     _find_picos(hardware, finds, [*known, *hints.wireless])
     named = [CameraSettings(device=device) for device in hints.cameras if device]
     _find_decks(hardware, finds, [*(seat.camera for seat in seats if seat.camera), *named])
-    wait_for(lambda: all(cup.switches.works for cup in finds.picos), ANSWER_S)
+    wait_for(lambda: all(cup.switches.works for cup in finds.picos), hardware.limits.answer_s)
     wait_for(lambda: all(deck.observed or deck.fault for deck in finds.decks), LOOK_S)
     finds.troubles += [cup.switches.fault for cup in finds.picos if cup.switches.fault]
     return finds

@@ -13,26 +13,25 @@ from hub.tools.hardware_lock import refuse_beside_a_hub
 from hub.tools.init.finding import Finds, Hints, find
 from hub.tools.init.matching import MuddleError, Pose, SeatMatch, match
 from hub.tools.init.writing import Keys, overlaid, refuse_if_unwritable, seats_in, write_seats
+from hub.tools.limits import ToolLimits
 from hub.tools.open_hardware import OpenHardware, wait_for
 from hub.tools.prompts import ask, have_done, say, wrap
 from rules.wire.seats import MAX_SEATS_ON_HUB
 
 COLOURS = (*SEAT_PINS, "green", "yellow", "white", "black", "orange", "purple")
-STEADY_S = 0.25  # For a ball to stop rolling.
-SEEN_S = 1.5
 
 
-def set_up(path: Path, hints: Hints) -> None:
+def set_up(path: Path, hints: Hints, limits: ToolLimits) -> None:
     """Nothing is written until every seat has been matched."""
     refuse_beside_a_hub()
     refuse_if_unwritable(path)
     known = load(path).seats if path.exists() else ()
     old = {slug(seat["name"]): seat for seat in seats_in(read_keys(path))} if known else {}
     say("Looking for cups and cameras...")
-    with OpenHardware() as hardware:
+    with OpenHardware(limits) as hardware:
         finds = find(hardware, known, hints)
         _tell(finds)
-        new = _match_seats(finds, old)
+        new = _match_seats(finds, old, limits)
     if not new:
         raise HubError("No seat was matched, so nothing was written.")
     backup = write_seats(path, _all_seats(old, new))
@@ -59,7 +58,7 @@ def _tell(finds: Finds) -> None:
         )
 
 
-def _match_seats(finds: Finds, old: dict[str, Keys]) -> dict[str, Keys]:
+def _match_seats(finds: Finds, old: dict[str, Keys], limits: ToolLimits) -> dict[str, Keys]:
     seats: dict[str, Keys] = {}
     while len(seats) < MAX_SEATS_ON_HUB and (finds.pins or finds.picos or finds.decks):
         say()
@@ -67,7 +66,7 @@ def _match_seats(finds: Finds, old: dict[str, Keys]) -> dict[str, Keys]:
         if not typer.confirm(f"Match {'another' if seats else 'a'} seat?", more_likely):
             break
         try:
-            found = _watch_a_slam(finds)
+            found = _watch_a_slam(finds, limits)
         except MuddleError as muddle:
             say(str(muddle), 2)
             continue
@@ -79,19 +78,19 @@ def _match_seats(finds: Finds, old: dict[str, Keys]) -> dict[str, Keys]:
     return seats
 
 
-def _watch_a_slam(finds: Finds) -> SeatMatch:
+def _watch_a_slam(finds: Finds, limits: ToolLimits) -> SeatMatch:
     def pose(order: str) -> Pose:
         have_done(order)
-        steady = time.monotonic() + STEADY_S
+        steady = time.monotonic() + limits.steady_s
         cups = [cup for cup in (*finds.pins.values(), *finds.picos) if cup.switches.works]
-        time.sleep(STEADY_S)
-        wait_for(lambda: all(cup.switches.heard_until >= steady for cup in cups), SEEN_S)
+        time.sleep(limits.steady_s)
+        wait_for(lambda: all(cup.switches.heard_until >= steady for cup in cups), limits.seen_s)
         return Pose.of(finds)
 
     upright = pose("Hold an empty cup mouth up, away from its deck, with your fingers off its rim.")
     inverted = pose("Turn it mouth down, still in the air.")
     pose("Slam it on its deck, and leave it there.")
-    wait_for(lambda: not finds.decks or Pose.of(finds).covered - upright.covered, SEEN_S)
+    wait_for(lambda: not finds.decks or Pose.of(finds).covered - upright.covered, limits.seen_s)
     return match(upright, inverted, Pose.of(finds))
 
 

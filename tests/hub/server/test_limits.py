@@ -16,7 +16,7 @@ ROWS = {
     "Seats on a hub": "rules.wire.seats:MAX_SEATS_ON_HUB",
     "Dice in a cup": "rules.wire.seats:MAX_DICE_IN_CUP",
     "A duel's set-up": "rules.referee.commands:MAX_SETUP_BYTES",
-    "A duel's entries": "rules.referee.live_duel:MAX_ENTRIES",
+    "A duel's entries": "rules.referee.settings:RefereeLimits.entries",
     "An upload": "rules.web.limits:WebLimits.body_bytes",
     "A photograph": "rules.web.limits:WebLimits.photo_bytes",
     "Requests that change": "rules.web.limits:WebLimits.changes_per_s",

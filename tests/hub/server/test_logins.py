@@ -10,6 +10,7 @@ import pytest
 from hub.errors import HubError
 from hub.network_settings import NetworkSettings
 from hub.server import mosquitto
+from hub.server.mosquitto import OFF_THE_PATH
 from hub.server.own_broker import own_broker
 from hub.tools import access
 from rules.access import logins
@@ -50,8 +51,8 @@ def store(program, tmp_path):
         yield store
 
 
-def broker(store, port=0, table="saloon"):
-    return own_broker(store, LOOPBACK, NetworkSettings(broker_port=port), [table])
+def broker(store, port=0, table="saloon", **options):
+    return own_broker(store, LOOPBACK, NetworkSettings(broker_port=port), [table], **options)
 
 
 @asynccontextmanager
@@ -220,12 +221,11 @@ def test_a_dead_broker_is_restarted_and_a_second_host_takes_over_from_the_first(
 )
 def test_a_broker_that_cannot_start_gets_one_message(store, tmp_path, monkeypatch, fault, says):
     async def start(port):
-        async with broker(store, port):
+        async with broker(store, port, off_the_path=OFF_THE_PATH if fault == "busy" else ()):
             pass
 
     if fault != "busy":
         monkeypatch.setenv("PATH", str(tmp_path))
-        monkeypatch.setattr(mosquitto, "OFF_THE_PATH", ())
     if fault == "broken":
         (tmp_path / "mosquitto").write_text("#!/bin/sh\necho Oh no\nexit 3\n")
         (tmp_path / "mosquitto").chmod(0o700)

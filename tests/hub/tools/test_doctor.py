@@ -11,9 +11,11 @@ import numpy as np
 import pytest
 
 from firmware_bridge import Switch
+from firmware_bridge.timing import LinkTiming
 from hub.seat.pairing.file import PAIRED_FILE, Pairing
-from hub.tools.doctor import seats, trial
+from hub.tools.doctor import seats
 from hub.tools.hardware_lock import hub_is_running
+from hub.tools.limits import ToolLimits
 from support import hosting, programs
 from support.cups import KEY, wireless
 from support.trays import pair, table
@@ -75,9 +77,7 @@ def test_a_shared_tray_is_opened_once_and_is_not_judged_as_a_deck(shop):
     assert "red deck" not in said
 
 
-def test_each_fault_of_a_broken_rig_is_found_and_hides_no_other(shop, monkeypatch):
-    monkeypatch.setattr(seats, "ANSWER_S", 0.2)
-    monkeypatch.setattr(seats, "LEAST_OF_FPS", 0.7)
+def test_each_fault_of_a_broken_rig_is_found_and_hides_no_other(shop):
     soft, dark, mute = shop.camera(), shop.camera(), shop.camera()
     soft.frame, dark.frame, dark.period, mute.streams = view(70, 3, blur_px=2.6), view() // 20, 0.11, False
     shop.wired(23, 24).hold(down=True)
@@ -89,7 +89,7 @@ def test_each_fault_of_a_broken_rig_is_found_and_hides_no_other(shop, monkeypatc
         ike={"cup": {"link": "usb", "id": "ike", "port": str(shop.root / "gone")}} | mute.keys,
         doc={"camera": {"device": "pi:0"}},
     )
-    said = doctor()
+    said = doctor(answer_s=0.2, least_of_fps=ToolLimits.least_of_fps)
     expected = {
         "power": "voltage has dipped",
         "broker": "slamcup pair CODE",
@@ -107,6 +107,10 @@ def test_each_fault_of_a_broken_rig_is_found_and_hides_no_other(shop, monkeypatc
     assert "is cup stranger, in no seat" in said["serial"]
 
 
+def test_a_cup_has_longer_to_answer_than_its_link_waits_for_a_greeting():
+    assert ToolLimits.answer_s > LinkTiming.greeting_s
+
+
 def test_a_loose_wire_is_noticed(shop, monkeypatch):
     cup = shop.wired(17, 27)
     shop.write_seats(red=RED)
@@ -117,7 +121,7 @@ def test_a_loose_wire_is_noticed(shop, monkeypatch):
     assert re.search(r"the tilt moved \d+ times at rest.*loose wire", doctor()["red switches"])
 
 
-def test_slamming_shows_up_crossed_cameras_and_a_dead_switch(shop, monkeypatch):
+def test_slamming_shows_up_crossed_cameras_and_a_dead_switch(shop):
     first, second = shop.camera(), shop.camera()
     red, blue = shop.wired(17, 27, camera=first), shop.wired(23, camera=first)
     green = shop.wired(5, 6, dead=[Switch.TILT])
@@ -140,7 +144,7 @@ def test_slamming_shows_up_crossed_cameras_and_a_dead_switch(shop, monkeypatch):
         blue.camera = first
         blue.hold(down=True)
         first.linger()
-        monkeypatch.setattr(trial, "PATIENCE_S", 0.1)  # For green, which will never slam.
+        terminal.limits.slam_s = 0.1  # For green, which will never slam.
         blue.hold()
         terminal.see("MEND slam only red's camera saw it land")
         terminal.see("Take green's cup")
@@ -229,7 +233,6 @@ def test_a_table_that_refuses_or_is_silent_gets_its_own_advice(shop, program):
     ],
 )
 def test_a_bundle_holds_no_secret_and_no_picture(shop, monkeypatch, broker):
-    monkeypatch.setattr(seats, "ANSWER_S", 0)
     monkeypatch.setenv("SLAMCUP_BROKER_PASSWORD", "SECRET4")
     monkeypatch.setenv("SLAMCUP_WIFI_PASSWORD", "SECRET5")
     monkeypatch.setenv("HOME", str(shop.folder))
@@ -242,7 +245,7 @@ def test_a_bundle_holds_no_secret_and_no_picture(shop, monkeypatch, broker):
     login = {"username": "north", "password": "SECRET7", "key": "SECRET8", "table": "saloon"}
     Pairing(host="127.0.0.1", port=wireless().port, **login).save(shop.data / PAIRED_FILE)
     (shop.data / "journal.db").write_text("SECRET9")
-    doctor("--bundle", path := shop.folder / "report.zip")
+    doctor("--bundle", path := shop.folder / "report.zip", answer_s=0)
     with zipfile.ZipFile(path) as bundle:
         members = {name: bundle.read(name).decode() for name in bundle.namelist()}
     assert members.keys() == {"report.json", "settings.json", "packages.json"}

@@ -7,7 +7,6 @@ from firmware_bridge import Switch
 from firmware_bridge.settings import SEAT_PINS
 from hub.settings import load
 from hub.tools.hardware_lock import hub_holds_the_rig
-from hub.tools.init import interview
 from hub.tools.init.finding import FREE_PINS
 from hub.tools.init.writing import seats_in, write_seats
 from support.cups import KEY, wireless
@@ -188,11 +187,10 @@ def test_the_file_keeps_its_owner_under_sudo(shop):
     assert shop.settings.stat().st_uid == owner
 
 
-def test_giving_up_changes_nothing(shop, monkeypatch):
-    monkeypatch.setattr(interview, "SEEN_S", 0)
+def test_giving_up_changes_nothing(shop):
     shop.settings.write_text('table = "corral"')
     cup, dead = shop.wired(17), shop.wired(23, 24, dead=[Switch.CONTACT])
-    with at_the_terminal("init") as terminal:
+    with at_the_terminal("init", seen_s=0) as terminal:
         show(terminal, dead)
         terminal.see("(GPIO24), but none as it landed")
         show(terminal, cup)

@@ -38,7 +38,7 @@ from pathlib import Path
 
 import pytest
 
-from hub.tools.doctor import network
+from hub.tools.limits import ToolLimits
 from rules.wire.connection import Connection
 from rules.wire.message import Status
 from support import hosting
@@ -119,13 +119,12 @@ def test_slow_wifi_is_diagnosed(shop, mosquitto, monkeypatch):
         await asyncio.sleep(0.035)
         return await connect(*address)
 
-    monkeypatch.setattr(network, "SLOW_MS", 30)
     monkeypatch.setattr(asyncio, "open_connection", over_slow_wifi)
     shop.be_a_pi()
     shop.put("sys/class/net/wlan0/wireless")
     shop.install("iw", "Power save: on")
     shop.settings.write_text(f'broker.url = "{mosquitto.url}"')
-    said = doctor()
+    said = doctor(slow_ms=ToolLimits.slow_ms)
     assert re.match("mend: a round trip takes .*the kernel that you had before", said["link"])
     assert re.match("mend: .*iw dev wlan0 set power_save off", said["wi-fi"])
 

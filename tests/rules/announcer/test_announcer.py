@@ -143,7 +143,7 @@ def test_a_sound_starts_at_once_and_dies_away(sound):
     assert level[-20:].max() < 100
 
 
-def spoken(tmp_path, *cues):
+def spoken(tmp_path, *cues, **options):
     """What reaches a loudspeaker that is a file, if these come in one burst."""
     heard = tmp_path / "heard"
     heard.touch()
@@ -155,7 +155,7 @@ def spoken(tmp_path, *cues):
     )
 
     async def run():
-        speaker = Speaker(str.encode, player)
+        speaker = Speaker(str.encode, player, **options)
         for words, pace, sound in cues:
             speaker.say(Cue(id="1", caption=words, speech=words, pace=pace, sound=sound))
         while not heard.read_bytes().endswith(b"."):
@@ -167,11 +167,10 @@ def spoken(tmp_path, *cues):
 
 
 @pytest.mark.parametrize(("stale_s", "heard"), [(100, b"totals miss hit wins."), (-1, b"hit wins.")])
-def test_the_loudspeaker_drops_asides_and_what_is_stale(tmp_path, monkeypatch, stale_s, heard):
-    monkeypatch.setattr("rules.announcer.speaker.STALE_S", stale_s)
+def test_the_loudspeaker_drops_asides_and_what_is_stale(tmp_path, stale_s, heard):
     burst = [(words, "main", None) for words in ("totals ", "miss ", "hit ")]
     rest = [("takes nine ", "aside", None), ("shows 47 ", "quiet", None), ("wins.", "main", None)]
-    assert spoken(tmp_path, *burst, *rest) == heard
+    assert spoken(tmp_path, *burst, *rest, stale_s=stale_s) == heard
 
 
 def test_the_bell_cuts_in(tmp_path):

@@ -2,15 +2,12 @@
 
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from rules.web.routes.hall import organiser_url
 from support.browser import LAPTOP, PHONE
 from support.console import assert_usable, button, passes, tap
-from support.hall import quick_bell, walk_up_venue  # noqa: F401
-
-pytestmark = pytest.mark.usefixtures("quick_bell")
+from support.hall import walk_up_venue
 
 STILL = {"reduced_motion": "reduce"}
 MARKUP = "<b>Bob</b>"

@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 from rules.errors import RulesError
 from rules.games.draw import GAME
 from rules.games.game import Event
-from rules.referee import hubs, live_duel
 from rules.referee.commands import Abandon, Again, Correct, Start
 from rules.referee.service import Referee
+from rules.referee.settings import USUAL_LIMITS, RefereeLimits
 from rules.referee.transport import HUB_MESSAGES_PER_S, TOO_FAST
 from rules.store.store import Store
 from rules.validation import validate
@@ -34,13 +34,14 @@ class Raw:
 
 
 @asynccontextmanager
-async def two_tables(broker, folder):
+async def two_tables(broker, folder, limits=USUAL_LIMITS):
     """Yields their referees, and a way to speak for a hub of the first."""
     async with AsyncExitStack() as stack:
         store = stack.enter_context(Store(folder / "journal.db"))
         await stack.enter_async_context(Crowd([([90, 1], b"")], HASTY).gather(broker, ["loud", "quiet"]))
         loud, quiet = [
-            await stack.enter_async_context(Referee(it, broker, store)) for it in ("loud", "quiet")
+            await stack.enter_async_context(Referee(it, broker, store, limits=limits))
+            for it in ("loud", "quiet")
         ]
         mouth = await stack.enter_async_context(Connection(broker, [], print))
         await until(lambda: len(loud.seats.seats) == 2)
@@ -60,11 +61,11 @@ def faults(referee):
     return {seat.id: seat.faults for seat in referee.seats.seats}
 
 
-def test_a_flood_is_shown_as_that_seats_fault_and_the_next_table_plays_on(mosquitto, tmp_path, monkeypatch):
-    monkeypatch.setattr(hubs, "REFUSAL_SHOWN_S", 0.3)
+def test_a_flood_is_shown_as_that_seats_fault_and_the_next_table_plays_on(mosquitto, tmp_path):
+    limits = RefereeLimits(refusal_shown_s=0.3)
 
     async def run():
-        async with two_tables(mosquitto.broker, tmp_path) as (loud, quiet, send):
+        async with two_tables(mosquitto.broker, tmp_path, limits) as (loud, quiet, send):
             playing = asyncio.create_task(play(quiet))
             while not (playing.done() and faults(loud)["west/cup"]):
                 for _ in range(HUB_MESSAGES_PER_S):
@@ -149,9 +150,8 @@ def test_a_clock_at_the_end_of_time_breaks_nothing():
     assert saloon.duel.verdict.first == "Gary"
 
 
-def test_a_duel_that_never_ends_is_called_off(monkeypatch):
-    monkeypatch.setattr(live_duel, "MAX_ENTRIES", 60)
-    saloon = Saloon()
+def test_a_duel_that_never_ends_is_called_off():
+    saloon = Saloon(limits=RefereeLimits(entries=60))
     saloon.start()
     while saloon.duel:
         saloon.command(Again(ask=saloon.duel.asks[0].id))
@@ -159,9 +159,8 @@ def test_a_duel_that_never_ends_is_called_off(monkeypatch):
     assert len(saloon.journal) < 75
 
 
-def test_a_result_stands_however_often_it_has_been_corrected(monkeypatch):
-    monkeypatch.setattr(live_duel, "MAX_ENTRIES", 60)
-    saloon = Saloon()
+def test_a_result_stands_however_often_it_has_been_corrected():
+    saloon = Saloon(limits=RefereeLimits(entries=60))
     saloon.outdraw(*saloon.start())
     for seat in saloon.seats:
         seat.lift(90, 1)

@@ -9,9 +9,9 @@ from contextlib import AsyncExitStack, closing
 import pytest
 
 from rules.errors import RulesError
-from rules.referee import table_lock, transport
 from rules.referee.commands import Answer, Roll, Start
 from rules.referee.service import Referee
+from rules.referee.settings import RefereeLimits
 from rules.store.dice_sets import DICE_SETS
 from rules.store.entries import Told
 from rules.store.store import Store
@@ -130,12 +130,11 @@ def test_a_confirmed_die_that_breaks_its_table_is_announced(at_the_table):
     at_the_table(script)
 
 
-def test_a_login_that_may_not_write_the_table_is_told_so(program, tmp_path, monkeypatch):
+def test_a_login_that_may_not_write_the_table_is_told_so(program, tmp_path):
     async def run():
         with Store(tmp_path / "journal.db") as store:
-            await Referee("saloon", mosquitto.broker, store).__aenter__()
+            await Referee("saloon", mosquitto.broker, store, limits=RefereeLimits(claim_s=0.2)).__aenter__()
 
-    monkeypatch.setattr(transport, "CLAIM_TIMEOUT_S", 0.2)
     mosquitto = Mosquitto(program("mosquitto"), tmp_path)
     (tmp_path / "rights").write_text("topic read #\n")
     with (tmp_path / "mosquitto.conf").open("a") as config:
@@ -158,16 +157,16 @@ def test_a_second_referee_for_one_table_is_turned_away(at_the_table, mosquitto, 
     at_the_table(script)
 
 
-def test_a_referee_that_was_cut_off_finds_its_table_taken_and_stands_down(mosquitto, tmp_path, monkeypatch):
-    monkeypatch.setattr(table_lock, "CHALLENGE_S", 0.3)
+def test_a_referee_that_was_cut_off_finds_its_table_taken_and_stands_down(mosquitto, tmp_path):
+    limits = RefereeLimits(challenge_s=0.3)
 
     async def run():
         async with AsyncExitStack() as stack:
             old, new = (stack.enter_context(Store(tmp_path / f"{n}.db")) for n in range(2))
             proxy = await stack.enter_async_context(Proxy(mosquitto.broker))
-            first = await stack.enter_async_context(Referee("saloon", proxy.broker, old))
+            first = await stack.enter_async_context(Referee("saloon", proxy.broker, old, limits=limits))
             proxy.stall(60)
-            second = await stack.enter_async_context(Referee("saloon", mosquitto.broker, new))
+            second = await stack.enter_async_context(Referee("saloon", mosquitto.broker, new, limits=limits))
             proxy.stall(0)
             proxy.cut()
             await until(lambda: first.state.fault)

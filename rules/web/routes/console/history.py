@@ -11,9 +11,6 @@ from rules.store.entries import Given, Told
 from rules.store.journal import Journal, PastDuel
 from rules.web.site import ThisSite, ThisTable
 
-PAGE = 25
-CSV_ROWS_AT_ONCE = 200  # Few enough that a live duel never waits on the export.
-
 router = APIRouter()
 
 
@@ -36,7 +33,8 @@ class DuelSummary(BaseModel):
 
 @router.get("/history")
 async def history(site: ThisSite, at: ThisTable, before: str | None = None) -> HistoryPage:
-    duels = await site.store.journal.duels(at.referee.table, PAGE + 1, before, "all")
+    most = site.limits.history_rows
+    duels = await site.store.journal.duels(at.referee.table, most + 1, before, "all")
     rows = [
         HistoryRow(
             id=duel.id,
@@ -45,9 +43,9 @@ async def history(site: ThisSite, at: ThisTable, before: str | None = None) -> H
             fighters=[player.name for player in duel.players],
             result=export.result(duel),
         )
-        for duel in duels[:PAGE]
+        for duel in duels[:most]
     ]
-    return HistoryPage(duels=rows, more=len(duels) > PAGE)
+    return HistoryPage(duels=rows, more=len(duels) > most)
 
 
 @router.get("/history/{duel}")
@@ -74,8 +72,8 @@ async def results(site: ThisSite, at: ThisTable) -> Response:
     async def rows() -> AsyncIterator[str]:
         yield "\N{ZERO WIDTH NO-BREAK SPACE}"  # Without this mark, Excel does not take it for UTF-8.
         yield export.results_csv([])
-        before = None
-        while duels := await site.store.journal.duels(at.referee.table, CSV_ROWS_AT_ONCE, before, "all"):
+        before, most = None, site.limits.csv_rows_at_once
+        while duels := await site.store.journal.duels(at.referee.table, most, before, "all"):
             yield export.results_csv(duels, header=False)
             before = duels[-1].id
 

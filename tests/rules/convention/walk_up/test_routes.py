@@ -12,11 +12,10 @@ from rules.web.routes.hall import organiser_url
 from rules.wire.public import Announcement
 from support.console import client, passes
 from support.feeds import latest
-from support.hall import person, quick_bell, visitor, walk_up_venue  # noqa: F401
+from support.hall import person, visitor, walk_up_venue
 from support.waiting import wait_until
 
 JSON = {"content-type": "application/json"}
-pytestmark = pytest.mark.usefixtures("quick_bell")
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ import pytest
 
 from rules.games.draw import odds
 from rules.referee.commands import Correct, Start
-from rules.web.routes.console import history
+from rules.web.limits import WebLimits
 from support.console import client
 from support.served import Venue
 from support.table import fighter, showdown
@@ -16,7 +16,8 @@ from support.table import fighter, showdown
 
 @pytest.fixture
 def venue(tmp_path):
-    with Venue(tmp_path, tables=("saloon", "stable")) as venue:
+    limits = WebLimits(history_rows=4, csv_rows_at_once=4)
+    with Venue(tmp_path, tables=("saloon", "stable"), limits=limits) as venue:
         yield venue
 
 
@@ -62,9 +63,7 @@ def test_the_log_tells_a_corrected_fight_as_it_stands(venue, keeper):
     assert keeper.get(f"../stable/keeper/history/{venue.duel.id}").status_code == 404
 
 
-def test_history_and_results_hold_every_duel_and_names_stay_text(venue, keeper, monkeypatch):
-    monkeypatch.setattr(history, "PAGE", 4)
-    monkeypatch.setattr(history, "CSV_ROWS_AT_ONCE", 4)
+def test_history_and_results_hold_every_duel_and_names_stay_text(venue, keeper):
     names = ["=1+1", "@SUM(A1)", "+44", "-Kid", 'a;=cmd|"x"', "Zoë, a/+/#"]
     for name in names:
         venue.command(Start(game="draw", setup=showdown(fighter(name), fighter("Ed"))))
