@@ -7,7 +7,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-import pillow_heif
+import pi_heif
 from PIL import Image, ImageOps, JpegImagePlugin, UnidentifiedImageError
 
 from vision.dice import Frame
@@ -22,7 +22,7 @@ ENOUGH_PX = 1600
 _FORMATS = ("JPEG", "PNG", "BMP", "WEBP", "TIFF", "GIF", "PPM", "AVIF", "HEIF")
 _NAMES = "JPEG, PNG, HEIC, AVIF, WebP, BMP or TIFF"
 
-pillow_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
+pi_heif.register_heif_opener(thumbnails=False, depth_images=False, aux_images=False)
 Image.MAX_IMAGE_PIXELS = MOST_JPEG_PIXELS  # Pillow's own limit is lower than a phone's largest picture.
 
 

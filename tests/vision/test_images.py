@@ -4,6 +4,7 @@ import io
 import struct
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -22,11 +23,17 @@ def saved(picture, kind, **options):
     return file.getvalue()
 
 
-@pytest.mark.parametrize("kind", ["JPEG", "HEIF", "AVIF", "WEBP"])
-def test_a_phone_held_on_its_side_gives_an_upright_frame(kind):
+def on_its_side(kind):
+    if kind == "HEIF":  # The same picture, stored, since our library only decodes.
+        return (Path(__file__).with_name("fixtures") / "on-its-side.heic").read_bytes()
     exif = Image.Exif()
     exif[0x0112] = 6
-    frame = load_picture(saved(RED_BESIDE_BLUE.rotate(90, expand=True), kind, exif=exif.tobytes())).frame
+    return saved(RED_BESIDE_BLUE.rotate(90, expand=True), kind, exif=exif.tobytes())
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "HEIF", "AVIF", "WEBP"])
+def test_a_phone_held_on_its_side_gives_an_upright_frame(kind):
+    frame = load_picture(on_its_side(kind)).frame
     assert frame.shape == (64, 96, 3)
     assert frame[32, [10, 85]].ravel().tolist() == pytest.approx([0, 0, 200, 200, 0, 0], abs=12)
 
@@ -34,7 +41,7 @@ def test_a_phone_held_on_its_side_gives_an_upright_frame(kind):
 @pytest.mark.parametrize("kind", ["HEIF", "AVIF"])
 def test_a_picture_cut_short_is_refused_in_words(kind):
     with pytest.raises(VisionError, match=r"That file is (damaged|not a picture)"):
-        load_picture(saved(RED_BESIDE_BLUE, kind)[:-40])
+        load_picture(on_its_side(kind)[:-40])
 
 
 @pytest.mark.parametrize("kind", ["JPEG", "BMP"])

@@ -1,6 +1,7 @@
 """A photograph answers a throw: the real routes, referee, journal and reading process."""
 
 import io
+from pathlib import Path
 
 import pytest
 from PIL import Image
@@ -10,11 +11,11 @@ from rules.games.asks import Race
 from rules.referee.commands import Answer, Start, Undo
 from rules.wire.public import Player
 from support.console import client, passes
-from support.decks import BLUE
 from support.served import Venue
 from support.table import showdown
 from support.trays import jpeg, pair, table
-from vision.render import Toss
+
+THREE_DICE = Path(__file__).parents[2] / "vision/fixtures/three-dice.heic"  # Rendered: 70, 5 and a d20.
 
 
 @pytest.fixture(scope="module")
@@ -42,12 +43,9 @@ def send(venue, ask, picture, seat=None):
 
 
 def test_a_photograph_answers_and_only_its_dice_are_kept(venue):
-    exif, file = Image.Exif(), io.BytesIO()
-    exif[0x010F] = "A secret make of phone"
-    Image.fromarray(table(*pair(70, 5), Toss("d20", 19, BLUE, at=(0, 50)))[..., ::-1]).save(
-        file, "HEIF", exif=exif.tobytes()
-    )
-    assert send(venue, throw_due(venue), file.getvalue()).json()["answered"]
+    heic = THREE_DICE.read_bytes()
+    assert b"A secret make of phone" in heic
+    assert send(venue, throw_due(venue), heic).json()["answered"]
     answer = venue.duel.answers[1]
     assert (answer.value, answer.source, answer.undersides) == ([70, 5], "camera", ())
     with client(venue) as spectator:
