@@ -1,9 +1,9 @@
-"""Work that goes on for as long as a block does."""
+"""Work that goes on for as long as a block does, and the wait between its rounds."""
 
 import asyncio
 import logging
 from collections.abc import AsyncIterator, Coroutine
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from typing import Any
 
 Work = Coroutine[Any, Any, None]
@@ -33,6 +33,13 @@ async def unwatched(*work: Work) -> AsyncIterator[None]:
         yield
     finally:
         await _stop(tasks)
+
+
+async def wait_at_most(seconds: float | None, event: asyncio.Event) -> None:
+    """Returns once the event is set or the time is up. With None, there is no limit."""
+    with suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            await event.wait()
 
 
 def _log_failure(task: asyncio.Task[None]) -> None:

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import secrets
 import time
 from collections.abc import Callable
 from contextlib import AsyncExitStack
@@ -16,6 +15,7 @@ from hub.seat.cameras import DeckCamera, TrayCamera
 from hub.seat.group import Output, PollCup, SeatGroup, SetLamp
 from hub.seat.requests import InspectCamera, refusal
 from hub.settings import SeatSettings, Settings
+from rules.ids import fresh_id
 from rules.wire.connection import Broker, Connection
 from rules.wire.message import BadMessageError, Status, decode
 from rules.wire.seats import SAME_NAME, TO_HUB, Pulse, Response, Slam
@@ -49,7 +49,7 @@ class Daemon:
         self._hardware = hardware or Hardware()
         self._clock = self._hardware.clock
         self._topics = Topics(settings.table)
-        self._boot = secrets.token_hex(8)
+        self._boot = fresh_id()
         self._cups: dict[str, Cup] = {}
         self._decks: dict[str, DeckCamera] = {}
         self._trays: dict[str, TrayCamera] = {}

@@ -13,7 +13,7 @@ from rules.access.certificate import TableCertificate
 from rules.access.logins import LOGINS, all_logins, fresh_password, hashed
 from rules.access.pairing import cancel_codes
 from rules.access.venue import BROKER_LOCK, BROKER_TURN, Venue
-from rules.background import unwatched
+from rules.background import unwatched, wait_at_most
 from rules.errors import RulesError
 from rules.outputs import home_assistant
 from rules.store.store import Store
@@ -120,9 +120,7 @@ class _Supervisor:
         """A process without the lock stands by, to take over when its holder goes."""
         complaint = None
         while True:
-            with suppress(TimeoutError):
-                async with asyncio.timeout(LOOK_EVERY_S):
-                    await self._news.wait()
+            await wait_at_most(LOOK_EVERY_S, self._news)
             self._news.clear()
             try:
                 if held := held or self._store.locks.take(BROKER_LOCK, lock):

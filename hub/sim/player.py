@@ -10,6 +10,7 @@ from random import Random
 from hub.sim.clock import true_time
 from hub.sim.dice import Cupful
 from hub.sim.rig import SWING_S, Hand
+from rules.background import wait_at_most
 from rules.wire.seats import Order, SeatReport
 
 # A player commits to a slam this long before it lands.
@@ -140,6 +141,4 @@ class SimPlayer:
 
     async def _wait(self, by: float = math.inf) -> None:
         self._news.clear()
-        with suppress(TimeoutError):
-            async with asyncio.timeout(None if math.isinf(by) else by - true_time()):
-                await self._news.wait()
+        await wait_at_most(None if math.isinf(by) else by - true_time(), self._news)

@@ -23,6 +23,8 @@ log = logging.getLogger(__name__)
 
 
 class Speaker:
+    """Says cues in turn, and drops those that would leave it behind the table."""
+
     def __init__(
         self, synthesise: Callable[[str], bytes], player: Sequence[str], stale_s: float = STALE_S
     ) -> None:

@@ -4,10 +4,10 @@ import asyncio
 import json
 import secrets
 from collections.abc import Callable
-from contextlib import suppress
 
 from starlette.requests import HTTPConnection
 
+from rules.background import wait_at_most
 from rules.wire.message import Message
 
 HEARTBEAT_S = 1.0
@@ -76,9 +76,7 @@ class Watcher:
 
     async def wait(self) -> None:
         """Until there is news or a heartbeat is due, by which a page tells silence from a dead link."""
-        with suppress(TimeoutError):
-            async with asyncio.timeout(HEARTBEAT_S):
-                await self._news.wait()
+        await wait_at_most(HEARTBEAT_S, self._news)
 
     def take_batch(self, *last: Message) -> str:
         clock = f'{{"channel":"clock","body":{json.dumps(self.feed.clock())}}}'

@@ -8,7 +8,7 @@ from contextlib import ExitStack, asynccontextmanager, suppress
 from functools import partial
 
 from rules.access.sessions import TRUSTED_ROLES
-from rules.background import unwatched
+from rules.background import unwatched, wait_at_most
 from rules.errors import RulesError
 from rules.web.addresses import KEEPER_ADDRESSES, KeeperAddress
 from rules.web.callers import caller_of
@@ -89,9 +89,7 @@ class _Upkeep:
     async def run(self) -> None:
         complaint = None
         while True:
-            with suppress(TimeoutError):
-                async with asyncio.timeout(LOOK_EVERY_S):
-                    await self._news.wait()
+            await wait_at_most(LOOK_EVERY_S, self._news)
             self._news.clear()
             try:
                 await self.step()

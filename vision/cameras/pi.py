@@ -42,6 +42,8 @@ def _modules(library: Any) -> list[Found]:
 
 
 class PiCamera:
+    """An open camera module, which gives frames with their times."""
+
     def __init__(self, number: int, settings: CameraSettings) -> None:
         self._name = settings.device
         library = _library()

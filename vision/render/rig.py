@@ -12,6 +12,8 @@ _CUPS = ((112, 74, 44), (140, 36, 34), (36, 96, 52), (40, 58, 128), (58, 56, 58)
 
 @dataclass(frozen=True)
 class Rig:
+    """All that stays the same from one rendered throw on a deck to the next."""
+
     seed: int = 0
     """Fixes the ceiling, the LEDs, the dirt and the finish of the cup."""
     size: tuple[int, int] = (640, 480)

@@ -15,6 +15,7 @@ from hub.server.mosquitto import find_program
 from hub.settings import Settings
 from hub.tools.doctor.findings import Finding, failure, judged
 from hub.tools.limits import ToolLimits
+from rules.background import wait_at_most
 from rules.wire.connection import Broker, BrokerError, Connection, now
 from rules.wire.message import BadMessageError, Status, decode
 from rules.wire.public import PUBLIC, Seats, SeatState
@@ -97,9 +98,7 @@ async def _visit(settings: Settings, broker: Broker, limits: ToolLimits, ours: b
     try:
         async with Connection(broker, [topics.public(Status.channel), topics.public(Seats.channel)], hear):
             trip_ms = await _round_trip_ms(broker, limits)
-            with suppress(TimeoutError):
-                async with asyncio.timeout(ANSWER_S / 4):
-                    await heard.wait()
+            await wait_at_most(ANSWER_S / 4, heard)
     except BrokerError as fault:
         return Visit([failure("broker", str(fault).replace(broker.url, place))])
     findings = [

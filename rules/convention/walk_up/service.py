@@ -3,10 +3,10 @@
 import asyncio
 import logging
 from collections.abc import Callable, Set
-from contextlib import suppress
 from datetime import date
 from typing import Literal
 
+from rules.background import wait_at_most
 from rules.convention.fact_store import FactStore
 from rules.convention.register import NameRegister
 from rules.convention.walk_up import results
@@ -114,9 +114,7 @@ class QueueService:
                 self._fault = str(fault)
                 await asyncio.sleep(LOOK_EVERY_S)
             timing = self._fault or self.state.queue or self.state.on or self.state.attendance
-            with suppress(TimeoutError):
-                async with asyncio.timeout(LOOK_EVERY_S if timing else None):
-                    await self._woken.wait()
+            await wait_at_most(LOOK_EVERY_S if timing else None, self._woken)
 
     async def advance(self) -> None:
         """A result is recorded before the table moves on, and the queue is stored before it is acted on."""

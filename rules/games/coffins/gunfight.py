@@ -42,6 +42,8 @@ class Figure:
 
 
 class Gunfight(Game[CoffinsSetup]):
+    """One fight of Coffins and Tombstones, turn by turn."""
+
     name = "coffins"
     title = "Coffins and Tombstones"
     setup_model = CoffinsSetup

@@ -16,6 +16,8 @@ BEYOND_A_D20 = 21
 
 
 class D20Duel(Game[D20Setup]):
+    """One duel by the d20 rules, from the challenge to its end."""
+
     name = "d20"
     title = "The d20 duel"
     setup_model = D20Setup

@@ -32,6 +32,8 @@ def _names(fighters: Sequence[Duellist]) -> str:
 
 
 class Initiative:
+    """Keeps the fighters in the order in which they act."""
+
     def __init__(self, setup: D20Setup) -> None:
         self.order: list[Duellist] = []
         self.why: dict[str, str] = {}

@@ -48,6 +48,8 @@ class Expedition(Weather):
 
 
 class ColdRolls(Game[Expedition]):
+    """Plays an expedition's rolls one after another."""
+
     name = "cold-rolls"
     title = "Single rolls in the cold"
     setup_model = Expedition

@@ -10,6 +10,8 @@ from rules.games.solo.tables import look_up
 
 
 class Enemies:
+    """The enemy's figures, and the rolls that decide what each does."""
+
     def __init__(self, setup: SoloSetup, posse: list[str]) -> None:
         """`posse` is the player's figures still standing, leader first. The caller keeps it so."""
         self.roster = Roster(setup.roster, setup.starts_fixed)

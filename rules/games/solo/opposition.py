@@ -17,6 +17,8 @@ MOVES_A_TURN, TURNS_IN_THE_OPEN = 2, 3
 
 
 class Opposition(Game[SoloSetup]):
+    """Asks the player what has happened, and has the enemy answer it."""
+
     name = "solo"
     title = "Solo opposition for Fistful of Lead"
     setup_model = SoloSetup

@@ -3,10 +3,10 @@
 import asyncio
 import logging
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
+from rules.background import wait_at_most
 from rules.errors import RulesError
 from rules.ids import fresh_id
 from rules.outputs.webhooks import discord
@@ -60,9 +60,7 @@ class Courier:
 
     async def close(self) -> None:
         self._closing = True
-        with suppress(TimeoutError):
-            async with asyncio.timeout(self._timing.closing_s):
-                await self._idle.wait()
+        await wait_at_most(self._timing.closing_s, self._idle)
         self._task.cancel()
         await asyncio.wait([self._task])
         await self._line.close()
@@ -119,9 +117,7 @@ class Courier:
             self._report(receipt.trouble)
             self._idle.set()
             self._mended.clear()
-            with suppress(TimeoutError):
-                async with asyncio.timeout(None if receipt.gone else self._line.held_s or pause_s):
-                    await self._mended.wait()
+            await wait_at_most(None if receipt.gone else self._line.held_s or pause_s, self._mended)
             pause_s = min(2 * pause_s, self._timing.longest_retry_s)
         self.trouble = None
 

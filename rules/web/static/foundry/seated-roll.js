@@ -30,6 +30,7 @@ const isEmpty = ({ input }) => input.isConnected && !input.disabled && input.val
 /** A coin or a Fate die is not numbered. @param {Box} box */
 const isNumbered = ({ term }) => /^d\d+$/.test(term.denomination);
 
+/** One open roll window, while it waits for a seat's dice. */
 export class SeatedRoll {
   #resolver;
   #status = Object.assign(document.createElement("p"), { className: "hint", role: "status" });

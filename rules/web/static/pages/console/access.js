@@ -29,6 +29,7 @@ const copyable = (label, text, hint) =>
     hint,
   );
 
+/** Lists the devices, tokens and sites that are let in, and ends them. */
 class AccessPanel {
   /** @type {Api.AccessOverview | null} */
   overview = null;

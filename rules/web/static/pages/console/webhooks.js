@@ -20,6 +20,7 @@ const REFRESH_MS = 2000;
 const FORMATS = { discord: "Discord", json: "JSON" };
 const TELLS = { results: "results", everything: "everything that is announced" };
 
+/** Lists the webhooks, and adds, tests and removes them. */
 class WebhookPanel {
   webhooks = new LatestAnswer(() => request("GET /webhooks"));
   changes = 0;
