@@ -71,6 +71,8 @@ class Option:
     """What the answer holds."""
     label: str
     """What a person is shown."""
+    hides: tuple[str, ...] = ()
+    """The names of the fields that do not apply while this is chosen. An answer still gives them."""
 
 
 @dataclass(frozen=True, slots=True)

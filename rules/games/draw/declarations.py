@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 
-from rules.games.asks import Choice, Field
+from rules.games.asks import Choice, Field, Option
 from rules.games.draw import changes, throws
 from rules.games.draw.chance import Ground
 from rules.games.draw.narration import intent
@@ -107,8 +107,11 @@ def _declare(number: int, shooter: Shooter, standing: list[Shooter]) -> Script[N
 
 
 def _fields(shooter: Shooter, enemies: Mapping[str, str], swaps: Mapping[str, str]) -> tuple[Field, ...]:
-    plans = plan_labels(shooter)
-    plan = buttons("plan", shooter.name, {**plans, **swaps, **changes.LEAVING}, carry_on(shooter))
-    if len(enemies) == 1 or "shots1" not in plans:
-        return (plan,)
-    return plan, buttons("target", "Target", enemies, shooter.plan.target(1))
+    firing = {name for name, plan in legal_plans(shooter).items() if plan.shots_declared}
+    aims = len(enemies) > 1 and "shots1" in firing
+    options = tuple(
+        Option(name, label, ("target",) if aims and name not in firing else ())
+        for name, label in {**plan_labels(shooter), **swaps, **changes.LEAVING}.items()
+    )
+    plan = Field("plan", shooter.name, carry_on(shooter), options)
+    return (plan, buttons("target", "Target", enemies, shooter.plan.target(1))) if aims else (plan,)

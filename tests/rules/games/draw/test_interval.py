@@ -70,6 +70,8 @@ def test_each_fighter_is_asked_only_what_applies():
     gang = (gary(), post(side="Gang"), post("Louis", side="Gang"))
     asks = fight(script, *gang).progress.open
     assert [[field.name for field in ask.fields] for ask in asks] == [["plan", "target"], ["plan"], ["plan"]]
+    unaimed = [option.value for option in asks[0].fields[0].options if option.hides == ("target",)]
+    assert unaimed == ["reload", "nothing", "flee", "surrender"]
     script |= {"r2.f1.declare": ["fan3", "Louis"], "r2.f2.declare": "nothing", "r2.f3.declare": "nothing"}
     assert fight(script, *gang).open["r2.f1.targets"].defaults == {"shot2": "Louis", "shot3": "Louis"}
     lineup = fight(script | {"r2.f1.targets": {"shot3": "Ed"}}, *gang).last("lineup").data

@@ -19,6 +19,18 @@ function optionsOf({ kind, options, low, high }) {
   return high - low < MOST_KEYS ? Array.from({ length: high - low + 1 }, (_, n) => [low + n, low + n]) : null;
 }
 
+/**
+ * The fields that no chosen option hides.
+ * @param {ChoiceField[]} fields
+ * @param {ChoiceValues} values
+ */
+function applying(fields, values) {
+  const hidden = fields.flatMap(
+    ({ name, options }) => options.find(({ value }) => value === values[name])?.hides ?? [],
+  );
+  return fields.filter(({ name }) => !hidden.includes(name));
+}
+
 /** @param {Api.Choice} choice @param {ChoiceValues} values */
 export function choiceInWords({ fields }, values) {
   /** @param {ChoiceField} field */
@@ -28,9 +40,10 @@ export function choiceInWords({ fields }, values) {
       options.find(({ value }) => value === given)?.label ?? (typeof given === "object" ? given?.name : given)
     );
   };
-  return fields.length === 1
-    ? words(fields[0])
-    : fields
+  const shown = applying(fields, values);
+  return shown.length === 1
+    ? words(shown[0])
+    : shown
         .filter((one) => values[one.name] !== "")
         .map((one) => `${one.label}: ${words(one)}`)
         .join("; ");
@@ -74,7 +87,7 @@ export function choiceForm({ label, fields }, draft, submit, given) {
   };
   return form(
     () => submit(values),
-    fields.map(control),
+    applying(fields, values).map(control),
     submitButton("Done", { disabled: draft.record?.ready === false }),
   );
 }
