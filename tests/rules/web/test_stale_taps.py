@@ -67,6 +67,19 @@ def test_a_double_tap_on_a_phone_does_not_answer_the_damage(venue, visit):
     assert thrown(venue)[:2] == [[30, 9], [5]]
 
 
+def test_a_double_tap_on_a_slow_network_makes_one_roll(venue, visit):
+    page, held = open_console(visit, venue), []
+    go(page, "Rolls")
+    tap(page, "Lola Quintero")
+    expect(button(page, "Luck")).to_be_visible()
+    page.route("**/keeper/rolls", lambda route: held.append(route))
+    page.mouse.dblclick(*centre(button(page, "Luck")))
+    page.evaluate("fetch('keeper/kit').then((reply) => reply.ok)")  # Earlier requests have been seen by now.
+    assert len(held) == 1
+    held[0].continue_()
+    expect(page.get_by_role("region", name="Lola Quintero · Luck")).to_have_count(1)
+
+
 def test_a_double_tap_in_the_console_answers_one_die(venue, visit):
     page = open_console(visit, venue, has_touch=True, clock=True)
     draw(venue, ("pi/red", "pi/blue"))

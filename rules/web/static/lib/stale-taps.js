@@ -3,8 +3,10 @@
 // A control that takes another's place or focus, or changes its words, is deaf for a moment: longer than a
 // double tap, and about as long as a person needs to read it. Controls inside one `data-continuous` element,
 // such as the pad for one throw, replace each other freely, so quick typing is never slowed.
+// A control that asks the table for something is deaf until a moment after the reply.
 
 const SETTLE_MS = 350;
+const LONGEST_WAIT_MS = 5000; // For a reply. After it the user may try again.
 const CONTROLS = "button:enabled, a[href], summary, label";
 
 /** @typedef {{ control: Element, box: DOMRect, words: string, group: Element | null }} Spot */
@@ -44,14 +46,26 @@ const overlap = (one, other) =>
 /**
  * The theme lets no pointer reach a control with `data-settling`.
  * @param {Element} control
+ * @param {number} [ms]
  */
-function deafen(control) {
+function deafen(control, ms = SETTLE_MS) {
   control.setAttribute("data-settling", "");
   clearTimeout(timers.get(control));
   timers.set(
     control,
-    setTimeout(() => control.removeAttribute("data-settling"), SETTLE_MS),
+    setTimeout(() => control.removeAttribute("data-settling"), ms),
   );
+}
+
+/**
+ * Keeps a second tap from repeating what the first began.
+ * @param {Element | null} control
+ * @param {unknown} work What its handler returned. Only a promise is waited for.
+ */
+export function deafDuring(control, work) {
+  if (!control || !(work instanceof Promise)) return;
+  deafen(control, LONGEST_WAIT_MS);
+  work.finally(() => deafen(control));
 }
 
 /**

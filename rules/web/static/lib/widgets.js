@@ -2,6 +2,7 @@
 
 import { el } from "./render.js";
 import { TABLE } from "./request.js";
+import { deafDuring } from "./stale-taps.js";
 
 /** @import { Child, Props } from "./render.js" */
 
@@ -15,7 +16,12 @@ import { TABLE } from "./request.js";
  */
 
 /** @param {Child} label @param {() => unknown} onClick @param {Props<"button">} [props] */
-export const button = (label, onClick, props) => el("button", { type: "button", onClick, ...props }, label);
+export const button = (label, onClick, props) =>
+  el(
+    "button",
+    { type: "button", onClick: ({ currentTarget }) => deafDuring(currentTarget, onClick()), ...props },
+    label,
+  );
 
 /** @type {typeof button} */
 export const primary = (label, onClick, props) => button(label, onClick, { class: "primary", ...props });
@@ -161,10 +167,10 @@ export function textBox(value, set, props) {
 
 /** @param {() => unknown} submit @param {Child[]} children */
 export function form(submit, ...children) {
-  /** @param {Event} event */
+  /** @param {SubmitEvent} event */
   const onSubmit = (event) => {
     event.preventDefault();
-    submit();
+    deafDuring(event.submitter, submit());
   };
   return el("form.stack", { onSubmit }, children);
 }
