@@ -68,7 +68,9 @@ def test_from_a_pasted_stat_block_to_four_against_four_in_fifteen_taps(tmp_path,
         declarations = page.get_by_role("region", name="Declarations")
         expect(declarations.locator("summary")).to_have_count(9)
         tap(page, "As listed, for those with no seat")
-        tap(phone, "Jeb Colter 3", "Done", exact=True)
+        tap(phone, "Flee", exact=True)
+        expect(phone.get_by_role("group", name="Target")).to_have_count(0)
+        tap(phone, "Fire one shot", "Jeb Colter 3", "Done", exact=True)
         venue.until(lambda: venue.duel.asks[0].race)
         assert {"plan": "shots1", "target": "Jeb Colter 3"} in [
             it.value for it in venue.duel.answers if it.choice and it.choice.who == "Ann"
@@ -82,6 +84,9 @@ def test_from_a_pasted_stat_block_to_four_against_four_in_fifteen_taps(tmp_path,
         tap(page.get_by_role("dialog"), "Save")
         expect(button(page, "The ambush")).to_be_visible()
         page.reload()
+        expect(page.get_by_role("region", name="Gang").get_by_role("article")).to_have_count(4)
+        tap(page, "Jeb Colter", exact=True)
+        expect(page.get_by_role("article")).to_have_count(0)
         tap(page, "The ambush")
         tap(page, "Cal", exact=True)
         expect(page.get_by_role("region", name="Gang").get_by_role("article")).to_have_count(4)

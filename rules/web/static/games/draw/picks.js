@@ -1,7 +1,11 @@
 // Who is in the showdown that is being set up, and on which side.
 
+import { TABLE } from "../../lib/request.js";
+import { keepInTab, keptInTab } from "../../lib/tab-storage.js";
+
 /** @import { ConsoleApp } from "../../pages/console/app.js" */
 
+const KEPT = `slamcup picks 1 ${TABLE}`;
 const NAME_LENGTH = 40;
 const SIDES = ["Posse", "Gang", ...Array.from({ length: 32 }, (_, n) => `Side ${n + 3}`)];
 // The rest of a pick, such as cover and targets, is for one fight only.
@@ -26,6 +30,13 @@ export class Picks {
   /** @param {ConsoleApp} app */
   constructor(app) {
     this.app = app;
+    const kept = keptInTab(KEPT);
+    if (kept) [this.#picks, this.side, this.forFun, this.encounter] = kept;
+  }
+
+  /** So that a reload does not lose them. */
+  keep() {
+    keepInTab(KEPT, [this.#picks, this.side, this.forFun, this.encounter]);
   }
 
   /** Less any who have left the roster. */
@@ -106,5 +117,6 @@ export class Picks {
   clear() {
     this.app.choices.last = this.all.map((pick) => ({ ...pick, targets: [] }));
     [this.#picks, this.side, this.forFun, this.encounter] = [[], null, false, null];
+    this.keep();
   }
 }

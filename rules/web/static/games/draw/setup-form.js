@@ -193,6 +193,7 @@ export function showdownForm(app, game) {
   const { fighters: _fighters, after_round: _after, ...usual } = game.example;
   app.choices.setups[game.name] ??= structuredClone(usual);
   picked ??= new Picks(app);
+  picked.keep();
   const [picks, ground] = [picked, app.choices.setups[game.name]];
   const { all, side } = picks;
   const question = { ground: { ...ground, just_for_fun: picks.forFun }, picks: all };

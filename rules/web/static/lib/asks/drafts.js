@@ -1,20 +1,14 @@
 // What has been entered so far for each ask. It outlasts a reload.
 
+import { keepInTab, keptInTab } from "../tab-storage.js";
+
 /** @import { AskDraft } from "./ask.js" */
 
 const KEPT = "slamcup drafts 1";
 const MOST_KEPT = 40;
 
 /** @type {Map<string, AskDraft>} */
-const drafts = new Map(stored());
-
-function stored() {
-  try {
-    return JSON.parse(sessionStorage.getItem(KEPT) ?? "[]");
-  } catch {
-    return []; // The user has blocked storage.
-  }
-}
+const drafts = new Map(keptInTab(KEPT));
 
 /** @param {string} key */
 export function draftOf(key) {
@@ -23,10 +17,4 @@ export function draftOf(key) {
   return draft;
 }
 
-export function keepDrafts() {
-  try {
-    sessionStorage.setItem(KEPT, JSON.stringify([...drafts].slice(-MOST_KEPT)));
-  } catch {
-    // With storage blocked, they last as long as the page.
-  }
-}
+export const keepDrafts = () => keepInTab(KEPT, [...drafts].slice(-MOST_KEPT));
