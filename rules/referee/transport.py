@@ -63,7 +63,7 @@ class Transport:
         self._boot = boot
         self._receive = receive
         self._connection: Connection | None = None
-        self._lock = TableLock(boot, self.broadcast, lambda ours: receive(Claimed(ours)), limits.challenge_s)
+        self._lock = TableLock(boot, self.broadcast, self._claimed, limits.challenge_s)
         self._claim_s = limits.claim_s
         self._pages: dict[str, Callable[[ToHub], None]] = {}
         self._requests: dict[tuple[str, str], asyncio.Future[Response]] = {}
@@ -92,6 +92,12 @@ class Transport:
                 yield
             finally:
                 self._lock.close()
+
+    def _claimed(self, ours: bool) -> None:
+        if not ours and self._connection:
+            # Our farewell would be retained, and the next referee to come would think the table free.
+            self._connection.give_up_status()
+        self._receive(Claimed(ours))
 
     async def _claim(self) -> None:
         try:

@@ -58,6 +58,10 @@ class Connection:
         self._reconnecting.cancel()
         await asyncio.wait([self._reconnecting])
 
+    def give_up_status(self) -> None:
+        """For a client that finds its status topic to be another's: it says nothing more there."""
+        self._status = None
+
     @property
     def connected(self) -> bool:
         return self._session is not None

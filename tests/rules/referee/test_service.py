@@ -145,14 +145,15 @@ def test_a_login_that_may_not_write_the_table_is_told_so(program, tmp_path):
 
 def test_a_second_referee_for_one_table_is_turned_away(at_the_table, mosquitto, tmp_path):
     async def script(referee, store, gary, ed):
-        with Store(tmp_path / "elsewhere" / "journal.db") as other:
-            for books in (store, other):
-                with pytest.raises(RulesError, match="the table saloon"):
-                    await Referee("saloon", mosquitto.broker, books).__aenter__()
-        await draw(referee, gary, ed)
         heard = []
         async with Connection(mosquitto.broker, [TOPICS.public("status")], lambda *it: heard.append(it[1])):
+            with Store(tmp_path / "elsewhere" / "journal.db") as other:
+                for each in (store, other):
+                    with pytest.raises(RulesError, match="the table saloon"):
+                        await Referee("saloon", mosquitto.broker, each).__aenter__()
+            await draw(referee, gary, ed)
             await until(lambda: heard and b'"ruling":true' in heard[-1])
+        assert not any(b'"online":false' in status for status in heard)
 
     at_the_table(script)
 
