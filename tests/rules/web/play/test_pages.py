@@ -206,3 +206,13 @@ def test_a_cup_never_vouches_for_a_time_that_it_may_yet_slam_before(venue, visit
         "covered": [["slam", 2], ["complete", 2], ["reveal", None]],
     }
     expect(page.get_by_role("alert")).to_contain_text("You have no seat here")
+
+
+def test_two_cups_beside_the_pads_have_room_for_their_names(venue, visit):
+    page = visit(play_url(venue.site, "saloon"), **STILL)
+    button(page, "By photo, or typed").click()
+    button(page, "Two on this keyboard").click()
+    names = page.locator(".with-pads .cup .whose")
+    expect(names).to_have_count(2)
+    page.evaluate("document.fonts.ready")
+    assert names.evaluate_all("(all) => all.map((it) => it.scrollWidth - it.clientWidth)") == [0, 0]
