@@ -82,6 +82,8 @@ export function guardingTaps(change) {
     if (!unchanged(old, after.get(old.control))) vacated.push({ ...old, until: now + SETTLE_MS });
   }
   for (const spot of after.values()) {
+    // A control that is itself `data-continuous`, such as a cup, may move and grow, so no slam is lost.
+    if (spot.group === spot.control && before.has(spot.control)) continue;
     const arrived = !unchanged(spot, before.get(spot.control));
     const tookPlace = arrived && vacated.some((old) => overlap(old.box, spot.box) && !meanTheSame(old, spot));
     const tookFocus = hadFocus && spot.control === document.activeElement && !meanTheSame(hadFocus, spot);

@@ -216,3 +216,16 @@ def test_two_cups_beside_the_pads_have_room_for_their_names(venue, visit):
     expect(names).to_have_count(2)
     page.evaluate("document.fonts.ready")
     assert names.evaluate_all("(all) => all.map((it) => it.scrollWidth - it.clientWidth)") == [0, 0]
+
+
+def test_a_cup_that_grows_over_a_buttons_place_still_hears_a_press(venue, visit):
+    (page,) = phones(visit, venue, 1)
+    expect(button(page, "Make a roll")).to_be_visible()
+    expect(page.locator("button.cup:not([data-settling])")).to_be_visible()
+    assert not page.evaluate(
+        """async () => {
+            const { guardingTaps } = await import("/static/lib/stale-taps.js");
+            guardingTaps(() => document.querySelectorAll("button:not(.cup)").forEach((it) => it.remove()));
+            return document.querySelector(".cup").hasAttribute("data-settling");
+        }"""
+    )
