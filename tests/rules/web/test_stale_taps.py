@@ -110,3 +110,17 @@ def test_enter_sends_what_was_typed_and_quick_typing_is_not_slowed(venue, visit)
     page.keyboard.press("Enter")
     venue.until(lambda: len(thrown(venue)) > 1)
     assert thrown(venue)[:2] == [[30, 9], [70, 7]]
+
+
+def test_keys_that_come_between_two_drawings_each_take_their_own_die(venue, visit):
+    page = visit(play_url(venue.site, "saloon"), reduced_motion="reduce")
+    expect(button(page, "Me against the referee")).to_be_visible()
+    draw(venue, ("keyboard/a", "keyboard/l"))
+    pad = page.get_by_role("region", name="Gary").locator(".pad")
+    expect(pad).to_be_visible()
+    expect(pad.locator("[data-settling]")).to_have_count(0)
+    pad.evaluate(
+        "pad => ['8', '8', 'Enter'].forEach(key => pad.dispatchEvent(new KeyboardEvent('keydown', { key })))"
+    )
+    venue.until(lambda: thrown(venue))
+    assert thrown(venue)[0] == [80, 8]

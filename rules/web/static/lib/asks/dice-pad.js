@@ -53,14 +53,17 @@ export function dicePad(dice, draft, submit, { given = [], doubted = [], fixed =
   const oneTap = dice.length === 1 && sides <= MOST_KEYS;
   const entered = values.filter((value) => value !== null);
   const whole = entered.length === dice.length;
-  const enter = () => whole && submit(entered);
+  // Handlers read the draft afresh, since two quick keys can both come before the next drawing.
+  const current = () => draft.place ?? 0;
+  const enter = () => !values.includes(null) && submit(values.filter((value) => value !== null));
   /** @param {number} value */
   const pick = (value) => {
-    values[place] = value;
+    const picked = current();
+    values[picked] = value;
     if (oneTap) return submit([value]);
     draft.place = values.includes(null)
       ? values.indexOf(null)
-      : (doubted.find((later) => later > place) ?? place);
+      : (doubted.find((later) => later > picked) ?? picked);
   };
   /** @param {Api.Die} one @param {number} at */
   const slot = (one, at) =>
@@ -95,7 +98,8 @@ export function dicePad(dice, draft, submit, { given = [], doubted = [], fixed =
         detail > 0 && !(target instanceof HTMLInputElement) && currentTarget.focus({ preventScroll: true }),
       onKeyDown({ key, repeat, target, currentTarget }) {
         if (key === "Enter" && target === currentTarget) return oneTap && !doubted.length ? null : enter();
-        const face = sides <= 10 && faces(dice[place]).find(([, label]) => label[0] === key);
+        const next = dice[current()];
+        const face = next.sides <= 10 && faces(next).find(([, label]) => label[0] === key);
         if (!face || repeat) return;
         currentTarget.focus({ preventScroll: true });
         pick(face[0]);
