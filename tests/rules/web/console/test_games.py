@@ -44,7 +44,12 @@ def test_every_game_is_played_to_its_end(venue, visit):
         go(page, "Set up")
         page.get_by_label("Game", exact=True).select_option(game.title)
         if page.get_by_role("group", name="Fighters").get_by_role("button", name="Lola").count():
-            tap(page, "Lola", "Ezra", "Arm")
+            tap(page, "Lola")
+            with page.expect_response("**/line-up") as line_up:
+                tap(page, "Ezra")
+            line_up.value.finished()
+            assert_usable(page)
+            tap(page, "Arm")
         else:
             expect(page.get_by_role("heading", name="The game")).to_be_visible()
             for label, few in SHORT.items():
