@@ -2,9 +2,8 @@
 
 import math
 
-from hub.seat.landing import Landed
 from hub.seat.switches import CupSwitches
-from rules.wire.seats import DiceState
+from rules.wire.seats import DiceState, Landed
 from vision.dice import Die
 from vision.throws import Changed, CupThrow, Reading, Rethrow
 from vision.watcher import Observation

@@ -4,15 +4,26 @@ import itertools
 import math
 from collections import deque
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 from firmware_bridge import CupEvent, Edge, Lamp
-from hub.seat.landing import Landed
 from hub.seat.outbox import Outbox
 from hub.seat.requests import InspectCamera, RequestHandler
 from hub.seat.seat import News, Seat, TrayNews
 from hub.settings import SeatSettings
-from rules.wire.seats import Ack, Order, Probe, Pulse, Request, Response, Reveal, SeatReport, Slam, ToHub
+from rules.wire.seats import (
+    Ack,
+    Landed,
+    Order,
+    Probe,
+    Pulse,
+    Request,
+    Response,
+    Reveal,
+    SeatReport,
+    Slam,
+    ToHub,
+)
 from vision.tray import WantedThrow
 from vision.watcher import Observation
 
@@ -131,10 +142,8 @@ class SeatGroup:
         name, ask = seat.settings.name, seat.ask
         assert ask
         address = {"boot": self._boot, "seq": next(self._seq), "seat": name, "ask": ask}
-        if isinstance(news, Landed):
-            self._outbox.post(Slam.model_validate(address | asdict(news)), now)
-        else:
-            self._outbox.post(Reveal.model_validate(address | dict(news)), now)
+        kind = Slam if isinstance(news, Landed) else Reveal
+        self._outbox.post(kind.model_validate(address | dict(news)), now)
 
     def _polls(self, now: float) -> list[PollCup]:
         polls = [

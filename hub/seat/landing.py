@@ -10,6 +10,7 @@ from typing import Literal
 
 from hub.seat.switches import CupSwitches
 from rules.wire.clock import Interval
+from rules.wire.seats import Landed
 from vision.watcher import Observation
 
 # A tilted cup rocks flat within this time of its first touch, and until then the deck can look bare.
@@ -28,13 +29,6 @@ WRONG_CUP_S = 0.6
 TUMBLE_S = 0.6
 # How stale the news of a landing can be, and still belong to this wait.
 BACKLOG_S = 0.2
-
-
-@dataclass(frozen=True, slots=True)
-class Landed:
-    earliest: float
-    latest: float
-    timed_by: Literal["switch", "frames"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -145,4 +139,6 @@ class Landing:
 
     def _landed(self, earliest: float, latest: float, timed_by: Literal["switch", "frames"]) -> Landed:
         earliest = min(earliest, self._unexplained)
-        return Landed(max(earliest, self.complete), max(latest, self.complete), timed_by)
+        return Landed(
+            earliest=max(earliest, self.complete), latest=max(latest, self.complete), timed_by=timed_by
+        )

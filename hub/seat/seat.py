@@ -8,11 +8,20 @@ from pydantic import JsonValue
 
 from firmware_bridge import Booted, CupEvent, Edge
 from hub.seat.covered_dice import CoveredDice
-from hub.seat.landing import Landed, Landing, WrongCup
+from hub.seat.landing import Landing, WrongCup
 from hub.seat.shown_dice import asked_dice, from_below
 from hub.seat.switches import CupSwitches
 from hub.settings import SeatSettings
-from rules.wire.seats import MAX_DICE_IN_CUP, MAX_DICE_READ, MAX_WORDS, Order, SeatReport, Sensor, ShownDice
+from rules.wire.seats import (
+    MAX_DICE_IN_CUP,
+    MAX_DICE_READ,
+    MAX_WORDS,
+    Landed,
+    Order,
+    SeatReport,
+    Sensor,
+    ShownDice,
+)
 from vision.dice import Die
 from vision.errors import VisionError
 from vision.sets import DiceSet

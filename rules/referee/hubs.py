@@ -261,7 +261,7 @@ class Hubs:
         for hub in self._hubs.values():
             for seat, report in hub.reports.items():
                 duty, sent = duties.get(f"{hub.name}/{seat}", IDLE), hub.orders.get(seat)
-                if sent is None or sent.duty != duty:
+                if sent is None or (sent.duty is not duty and sent.duty != duty):
                     sent = _Sent(duty, self._order(seat, duty), now)
                 elif hub.online and now - sent.at > RESEND_ORDER_S and not self._holds(report, sent.order):
                     sent = replace(sent, at=now)

@@ -164,7 +164,7 @@ class LiveDuel:
             lamps = {
                 card.name: "hit"
                 for card in cards
-                if card.out or (card.health and min(card.health) < card.health[1])
+                if card.out or (card.health and card.health[0] < card.health[1])
             }
         elif judge := self.facedown.judge:
             lamps = {slam.who: "first" for slam in judge.leaders} or dict.fromkeys(judge.holding, "ready")

@@ -60,6 +60,7 @@ class Transport:
         self, table: str, boot: str, receive: Callable[[Arrival], None], limits: RefereeLimits
     ) -> None:
         self._topics = Topics(table)
+        self._status_topic = self._topics.public(Status.channel)
         self._boot = boot
         self._receive = receive
         self._connection: Connection | None = None
@@ -78,12 +79,11 @@ class Transport:
     @asynccontextmanager
     async def connect(self, broker: Broker) -> AsyncIterator[None]:
         """Raises `RulesError` if the broker cannot be joined, or another referee has the table."""
-        status = self._topics.public(Status.channel)
         self._connection = Connection(
             broker,
-            [self._topics.from_hub("+", "+"), status],
+            [self._topics.from_hub("+", "+"), self._status_topic],
             self._on_mqtt,
-            status=(status, self._boot),
+            status=(self._status_topic, self._boot),
             on_connect=self._lock.claim,
         )
         async with self._connection:
@@ -150,7 +150,7 @@ class Transport:
 
     def _on_mqtt(self, topic: str, payload: bytes, received: float) -> None:
         hub, channel = topic.split("/")[-2:]
-        if topic == self._topics.public(Status.channel):
+        if topic == self._status_topic:
             with suppress(BadMessageError):
                 self._lock.hear(decode([Status], channel, payload))
         elif hub in self._pages or not is_slug(hub):

@@ -80,7 +80,7 @@ class MqttSession:
             await self._watch_for_silence()
         except asyncio.CancelledError:
             self._client.disconnect()
-            self._write()
+            self._mind_backlog()
             await self._wait_a_beat()
             raise
         finally:
@@ -94,8 +94,7 @@ class MqttSession:
 
     def publish(self, topic: str, payload: str, qos: int, retain: bool) -> None:
         self._client.publish(topic, payload, qos, retain)
-        if qos == 0:  # A probe or its echo, whose every moment of waiting widens a bound.
-            self._write()
+        self._mind_backlog()
 
     async def _dial(self) -> None:
         """paho connects in a blocking call. A thread of its own keeps a dead broker off the shared pool."""
@@ -127,10 +126,8 @@ class MqttSession:
         client.on_connect, client.on_subscribe = self._logged_in, self._subscribed
         client.on_message = self._deliver
         client.on_socket_close = lambda *_: self._detach()
-        # What a step of the referee publishes is written once that step is over.
-        client.on_socket_register_write = lambda *_: self._write_soon()
         self._loop.add_reader(self._descriptor, self._read)
-        self._write()
+        self._mind_backlog()
 
     def _detach(self, refusal: ReasonCode | None = None) -> None:
         if not self._ended.done():
@@ -147,6 +144,7 @@ class MqttSession:
             if self._silent_beats == PING_AFTER_BEATS + 1 and client.is_connected():
                 client.unsubscribe(PING_TOPIC)
             client.loop_misc()
+            self._mind_backlog()
 
     async def _wait_a_beat(self) -> bool:
         """Returns whether the session has ended."""
@@ -160,15 +158,15 @@ class MqttSession:
         # What TLS has already decrypted does not make the socket readable.
         while self._tls_link and not self._ended.done() and self._tls_link.pending():
             self._client.loop_read()
-
-    def _write_soon(self) -> None:
-        self._loop.call_soon(self._write)
+        self._mind_backlog()
 
     def _write(self) -> None:
-        if self._ended.done():
-            return
         self._client.loop_write()
-        if not self._ended.done() and self._client.want_write() != self._waiting_to_write:
+        self._mind_backlog()
+
+    def _mind_backlog(self) -> None:
+        """paho writes each packet at once. What the socket could not take waits until it has room."""
+        if self._client.want_write() != self._waiting_to_write and not self._ended.done():
             self._waiting_to_write = not self._waiting_to_write
             if self._waiting_to_write:
                 self._loop.add_writer(self._descriptor, self._write)

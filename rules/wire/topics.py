@@ -10,12 +10,13 @@ ROOT = "slamcup/v1"
 
 # Tables, hubs and seats are named in topics, where / + # and $ would change the meaning.
 SLUG = r"[a-z0-9][a-z0-9_-]{0,31}"
+_SLUG = re.compile(SLUG)
 Slug = Annotated[str, StringConstraints(pattern=f"^{SLUG}$")]
 SeatId = Annotated[str, StringConstraints(pattern=f"^{SLUG}/{SLUG}$")]  # Its hub's name, then its own.
 
 
 def is_slug(name: str) -> bool:
-    return re.fullmatch(SLUG, name) is not None
+    return _SLUG.fullmatch(name) is not None
 
 
 @dataclass(frozen=True)

@@ -4,10 +4,9 @@ import math
 from random import Random
 
 from firmware_bridge import Booted, Complete, Edge, Switch
-from hub.seat.landing import Landed
 from hub.seat.seat import Seat
 from hub.sim import motions
-from rules.wire.seats import Order
+from rules.wire.seats import Landed, Order
 from support.seat import EXPOSURE_S, FRAME_S, seat_settings
 from vision.watcher import Observation
 
@@ -67,4 +66,4 @@ def test_ten_thousand_slams_are_all_caught_and_timed_from_their_first_edge():
     for trial in range(TRIALS):
         seen = 1.0 + rng.uniform(-0.03, 0.015)  # On its way down or, if it is tilted, only once it is flat.
         news = play(ready_seat(), motions.slam(rng).at(1.0), 1.3, "bare", (seen, math.inf), rng)
-        assert news == Landed(1.0, 1.0, "switch"), trial
+        assert news == Landed(earliest=1.0, latest=1.0, timed_by="switch"), trial
