@@ -4,8 +4,8 @@ import json
 import re
 import sys
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import redirect_stdout
-from dataclasses import dataclass
+from contextlib import redirect_stdout, suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 from random import SystemRandom
 from typing import Any
@@ -18,7 +18,7 @@ from rules.games.replay import run
 from rules.games.rolls.game import SingleRoll
 from rules.games.rolls.setup import RollSetup
 from rules.games.rolls.turns import LARGEST_CUP, words
-from rules.validation import validate
+from rules.validation import FieldFault, InvalidInputError, summary, validate
 from rules.wire.seats import MAX_DICE_READ, ReadDie
 
 DiceSource = Callable[[Throw], Sequence[ReadDie]]
@@ -55,7 +55,10 @@ def roll(setup: Mapping[str, Any], typed: str | None, image: Path | None, camera
     if sum(source is not None for source in (typed, image, camera)) > 1:
         raise HubError("Give only one of --dice, --image and --camera.")
     cup = {"holds": LARGEST_CUP if camera is None else MAX_DICE_READ}
-    game = SingleRoll(validate(RollSetup, {**setup, "cup": cup}, "The roll"))
+    try:
+        game = SingleRoll(validate(RollSetup, {**setup, "cup": cup}, "The roll"))
+    except InvalidInputError as refusal:
+        raise HubError(summary([_as_an_option(fault) for fault in refusal.faults])) from None
     source = _source(typed, image, camera)
     sure: list[bool] = []
 
@@ -72,6 +75,12 @@ def roll(setup: Mapping[str, Any], typed: str | None, image: Path | None, camera
     return RollResult(outcome, sure)
 
 
+def _as_an_option(fault: FieldFault) -> FieldFault:
+    if fault.path and fault.path != ("dice",):
+        return replace(fault, label=f"--{fault.path[0]}")
+    return replace(fault, label="", advice=fault.advice[:1].upper() + fault.advice[1:])
+
+
 def _source(typed: str | None, image: Path | None, camera: str | None) -> DiceSource:
     if typed is not None:
         return lambda throw: [ReadDie(value=value) for value in _typed_values(typed, throw.dice)]
@@ -83,21 +92,41 @@ def _source(typed: str | None, image: Path | None, camera: str | None) -> DiceSo
 
 
 def _typed_values(typed: str, dice: tuple[Die, ...]) -> list[int]:
-    """With several d100s, the tens dice may all come first."""
     numbers = re.findall(r"[^,;\s]+", typed)
-    if len(numbers) != len(dice):
-        raise HubError(f"Give --dice one number for each die of this roll: {words(dice)}.")
+    roles = [die.role for die in dice]
     try:
-        return [_as_printed(die, number) for die, number in zip(dice, numbers, strict=True)]
+        if len(numbers) == len(dice):
+            return _each_die(numbers, dice)
+        if roles.count("tens") == roles.count("units") == len(dice) - len(numbers):
+            return _whole_d100s(numbers, dice)
     except ValueError as fault:
-        complaint = HubError(f"In --dice, {fault}.")
+        raise HubError(f"In --dice, {fault}.") from None
+    raise HubError(f"Give --dice one number for each die of this roll: {words(dice)}.")
+
+
+def _each_die(numbers: list[str], dice: tuple[Die, ...]) -> list[int]:
+    """With several d100s, the tens dice may all come first."""
     percentiles = [place for place, die in enumerate(dice) if die.role != "plain"]
     tens_first = sorted(percentiles, key=lambda place: dice[place].role == "units")
     moved = {place: numbers[given_at] for place, given_at in zip(tens_first, percentiles, strict=True)}
     try:
-        return [_as_printed(die, moved.get(place, numbers[place])) for place, die in enumerate(dice)]
+        return [_as_printed(die, number) for die, number in zip(dice, numbers, strict=True)]
     except ValueError:
-        raise complaint from None
+        with suppress(ValueError):
+            return [_as_printed(die, moved.get(place, numbers[place])) for place, die in enumerate(dice)]
+        raise
+
+
+def _whole_d100s(numbers: list[str], dice: tuple[Die, ...]) -> list[int]:
+    """One number stands for a tens die and its units die. 00 is 100."""
+    values: list[int] = []
+    for die, number in zip([die for die in dice if die.role != "units"], numbers, strict=True):
+        if die.role == "tens":
+            tens, units = divmod(_as_printed(Die(100), "100" if number == "00" else number) % 100, 10)
+            values += [10 * tens, units]
+        else:
+            values.append(_as_printed(die, number))
+    return values
 
 
 def _as_printed(die: Die, number: str) -> int:

@@ -9,7 +9,7 @@ import typer
 def command(
     expression: Annotated[str, typer.Argument(metavar="EXPR", help="Such as d100, 2d6+1 or 4d6kh3.")],
     dice: Annotated[
-        str | None, typer.Option(metavar="70,5", help="The numbers as printed, tens dice before their units.")
+        str | None, typer.Option(metavar="70,5", help="The numbers as printed, tens before units, or 75.")
     ] = None,
     image: Annotated[Path | None, typer.Option(metavar="FILE", help="Read the dice in this picture.")] = None,
     camera: Annotated[

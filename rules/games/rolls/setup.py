@@ -91,7 +91,7 @@ class RollSetup(Strict):
         if not notation.parse(self.dice).terms:
             raise ValueError("there are no dice in that; write them like 2d6+1")
         if (graded or self.skill is not None) and not self.is_percentile:
-            raise ValueError("a skill, a difficulty, and bonus or penalty dice go only with d100")
+            raise ValueError("a skill, a difficulty, and bonus or penalty dice go only with a plain d100")
         if self.skill is None and (self.sanity_loss or self.difficulty != "regular"):
             raise ValueError(f"give the {'Sanity' if self.sanity_loss else 'skill'} to roll against")
         if graded and self.edition == "classic":

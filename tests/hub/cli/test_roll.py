@@ -38,6 +38,9 @@ def test_typed_dice_against_a_skill(roll):
     ("arguments", "total"),
     [
         (["d%", "--dice", "00,0"], 100),
+        (["d100", "--dice", "75"], 75),
+        (["d100", "--dice", "00"], 100),
+        (["2d100+d6", "--dice", "100,07,3"], 110),
         (["d%", "--dice", "70, 20, 5", "--bonus", 1], 25),
         (["d%", "--dice", "70 00 10", "--bonus", 1, "--penalty", 2], 100),
         (["1D10+1D4−2", "--dice", "0;3"], 11),
@@ -62,8 +65,11 @@ def test_with_no_source_it_rolls(roll):
         (["2d6", "--dice", "3"], "one number for each die of this roll: two d6s"),
         (["2d6", "--dice", "3,7"], "one d6 cannot show 7"),
         (["d100", "--dice", "75,x"], "one tens die cannot show 75"),
-        (["9999999d6"], "at most 100 dice"),
-        (["2d6", "--skill", 50], "only with d100"),
+        (["d100", "--dice", "101"], "cannot show 101"),
+        (["d100", "--dice", "75,20", "--bonus", 1], "two tens dice and one units die"),
+        (["9999999d6"], "slamcup: Throw at most 100 dice"),
+        (["d100", "--skill", -1], "slamcup: --skill: make it 0 or more."),
+        (["2d6", "--skill", 50], "only with a plain d100"),
         (["d6", "--dice", 1, "--image", "x.jpg"], "only one of"),
         (["d7", "--image", "x.jpg"], "cannot read"),
     ],
@@ -94,3 +100,5 @@ def test_a_camera_waits_for_a_new_throw(roll, tmp_path):
     throws = clip(tmp_path / "throws.avi", table(*pair(70, 5)), table(), table(*pair(0, 9, y=20)))
     assert roll("d100", "--camera", throws)[1]["total"] == 9
     assert "shows no throw" in roll("d20", "--camera", throws)[1]
+    resting = clip(tmp_path / "resting.avi", table(*pair(70, 5)))
+    assert roll("d100", "--camera", resting)[1]["total"] == 75

@@ -162,7 +162,7 @@ def test_a_shot_in_the_cold_can_ruin_the_gun():
     [
         ({"dice": "101d6"}, "at most 100 dice"),
         ({"dice": "7"}, "no dice"),
-        ({"dice": "2d6", "skill": 50}, "only with d100"),
+        ({"dice": "2d6", "skill": 50}, "only with a plain d100"),
         ({"each": ["2d6"]}, "one die"),
         ({"skill": 50, "sanity_loss": "1d6"}, "as in 1/1d6"),
         ({"sanity_loss": "1/1d6"}, "Sanity to roll against"),
