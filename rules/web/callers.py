@@ -1,5 +1,6 @@
 """Who is calling: the sessions that a request holds, and how a link is exchanged for one."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -51,6 +52,12 @@ def caller_of(connection: HTTPConnection) -> Caller:
 
 def is_keeper(connection: HTTPConnection) -> bool:
     return caller_of(connection).session("keeper") is not None
+
+
+def was_let_in(connection: HTTPConnection, site: Site, roles: Iterable[SessionRole]) -> bool:
+    """Whether it still has the cookie of a session, in one of these roles, that has ended."""
+    ended = [name for name, secret in connection.cookies.items() if not site.admissions.find(secret)]
+    return any(f"{site.venue_id}-{role}" in name for name in ended for role in roles)
 
 
 async def _my_device(connection: HTTPConnection) -> str:

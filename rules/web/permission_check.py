@@ -13,7 +13,7 @@ from starlette.routing import compile_path
 
 from rules.access.sessions import TRUSTED_ROLES
 from rules.web.addresses import can_be_overheard, is_forwarded
-from rules.web.callers import Caller
+from rules.web.callers import Caller, was_let_in
 from rules.web.permissions import PERMISSIONS, TOKEN, Permission
 from rules.web.site import KEEPER_LINK, Site, ThisSite
 from rules.web.upkeep import catch_up
@@ -59,7 +59,8 @@ async def gate(connection: HTTPConnection, site: ThisSite) -> AsyncIterator[None
     if not _allows(permission, caller, connection, site):
         if permission is TOKEN:
             raise HTTPException(401, permission.refusal, {"www-authenticate": "Bearer"})
-        raise HTTPException(403, permission.refusal)
+        ended = "This device's session has ended. " if was_let_in(connection, site, permission.roles) else ""
+        raise HTTPException(403, ended + permission.refusal)
     async with _until_ended(caller, site) if caller.session("token") else nullcontext():
         yield
 

@@ -3,6 +3,7 @@
 import { el, redraw } from "./render.js";
 
 const TIMEOUT_MS = 60_000; // The odds can take this long on a Raspberry Pi.
+const NO_ANSWER = "The table does not answer. Check the Wi-Fi, then try again.";
 
 /** The table's own path, such as "/t/saloon/". It is empty on the hall's pages. */
 export const TABLE = location.pathname.match(/^\/t\/[^/]+\//)?.[0] ?? "";
@@ -59,7 +60,7 @@ export async function request(route, ...given) {
       : { body: JSON.stringify(body), headers: { "content-type": "application/json" } };
   const response = await fetch(url, { method, signal: AbortSignal.timeout(TIMEOUT_MS), ...sent }).catch(
     () => {
-      throw new Refusal("The table does not answer. Check the Wi-Fi, then try again.");
+      throw new Refusal(NO_ANSWER);
     },
   );
   const answer = await response.json().catch(() => null);
@@ -99,6 +100,14 @@ export function clearComplaint() {
   complaint = null;
 }
 
+let reconnections = 0;
+
+/** For a feed to call when the table is back. Whatever says that it does not answer is then out of date. */
+export function tableIsBack() {
+  reconnections++;
+  if (complaint?.message === NO_ANSWER) clearComplaint();
+}
+
 /**
  * For what the user has asked for: a refusal stays in `complaintView` until they do something else.
  * @template T
@@ -130,6 +139,7 @@ export class LatestAnswer {
   /** @type {Fault[]} */
   faults = [];
   #asked = "";
+  #reconnections = 0;
   #busy = false;
 
   /** @param {(question: Question) => Promise<Answer>} fetch */
@@ -144,8 +154,9 @@ export class LatestAnswer {
    */
   to(question, ...others) {
     const key = JSON.stringify([question, others]);
-    if (key !== this.#asked && !this.#busy) {
-      [this.#asked, this.#busy] = [key, true];
+    const retry = this.error === NO_ANSWER && this.#reconnections !== reconnections;
+    if ((key !== this.#asked || retry) && !this.#busy) {
+      [this.#asked, this.#reconnections, this.#busy] = [key, reconnections, true];
       const work = async () =>
         ([this.value, this.error, this.faults, this.#busy] = [await this.fetch(question), null, [], false]);
       attempt(work, (message, faults) => ([this.error, this.faults, this.#busy] = [message, faults, false]));

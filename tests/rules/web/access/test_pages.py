@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from rules.web.qr import qr_code
 from rules.web.routes.hall import organiser_url
-from support.access import at
+from support.access import at, end
 from support.browser import PHONE, TELEVISION
 from support.console import assert_usable, client, passes, tap
 from support.served import Venue
@@ -27,12 +27,32 @@ def test_the_keeper_ends_a_phone_and_makes_a_token(visit, tmp_path):
         ).is_success
         assert_usable(page)
 
+        seated = visit(passes(venue).link(), PHONE)
+        expect(seated.get_by_text("You have a seat")).to_be_visible()
+        (touch,) = (it for it in venue.site.admissions.sessions if it.role == "player" and not it.link.seat)
+        with client(venue, venue.keeper_url) as keeper:
+            end(keeper, {"id": touch.id})
+        expect(seated.get_by_text("This device's session has ended. You have no seat")).to_be_visible()
+
         tap(page, "End Player", "End now")
         expect(page.get_by_role("button", name="End Player")).to_have_count(0)
         assert phone.get("cup/seat").status_code == 403
         tap(page, "Replace the Keeper’s link", "Replace now")
         assert page.get_by_label("The Keeper’s new link").input_value() == venue.site.keeper_url("saloon")
         assert phone.get(venue.keeper_url).status_code == 403
+
+        page.get_by_role("textbox", name="Program").fill("Lights")
+        page.context.set_offline(True)
+        tap(page, "Make a token")
+        expect(page.get_by_text("The table does not answer")).to_be_visible()
+        with client(venue, venue.site.keeper_url("saloon")) as other:
+            other.post(at(other, "/access/key")).raise_for_status()
+        page.context.set_offline(False)
+        ended = page.get_by_text("This device's session has ended. Only the Keeper")
+        expect(ended).to_be_attached()
+        page.context.request.get(venue.site.keeper_url("saloon"))  # As in another tab.
+        expect(ended).to_have_count(0)
+        expect(page.get_by_text("The table does not answer")).to_have_count(0)
 
 
 def test_an_organiser_moves_to_https_and_visitors_are_told_how_to_reach_the_table(visit, tmp_path):

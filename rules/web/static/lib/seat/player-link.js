@@ -1,10 +1,10 @@
 // A page's link to its table as a player: its touch seats, and the duel as far as it has been told.
 
 import { followDuel } from "../audience/follow.js";
-import { Feed, watch } from "../feed.js";
+import { Feed } from "../feed.js";
 import { redraw } from "../render.js";
 import { TABLE } from "../request.js";
-import { webSocket } from "../transports.js";
+import { eventStream, webSocket } from "../transports.js";
 import { PageHub } from "./hub.js";
 
 const UNPROBED_MS = 4500; // Longer than the feed takes to notice a dead link.
@@ -21,9 +21,10 @@ export class PlayerLink {
    * @param {string} socketPath
    * @param {string} hub
    * @param {string[]} seats
+   * @param {string} [gate] As for a `Feed`.
    */
-  constructor(socketPath, hub, seats) {
-    this.feed = seats.length ? new Feed(webSocket(TABLE + socketPath)) : watch();
+  constructor(socketPath, hub, seats, gate) {
+    this.feed = new Feed(seats.length ? webSocket(TABLE + socketPath) : eventStream(`${TABLE}feed`), gate);
     this.hub = new PageHub(hub, seats, this.feed);
     this.toldNow = followDuel(this.feed, ({ text }) => {
       this.caption = text;

@@ -5,7 +5,7 @@ import { commandsTo } from "../../lib/asks/commands.js";
 import { watch } from "../../lib/feed.js";
 import { el, showPage } from "../../lib/render.js";
 import { act, complaintView, request } from "../../lib/request.js";
-import { button, form, stageFrame, submitButton, textBox } from "../../lib/widgets.js";
+import { button, form, stageFrame, submitButton, textBox, warning } from "../../lib/widgets.js";
 
 const feed = watch();
 let name = "";
@@ -61,6 +61,7 @@ showPage(() => {
     el(
       "div.stack",
       { id: "prompts" },
+      warning(feed.refusal),
       complaintView(),
       asks.map((asking) =>
         askView(asking, send, {

@@ -11,7 +11,7 @@ import { portrait } from "../../lib/portrait.js";
 import { BrowserTray } from "../../lib/real-dice/tray.js";
 import { liveView, trayAdvice, trayControls } from "../../lib/real-dice/tray-view.js";
 import { classes, el, showPage } from "../../lib/render.js";
-import { act, complaintView, request } from "../../lib/request.js";
+import { act, complaintView, request, TABLE } from "../../lib/request.js";
 import { cupView, linkWarning } from "../../lib/seat/cup-view.js";
 import { PlayerLink } from "../../lib/seat/player-link.js";
 import { fold, note, primary } from "../../lib/widgets.js";
@@ -146,7 +146,7 @@ showPage(() => el("main", {}, el("h1", {}, "Slamcup"), complaintView()));
 const mine = await act(() => request("GET cup/seat"));
 if (mine) {
   const [hub, name] = mine.seat.split("/");
-  const link = new PlayerLink("cup/socket", hub, mine.touch ? [name] : []);
+  const link = new PlayerLink("cup/socket", hub, mine.touch ? [name] : [], `${TABLE}cup/seat`);
   link.feed.on(
     "announce",
     ({ kind }) => ["armed", "bell", "first"].includes(kind) && navigator.vibrate?.(40),

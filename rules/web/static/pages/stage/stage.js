@@ -78,7 +78,7 @@ function centreView(told) {
 
 /** @param {ToldDuel | null} told */
 function footerView(told) {
-  const trouble = feed.lost ? "The wire is down. Trying again…" : feed.fault;
+  const trouble = feed.lost && !feed.refusal ? "The wire is down. Trying again…" : feed.fault;
   const words = calledOff() ?? caption ?? told?.events.at(-1)?.text ?? "";
   return el(
     "footer",
