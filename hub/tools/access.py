@@ -26,8 +26,7 @@ NEW_CERTIFICATE = """\
 AFTER_A_LEAK = """\
 If a backup or the data folder has leaked, there is more to do:
 {}- Delete each webhook where it was made, such as in Discord, and give the table a new one.
-- Change any password or key in the folder's .toml files: the Wi-Fi's, an outside broker's, a wireless cup's.
-Restoring an older backup brings its key back, so make a new backup now."""
+- Change any password or key in its .toml files: the Wi-Fi's, an outside broker's, a wireless cup's."""
 
 
 def _name(typed: str) -> str:

@@ -8,11 +8,13 @@ import zlib
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
+from typing import NamedTuple
 
 from hub.errors import HubError
 from hub.folders import data_folder
 from hub.server.backups import KEPT_SUFFIXES, copy_journal, files_beside, flush, write_backup
 from hub.tools.stored import journal_path
+from rules.access.restoring import keep_revoked
 from rules.files.reading import one_line
 from rules.store.opening import files_of, is_in_use, sole_opener
 from rules.store.store import FILE_NAME
@@ -27,8 +29,13 @@ def back_up(file: Path) -> list[str]:
     return write_backup(journal_path().parent, file)
 
 
-def restore(file: Path) -> tuple[Path | None, list[str]]:
-    """Returns the folder that holds whatever was replaced, and the names of what was left out."""
+class Restored(NamedTuple):
+    aside: Path | None  # The folder that holds whatever was replaced.
+    lost: list[str]  # The names of what was damaged.
+    revoked: list[str]  # The names of what has been revoked since the backup, and so is left out.
+
+
+def restore(file: Path) -> Restored:
     folder = data_folder()
     journal = folder / FILE_NAME
     try:
@@ -40,17 +47,18 @@ def restore(file: Path) -> tuple[Path | None, list[str]]:
                 raise HubError(f"The journal in {file} is empty. Use another backup.")
             lost += copy_journal(unpacked / FILE_NAME, sound, f"The journal in {file}")
             arriving = [sound, *files_beside(unpacked)]
-            for path in arriving:
-                path.chmod(0o600)
-                flush(path)
             with sole_opener(journal):
                 if is_in_use(journal):
                     raise HubError("Slamcup is using the journal. Stop it, then restore.")
+                revoked = keep_revoked(sound, journal)
+                for path in arriving:
+                    path.chmod(0o600)
+                    flush(path)
                 # A file that the backup lacks goes too, or a newer guns.toml would stay in force.
                 aside = _move_aside([*files_beside(folder), *filter(Path.exists, files_of(journal))])
                 for path in arriving:
                     path.rename(folder / path.name)
-            return aside, lost
+            return Restored(aside, lost, revoked)
     except OSError as fault:
         raise HubError(f"Cannot restore {file} into {folder}: {fault.strerror}.") from None
 

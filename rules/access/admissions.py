@@ -7,7 +7,7 @@ from collections.abc import Callable, Container, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 
 from rules.access.keys import KEEPER_KEYS, KEY_NAME, KeeperKey
-from rules.access.links import EVERY_TABLE, LINKS, TableLinks
+from rules.access.links import EVERY_TABLE, LINKS, TableLinks, end_links
 from rules.access.origins import MOST_ORIGINS, ORIGINS, AllowedOrigin, origin_of
 from rules.access.sessions import SESSIONS, Link, Session, SessionRole, renew_key, session_id
 from rules.errors import RulesError
@@ -116,9 +116,8 @@ class Admissions:
         """Its link ends too, or the device could simply open it again. Others that used the link stay in."""
 
         def ending(transaction: Transaction) -> None:
-            links, table = LINKS.within(transaction), session.link.table or EVERY_TABLE
             if SESSIONS.within(transaction).drop(session.id):
-                links[table] = links.get(table, TableLinks()).renewed([session.link.subject])
+                end_links(transaction, session.link.table or EVERY_TABLE, [session.link.subject])
 
         await self._change(ending)
 
@@ -135,7 +134,7 @@ class Admissions:
             vacated = before.vacated(sitters, occasion, passes.values())
             staying = {seat: name for seat, name in before.sitters.items() if seat not in vacated}
             changes = {"sitters": staying | dict(sitters), "occasion": occasion}
-            links[table] = after = before.renewed(vacated).model_copy(update=changes)
+            links[table] = after = end_links(transaction, table, vacated).model_copy(update=changes)
             ended = [name for name, seat in passes.items() if seat in vacated]
             for name in ended:
                 SESSIONS.within(transaction).drop(name)

@@ -58,7 +58,9 @@ class TableCertificate(Strict):
         return self.parsed.not_valid_before_utc <= day < self.parsed.not_valid_after_utc - RENEW_WITHIN
 
 
-CERTIFICATES = Collection("certificate", TableCertificate, "the table's certificate")
+CERTIFICATES = Collection(
+    "certificate", TableCertificate, "the table's certificate", credential=lambda it: it.key
+)
 
 
 def is_sealed_with(certificate: x509.Certificate, venue_key: str) -> bool:

@@ -23,5 +23,8 @@ class KeeperKey(Strict):
         return hmac.new(self.secret.encode(), subject.encode(), "sha256").hexdigest()[:24]
 
 
-KEEPER_KEYS = Collection("keeper key", KeeperKey, "the Keeper's key")
+# `exposed` counts too, so that a restore cannot pass an overheard key off as a safe one.
+KEEPER_KEYS = Collection(
+    "keeper key", KeeperKey, "the Keeper's key", credential=lambda it: f"{it.secret} {it.exposed}"
+)
 KEY_NAME = "keeper"

@@ -1,10 +1,12 @@
 """Links are signed, not stored. Each is ended by counting it on, which changes what is signed."""
 
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
-from typing import Self
 
 from pydantic import Field
 
+from rules.store.database import Transaction
 from rules.store.documents import Collection
 from rules.validation import Strict
 
@@ -15,10 +17,6 @@ class TableLinks(Strict):
     renewals: dict[str, int] = Field(default_factory=dict)  # By subject.
     sitters: dict[str, str] = Field(default_factory=dict)  # Who last sat in each seat.
     occasion: str | None = None  # Changes with the event, and when walk-up is switched on or off.
-
-    def renewed(self, subjects: Iterable[str]) -> Self:
-        counts = {subject: self.renewals.get(subject, 0) + 1 for subject in subjects}
-        return self.model_copy(update={"renewals": self.renewals | counts})
 
     def knows(self, sitters: Mapping[str, str], occasion: str) -> bool:
         return occasion == self.occasion and sitters.items() <= self.sitters.items()
@@ -32,3 +30,29 @@ class TableLinks(Strict):
 
 LINKS = Collection("links", TableLinks, "the links of {name}")
 EVERY_TABLE = "_all"  # For a link that names no table. No table can have this name.
+_REVOKED = re.compile(r"link (?P<table>\S+) (?P<subject>.+) (?P<renewals>[0-9]+);")
+
+
+def end_links(transaction: Transaction, table: str, subjects: Iterable[str]) -> TableLinks:
+    """Returns the table's links as they then are."""
+    before = LINKS.within(transaction).get(table, TableLinks()).renewals
+    counts = {subject: before.get(subject, 0) + 1 for subject in subjects}
+    transaction.revoked += (f"link {table} {subject} {count};" for subject, count in counts.items())
+    return _counted_on(transaction, table, counts)
+
+
+def end_revoked_links(transaction: Transaction, revoked: Iterable[str]) -> None:
+    """For a restored journal, whose counts have fallen behind."""
+    tables: dict[str, dict[str, int]] = defaultdict(dict)
+    for link in filter(None, map(_REVOKED.fullmatch, revoked)):
+        counts = tables[link["table"]]
+        counts[link["subject"]] = max(int(link["renewals"]), counts.get(link["subject"], 0))
+    for table, counts in tables.items():
+        _counted_on(transaction, table, counts)
+
+
+def _counted_on(transaction: Transaction, table: str, counts: Mapping[str, int]) -> TableLinks:
+    stored = LINKS.within(transaction)
+    links = stored.get(table, TableLinks())
+    stored[table] = links = links.model_copy(update={"renewals": Counter(links.renewals) | Counter(counts)})
+    return links

@@ -33,7 +33,7 @@ class Login(Strict):
         return f"{self.tables[0]}/{self.name}" if self.role == "hub" else self.name
 
 
-LOGINS = Collection("logins", Login, "the login {name}")
+LOGINS = Collection("logins", Login, "the login {name}", credential=lambda it: it.hashed)
 
 
 def fresh_password() -> str:

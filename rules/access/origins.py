@@ -16,7 +16,7 @@ class AllowedOrigin(Strict):
     added: float  # Unix time.
 
 
-ORIGINS = Collection("origins", AllowedOrigin, "the web site {name}")
+ORIGINS = Collection("origins", AllowedOrigin, "the web site {name}", credential=lambda it: str(it.added))
 
 
 def origin_of(address: str) -> str:

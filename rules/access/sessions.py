@@ -56,7 +56,9 @@ class Session(Strict):
         return self.began + LIFE_DAYS[self.role] * DAY_S
 
 
-SESSIONS = Collection("sessions", Session, "the session {name}")
+SESSIONS = Collection(
+    "sessions", Session, "a device's or a program's session", credential=lambda it: str(it.began)
+)
 
 
 def renew_key(transaction: Transaction, ending: Container[SessionRole]) -> KeeperKey:

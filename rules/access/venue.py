@@ -32,7 +32,7 @@ class Venue(Strict):
         await VENUES.put(store, "venue", self)
 
 
-VENUES = Collection("venue", Venue, "the broker's record")
+VENUES = Collection("venue", Venue, "the broker's record", credential=lambda it: it.key)
 
 
 async def running_venue(store: Store) -> Venue:

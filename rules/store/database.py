@@ -16,6 +16,7 @@ from rules.store.changes import Changes
 from rules.store.errors import StoreError
 from rules.store.locks import Locks
 from rules.store.opening import damage, error_code, explained, open_file
+from rules.store.revoked import add_revoked
 
 JOURNAL_TOPIC = "journal"
 SIGNAL_AFTER_S = 0.02  # Other processes hear of a duel's step once it has been announced here.
@@ -37,6 +38,7 @@ class Transaction:
     sql: sqlite3.Connection
     path: Path
     changed: set[str] = field(default_factory=set)  # Collections.
+    revoked: list[str] = field(default_factory=list)  # The marks of what must never let anyone in again.
     last_entry: int | None = None  # The number of the last entry that it added to the journal.
 
     @contextmanager
@@ -127,6 +129,8 @@ class Database:
                 self._db.execute(begin)
                 result = work(transaction)
                 revised = {topic: _revise(self._db, topic) for topic in transaction.changed}
+                if transaction.revoked:
+                    add_revoked(self.folder, transaction.revoked)
         except UnicodeEncodeError:
             raise RulesError("That name holds half of a character. Type it again.") from None
         except sqlite3.DatabaseError as fault:

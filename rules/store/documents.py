@@ -10,13 +10,15 @@ import importlib
 import json
 import pkgutil
 from collections.abc import Callable, Iterator, MutableMapping, Sequence
+from contextlib import suppress
 from typing import Any, Generic
 
 from rules.store.checksums import verify, with_checksum
 from rules.store.database import Database, Transaction
-from rules.store.errors import DamageError
+from rules.store.errors import DamageError, StoreError
 from rules.store.formats import Format, Migration, Value
 from rules.store.opening import REPAIR
+from rules.store.revoked import mark_of
 
 COLUMNS = "collection, name, version, CAST(body AS BLOB), checksum"
 DECLARED: dict[str, "Collection[Any]"] = {}  # So that a backup can parse every document.
@@ -33,14 +35,22 @@ class Collection(Generic[Value]):
 
     `title` names one of them in a message, and may hold `{name}`. To change the model in a way that older
     documents would not fit, add a function to `migrations`: that makes the next version.
+
+    Documents that let someone in have a `credential`, which gives the secret. To drop such a document, or to
+    change its secret, revokes that secret for good: see `revoked.py`.
     """
 
     def __init__(
-        self, name: str, model: type[Value], title: str, migrations: Sequence[Migration] = ()
+        self,
+        name: str,
+        model: type[Value],
+        title: str,
+        migrations: Sequence[Migration] = (),
+        credential: Callable[[Value], str] | None = None,
     ) -> None:
         if DECLARED.setdefault(name, self) is not self:
             raise ValueError(f"The collection {name} is declared twice.")
-        self.name, self.title = name, title
+        self.name, self.title, self.credential = name, title, credential
         self.format = Format(model, migrations)
 
     def within(self, transaction: Transaction) -> "Documents[Value]":
@@ -122,9 +132,17 @@ class Documents(MutableMapping[str, Value]):
     def checksums(self) -> dict[str, int]:
         return dict(self._select("name, checksum", "ORDER BY number"))
 
+    def mark(self, name: str) -> str | None:
+        """Stands for its credential, if it has one and can be read."""
+        if credential := self._collection.credential:
+            with suppress(KeyError, StoreError):
+                return mark_of(self._collection.name, name, credential(self[name]))
+        return None
+
     def put_dumped(self, name: str, stored: Any) -> None:
         collection = self._collection
         self._write(
+            name,
             "INSERT INTO documents VALUES (NULL, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE "
             "SET (version, body, checksum) = (excluded.version, excluded.body, excluded.checksum)",
             *with_checksum(collection.name, name, collection.format.version, json.dumps(stored)),
@@ -132,16 +150,19 @@ class Documents(MutableMapping[str, Value]):
 
     def drop(self, name: str) -> bool:
         return self._write(
-            "DELETE FROM documents WHERE collection = ? AND name = ?", self._collection.name, name
+            name, "DELETE FROM documents WHERE collection = ? AND name = ?", self._collection.name, name
         )
 
     def _select(self, columns: str, clauses: str = "", *values: object) -> list[Any]:
         query = f"SELECT {columns} FROM documents WHERE collection = ? {clauses}"
         return self._transaction.sql.execute(query, (self._collection.name, *values)).fetchall()
 
-    def _write(self, statement: str, *values: object) -> bool:
+    def _write(self, name: str, statement: str, *values: object) -> bool:
+        before = self.mark(name)
         if changed := self._transaction.sql.execute(statement, values).rowcount > 0:
             self._transaction.changed.add(self._collection.name)
+        if before and before != self.mark(name):
+            self._transaction.revoked.append(before)
         return changed
 
     def _parse(self, row: Sequence[Any]) -> Value:

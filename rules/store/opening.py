@@ -124,6 +124,10 @@ def open_file(path: Path) -> sqlite3.Connection:
         return db
 
 
+def connect_to_read(path: Path) -> sqlite3.Connection:
+    return sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)
+
+
 def _connect(path: Path) -> sqlite3.Connection:
     db = sqlite3.connect(path, check_same_thread=False, isolation_level=None)
     db.execute("PRAGMA synchronous = FULL")  # A pulled plug must not lose an announced result.

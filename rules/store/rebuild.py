@@ -9,7 +9,15 @@ from typing import NamedTuple
 
 from rules.store import schema
 from rules.store.errors import StoreError
-from rules.store.opening import DISK_FAULTS, SQLITE_ERRORS, emptied, error_code, files_of, format_of
+from rules.store.opening import (
+    DISK_FAULTS,
+    SQLITE_ERRORS,
+    connect_to_read,
+    emptied,
+    error_code,
+    files_of,
+    format_of,
+)
 
 LONGEST_GAP = 20_000  # Rows in a row that cannot be read, before the rest of a table is given up.
 
@@ -21,7 +29,7 @@ def snapshot(source: Path, target: Path) -> None:
     target.touch(mode=0o600)
     with (
         suppress(*SQLITE_ERRORS),
-        closing(sqlite3.connect(f"{source.resolve().as_uri()}?mode=ro", uri=True)) as db,
+        closing(connect_to_read(source)) as db,
         closing(connect_scratch(target)) as copy,
     ):
         db.backup(copy)

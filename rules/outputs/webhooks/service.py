@@ -13,7 +13,7 @@ from rules.store.database import Transaction, last_entry_number
 from rules.store.documents import Collection
 from rules.store.store import Store
 
-ADDED = Collection("webhooks", Webhook, "a webhook")
+ADDED = Collection("webhooks", Webhook, "a webhook", credential=lambda it: it.url)
 
 Plan = dict[str, tuple[Webhook, dict[str, int]]]
 

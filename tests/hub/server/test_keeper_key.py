@@ -1,6 +1,7 @@
 """A released table's links work until `slamcup logins --new-keeper-key`, which ends all that they opened."""
 
 import asyncio
+import time
 
 import httpx
 import pytest
@@ -8,9 +9,14 @@ import pytest
 from hub.errors import HubError
 from hub.seat.pairing.file import OWN_FILE, Pairing
 from hub.tools import access
+from hub.tools.backup import back_up, restore
+from rules.access.admissions import Admissions
 from rules.access.certificate import TableCertificate
-from rules.access.logins import all_logins
+from rules.access.logins import all_logins, revoke
+from rules.access.sessions import Link, Session
 from rules.access.venue import Venue
+from rules.outputs.webhooks.service import ADDED
+from rules.outputs.webhooks.settings import Webhook
 from rules.store.store import FILE_NAME, Store
 from rules.wire.pinning import any_certificate
 from support.hosting import hosted, machine
@@ -71,6 +77,67 @@ def test_a_released_visitor_keeps_their_place(program, tmp_path):
             assert (await ivy.get("/t/corral/queue/place")).json()["who"]
 
     asyncio.run(come_back())
+
+
+@pytest.mark.parametrize("journal_is", ["sound", "scrambled", "gone"])
+def test_what_was_ended_stays_ended_through_a_restore(tmp_path, journal_is):
+    folder, saved, seat = old_data(tmp_path).data, tmp_path / "saved.zip", Link(role="player", table="saloon")
+
+    async def let_in(admissions, role):
+        session = Session(id=role, link=Link(role=role), name=role, address="", began=time.time())
+        await admissions.add(session, None, 9, 9)
+        return session
+
+    async def standing(change=None):
+        with Store(folder / FILE_NAME) as store:
+            await (admissions := Admissions(store)).start()
+            if change:
+                await change(admissions, store)
+            return {
+                "key": admissions.key.secret,
+                "seat's link": admissions.secret_of(seat),
+                "certificate": (await TableCertificate.load(store)).fingerprint,
+                "venue": (await Venue.load(store)).key,
+                "sessions": [it.id for it in admissions.sessions],
+                "logins": [it.role for it in await all_logins(store)],
+                "origins": admissions.origins,
+                "webhooks": await ADDED.names(store),
+            }
+
+    async def admit(admissions, store):
+        for role in ("keeper", "token"):
+            await let_in(admissions, role)
+        await admissions.allow_origin("https://foundry.example")
+        await ADDED.put(store, "hook", Webhook(url="https://example.org/duels"))
+
+    async def end_some(admissions, store):
+        await admissions.end(admissions.sessions[1])
+        await admissions.add(Session(id="ed", link=seat, name="", address="", began=time.time()), None, 9, 9)
+        await admissions.end(admissions.sessions[1])
+        await admissions.refuse_origin("https://foundry.example")
+        await ADDED.drop(store, "hook")
+        await revoke(store, "north")
+
+    def restored():
+        if journal_is == "gone":
+            (folder / FILE_NAME).unlink()
+        elif journal_is == "scrambled":
+            (folder / FILE_NAME).write_bytes(b"scrambled" * 999)
+        return restore(saved).revoked, asyncio.run(standing())
+
+    with machine(folder):
+        backed_up = asyncio.run(standing(admit))
+        back_up(saved)
+        ended = asyncio.run(standing(end_some))
+        assert {key for key in ended if ended[key] == backed_up[key]} == {"key", "certificate", "venue"}
+        named, after = restored()
+        assert (after, len(named)) == (ended, 4)
+
+        asyncio.run(access.renew(key=True, certificate=True))
+        renewed, (_, after) = asyncio.run(standing()), restored()
+    assert not [key for key in after if after[key] == backed_up[key]]
+    assert (after["sessions"], after["logins"]) == ([], ["reader"])
+    assert (after == renewed) == (journal_is == "sound")  # A key that replaced it goes on, if it can be read.
 
 
 def test_a_new_certificate_leaves_nothing_of_a_backup_that_a_hub_would_trust(tmp_path, capsys):
