@@ -160,10 +160,9 @@ class LiveDuel:
     def _lamps(self) -> dict[str, Lamp]:
         lamps: dict[str, Lamp] = {}
         if self.facedown is None:
-            cards = self.record.game.scene().cards
             lamps = {
                 card.name: "hit"
-                for card in cards
+                for card in self.record.scene.cards
                 if card.out or (card.health and card.health[0] < card.health[1])
             }
         elif judge := self.facedown.judge:

@@ -165,6 +165,13 @@ class Referee:
     def _playing(self) -> bool:
         return self._open and not self.state.fault
 
+    @property
+    def _cut_off(self) -> bool:
+        """Whether the broker is away, and a player's seat may be behind it."""
+        return self._transport.broker_away and not all(
+            self._transport.is_page(seat) for player in self._machine.players for seat in player.seats
+        )
+
     async def _resume(self) -> None:
         rolls = await self._store.journal.duels(self.table, RESUMED_ROLLS, kinds="rolls")
         for last in (*await self._store.journal.duels(self.table, limit=1), *reversed(rolls)):
@@ -223,10 +230,10 @@ class Referee:
             news()
             if not self._playing:
                 return
-            seats = (seat for player in self._machine.players for seat in player.seats)
-            effects = self._machine.tick(
-                self.now(), not (self._commits.slow or self._transport.cut_off(seats))
-            )
+            if not self._machine.restless and (deadline := self._machine.deadline) > self.now():
+                self._wake_at(deadline)
+                return
+            effects = self._machine.tick(self.now(), listening=not (self._commits.slow or self._cut_off))
         except Exception:  # noqa: BLE001
             self._call_off_for_a_bug()
             effects = self._machine.tick(self.now())

@@ -65,6 +65,11 @@ class Table:
         return min(self._absence.due, self._hubs.deadline, duel, self._rolls_due)
 
     @property
+    def restless(self) -> bool:
+        """Whether a `tick` has work before the deadline. Most pulses only answer a probe, and give none."""
+        return self._settled_at != self._hubs.changes or bool(self._live and self._live.facedown)
+
+    @property
     def players(self) -> list[Player]:
         return list(self._live.record.players.values()) if self._live else []
 
@@ -161,17 +166,17 @@ class Table:
 
     def store_dice(self, dice_sets: Mapping[str, JsonValue]) -> None:
         """For players who are seated, or about to be. Everyone else's are let go."""
+        self._settled_at = None
         seated = set(map(set_name, self.players + self.rolls.players))
         self._dice_sets = {name: it for name, it in self._dice_sets.items() if name in seated} | {**dice_sets}
         self._duel_duties = self._live.duties(self._dice_sets) if self._live else {}
-        self._duties = self.rolls.duties(self._duel_duties, self._dice_sets)
 
     def tick(self, now: float, listening: bool = True) -> Effects:
         """It is not `listening` while its broker is away, or a slow disk holds back its words."""
         self._catch_up(now)
         self._absence.listening = listening
         live = self._live
-        # Most ticks are only for a clock probe, and cannot move a duel that is not in a race.
+        # Most ticks only send a probe, and cannot move a duel that is not in a race.
         stirred = self._settled_at != self._hubs.changes or now >= self._rolls_due
         if stirred:
             self._effects.add(self.rolls.advance(now))

@@ -1,7 +1,7 @@
 """A table's lines to its hubs, whether they come through the broker or are pages of this process."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Iterable, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
 from dataclasses import dataclass
 from functools import lru_cache
@@ -70,11 +70,12 @@ class Transport:
         self._requests: dict[tuple[str, str], asyncio.Future[Response]] = {}
         self._rate_limit = lru_cache(2 * MAX_HUBS)(lambda _hub: RateLimit(HUB_MESSAGES_PER_S))
 
-    def cut_off(self, seats: Iterable[str]) -> bool:
-        """Whether the broker is away, and one of these seats may be behind it."""
-        if self._connection is None or (self._connection.connected and self._lock.ruling):
-            return False
-        return any(seat.partition("/")[0] not in self._pages for seat in seats)
+    @property
+    def broker_away(self) -> bool:
+        return self._connection is not None and not (self._connection.connected and self._lock.ruling)
+
+    def is_page(self, seat: str) -> bool:
+        return seat.partition("/")[0] in self._pages
 
     @asynccontextmanager
     async def connect(self, broker: Broker) -> AsyncIterator[None]:

@@ -27,7 +27,7 @@ def view(live: LiveDuel) -> Duel:
         setup=record.started.setup,
         players=tuple(record.players.values()),
         phase=race.phase if race else "asking" if progress.open else "over",
-        scene=record.game.scene(),
+        scene=record.scene,
         events=_events(record),
         announced=record.told,
         answers=tuple(answers[-MAX_SHOWN:]),

@@ -6,7 +6,7 @@ from typing import Any
 
 from rules.games import catalogue
 from rules.games.asks import Ask
-from rules.games.game import Game
+from rules.games.game import Game, Scene
 from rules.games.replay import Progress, replay
 from rules.store.entries import (
     Abandoned,
@@ -54,6 +54,7 @@ class DuelRecord:
         self.told_by: list[int] = []  # For each of the game's events, the announcement that told it.
         self._asked_after: dict[str, int] = {}  # How many answers stood when each was asked.
         self._replayed: tuple[Game[Any], Progress] | None = None
+        self._scene: Scene | None = None
         for entry in rest:
             self.add(entry)
 
@@ -90,7 +91,7 @@ class DuelRecord:
                 self.abandoned = True
 
     def _change(self, keys: Sequence[str]) -> None:
-        self._replayed = self.call = None
+        self._replayed = self._scene = self.call = None
         if self.disputed in keys:
             self.disputed = self.disputed_by = None
 
@@ -125,6 +126,11 @@ class DuelRecord:
     @property
     def progress(self) -> Progress:
         return self._replay()[1]
+
+    @property
+    def scene(self) -> Scene:
+        self._scene = self._scene or self.game.scene()
+        return self._scene
 
     @cached_property
     def _unplayed(self) -> Game[Any]:
