@@ -18,7 +18,6 @@ from rules.wire.seats import MAX_DICE_IN_CUP, Reveal, SeatReport, ShownDice
 
 By = Literal["cup", "typing", "confirming", "referee"]
 READABLE = frozenset({4, 6, 8, 10, 12, 20})
-_FOR_A_DOUBT = ("seen", "pictured", "teaches")
 JPEG = b"\xff\xd8\xff"
 
 
@@ -142,10 +141,13 @@ class Throws:
             dice = ()  # Somebody will have to type them.
         doubted = any(die.doubt for die in dice)
         revealed = Revealed(
-            ask=self._record.askings[throw.key], dice=dice, picture=self._keep(shown.picture), seen=None
+            ask=self._record.askings[throw.key],
+            dice=dice,
+            picture=self._keep(shown.picture),
+            seen=shown.seen if doubted else None,
+            pictured=shown.pictured if dice else (),
+            teaches=shown.teaches if doubted else (),
         )
-        if doubted:
-            revealed = revealed.model_copy(update={key: getattr(shown, key) for key in _FOR_A_DOUBT})
         self._writer.write(revealed)
         if dice and shown.changed:
             self._writer.tell(announcements.changed(throw))
@@ -189,7 +191,10 @@ class Throws:
         picture = revealed.picture if revealed else None
         undersides = [die.underside for die in revealed.dice] if revealed else []
         undersides = undersides if any(face is not None for face in undersides) else []
-        answer = self._writer.give(throw, values, source, picture=picture, undersides=undersides)
+        pictured = revealed.pictured if revealed and len(revealed.pictured) > len(values) else ()
+        answer = self._writer.give(
+            throw, values, source, picture=picture, undersides=undersides, pictured=pictured
+        )
         self._writer.tell(announcements.thrown(throw, answer))
 
     def _keep(self, picture: str | None) -> str | None:

@@ -126,6 +126,8 @@ class Answered(Part):
     """The id of the settled frame."""
     undersides: tuple[int | None, ...] = ()
     """The faces that a deck's camera saw."""
+    pictured: tuple[PicturedDie, ...] = ()
+    """The dice in its picture, if that has more of them than counted."""
     verdict: Verdict | None = None
     """The evidence, for a race."""
 

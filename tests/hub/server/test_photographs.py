@@ -86,6 +86,13 @@ def test_a_doubt_leaves_a_guess_and_a_better_photograph_takes_its_place(venue):
     assert venue.duel.answers[1].value == [70, 3]
 
 
+def test_an_answer_keeps_the_places_of_dice_that_did_not_count(venue):
+    ask = throw_due(venue)
+    send(venue, ask, jpeg(table(*pair(70, 5), pair(0, 4, y=45)[1])))
+    venue.answer([70, 4])
+    assert sorted(die.worth[1] or 0 for die in venue.duel.answers[1].pictured) == [0, 4, 5]
+
+
 def test_a_player_photographs_only_their_own_dice_and_never_in_place_of_a_hubs_reading(venue):
     picture, (gary, ed) = jpeg(table(*pair(20, 1))), venue.seats
     assert send(venue, throw_due(venue), picture, ed).status_code == 403

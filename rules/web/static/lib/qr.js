@@ -31,6 +31,6 @@ export function qrView(src, alt, { href, brief } = {}) {
     { class: classes({ "with-wifi": name }) },
     !brief && name && wifiView(name),
     href ? el("a", { href }, code) : code,
-    needed && el("p.advice", {}, brief ? ANDROID_BRIEFLY : ANDROID),
+    needed && el("p.android", {}, brief ? ANDROID_BRIEFLY : ANDROID),
   );
 }

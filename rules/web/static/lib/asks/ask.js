@@ -1,7 +1,7 @@
 // An open throw or choice, as the Keeper or its own player answers it.
 
 import { photographButton } from "../real-dice/photograph.js";
-import { picturedDiceView, tapWanted } from "../real-dice/pictured-dice.js";
+import { picturedDiceView, pictureOf, tapWanted } from "../real-dice/pictured-dice.js";
 import { el } from "../render.js";
 import { pictureUrl } from "../request.js";
 import { button, fold, note, primary, row } from "../widgets.js";
@@ -30,14 +30,9 @@ const RENEW_AFTER_S = 2;
  */
 const keyOf = ({ id, by, picture }) => `${id} ${by} ${picture}`;
 
-/** @param {string | null} id */
-export const pictureView = (id) =>
-  id &&
-  el(
-    "a.picture",
-    { href: pictureUrl(id), target: "_blank" },
-    el("img", { src: pictureUrl(id), alt: "The dice as the camera saw them" }),
-  );
+/** @param {string | null} id @param {Api.Answered} [answer] */
+export const pictureView = (id, answer) =>
+  id && el("a.picture", { href: pictureUrl(id), target: "_blank" }, pictureOf(id, answer));
 
 /** @param {Api.Asking | Api.Answered} it */
 export function askTitle(it) {

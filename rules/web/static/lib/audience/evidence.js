@@ -5,8 +5,8 @@ import { throwsIn } from "../asks/answers.js";
 import { spoken } from "../asks/dice-pad.js";
 import { overlapWords, SOURCES } from "../asks/evidence-words.js";
 import { openDialog } from "../dialog.js";
+import { pictureOf } from "../real-dice/pictured-dice.js";
 import { el } from "../render.js";
-import { pictureUrl } from "../request.js";
 import { gapOf } from "../words.js";
 
 /** @import { ThrowAnswer } from "../asks/answers.js" */
@@ -160,14 +160,16 @@ function slamsView(verdict) {
 }
 
 /** @param {ThrowAnswer} answer */
-function thrownView({ throw: { who, label, dice }, value, undersides, source, picture }) {
+function thrownView(answer) {
+  const { value, undersides, source, picture } = answer;
+  const { who, label, dice } = answer.throw;
   const below = undersides.some((face) => face !== null)
     ? ` Underside: ${undersides.map((face) => face ?? "unread").join(", ")}.`
     : "";
   return el(
     "figure",
     null,
-    picture && el("img", { src: pictureUrl(picture), alt: "The dice as the camera saw them" }),
+    picture && pictureOf(picture, answer),
     el(
       "figcaption",
       null,

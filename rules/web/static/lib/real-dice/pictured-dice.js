@@ -8,6 +8,12 @@ import { pictureUrl } from "../request.js";
 /** @typedef {{ tapped?: number[] }} PickDraft The pictured dice that have been tapped, in order. */
 /** @typedef {(Api.PicturedDie | undefined)[]} Cast The pictured die in each place of the throw. */
 
+/** @param {Api.PicturedDie} die */
+const around = ({ x, y, radius }) => ({ left: `${x * 100}%`, top: `${y * 100}%`, width: `${radius * 215}%` });
+
+/** @param {Api.PicturedDie} die */
+const faceOf = (die) => die.worth.findLast((worth) => worth !== null);
+
 /**
  * The dice that could still stand in a place.
  * @param {Api.Asking} asking
@@ -87,8 +93,8 @@ export function picturedDiceView(asking, dice, draft, picked) {
       el("button.ring", {
         type: "button",
         key: index,
-        style: { left: `${die.x * 100}%`, top: `${die.y * 100}%`, width: `${die.radius * 215}%` },
-        "aria-label": `Die ${index + 1}, showing ${die.worth.findLast((worth) => worth !== null)}`,
+        style: around(die),
+        "aria-label": `Die ${index + 1}, showing ${faceOf(die)}`,
         "aria-pressed": tapped.includes(index),
         onClick: () => tap(index),
       }),
@@ -100,4 +106,35 @@ export function picturedDiceView(asking, dice, draft, picked) {
     el("img", { src: pictureUrl(asking.picture ?? ""), alt }),
     rings,
   );
+}
+
+/**
+ * The pictured dice that an answer left out. If it has a value that no die shows, that cannot be told.
+ * @param {Api.Answered} answer
+ */
+function leftOut({ pictured, value }) {
+  const rest = [...pictured];
+  for (const [place, worth] of pictured.length ? value.entries() : []) {
+    const fitting = rest.filter((die) => die.worth[place] === worth);
+    if (!fitting.length) return [];
+    rest.splice(rest.indexOf(fitting.find((die) => die.place === place) ?? fitting[0]), 1);
+  }
+  return rest;
+}
+
+/**
+ * The picture of a throw, with any dice that did not count struck out.
+ * @param {string} picture
+ * @param {Api.Answered} [answer]
+ */
+export function pictureOf(picture, answer) {
+  const struck = (answer ? leftOut(answer) : []).map((die) =>
+    el("i.ring.left-out", {
+      style: around(die),
+      role: "img",
+      "aria-label": `${faceOf(die)} did not count`,
+    }),
+  );
+  const image = el("img", { src: pictureUrl(picture), alt: "The dice as the camera saw them" });
+  return el("span.pictured", {}, image, struck);
 }

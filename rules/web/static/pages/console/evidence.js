@@ -59,12 +59,13 @@ export function verdictView(verdict) {
 }
 
 /** @param {Api.Answered} answer */
-export function evidenceView({ verdict, picture, undersides }) {
+export function evidenceView(answer) {
+  const { verdict, picture, undersides } = answer;
   const seen =
     undersides.some((face) => face !== null) &&
     note(`Undersides: ${undersides.map((face) => face ?? "?").join(", ")}.`);
   return [
     verdict && verdictView(verdict),
-    (picture || seen) && el("div.doubt", {}, pictureView(picture), seen),
+    (picture || seen) && el("div.doubt", {}, pictureView(picture, answer), seen),
   ];
 }
