@@ -24,6 +24,7 @@ class Decisions:
         self.bracket = self._of(Bracket).get(SOLE_KEY)
         self.rounds = rounds_of(self.bracket, self._of(MatchCall), self._of(Ruling)) if self.bracket else []
         self.matches = {match.key: match for matches in self.rounds for match in matches}
+        self.champion = self.rounds[-1][0].winner if self.rounds else None
         # The match that each open table is to play, and the table that each of those entrants is to go to.
         self.called = {
             match.table: match

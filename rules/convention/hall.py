@@ -19,7 +19,7 @@ from rules.errors import RulesError
 from rules.referee.service import Referee
 from rules.store.store import Store
 from rules.wire.connection import Broker
-from rules.wire.hall import Mode, TableReport
+from rules.wire.hall import Mode, Person, TableReport
 from rules.wire.message import Message
 
 log = logging.getLogger(__name__)
@@ -64,6 +64,22 @@ class Hall:
         ours = (service for table, service in self.queue_services.items() if table != but)
         return theirs | {it.who for service in ours for it in service.state.playing}
 
+    @property
+    def active(self) -> dict[str, Person]:
+        """Everyone who is in a queue, a duel or the bracket, by `who`."""
+        bracket = self.facts.decisions.bracket
+        at_tables = (it for table in self.tables.values() for it in (*table.playing, *table.queue))
+        return {person.who: person for person in (*at_tables, *(bracket.entrants if bracket else ()))}
+
+    async def person_named(self, typed: str) -> Person:
+        """Whoever that name means, spelt as the screens already have it. They may have yet to come."""
+        people = self.facts.decisions.people
+        person = people.named(typed)
+        if person.who in people.aliases:
+            return person
+        known = await self.facts.score_of(person.who) or self.active.get(person.who, person)
+        return Person(who=person.who, name=known.name)
+
     async def set_modes(self, walk_up: bool) -> None:
         """On starting. `walk_up` opens our tables, but for any that the organiser has closed."""
         modes, changes = self.facts.decisions.modes, []
@@ -86,7 +102,7 @@ class Hall:
                 log.error("%s", fault)
 
     async def send_matches(self) -> None:
-        """Only the bracket's steward does this, so no match goes to two tables."""
+        """Only the process that drew the bracket does this, so no match goes to two tables."""
         decisions = self.facts.decisions
         if not decisions.bracket or decisions.bracket.steward not in self.queue_services:
             return

@@ -1,4 +1,4 @@
-"""What the organiser can do. Each deed is checked here, and written as facts that reach every machine."""
+"""What the organiser can do. Each change is checked here, and written as facts that reach every machine."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable
@@ -32,10 +32,7 @@ class Organiser:
         await self._facts.write(*((table, Mode(mode=mode, by_organiser=True)) for table in set(tables)))
 
     async def find(self, typed: str) -> Person:
-        """Whoever that name means, spelt as the boards have it. They may have yet to come."""
-        person = self._people.named(typed)
-        score = await self._facts.score_of(person.who)
-        return self._people.shown(Person(who=person.who, name=(score or person).name))
+        return self._people.shown(await self._hall.person_named(typed))
 
     async def hide(self, person: Person) -> None:
         await self.rename(person, (await self._hall.register.newcomer()).name)
@@ -70,8 +67,8 @@ class Organiser:
         name = other.name
         if not await self._taken(other.who, person):
             raise RulesError(f"Nobody else is called {name}. Check the spelling.")
-        active = self._active()
-        if {person.who, other.who} <= active:
+        active = self._hall.active
+        if person.who in active and other.who in active:
             raise RulesError("Both are in a queue, a duel or the bracket. Take one of them out first.")
         # The id that a queue or the bracket holds has to be the one that goes on.
         kept, gone = (person, other) if person.who in active else (other, person)
@@ -86,7 +83,7 @@ class Organiser:
         entrants = []
         for number, line in enumerate(lines, 1):
             try:
-                entrants += [self._people.named(line)] if line.strip() else []
+                entrants += [await self._hall.person_named(line)] if line.strip() else []
             except RulesError as fault:
                 raise RulesError(f"Line {number}: {fault}") from None
         if len(entrants) == 1 or len(entrants) > MOST_ENTRANTS:
@@ -121,16 +118,11 @@ class Organiser:
     def _changed(self, person: Person, **changes: Any) -> tuple[str, Alias]:
         return person.who, self._people.alias_of(person).model_copy(update=changes)
 
-    def _active(self) -> set[str]:
-        bracket = self._facts.decisions.bracket
-        at_tables = (it for table in self._hall.tables.values() for it in (*table.playing, *table.queue))
-        return {person.who for person in (*at_tables, *(bracket.entrants if bracket else ()))}
-
     async def _taken(self, who: str, asker: Person) -> bool:
         """Whether `who` is a person in the hall, other than the asker."""
         alias = self._people.aliases.get(who)
         return who != asker.who and bool(
-            (alias and alias.name) or who in self._active() or await self._facts.score_of(who)
+            (alias and alias.name) or who in self._hall.active or await self._facts.score_of(who)
         )
 
     def _bracket_of(self, entrants: Iterable[Person]) -> tuple[str, Bracket]:

@@ -10,7 +10,8 @@ from rules.errors import RulesError
 from rules.wire.hall import Person
 
 NAME_HELD = (
-    "That name has played from another phone or the kiosk. If it is yours, ask the organiser to free it."
+    "That name has played from another phone or the kiosk. "
+    "If it is yours, ask the organiser to free it. If not, add an initial."
 )
 
 
@@ -23,11 +24,33 @@ class Entrance:
     most_places: int  # That the source may hold in one queue.
 
 
+@dataclass(frozen=True, slots=True)
+class Namesake:
+    """Somebody in the hall who has the name that a visitor gave, and who may or may not be that visitor."""
+
+    name: str
+    wins: int
+    duels: int
+
+
 class Reception:
     """Sees that one person, and one phone, has one place in the whole hall."""
 
     def __init__(self, hall: Hall) -> None:
         self._hall = hall
+
+    async def namesake(self, typed: str, device: str | None) -> Namesake | None:
+        """Only the visitor can say whether a name is theirs, unless their phone was the last to use it."""
+        if not typed.strip():
+            return None
+        hall = self._hall
+        person = await hall.person_named(typed)
+        user, score = await hall.register.last_user_of(person), await hall.facts.score_of(person.who)
+        own_phone = device and user and user.device == device
+        if own_phone or not (score or person.who in hall.active):
+            return None
+        name = hall.facts.decisions.people.shown(person).name
+        return Namesake(name, score.wins, score.duels) if score else Namesake(name, 0, 0)
 
     async def join(self, table: str, typed: str, entrance: Entrance, fighter: str | None = None) -> str:
         """Returns their `who`. Asking twice does no harm."""
@@ -41,7 +64,7 @@ class Reception:
                 raise RulesError("Type your name first.")
             if entrance.device is None and not service.cups:
                 raise RulesError("This table has no cups just now. Scan the code, and play on your phone.")
-            person = hall.facts.decisions.people.named(typed) if typed.strip() else None
+            person = await hall.person_named(typed) if typed.strip() else None
             if person and hall.facts.decisions.called_to.get(person.who) == table:
                 await self._check_in(service, person, entrance.device)
             elif placed := service.state.already_here(person, entrance.device):
@@ -93,7 +116,7 @@ class Reception:
         for table, report in hall.tables.items():
             here = {it.who for it in (*report.playing, *report.queue)}
             if person.who in here and (table, person.who) not in own_places:
-                raise RulesError(f"Somebody at {table} has that name. Choose another.")
+                raise RulesError(f"Somebody at {table} has that name. Add an initial.")
 
     async def _check_in(self, service: QueueService, person: Person, device: str | None) -> None:
         """Anyone could pick up an entrant's cup, so only another phone's hold on the name refuses a phone."""

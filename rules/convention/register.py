@@ -34,10 +34,14 @@ class NameRegister:
         self._store, self._facts, self._random = store, facts, random
 
     async def holder_of(self, person: Person) -> NameHolder | None:
+        return await self.last_user_of(person) if await self._facts.score_of(person.who) else None
+
+    async def last_user_of(self, person: Person) -> NameHolder | None:
+        """Whoever last joined under the name, whether or not they have earned it with a score."""
         holder, fresh = await HOLDERS.get(self._store, person.who), self._holder(person, None)
         if holder is None or holder.event not in (None, fresh.event) or holder.releases != fresh.releases:
             return None
-        return holder if await self._facts.score_of(person.who) else None
+        return holder
 
     async def claim(self, person: Person, device: str | None) -> None:
         await HOLDERS.put(self._store, person.who, self._holder(person, device))

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from rules.convention.people import People
+from rules.convention.decisions import Decisions
 from rules.wire.hall import Person
 
 Reason = Literal[
@@ -38,7 +38,7 @@ WORDS: dict[Reason, str] = {
     "removed": "The organiser took you out of the queue.",
     "moved": "You have moved to another table.",
     "new_event": "A new event has begun, with a new queue.",
-    "walkover": "{rival} did not play, so you go through to the next round.",
+    "walkover": "{rival} did not play, so you go through.",
     "forfeit": "You missed your match, so {rival} goes through.",
     "undecided": "Your match with {rival} has no result. Go and see the organiser.",
 }
@@ -50,5 +50,14 @@ class Ending(BaseModel):
     reason: Reason
     rival: Person | None = None  # None for the referee's own fighter.
 
-    def words(self, people: People) -> str:
-        return WORDS[self.reason].format(rival=people.shown(self.rival).name if self.rival else "the referee")
+    def words(self, who: str, decisions: Decisions) -> str | None:
+        """What the table made of a match is no longer said once the organiser has decided otherwise."""
+        shown = decisions.people.shown
+        if self.rival and self.reason in ("walkover", "forfeit", "undecided"):
+            pair = {who, self.rival.who}
+            match = next((it for it in decisions.matches.values() if set(it.pair) == pair), None)
+            if match is None or match.due:
+                return None
+            if match.overruled and match.winner:
+                return f"The organiser has sent {shown(match.winner).name} through."
+        return WORDS[self.reason].format(rival=shown(self.rival).name if self.rival else "the referee")

@@ -42,6 +42,7 @@ class Lobby(Message):
     up: tuple[SeatedPlayer, ...]
     match: tuple[Entrant, ...]  # A match that has been called to this table.
     called_to: dict[str, str]  # The table of every entrant in the hall whose match is called, by `who`.
+    champion: Person | None
     endings: dict[str, str]  # Why people's turns or places have lately ended, by `who`.
     until: float | None  # When the scheduler stops waiting, on the referee's clock.
 
@@ -71,7 +72,8 @@ def lobby_of(table: str, state: QueueState, until: float | None, snapshot: Table
             if attendance
         ),
         called_to=decisions.called_to,
-        endings={who: ending.words(people) for who, ending in state.endings.items()},
+        champion=people.shown(decisions.champion) if decisions.champion else None,
+        endings={who: words for who, it in state.endings.items() if (words := it.words(who, decisions))},
         until=until,
     )
 

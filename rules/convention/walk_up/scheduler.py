@@ -23,9 +23,8 @@ class Scheduler:
     def __init__(self, table: str, state: QueueState, waits: Waits, random: Random) -> None:
         self.state = state
         self.countdown = Countdown()  # The wait that the stage shows.
-        self.passer_by: Person | None = (
-            None  # Who the next to rattle a free cup will be. Its owner refills it.
-        )
+        # The made-up person for whoever next rattles a free cup. The service supplies another after each.
+        self.passer_by: Person | None = None
         self._table, self._waits, self._random = table, waits, random
         self._without_cups = Countdown()
         self._next_call = -math.inf

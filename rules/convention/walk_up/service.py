@@ -51,9 +51,8 @@ class QueueService:
         self._unrecorded: Duel | None = None  # The matchup's duel as last heard, even if another replaced it.
         self._recorded: list[tuple[str, Body]] = []
         self._fault: str | None = None
-        self._untaught: dict[
-            str | None, str
-        ] = {}  # Why each set of dice needs teaching, until it reads well.
+        # Why each set of dice needs teaching, until it reads well.
+        self._untaught: dict[str | None, str] = {}
         self._woken = asyncio.Event()
         self.hear(referee.state)
 

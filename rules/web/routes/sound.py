@@ -33,12 +33,10 @@ def effect(sound: sounds.Sound) -> Response:
 @router.get("/music/{number}")
 def music(number: int, site: ThisSite) -> Response:
     """Tracks go by number, so that no request can name a file."""
-    if (
-        number not in range(len(site.announcer_setup.music))
-        or not site.announcer_setup.music[number].is_file()
-    ):
+    tracks = site.announcer_setup.music
+    if number not in range(len(tracks)) or not tracks[number].is_file():
         raise HTTPException(404, "There is no such track.")
-    return FileResponse(site.announcer_setup.music[number])
+    return FileResponse(tracks[number])
 
 
 @router.get("/say-as")

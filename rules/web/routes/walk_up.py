@@ -2,13 +2,13 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Body, Depends, Request
+from fastapi import APIRouter, Body, Depends, Query, Request
 from fastapi.responses import Response
 from pydantic import BaseModel, Field
 
 from rules.access.sessions import Link
 from rules.convention.names import LONGEST_NAME
-from rules.convention.reception import Entrance, Reception
+from rules.convention.reception import Entrance, Namesake, Reception
 from rules.convention.walk_up import seating
 from rules.convention.walk_up.service import QueueService
 from rules.referee.commands import Command
@@ -55,6 +55,7 @@ async def _queue_service(at: ThisTable, hall: ThisHall) -> QueueService:
 
 
 ThisQueue = Annotated[QueueService, Depends(_queue_service)]
+TypedName = Annotated[str, Query(max_length=200)]
 
 
 @router.get("/queue")
@@ -81,6 +82,13 @@ async def terms(site: ThisSite, at: ThisTable) -> QueueTerms:
         longest_name=LONGEST_NAME,
         fighters=[QueueFighter(**sheet.model_dump()) for sheet in seating.fighters().values()],
     )
+
+
+@router.get("/queue/namesake")
+async def phones_namesake(
+    name: TypedName, _at: ThisTable, hall: ThisHall, device: MyDevice
+) -> Namesake | None:
+    return await Reception(hall).namesake(name, device)
 
 
 @router.get("/queue/place")
@@ -112,6 +120,11 @@ async def become_kiosk(secret: str, request: Request, passes: ThesePasses) -> Re
 @router.get("/kiosk")
 async def kiosk(_queue_service: ThisQueue) -> Response:
     return page("kiosk")
+
+
+@router.get("/kiosk/namesake")
+async def kiosks_namesake(name: TypedName, _at: ThisTable, hall: ThisHall) -> Namesake | None:
+    return await Reception(hall).namesake(name, None)
 
 
 @router.post("/kiosk/place")

@@ -78,6 +78,8 @@ def test_the_organiser_hides_a_name_and_runs_a_bracket(tmp_path, visit):
         kiosk.get_by_role("textbox").press("Enter")
         expect(stage.get_by_role("img", name="QR code")).to_be_visible()
         expect(stage.get_by_role("link", name="QR code")).to_have_count(0)
+        sign_up(kiosk, "rude")
+        expect(kiosk.get_by_role("alert")).to_contain_text("Rude has signed up already.")
         sign_up(kiosk, "Bob")
         screen = visit(f"{venue.site.url}/hall/")
         expect(screen.get_by_role("list", name="Tables")).to_contain_text("Rude v Bob")

@@ -4,6 +4,7 @@ import pytest
 
 from rules.convention import overview
 from rules.convention.people import People
+from rules.convention.reception import Namesake, Reception
 from rules.errors import RulesError
 from rules.wire.hall import Alias, DuelResult, Mark
 from support.hall import DAY
@@ -56,6 +57,27 @@ def test_a_name_with_a_score_is_kept_for_its_phone_or_kiosk_until_it_is_freed(ha
     assert {hall.join("Ann", phone="a new one")} == hall.who("Ann")
     hall.tables["saloon"].service.state.queue.clear()
     assert "another phone" in refusal(hall.join, "Ann", phone=phone)
+
+
+def test_a_visitor_is_asked_before_they_are_taken_for_somebody_of_their_name(hall):
+    def namesake(name, device=None):
+        return hall.do(Reception(hall.hall).namesake(name, device))
+
+    score(hall, "Sam", "Bob", phone=False)
+    score(hall, "Ann", "Cat")
+    hall.draw_bracket("Entrant", "Other")
+    assert namesake("sam") == namesake("SAM", "a phone") == Namesake("Sam", 1, 1)
+    assert namesake("entrant") == Namesake("Entrant", 0, 0)
+    assert namesake("Ann", "Ann's phone") is namesake("Sam R") is namesake("") is None
+
+
+def test_a_person_has_one_spelling_on_every_screen(hall, table):
+    score(hall, "Kate", "Bob")
+    hall.join("BOB", phone="Bob's phone")
+    hall.join("McCoy")
+    hall.draw_bracket("kate", "mccoy")
+    hall.step()
+    assert (table.queue, [it.name for it in table.lobby.match]) == (["Bob", "McCoy"], ["Kate", "McCoy"])
 
 
 def test_a_made_up_name_is_nobody_elses_and_no_phone_can_take_it(hall, table):

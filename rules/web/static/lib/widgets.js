@@ -26,6 +26,12 @@ export const button = (label, onClick, props) =>
 /** @type {typeof button} */
 export const primary = (label, onClick, props) => button(label, onClick, { class: "primary", ...props });
 
+/** Clicks the button whose `aria-keyshortcuts` is this key. @param {string} key */
+export const pressShortcut = (key) =>
+  [...document.querySelectorAll("button")]
+    .find((it) => it.getAttribute("aria-keyshortcuts") === key.toLowerCase())
+    ?.click();
+
 /**
  * Gives a button's view, whose first tap only asks.
  * @param {string} label
@@ -45,7 +51,7 @@ export const note = (...children) => el("p.note", {}, children);
 
 /**
  * Nothing, if there are no words.
- * * @param {Child} words
+ * @param {Child} words
  * @returns {Child}
  */
 export const warning = (words) => words && el("p.warning", { role: "alert" }, words);

@@ -49,6 +49,9 @@ def test_the_only_entrant_picks_up_the_others_cup_and_the_organiser_decides(hall
         match,
         "Your match with Bob has no result. Go and see the organiser.",
     )
+    hall.do(hall.organiser.rule(match.key, match.pair, match.pair[0]))
+    hall.step()
+    assert (table.told("Bob"), table.lobby.champion.name) == ("The organiser has sent Ann through.", "Ann")
 
 
 def test_one_rattled_cup_is_no_walkover_even_if_it_is_the_right_one(hall):
@@ -71,7 +74,7 @@ def test_whoever_checks_in_alone_goes_through_is_told_and_plays_nobody_else(hall
     hall.join("Ann", phone=phone)
     hall.restart()
     assert (settled(hall).winner.name, final(hall).walkover) == ("Ann", True)
-    assert table.told("Ann") == "Bob did not play, so you go through to the next round."
+    assert table.told("Ann") == "Bob did not play, so you go through."
     assert table.told("Bob") == "You missed your match, so Ann goes through."
     hall.wait(hall.waits.rival_s + 5)
     assert (table.duel, table.queue, hall.scores) == (None, [], {})

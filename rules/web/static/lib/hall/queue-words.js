@@ -43,12 +43,13 @@ export function secondsLeft(until, feed) {
  * @param {Feed} feed
  */
 function matchCall({ match, reserved, until }, feed) {
-  const parts = match.map(({ who, name, checked_in: checkedIn }) => {
+  const parts = match.flatMap(({ who, name, checked_in: checkedIn }) => {
     if (reserved[who]) return `${name} rattles ${theCup(reserved[who], feed)}.`;
-    return checkedIn ? `${name} is here.` : `${name} scans the code.`;
+    return checkedIn ? `${name} is here.` : [];
   });
+  const cupsForBoth = match.every(({ who }) => reserved[who]);
   const left = until ? `: ${secondsLeft(until, feed)} s` : "";
-  return [...parts, `Alone? Scan the code and check in${left}.`].join("\n");
+  return [...parts, `${cupsForBoth ? "Alone? " : ""}Scan the code and check in${left}.`].join("\n");
 }
 
 /**
@@ -57,7 +58,7 @@ function matchCall({ match, reserved, until }, feed) {
  * @param {Feed} feed
  */
 export function lobbyCall(lobby, feed) {
-  const { match, next, stranded, free, reserved, until } = lobby;
+  const { match, next, stranded, free, reserved, until, champion } = lobby;
   if (match.length) return [match.map(({ name }) => name).join(" v "), matchCall(lobby, feed)];
   const rattle =
     free.length > 0 && `pick up ${free.length > 1 ? "a cup" : theCup(free[0], feed)} and rattle it`;
@@ -79,7 +80,7 @@ export function lobbyCall(lobby, feed) {
   if (stranded.length)
     return ["The cups are out of order", "Scan the code to play on your phone, or try another table."];
   return [
-    "Step right up!",
+    champion ? `${champion.name} is champion!` : "Step right up!",
     rattle ? `Scan the code, or just ${rattle}.` : "Scan the code, and find out how fast you are.",
   ];
 }

@@ -3,6 +3,7 @@
 import { askView } from "../../lib/asks/ask.js";
 import { commandsTo } from "../../lib/asks/commands.js";
 import { watch } from "../../lib/feed.js";
+import { namesakeView } from "../../lib/hall/namesake.js";
 import { el, showPage } from "../../lib/render.js";
 import { act, complaintView, request } from "../../lib/request.js";
 import { button, form, stageFrame, submitButton, textBox, warning } from "../../lib/widgets.js";
@@ -10,6 +11,8 @@ import { button, form, stageFrame, submitButton, textBox, warning } from "../../
 const feed = watch();
 let name = "";
 let joined = "";
+/** @type {Api.Namesake | null} */
+let namesake = null;
 
 const send = commandsTo("POST kiosk/command", feed);
 
@@ -17,7 +20,13 @@ const send = commandsTo("POST kiosk/command", feed);
 const join = (given) =>
   act(async () => {
     joined = (await request("POST kiosk/place", { body: { name: given } })).who ?? "";
-    name = "";
+    [name, namesake] = ["", null];
+  });
+
+const signUp = () =>
+  act(async () => {
+    namesake = await request("GET kiosk/namesake", { params: { name } });
+    if (!namesake) await join(name);
   });
 
 /** What has become of whoever last signed up. @param {Api.Lobby} lobby */
@@ -33,12 +42,12 @@ function signUpView() {
   const usable = lobby?.open && lobby.cups > 0;
   const awaited = usable && lobby.between ? lobby.match.filter((it) => !it.checked_in) : [];
   return form(
-    () => join(name),
+    signUp,
     el(
       "label",
       {},
       "No phone? Your name ",
-      textBox(name, (typed) => (name = typed), { autocomplete: "off" }),
+      textBox(name, (typed) => ([name, namesake] = [typed, null]), { autocomplete: "off" }),
     ),
     submitButton("Join the queue", { disabled: !usable || !name.trim() }),
     awaited.map((it) => button(`I am ${it.name}`, () => join(it.name), { key: it.who })),
@@ -63,6 +72,7 @@ showPage(() => {
       { id: "prompts" },
       warning(feed.refusal),
       complaintView(),
+      namesake && namesakeView(namesake, join),
       asks.map((asking) =>
         askView(asking, send, {
           feed,

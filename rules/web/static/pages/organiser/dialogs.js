@@ -123,7 +123,8 @@ export function askForEntrants(leaders, replacing) {
 export function askToBeginAfresh() {
   openDialog("Begin a new event?", () => [
     note(
-      "The scores, the bracket and the queues start empty, and every name is free. This cannot be undone.",
+      "The scores, the bracket and the queues start empty, and any phone can take any name. ",
+      "Names that you hid or changed stay so. This cannot be undone.",
     ),
     primary("Begin a new event", () => decide(() => request("POST /hall/organiser/event"))),
   ]);

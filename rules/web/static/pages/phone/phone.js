@@ -23,8 +23,12 @@ import { seatName } from "../../lib/words.js";
 /** @type {Partial<Record<Api.Answered["source"], string>>} */
 const WHO_ROLLED = { referee: "The referee rolled ", timeout: "Time ran out, so the referee rolled " };
 
-/** @param {string} id @param {Api.Card | undefined} card */
-function fighterView(id, card) {
+/**
+ * @param {string} id
+ * @param {Api.Card | undefined} card
+ * @param {boolean} [queued] Nobody picks a seat at a walk-up table, so its name is left out.
+ */
+function fighterView(id, card, queued) {
   if (!card)
     return el(
       "header.me",
@@ -40,7 +44,7 @@ function fighterView(id, card) {
       "div",
       {},
       el("h1", {}, card.name),
-      el("p", {}, [seatName(id), card.subtitle].filter(Boolean).join(" · ")),
+      el("p", {}, [!queued && seatName(id), card.subtitle].filter(Boolean).join(" · ")),
       el("p", {}, el("b", {}, [health, card.state].filter(Boolean).join(", "))),
     ),
   );
@@ -113,13 +117,14 @@ function seatView(link, id, tray) {
   const mine = link.prompts.filter((asking) => asking.seat === id);
   const send = commandsTo("POST cup/command", link.feed);
   const card = (told ?? duel?.scene)?.cards.find(({ name }) => name === player?.name);
-  const again = player && told?.outcome && !told.duel.keeper && !link.feed.latest.lobby?.open && told.duel.id;
+  const queued = link.feed.latest.lobby?.open;
+  const again = player && told?.outcome && !told.duel.keeper && !queued && told.duel.id;
   const rematch = (/** @type {string} */ duel) =>
     act(() => request("POST cup/rematch", { params: { duel } }));
   const news = el(
     "div.stack.news",
     {},
-    fighterView(id, card),
+    fighterView(id, card, queued),
     linkWarning(link),
     complaintView(),
     el("p.caption", { role: "status" }, link.caption),

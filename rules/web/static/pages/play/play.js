@@ -11,7 +11,7 @@ import { classes, el, showPage } from "../../lib/render.js";
 import { act, complaintView, request } from "../../lib/request.js";
 import { cupView, linkWarning, press, release } from "../../lib/seat/cup-view.js";
 import { PlayerLink } from "../../lib/seat/player-link.js";
-import { button, note, primary, row, stageFrame } from "../../lib/widgets.js";
+import { button, note, pressShortcut, primary, row, stageFrame } from "../../lib/widgets.js";
 import { LEFT, NewGame, RIGHT } from "./new-game.js";
 import { Pads } from "./pads.js";
 
@@ -36,10 +36,7 @@ function listenToKeys(link) {
     const cup = cupFor(event);
     // A key that was already down when the dialog closed reaches us only as a repeat.
     if (cup && (!event.repeat || cup.stance === "rattle")) press(hub, cup, event);
-    else if (!cup && !event.repeat) {
-      const buttons = [...document.querySelectorAll("button")];
-      buttons.find((it) => it.getAttribute("aria-keyshortcuts") === event.key.toLowerCase())?.click();
-    }
+    else if (!cup && !event.repeat) pressShortcut(event.key);
   });
   addEventListener("keyup", (event) => release(hub, cupFor(event), event));
 }

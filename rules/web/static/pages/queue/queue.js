@@ -2,6 +2,7 @@
 
 import { watch } from "../../lib/feed.js";
 import { fastestView, leadersView } from "../../lib/hall/boards.js";
+import { namesakeView } from "../../lib/hall/namesake.js";
 import { secondsLeft, stepsOfPlay, theCup } from "../../lib/hall/queue-words.js";
 import { portrait } from "../../lib/portrait.js";
 import { classes, el, showPage } from "../../lib/render.js";
@@ -25,9 +26,13 @@ let me = localStorage.getItem("slamcup who"); // Who last joined from this phone
 /** @type {Api.QueuePlace} What this table holds for this phone. */
 let place = { who: null, seat: null };
 let left = false; // By their own choice, so there is nothing to explain.
+/** @type {Api.Namesake | null} */
+let namesake = null;
 
 const myTurn = () => feed.latest.lobby?.up.find(({ who }) => who && who === me);
 const myMatchTable = () => (me ? feed.latest.lobby?.called_to[me] : undefined);
+/** @param {Api.Lobby} lobby */
+const myEntry = ({ match }) => match.find(({ who }) => who === me);
 
 /** @param {Api.QueuePlace} latest */
 function hold(latest) {
@@ -38,9 +43,15 @@ function hold(latest) {
 /** @param {string} name */
 function join(name) {
   localStorage.setItem("slamcup name", name);
-  left = false;
-  act(async () => hold(await request("POST queue/place", { body: { ...draft, name } })));
+  [left, namesake] = [false, null];
+  return act(async () => hold(await request("POST queue/place", { body: { ...draft, name } })));
 }
+
+const signUp = () =>
+  act(async () => {
+    namesake = await request("GET queue/namesake", { params: { name: draft.name } });
+    if (!namesake) await join(draft.name);
+  });
 
 const leave = () =>
   act(async () => {
@@ -54,19 +65,25 @@ function disown() {
   leave();
 }
 
-/** @param {Api.Person} entrant */
-const checkInButton = ({ who, name }) =>
-  primary(`I am ${name}, here for my match`, () => join(name), { key: who });
+/** It stands out only on a phone that has not played as somebody else. @param {Api.Person} [entrant] */
+function checkInButton(entrant) {
+  if (!entrant) return null;
+  const { who, name } = entrant;
+  return (me && me !== who ? button : primary)(`I am ${name}, here for my match`, () => join(name), {
+    key: who,
+  });
+}
 
-/** A match that is called elsewhere, or else why their last turn ended. @param {Api.Lobby} lobby */
+/** Why their last turn ended, and any match that they are called to. @param {Api.Lobby} lobby */
 function newsView(lobby) {
   const table = myMatchTable();
-  if (lobby.match.some(({ who }) => who === me))
-    return el("p.news", { role: "alert" }, "Your match is called here.");
-  if (table)
-    return el("p.news", { role: "alert" }, `Your match is called. Go to ${table} now, and scan its code.`);
+  const where = myEntry(lobby) ? " here." : `. Go to ${table} now, and scan its code.`;
   const ending = me && !left && lobby.endings[me];
-  return ending && el("p.news", { role: "status" }, ending);
+  return [
+    ending && el("p.news", { role: "status" }, ending),
+    table && el("p.news", { role: "alert" }, `Your match is called${where}`),
+    lobby.champion?.who === me && el("p.news", {}, "You are the champion!"),
+  ];
 }
 
 /** @param {Api.QueueFighter} fighter */
@@ -89,14 +106,13 @@ function joinView(lobby, terms) {
     el("h1", {}, "Step right up!"),
     newsView(lobby),
     lobby.match.filter((it) => !it.checked_in).map(checkInButton),
-    complaintView(),
     form(
-      () => join(draft.name),
+      signUp,
       el(
         "label.stack.tight",
         {},
         "Your name, for the big screen",
-        textBox(draft.name, (typed) => (draft.name = typed), box),
+        textBox(draft.name, (typed) => ([draft.name, namesake] = [typed, null]), box),
       ),
       el("div.fighters", { role: "group", "aria-label": "Your fighter" }, terms.fighters.map(fighterView)),
       el(
@@ -106,7 +122,12 @@ function joinView(lobby, terms) {
           ? [chosen.blurb, el("br"), `${chosen.gun} · DEX ${chosen.dex} · ${chosen.hp} hit points`]
           : "Pick a fighter, or leave it to luck.",
       ),
-      submitButton(lobby.queue.length ? `Join the queue, behind ${lobby.queue.length}` : "Join the queue"),
+      complaintView(),
+      namesake
+        ? namesakeView(namesake, join)
+        : submitButton(
+            lobby.queue.length ? `Join the queue, behind ${lobby.queue.length}` : "Join the queue",
+          ),
     ),
   ];
 }
@@ -151,13 +172,22 @@ function waitingView(lobby, ahead) {
   const heading = myMatchTable() ? "Your match comes first" : inLine;
   return [
     newsView(lobby),
-    lobby.match.filter(({ who }) => who === me).map(checkInButton),
+    checkInButton(myEntry(lobby)),
     ticketView(lobby.queue[ahead].name, heading, prospects(lobby, ahead)),
     complaintView(),
     stepsView(lobby),
     button("Leave the queue", leave),
   ];
 }
+
+/** @param {Api.Lobby} lobby @param {Api.Entrant} entrant */
+const calledView = (lobby, entrant) => [
+  newsView(lobby),
+  ticketView(entrant.name, "Check in", "Or you may lose the match unplayed."),
+  checkInButton(entrant),
+  complaintView(),
+  button(`I am not ${entrant.name}`, disown),
+];
 
 /** @param {Api.Lobby} lobby @param {Api.Entrant} entrant */
 function checkedInView(lobby, { who, name }) {
@@ -185,7 +215,7 @@ function turnView(lobby, { seat, on_phone: onPhone, phoneless }) {
     el("h1.on", {}, el("span", { role: "alert" }, call)),
     mine && el("iframe", { title: "Your cup", src: `${TABLE}cup`, key: seat }),
     !onPhone && stepsView(lobby),
-    phoneless && lobby.match.filter(({ who }) => who === me).map(checkInButton),
+    phoneless && checkInButton(myEntry(lobby)),
     !mine && complaintView(),
   ];
 }
@@ -195,7 +225,9 @@ function standingView(lobby) {
   const ahead = lobby.queue.findIndex(({ who }) => who === place.who);
   const entrant = lobby.match.find((it) => it.who === place.who && it.checked_in);
   if (entrant) return checkedInView(lobby, entrant);
-  return ahead < 0 ? terms && joinView(lobby, terms) : waitingView(lobby, ahead);
+  if (ahead >= 0) return waitingView(lobby, ahead);
+  const called = myEntry(lobby);
+  return called ? calledView(lobby, called) : terms && joinView(lobby, terms);
 }
 
 function queueView() {

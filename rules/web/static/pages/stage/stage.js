@@ -8,7 +8,7 @@ import { banner } from "../../lib/audience/parts.js";
 import { closeDialog, currentDialog, dialogView } from "../../lib/dialog.js";
 import { watch } from "../../lib/feed.js";
 import { classes, el, redraw, showPage } from "../../lib/render.js";
-import { button } from "../../lib/widgets.js";
+import { button, pressShortcut } from "../../lib/widgets.js";
 import { fit } from "../../lib/words.js";
 import { asksView } from "./asks.js";
 import { eyesView, fuseView } from "./facedown.js";
@@ -123,6 +123,5 @@ feed.on("batch", () => !feed.duel && feed.latest.lobby?.open && (caption = ""));
 NARROW.addEventListener("change", redraw);
 addEventListener("keydown", ({ key, repeat, ctrlKey, metaKey, altKey }) => {
   if (embedded || repeat || ctrlKey || metaKey || altKey || currentDialog()) return;
-  const buttons = [...document.querySelectorAll("button")];
-  buttons.find((it) => it.getAttribute("aria-keyshortcuts") === key)?.click();
+  pressShortcut(key);
 });
