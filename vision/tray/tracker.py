@@ -1,9 +1,10 @@
 """Follows each die in a tray from frame to frame: when it came, whether it rests, and what disturbed it."""
 
 import math
+from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from vision import motion
 from vision.agreement import join
@@ -17,16 +18,25 @@ from vision.tray.vanished import RestingPlace, VanishedDice
 # Seconds from one reading to the next.
 _READ_WHEN_STILL, _READ_IN_MOTION, _READ_BLIND, _READ_WHEN_IDLE = 0.05, 0.09, 0.2, 5.0
 _SEARCH_EVERY = 1.0  # At every scale, in case the camera has been moved.
-# Seconds for which a die must lie unchanged to the pixel or, if the camera is not still, in one place.
-# A doubtful die is given longer, since a later frame may show it better.
-_UNCHANGED_FOR = {True: 0.09, False: 0.25}
-_IN_PLACE_FOR = {True: 0.25, False: 2.5}
 _BLINK = 0.3  # A die that is missed for no longer than this has not been away.
 _PUSHED_FOR = 0.5  # A die that is missing while things move may only be sliding.
 _HIDDEN_FOR = 30.0
 _TABLE_AFTER = 1.5  # No hand keeps still for this long, so the picture is then of the table.
 _PUSHED_RADII, _TIPPED_RADII = 4.0, 2.0
 _VIEWS = 3
+
+
+class _Wait(NamedTuple):
+    """It counts readings as well as seconds, so that a slow computer gives a die as many chances."""
+
+    seconds: float
+    readings: int
+
+
+# How long a die must lie unchanged to the pixel or, if the camera is not still, in one place. They are keyed
+# by whether it is sure: a doubtful die is given longer, since a later frame may show it better.
+_UNCHANGED_FOR = {True: _Wait(0.09, 2), False: _Wait(0.25, 6)}
+_IN_PLACE_FOR = {True: _Wait(0.25, _VIEWS), False: _Wait(2.5, 24)}
 
 
 class PictureReader(Protocol):
@@ -45,6 +55,7 @@ class TrackedDie:
     unchanged_since: float
     views: list[Die] = field(repr=False)
     """The last few readings in this place."""
+    read_at: deque[float] = field(default_factory=lambda: deque(maxlen=_IN_PLACE_FOR[False].readings))
     rested_as: Die | None = None
     """How it lay when it was last at rest. A die without this is forgotten as soon as it is missed."""
     resting_place: RestingPlace | None = None
@@ -73,9 +84,13 @@ class TrackedDie:
         self.views = [*self.views[1 - _VIEWS :], die]
         self.missed_since = self.vacated_since = None
 
+    def waited(self, wait: _Wait, since: float, now: float) -> bool:
+        return now - since >= wait.seconds and sum(at >= since for at in self.read_at) >= wait.readings
+
     def start_afresh(self, now: float) -> None:
         """It has moved, so earlier readings say nothing of how it lies."""
         self.views, self.compared = [], False
+        self.read_at.clear()
         self.steady_since = self.unchanged_since = now
 
     def use_up(self) -> None:
@@ -201,6 +216,7 @@ class DiceTracker:
     def _newcomer(self, die: Die, frame: Frame, now: float) -> TrackedDie:
         if returned := self._vanished.claim(die, frame):
             returned.views = []
+            returned.read_at.clear()
             returned.see(die, frame)
             return returned
         patch = patches.patch(frame, die)
@@ -234,11 +250,10 @@ def _same_die(one: Die, other: Die) -> bool:
 
 
 def _judge_rest(tracked: TrackedDie, frame: Frame, now: float, table: Frame | None) -> None:
-    die, steady, views = tracked.die, now - tracked.steady_since, len(tracked.views)
-    unchanged = now - tracked.unchanged_since >= _UNCHANGED_FOR[die.sure] and views >= (
-        2 if die.sure else _VIEWS
-    )
-    in_place = steady >= _IN_PLACE_FOR[die.sure] and views >= _VIEWS
+    die = tracked.die
+    tracked.read_at.append(now)
+    unchanged = tracked.waited(_UNCHANGED_FOR[die.sure], tracked.unchanged_since, now)
+    in_place = tracked.waited(_IN_PLACE_FOR[die.sure], tracked.steady_since, now)
     in_a_hand = table is not None and patches.held(patches.patch(table, die), tracked.patch)
     tracked.resting = (unchanged or in_place) and not in_a_hand
     if not tracked.resting:
