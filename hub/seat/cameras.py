@@ -59,12 +59,10 @@ class TrayCamera:
         wanted = self._wanted
         report = self._tray.feed(exposure, list(wanted.values()))
         for seat in self.seats:
-            throw = report.throws.get(wanted[seat].id) if seat in wanted else None
-            if throw is None:
-                self._tell(seat, TrayNews(advice=report.advice))
-            else:
-                shown = throw.put_as(from_above)
-                self._tell(seat, TrayNews(wanted[seat].id, shown, throw.hint or report.advice))
+            news = TrayNews(advice=report.advice, nudged=report.nudged)
+            if seat in wanted and (throw := report.throws.get(ask := wanted[seat].id)):
+                news = TrayNews(ask, throw.put_as(from_above), throw.hint or news.advice, news.nudged)
+            self._tell(seat, news)
         self._busy.wait(IDLE_FRAME_S)
 
     def inspect(self) -> Report:

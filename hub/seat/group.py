@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from firmware_bridge import CupEvent, Edge, Lamp
 from hub.seat.outbox import Outbox
 from hub.seat.requests import InspectCamera, RequestHandler
-from hub.seat.seat import News, Seat, TrayNews
+from hub.seat.seat import News, NudgedDice, Seat, TrayNews
 from hub.settings import SeatSettings
 from rules.wire.seats import (
     Ack,
@@ -139,9 +139,8 @@ class SeatGroup:
     def _post(self, seat: Seat, news: News, now: float) -> None:
         if news is None:
             return
-        name, ask = seat.settings.name, seat.ask
-        assert ask
-        address = {"boot": self._boot, "seq": next(self._seq), "seat": name, "ask": ask}
+        ask, news = (news.ask, news.shown) if isinstance(news, NudgedDice) else (seat.ask, news)
+        address = {"boot": self._boot, "seq": next(self._seq), "seat": seat.settings.name, "ask": ask}
         kind = Slam if isinstance(news, Landed) else Reveal
         self._outbox.post(kind.model_validate(address | dict(news)), now)
 

@@ -22,7 +22,7 @@ class Outbox:
         self._held.pop(seq, None)
 
     def keep_only(self, seat: str, ask: str | None) -> None:
-        """The referee has no use for a seat's other asks, so this holds two events a seat at most."""
+        """The referee has no use for a seat's other asks, so few events are ever held."""
         self._held = {
             seq: (event, due)
             for seq, (event, due) in self._held.items()

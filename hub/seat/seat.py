@@ -43,9 +43,19 @@ class TrayNews:
     ask: str | None = None
     shown: ShownDice | None = None
     advice: str | None = None
+    nudged: frozenset[str] = frozenset()
+    """The asks, this one or earlier ones, whose dice have moved since they were read."""
 
 
-News = Landed | ShownDice | None
+@dataclass(frozen=True, slots=True)
+class NudgedDice:
+    """Dice that were revealed under an ask, and have moved since."""
+
+    ask: str
+    shown: ShownDice
+
+
+News = Landed | ShownDice | NudgedDice | None
 """Dice are shown once their throw is due. Where none could be read, they have to be typed."""
 
 
@@ -63,6 +73,7 @@ class Seat:
         self._landed_at = -math.inf
         self._old_dice: tuple[Die, ...] = ()
         self._tray = TrayNews()
+        self._if_nudged: NudgedDice | None = None
         # The last few readings that had a doubt, by ask, for the player's set to learn from.
         self.doubted: deque[tuple[str, Reading]] = deque(maxlen=2)
         self._begin(now)
@@ -111,6 +122,9 @@ class Seat:
 
     def see_tray(self, news: TrayNews, now: float) -> News:
         self._tray, self._observed_at, self._camera_fault = news, now, None
+        if (nudged := self._if_nudged) and nudged.ask in news.nudged:
+            self._if_nudged = None
+            return nudged
         return self.tick(now)
 
     def lose_camera(self, fault: str, now: float) -> News:
@@ -123,6 +137,7 @@ class Seat:
         deck_works = self.deck_works(now)
         if self._wanted and self.order.due and (shown := self._in_tray):
             self._revealed, self._wanted = True, None
+            self._if_nudged = NudgedDice(self.order.ask, shown.model_copy(update={"changed": True}))
             return shown
         if self._covered:
             self._covered.judge(deck_works)

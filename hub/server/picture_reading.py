@@ -52,6 +52,7 @@ def read_frame(camera: str, picture: bytes, at: float, wanted: Sequence[DiceWant
     return FrameRead(
         shown={ask: shown for ask, throw in report.throws.items() if (shown := throw.put_as(from_above))},
         hints={ask: throw.hint for ask, throw in report.throws.items() if throw.hint},
+        nudged=report.nudged,
         dice=[
             DieInView(x=it.x / width, y=it.y / height, radius=it.radius / width, sure=it.sure)
             for it in report.dice

@@ -58,6 +58,9 @@ class LiveRolls:
     def __contains__(self, roll: str | None) -> bool:
         return roll in self._held
 
+    def __iter__(self) -> Iterator[LiveDuel]:
+        return (held.live for held in self._held.values())
+
     @property
     def _open(self) -> list[_Held]:
         return [held for held in self._held.values() if held.is_open]

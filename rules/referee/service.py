@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import AbstractContextManager, AsyncExitStack, ExitStack
 from functools import partial
 from random import Random, SystemRandom
@@ -143,6 +143,11 @@ class Referee:
         if self.state.fault:
             raise RulesError(self.state.fault)
         return duel
+
+    def flag_nudge(self, ask: str, seats: Collection[str]) -> None:
+        """A page's camera at those seats saw dice move after they had answered that ask."""
+        if self._playing:
+            self._step(partial(self._machine.flag_nudge, ask, seats))
 
     async def request(
         self, seat: str, action: str, args: Mapping[str, Any], dice_set: str | None = None

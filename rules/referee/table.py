@@ -1,7 +1,7 @@
 """One table's referee as a synchronous machine: each input, with its time, returns what to do about it."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from random import Random
 
 from pydantic import JsonValue
@@ -120,6 +120,8 @@ class Table:
             self.rolls.hear(hub, message, received)
             if self._live is None or self._live.hear(hub, message, received):
                 self._effects.to_hubs.append((name, Ack(boot=message.boot, seq=message.seq)))
+            if isinstance(message, Reveal) and message.changed:
+                self.flag_nudge(message.ask, [f"{name}/{message.seat}"])
         elif message.online:
             self._hubs.greet(hub)
         elif page or message.boot == hub.boot:
@@ -157,6 +159,11 @@ class Table:
         self._settled_at = None
         if live := self.rolls.get(duel) or (self._live if duel == self.duel else None):
             live.writer.tell(call)
+
+    def flag_nudge(self, ask: str, seats: Collection[str]) -> None:
+        self._settled_at = None
+        for live in filter(None, (self._live, *self.rolls)):
+            live.throws.flag_nudge(ask, seats)
 
     def call_off(self, reason: str = "Put 'em away.") -> None:
         if self._live:

@@ -44,6 +44,7 @@ class Throws:
         self._writer = writer
         self._record = writer.record
         self._hubs = hubs
+        self._unflagged: dict[str, Throw] = {}  # By asking, the throws that a camera has read.
 
     @property
     def due(self) -> list[Throw]:
@@ -151,10 +152,20 @@ class Throws:
         self._writer.write(revealed)
         if dice and shown.changed:
             self._writer.tell(announcements.changed(throw))
+        elif dice:
+            self._unflagged[revealed.ask] = throw
         if doubted:
             self._writer.tell(announcements.doubt(throw))
         elif dice:
             self._give(throw, values, "camera")
+
+    def flag_nudge(self, ask: str, seats: Collection[str]) -> None:
+        """The camera of those seats saw dice move that it had shown. Their reading stands."""
+        throw = self._unflagged.get(ask)
+        if throw and any(seat in seats for seat in self.player(throw).seats):
+            del self._unflagged[ask]
+            if throw.key in self._record.answers or self._record.askings.get(throw.key) == ask:
+                self._writer.tell(announcements.changed(throw))
 
     def type_in(self, throw: Throw, values: list[int]) -> None:
         revealed, player, lessons = self.revealed(throw), self.player(throw), self._writer.effects.lessons

@@ -34,10 +34,12 @@ class DieInView(BaseModel):
 
 @dataclass(frozen=True)
 class FrameRead:
-    """What a tray made of one frame. Both dictionaries are by ask."""
+    """What a tray made of one frame. Its throws go by their asks."""
 
     shown: dict[str, ShownDice]
     hints: dict[str, str]
+    nudged: frozenset[str]
+    """Throws whose dice have moved since they were read. They may have been answered already."""
     dice: list[DieInView]
     advice: str | None
 

@@ -113,6 +113,8 @@ class RealDice:
                 if throw.due and throw.ask in read.shown:
                     with suppress(RulesError):  # An earlier one has ended the fight.
                         await self._referee.command(ShowDice(ask=throw.ask, shown=read.shown[throw.ask]))
+            for ask in read.nudged:
+                self._referee.flag_nudge(ask, seats)
         places = []
         for seat in using:
             ask = next((it.ask for it in self._unread([seat])), "")

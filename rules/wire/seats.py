@@ -273,7 +273,7 @@ class ShownDice(Part):
     pictured: tuple[PicturedDie, ...] = Field((), max_length=MAX_PICTURED)
     """The dice in a picture from above."""
     changed: bool = False
-    """The dice moved after they had come to rest."""
+    """The dice moved after they had come to rest. A seat may reveal the same dice again to say so."""
     seen: Document = None
     """Sent back in a `learn` request, with the confirmed `values` and the `dice_set`, once a doubt is
     settled."""

@@ -1,5 +1,6 @@
 """A table under the real tray and reader, with frames from the renderer on a simulated clock."""
 
+from dataclasses import replace
 from functools import cache
 
 import cv2
@@ -51,11 +52,13 @@ def jpeg(frame):
 
 class CountingPictureReader:
     def __init__(self):
-        self.reads = 0
+        self.reads, self.doubtful = 0, False
 
     def read_picture(self, *picture, **how):
         self.reads += 1
-        return shared_reader().read_picture(*picture, **how)
+        readout = shared_reader().read_picture(*picture, **how)
+        dice = (replace(die, sure=die.sure and not self.doubtful) for die in readout.dice)
+        return replace(readout, dice=tuple(dice))
 
 
 class FilmedTray:

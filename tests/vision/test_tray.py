@@ -102,13 +102,32 @@ def test_a_cup_may_put_a_new_throw_where_the_last_one_lay():
     assert tray.values() == [70, 5]
 
 
-@pytest.mark.parametrize("nudge", [{"face": 8}, {"at": (40, 40)}])
-def test_the_first_reading_stands_and_a_nudged_die_is_flagged(nudge):
+@pytest.mark.parametrize(("nudge", "wanted"), [({"face": 8}, [THROW]), ({"at": (40, 40)}, [])])
+def test_the_first_reading_stands_and_a_nudged_die_is_flagged_even_once_it_is_announced(nudge, wanted):
     tray = asked(table())
     tray.hold(table(*NEW), 0.5)
-    assert not tray.report.throws["throw"].nudged
-    tray.hold(table(NEW[0], replace(NEW[1], **nudge)))
-    assert (tray.values(), tray.report.throws["throw"].nudged) == ([70, 5], True)
+    assert not tray.report.nudged
+    tray.wanted = wanted
+    tray.hold(table(NEW[0], replace(NEW[1], **nudge)), 0.7)
+    assert (tray.values(), tray.report.nudged) == ([70, 5], {"throw"})
+
+
+def test_dice_that_are_scooped_up_or_thrown_again_have_not_been_nudged():
+    tray = asked(table())
+    tray.hold(table(*NEW))
+    tray.wanted = [replace(THROW, id="next")]
+    tray.hold(table(*pair(70, 5, x=25, y=30)), 0.15)
+    tray.hold(with_hand(table(), y=30), 0.6)
+    tray.hold(table(*pair(30, 2, x=25, y=30)), 0.8)
+    assert (tray.values("next"), tray.report.nudged) == ([30, 2], set())
+
+
+def test_a_slow_computer_gives_a_doubtful_die_as_many_chances():
+    tray = asked(table())
+    for doubtful in [True] * 4 + [False] * 2:
+        tray.now, tray.reader.doubtful = tray.now + 1, doubtful
+        tray.film([table(*NEW)])
+    assert tray.values() == [70, 5]
 
 
 def test_a_hand_that_moves_beside_the_dice_does_not_hold_them_up():

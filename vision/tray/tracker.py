@@ -84,6 +84,10 @@ class TrackedDie:
         self.views = [*self.views[1 - _VIEWS :], die]
         self.missed_since = self.vacated_since = None
 
+    @property
+    def moved_at(self) -> float:
+        return max(self.slid_at, self.turned_at)
+
     def waited(self, wait: _Wait, since: float, now: float) -> bool:
         return now - since >= wait.seconds and sum(at >= since for at in self.read_at) >= wait.readings
 

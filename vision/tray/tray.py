@@ -17,6 +17,8 @@ Half = Literal["left", "right"]
 Put = TypeVar("Put")
 
 _WAIT_FOR_OTHERS = 3.0  # Seconds. Something that is taken for a die may never come to rest.
+_WATCHED_AFTER = 8.0  # Seconds for which a throw that is no longer wanted is still watched for a nudge.
+_NUDGE_AFTER = 0.5  # A moved die must lie for this long, since it may prove to be part of the next throw.
 _DARK, _GLARING = 35, 235  # The picture's mean level.
 _LEAST_RADIUS_PX = 18
 _MOST_RADIUS = 0.2  # As a share of the picture's shorter side.
@@ -41,6 +43,7 @@ class TrayThrow:
     """How one wanted throw stands."""
 
     after: float
+    wanted_at: float
     reading: TopReading | None = None
     """The first that is whole is final."""
     nudged: bool = False
@@ -61,10 +64,15 @@ class TrayThrow:
 @dataclass(frozen=True)
 class TrayReport:
     throws: Mapping[str, TrayThrow]
+    """Those that are wanted, and those that were read and have lately been."""
     dice: tuple[Die, ...]
     """All that are in view, old and new."""
     advice: str | None
     """What is wrong with the light or the distance."""
+
+    @property
+    def nudged(self) -> frozenset[str]:
+        return frozenset(name for name, throw in self.throws.items() if throw.nudged)
 
 
 class Tray:
@@ -78,14 +86,19 @@ class Tray:
         """Where the same dice would do for two throws, the earlier in `wanted` has them."""
         wanted = [each for each in wanted if each.since <= exposure.earliest]
         now, fresh = exposure.latest, any(each.id not in self._throws for each in wanted)
-        self._throws = {each.id: self._throws.get(each.id) or TrayThrow(now) for each in wanted}
-        self._tracker.feed(exposure, watching=bool(wanted), take_stock=fresh)
+        self._throws = {
+            name: throw
+            for name, throw in self._throws.items()
+            if throw.reading and now - throw.wanted_at < _WATCHED_AFTER
+        } | {each.id: self._throws.get(each.id) or TrayThrow(now, now) for each in wanted}
+        self._tracker.feed(exposure, watching=bool(self._throws), take_stock=fresh)
         for each in wanted:
             throw = self._throws[each.id]
-            if throw.reading:
-                throw.nudged |= any(max(it.slid_at, it.turned_at) > throw.after for it in throw.counted)
-            elif each.thrown:
+            throw.wanted_at = now
+            if each.thrown and not throw.reading:
                 self._look_for(each, throw, now)
+        for throw in self._throws.values():
+            throw.nudged |= any(_lies_nudged(it, throw, now) for it in throw.counted)
         seen = [tracked for tracked in self._tracker.dice if tracked.seen]
         resting = [tracked.rested_as or tracked.view for tracked in seen if tracked.resting or not wanted]
         return TrayReport(self._throws, tuple(it.view for it in seen), advice(exposure.frame, resting))
@@ -96,7 +109,7 @@ class Tray:
         seen = [tracked for tracked in self._tracker.dice if tracked.seen]
         ours = [tracked for tracked in seen if wanted.half in (None, _half(tracked.view, frame))]
         new = [tracked for tracked in ours if tracked.came > throw.after]
-        pushed = [it for it in ours if it not in new and max(it.slid_at, it.turned_at) > throw.after]
+        pushed = [it for it in ours if it not in new and it.moved_at > throw.after]
         reading, throw.hint = _match(wanted, frame, new, [])
         turned = [tracked for tracked in pushed if tracked.turned_at > throw.after]
         if reading is None and pushed and (new or turned):
@@ -120,6 +133,15 @@ class Tray:
             )
             for tracked in new + pushed:
                 tracked.use_up()
+            for earlier in self._throws.values():
+                if earlier is not throw:
+                    earlier.counted = tuple(it for it in earlier.counted if it not in throw.counted)
+
+
+def _lies_nudged(tracked: TrackedDie, throw: TrayThrow, now: float) -> bool:
+    """Dice that are being scooped up move too, but do not come to rest again."""
+    lies = tracked.seen and tracked.resting and now - tracked.unchanged_since >= _NUDGE_AFTER
+    return lies and tracked.moved_at > throw.after
 
 
 def _match(
