@@ -13,7 +13,7 @@ from rules.wire.public import Announcement
 class Cue(Message):
     channel = "cue"
 
-    id: str  # Its announcement's.
+    id: str  # Its announcement's. Empty for a sound check or a single roll, which is played as it comes.
     caption: str
     speech: str
     pace: Pace

@@ -9,7 +9,8 @@ from pathlib import Path
 from random import Random
 
 from rules.announcer import lines
-from rules.announcer.cues import Announcer
+from rules.announcer.cues import Announcer, Cue
+from rules.announcer.roll_results import RollResults
 from rules.announcer.settings import AnnouncerSettings
 from rules.announcer.speaker import Speaker
 from rules.announcer.turns import SoundTurns
@@ -17,7 +18,7 @@ from rules.errors import RulesError
 from rules.store.documents import Collection
 from rules.store.store import Store
 from rules.wire.message import Message
-from rules.wire.public import Announcement
+from rules.wire.public import Announcement, Phase, Rolls, State
 
 SAY_AS = Collection("say-as", str, "how to say {name}")
 MUSIC = (".mp3", ".ogg", ".opus", ".m4a", ".flac", ".wav")
@@ -43,11 +44,26 @@ class TableAnnouncer:
         self.turns = SoundTurns(speak=speaker is None)
         self._publish = publish
         self._speaker = speaker
+        self._roll_results = RollResults()
+        self._phase: Phase = "over"
 
     def hear(self, message: Message) -> None:
-        if not isinstance(message, Announcement):
-            return
-        cue = self.cues.cue(message)
+        if isinstance(message, Announcement):
+            self._perform(self.cues.cue(message))
+        elif isinstance(message, State):
+            self._phase = message.duel.phase if message.duel else "over"
+        elif isinstance(message, Rolls):
+            for result in self._roll_results.new_in(message):
+                self._perform_beside_the_duel(self.cues.cue(result))
+
+    def _perform_beside_the_duel(self, cue: Cue) -> None:
+        """A roll never cuts in on a duel, and is not heard in a facedown, where it could start a draw."""
+        if self._phase == "over":
+            self._perform(cue)
+        elif self._phase not in ("facedown", "window") and cue.pace != "quiet":
+            self._perform(cue.model_copy(update={"pace": "aside"}))
+
+    def _perform(self, cue: Cue) -> None:
         self._publish(cue)
         if self._speaker:
             # A screen with its sound on fires the guns itself, in time with its picture.

@@ -15,12 +15,15 @@ import pytest
 import rules.games
 from rules.announcer import lines, sounds
 from rules.announcer.cues import Announcer, Cue
+from rules.announcer.service import AnnouncerSetup, TableAnnouncer
 from rules.announcer.speaker import Speaker
 from rules.announcer.turns import Rank, SoundClaim, SoundTurns
 from rules.errors import RulesError
 from rules.referee import announcements
+from rules.referee.commands import Correct, Start
 from rules.wire.public import Announcement
 from support.served import Venue
+from support.table import Saloon
 
 
 def told(kind, text="Plain words.", game="draw", **data):
@@ -171,6 +174,31 @@ def test_the_loudspeaker_drops_asides_and_what_is_stale(tmp_path, stale_s, heard
     burst = [(words, "main", None) for words in ("totals ", "miss ", "hit ")]
     rest = [("takes nine ", "aside", None), ("shows 47 ", "quiet", None), ("wins.", "main", None)]
     assert spoken(tmp_path, *burst, *rest, stale_s=stale_s) == heard
+
+
+def test_a_public_roll_is_spoken_once_and_never_in_a_facedown():
+    saloon, cues = Saloon(), []
+    table = TableAnnouncer(AnnouncerSetup(lines.load(None), {}, (), None), cues.append, None)
+
+    def heard_after(*commands):
+        ids = [saloon.command(command) for command in commands]
+        del cues[:]
+        for message in saloon.published:
+            table.hear(message)
+        del saloon.published[:]
+        return ids, [(cue.pace, cue.speech) for cue in cues if not cue.id]
+
+    roll = Start(game="roll", setup={"name": "Ann", "dice": "1d2+9"})
+    (first, _), said = heard_after(roll, roll.model_copy(update={"game": "hidden-roll"}))
+    (answer,) = saloon.rolls[0].answers
+    assert said == [("main", f"Ann rolls {9 + answer.value[0]} on 1d2+9.")]
+    _, said = heard_after(Correct(duel=first, key="throw", value=[3 - answer.value[0]]))
+    assert said == [("now", f"Correction. Ann rolls {12 - answer.value[0]} on 1d2+9.")]
+    red, blue = saloon.start()
+    saloon.wait()
+    assert (saloon.duel.phase, heard_after(roll)[1]) == ("facedown", [])
+    saloon.outdraw(red, blue)
+    assert [pace for pace, _ in heard_after(roll)[1]] == ["aside"]
 
 
 def test_the_bell_cuts_in(tmp_path):
