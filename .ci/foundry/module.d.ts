@@ -7,5 +7,6 @@ declare global {
     "slamcup.address": string;
     "slamcup.token": string;
     "slamcup.seat": string;
+    "slamcup.shown": boolean;
   }
 }

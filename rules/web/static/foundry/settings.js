@@ -23,6 +23,14 @@ export function registerSettings() {
     name: "Your seat",
     hint: "A seat such as north/red, or your name in Slamcup. If empty, it is your character’s name.",
   });
+  game.settings?.register("slamcup", "shown", {
+    type: Boolean,
+    default: false,
+    config: true,
+    scope: "client",
+    name: "Show my rolls on Slamcup’s stage",
+    hint: "They also go to its webhooks. While your chat is public, even a /gmroll or a /selfroll is shown.",
+  });
 }
 
 /** Who is to throw, as the table's interface takes it. */
@@ -33,7 +41,7 @@ export function thrower() {
 
 /**
  * Whether to keep a roll off Slamcup's stage and webhooks. Foundry does not say who will see a roll until it
- * has been made, so all of a Gamemaster's are hidden, and a player's unless their chat is public.
+ * has been made, so it is hidden unless its player has asked for theirs to be shown, and their chat is public.
  */
 export function isPrivate() {
   // Version 14 has `messageMode` in place of `rollMode`.
@@ -41,5 +49,5 @@ export function isPrivate() {
     ? "messageMode"
     : "rollMode";
   const mode = game.settings?.get("core", /** @type {"rollMode"} */ (key));
-  return Boolean(game.user?.isGM) || !["publicroll", "public", "ic"].includes(String(mode));
+  return !(game.settings?.get("slamcup", "shown") && ["publicroll", "public", "ic"].includes(String(mode)));
 }

@@ -9,7 +9,7 @@ window.Hooks = { on: listen, once: listen };
 window.CONFIG = { Dice: { fulfillment: { methods: {} } } };
 window.game = {
   system: { id: "CoC7" },
-  user: { name: "Ann", character: null, isGM: false, hasPermission: (it) => it === "MANUAL_ROLLS" },
+  user: { name: "Ann", character: null, hasPermission: (it) => it === "MANUAL_ROLLS" },
   settings: {
     settings: stored,
     register: (module, key, about) => stored.set(`${module}.${key}`, about.default),

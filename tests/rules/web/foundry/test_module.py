@@ -48,7 +48,7 @@ def throw(venue, *values):
 
 
 def waiting_rolls(venue):
-    return [roll for roll in venue.referee.rolls.rolls if roll.outcome is None]
+    return [roll for roll in venue.referee.hidden_rolls.rolls if roll.outcome is None]
 
 
 def test_foundrys_rolls_are_thrown_at_a_seat_or_else_typed(tmp_path, visit):
@@ -93,12 +93,13 @@ def test_foundrys_rolls_are_thrown_at_a_seat_or_else_typed(tmp_path, visit):
         expect(status).to_contain_text("called off at the table")
         tap(page, "Submit")
 
-        assert not venue.referee.hidden_rolls.rolls
-        page.evaluate("game.settings.settings.set('core.messageMode', 'gm')")
-        roll("1d10")
-        throw(venue, 6)
-        assert page.evaluate("rolled") == [[6]]
-        assert len(venue.referee.hidden_rolls.rolls) == 1
+        assert not venue.referee.rolls.rolls
+        for setting in (["slamcup.shown", True], ["core.messageMode", "gm"]):
+            page.evaluate("(it) => void game.settings.settings.set(...it)", setting)
+            roll("1d10")
+            throw(venue, 6)
+            assert page.evaluate("rolled") == [[6]]
+            assert len(venue.referee.rolls.rolls) == 1
 
         roll("1d10")
         expect(status).to_contain_text("Throw")
