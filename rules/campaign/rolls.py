@@ -12,6 +12,7 @@ from rules.campaign.skills import SANITY, rollable
 from rules.errors import RulesError
 from rules.games.draw.guns import Gun
 from rules.games.draw.setup import MOST_SKILL, Distance
+from rules.games.kit import fold
 from rules.games.notation import MOST_DICE
 from rules.games.rolls.clothing import is_physical
 from rules.games.rolls.game import traveller
@@ -86,6 +87,18 @@ class RollPlanner:
     def player(self, name: str) -> Player:
         """Where they last sat, and how they threw. The referee rolls for somebody new."""
         return self.remembered(name) or Player(name=name, dice="rolled")
+
+    @property
+    def askable(self) -> list[Player]:
+        """Everyone with a seat or real dice, and then the rest of the roster."""
+        seated = (it.name for it in self.choices.players if it.seat or it.dice != "rolled")
+        names = dict.fromkeys((*seated, *(it.name for it in self.characters.values())))
+        return list(map(self.player, names))
+
+    def called(self, name: str) -> Player | None:
+        """Whoever goes by that name, in any letter case."""
+        alike = [it for it in self.askable if fold(it.name) == fold(name)]
+        return min(alike, key=lambda it: it.name != name, default=None)
 
     def sitting_at(self, seat: str, in_duel: tuple[Player, ...], name: str) -> Player:
         """Whoever last had that seat. If nobody has, they go by `name`, and throw as suits the seat."""

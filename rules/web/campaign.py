@@ -8,6 +8,7 @@ from fastapi import Depends, FastAPI
 from fastapi.requests import HTTPConnection
 
 from rules.campaign.service import Campaign, CampaignNow
+from rules.web.feed import keepers
 from rules.web.site import Site
 from rules.wire.message import Message
 
@@ -28,7 +29,7 @@ async def open_campaign(app: FastAPI) -> AsyncIterator[None]:
 
     def tell_consoles(now: CampaignNow) -> None:
         for table in site.tables.values():
-            table.feed.publish(CampaignChanged(stamp=campaign.stamp(now)), keeper_only=True)
+            table.feed.publish(CampaignChanged(stamp=campaign.stamp(now)), to=keepers)
 
     campaign.listeners.append(tell_consoles)
     async with campaign.following():

@@ -12,6 +12,16 @@ from rules.wire.message import Message
 
 HEARTBEAT_S = 1.0
 
+Audience = Callable[["Watcher"], bool]  # Which pages a message is for.
+
+
+def everyone(_watcher: "Watcher") -> bool:
+    return True
+
+
+def keepers(watcher: "Watcher") -> bool:
+    return watcher.keeper
+
 
 def _item(message: Message) -> str:
     return f'{{"channel":"{message.channel}","body":{message.model_dump_json()}}}'
@@ -23,21 +33,21 @@ class Feed:
     def __init__(self, clock: Callable[[], float], *greeting: Message) -> None:
         self.clock = clock
         self.watchers: set[Watcher] = set()
-        self._retained = {message.channel: (message, False) for message in greeting}
+        self._retained: dict[tuple[str, Audience], Message] = {(it.channel, everyone): it for it in greeting}
 
-    def publish(self, message: Message, *, keeper_only: bool = False) -> None:
+    def publish(self, message: Message, *, to: Audience = everyone) -> None:
         """The latest retained message of each channel also greets pages that come later. Never waits."""
         if message.retained:
-            self._retained[message.channel] = message, keeper_only
-        if told := [watcher for watcher in self.watchers if watcher.keeper or not keeper_only]:
+            self._retained[message.channel, to] = message
+        if told := list(filter(to, self.watchers)):
             item = _item(message)
             for watcher in told:
                 watcher.queue(message, item)
 
     def add(self, watcher: "Watcher") -> None:
         self.watchers.add(watcher)
-        for message, keeper_only in self._retained.values():
-            if watcher.keeper or not keeper_only:
+        for (_, to), message in self._retained.items():
+            if to(watcher):
                 watcher.send(message)
 
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from rules.convention import overview
 from rules.convention.hall import Hall
 from rules.convention.walk_up.service import today
-from rules.web.feed import Feed
+from rules.web.feed import Feed, keepers
 from rules.wire.connection import now
 from rules.wire.message import Message
 
@@ -40,7 +40,7 @@ class HallFeed(Feed):
         await self._refresh_today()
         whole = await overview.overview(self._hall, self.kiosks)
         if self._changed(whole):
-            self.publish(whole, keeper_only=True)
+            self.publish(whole, to=keepers)
             if self._changed(public := whole.public()):
                 self.publish(public)
 

@@ -20,5 +20,6 @@ class WebLimits:
     streams_per_browser: int = 3  # Of the six connections that a browser allows, across all its tabs.
     stream_s: float = 10  # How long one response lasts.
     resume_within_s: float = 5
+    forgotten_roll_s: float = 120  # With no throw and no wait for so long, a program's roll is cancelled.
     history_rows: int = 25  # On one page.
     csv_rows_at_once: int = 200  # Few enough that a live duel never waits on the export.

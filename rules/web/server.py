@@ -26,11 +26,12 @@ from rules.web.addresses import SiteAddresses, link_host
 from rules.web.app import build
 from rules.web.callers import is_keeper
 from rules.web.dice_reader import DiceReader
-from rules.web.feed import Feed
+from rules.web.feed import Feed, keepers
 from rules.web.guard import rate_limits
 from rules.web.hall_feed import HallFeed
 from rules.web.https import https_context
 from rules.web.limits import WebLimits
+from rules.web.program_rolls import ProgramRolls
 from rules.web.real_dice import RealDice
 from rules.web.settings import WebSettings
 from rules.web.site import ServedTable, Site
@@ -73,7 +74,7 @@ async def serve(
         tables: dict[str, ServedTable] = {}
         for referee in referees:
             feed = Feed(referee.now, referee.seats, referee.state, referee.rolls)
-            tell_keeper = partial(feed.publish, keeper_only=True)
+            tell_keeper = partial(feed.publish, to=keepers)
             tell_keeper(referee.hidden_rolls)
             # One loudspeaker can call only one table: the first.
             announcer = TableAnnouncer(
@@ -84,7 +85,10 @@ async def serve(
             stack.callback(referee.listen(announcer.hear))
             real_dice = RealDice(referee, store, dice_reader)
             stack.callback(referee.listen(real_dice.hear))
-            tables[referee.table] = ServedTable(referee, feed, announcer, real_dice)
+            program_rolls = ProgramRolls(referee, feed, limits.forgotten_roll_s)
+            stack.callback(referee.listen_as_keeper(program_rolls.show_to_seats))
+            await stack.enter_async_context(unwatched(program_rolls.cancel_the_forgotten()))
+            tables[referee.table] = ServedTable(referee, feed, announcer, real_dice, program_rolls)
         url = addresses.usual
         hall = hall_feed = None
         if broker:

@@ -21,6 +21,7 @@ from rules.web.addresses import SiteAddresses
 from rules.web.feed import Feed
 from rules.web.hall_feed import HallFeed
 from rules.web.limits import WebLimits
+from rules.web.program_rolls import ProgramRolls
 from rules.web.real_dice import RealDice
 from rules.web.settings import WebSettings
 from rules.web.watchers import StreamRequest, Watchers
@@ -37,6 +38,7 @@ class ServedTable:
     feed: Feed
     announcer: TableAnnouncer
     real_dice: RealDice
+    program_rolls: ProgramRolls
 
 
 @dataclass(frozen=True)

@@ -80,6 +80,7 @@ class RollSetup(Strict):
     clothing: ClothingWorn | None = Field(None, title="Heavy clothing")
     cold: ColdDeed | None = Field(None, title="In the cold")
     cup: CupLimits = Field(default_factory=CupLimits, title="Cup")
+    from_program: bool = Field(False, title="Asked for by a program")
 
     @property
     def is_percentile(self) -> bool:

@@ -63,8 +63,9 @@ async def sound(wish: SoundWish, site: ThisSite, at: ThisTable) -> None:
 
 
 @router.get("/pictures/{picture}")
-async def picture(picture: str, request: Request, site: ThisSite, _at: ThisTable) -> Response:
+async def picture(picture: str, request: Request, site: ThisSite, at: ThisTable) -> Response:
     jpeg = await site.store.journal.picture(picture)
-    if jpeg is None or (jpeg.endswith(HIDDEN_PICTURE) and not is_keeper(request)):
+    allowed = is_keeper(request) or at.program_rolls.is_shown(picture)
+    if jpeg is None or (jpeg.endswith(HIDDEN_PICTURE) and not allowed):
         raise HTTPException(404, "There is no such picture.")
     return Response(jpeg, media_type="image/jpeg", headers={"cache-control": "private, max-age=86400"})

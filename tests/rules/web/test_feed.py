@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
+from rules.web.feed import keepers
 from rules.web.limits import WebLimits
 from rules.wire.message import Message
 from rules.wire.public import Announcement
@@ -106,7 +107,7 @@ def test_the_keepers_pages_alone_get_a_secret_and_can_be_ended_at_once(tmp_path)
         feed = venue.site.tables["saloon"].feed
         with watching(keeper) as console, watching(guest) as stage, keyboard_socket(venue, keeper) as play:
             next(console), next(stage)
-            venue.call(lambda: (feed.publish(Secret(), keeper_only=True), feed.publish(call(1))))
+            venue.call(lambda: (feed.publish(Secret(), to=keepers), feed.publish(call(1))))
             assert next(bodies(console, "secret")) == latest(keeper, "secret") == {}
             with watching(guest) as latecomer:
                 assert "secret" not in {item["channel"] for item in next(latecomer)}

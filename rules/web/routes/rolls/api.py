@@ -45,27 +45,25 @@ async def list_seats(planner: Planner) -> ApiSeats:
         seats=[
             ApiSeat(id=it.id, online=it.online, reads_dice=it.reads_dice) for it in planner.seats.values()
         ],
-        players=[
-            ApiPlayer(name=it.name, seat=it.seat)
-            for it in planner.choices.players
-            if it.seat or it.dice != "rolled"
-        ],
+        players=[ApiPlayer(name=it.name, seat=it.seat) for it in planner.askable],
     )
 
 
 @router.post("/rolls")
 async def ask_for_dice(asked: ApiRollRequest, planner: Planner, site: ThisSite, at: ThisTable) -> ApiRoll:
-    """Asks a seat for dice, and returns at once."""
-    player, duel = planner.remembered(asked.player or ""), at.referee.state.duel
+    """Asks a seat for dice, and returns at once. Two minutes with no throw and no wait cancel the roll."""
+    player = planner.called(asked.player) if asked.player else None
+    name, duel = player.name if player else asked.player, at.referee.state.duel
     if asked.seat and not (player and player.seat == asked.seat):
         if asked.seat not in planner.seats:
             raise HTTPException(404, f"There is no seat {asked.seat} at this table.")
         player = planner.sitting_at(asked.seat, duel.players if duel else (), seat_name(asked.seat))
     if player is None:
-        raise RulesError("Name a seat, or a player whom the Keeper has given one.")
+        unknown = f"Nobody at this table is called {name}. " if name else ""
+        raise RulesError(f"{unknown}Name a seat, or a character on the roster.")
     setup = asked.model_dump(include={"label", "skill", "difficulty", "bonus", "penalty"})
     setup |= {"dice": asked.dice} if isinstance(asked.dice, str) else {"each": list(asked.dice)}
-    setup |= {"name": asked.player or player.name}
+    setup |= {"name": name or player.name, "edition": planner.memory.ground.edition, "from_program": True}
     roll = await at.referee.command(planner.start(player, setup, asked.hidden))
     return await _described(roll, site, at)
 
@@ -78,6 +76,7 @@ async def wait_for_dice(roll: str, site: ThisSite, at: ThisTable, wait: Wait = 0
         view = at.referee.roll(roll)
         return view is None or view.outcome is not None
 
+    at.program_rolls.still_wanted(roll)
     news = asyncio.Event()
     with ExitStack() as stack:
         for listen in (at.referee.listen, at.referee.listen_as_keeper):

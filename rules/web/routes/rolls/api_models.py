@@ -34,7 +34,7 @@ class ApiPlayer(BaseModel):
 
 class ApiSeats(BaseModel):
     seats: list[ApiSeat]
-    players: list[ApiPlayer] = Field(description="Those whom the console has given a seat or real dice.")
+    players: list[ApiPlayer] = Field(description="The referee rolls for one with no seat and no real dice.")
 
 
 class ApiRollRequest(Posted):
@@ -52,7 +52,7 @@ class ApiRollRequest(Posted):
     difficulty: Difficulty = Field("regular", title="Difficulty")
     bonus: ExtraDice = Field(0, title="Bonus dice")
     penalty: ExtraDice = Field(0, title="Penalty dice")
-    hidden: bool = Field(False, title="Hidden", description="Only the Keeper and this caller learn of it.")
+    hidden: bool = Field(False, title="Hidden", description="Only the Keeper, the seat and you are told.")
 
 
 class ApiDie(BaseModel):

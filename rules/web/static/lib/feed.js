@@ -64,6 +64,11 @@ export class Feed {
     return this.latest.seats?.seats ?? [];
   }
 
+  /** The public single rolls, and any hidden one that this player has to throw. */
+  get playersRolls() {
+    return [...(this.latest.rolls?.rolls ?? []), ...(this.latest["seat-rolls"]?.rolls ?? [])];
+  }
+
   /** Why the page cannot be trusted just now, if it cannot. */
   get fault() {
     return this.lost ? (this.refusal ?? "Lost the table. Trying again…") : (this.latest.state?.fault ?? null);

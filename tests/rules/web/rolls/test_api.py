@@ -8,9 +8,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from rules.web.limits import WebLimits
 from support.access import new_token
 from support.console import client
 from support.manual import ROOT, code
+from support.served import Venue
 
 
 @pytest.fixture
@@ -62,6 +64,32 @@ def test_cancelling_frees_the_seat_and_whoever_waits(venue, program):
     venue.until(lambda: venue.seats[0].ask is None)
 
 
+def test_the_referee_rolls_for_a_character_with_no_seat(keeper, program):
+    ann = {"name": "Ann", "dex": 9, "siz": 9, "hp": 9, "handgun": 20, "rifle": 25, "gun": ".38 revolver"}
+    keeper.post("keeper/roster", json={"items": [ann]}).raise_for_status()
+    assert {"name": "Ann", "seat": None} in program.get("api/seats").json()["players"]
+    roll = ask(program, player="ANN", dice="d6")
+    assert (roll["status"], roll["who"]) == ("done", "Ann")
+
+
+def test_a_roll_that_its_program_forgets_is_cancelled_even_after_a_restart(tmp_path):
+    with Venue(tmp_path, seats=1) as venue, client(venue, venue.keeper_url) as keeper:
+        venue.until(lambda: venue.referee.seats.seats)
+        token = new_token(keeper)
+        with client(venue, headers=token) as program:
+            forgotten, awaited = (ask(program, seat=venue.seats[0].id)["id"] for _ in range(2))
+        keeper.post("keeper/rolls/roller", json={"name": "The Keeper", "dice": "typed"})
+        (keepers,) = keeper.post("keeper/rolls", json={"dice": "d6"}).json()
+    with (
+        Venue(tmp_path, seats=1, limits=WebLimits(forgotten_roll_s=0.5)) as venue,
+        client(venue, headers=token) as program,
+    ):
+        while venue.referee.roll(forgotten):
+            assert program.get(f"api/rolls/{awaited}?wait=0.02").json()["status"] == "waiting"
+        assert [roll.id for roll in venue.referee.rolls.rolls] == [awaited, keepers]
+        assert program.get(f"api/rolls/{forgotten}").json()["status"] == "cancelled"
+
+
 def test_results_follow_in_order_with_corrections_and_no_hidden_roll(venue, keeper, program, throw):
     start = program.get("api/results").json()["next"]
     with ThreadPoolExecutor() as pool:
@@ -83,7 +111,7 @@ def test_results_follow_in_order_with_corrections_and_no_hidden_roll(venue, keep
 def test_refusals(venue, program):
     for body, status, words in (
         ({}, 400, "Name a seat"),
-        ({"player": "Nobody"}, 400, "Name a seat"),
+        ({"player": "Nobody"}, 400, "is called Nobody"),
         ({"seat": "no/such"}, 404, "no seat"),
         ({"player": "Gary", "dice": "1000d6"}, 400, "at most 100"),
         ({"player": "Gary", "dice": ["d6"] * 101}, 400, "at most 100"),

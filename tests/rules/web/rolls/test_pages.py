@@ -4,6 +4,7 @@ import base64
 
 from playwright.sync_api import expect
 
+from support.access import new_token
 from support.browser import PHONE, serious_faults
 from support.console import assert_usable, button, go, open_console, passes, tap, type_dice
 from support.trays import jpeg, pair, table
@@ -69,6 +70,12 @@ def test_a_phone_is_seated_and_makes_its_own_roll(venue, keeper, visit):
     tap(phone, "Push")
     type_dice(phone, "10", "9", then="Enter 19")
     expect(result(phone, "Your last roll")).to_contain_text("19Hard, pushed")
+
+    asked = keeper.post(
+        "api/rolls", json={"player": "Gary", "hidden": True}, headers=new_token(keeper)
+    ).json()
+    type_dice(phone, "40", "2", then="Enter 42")
+    venue.until(lambda: venue.referee.roll(asked["id"]).outcome)
 
     keeper.post("keeper/rolls/roller", json={"name": "Gary", "dice": "rolled"}).raise_for_status()
     tap(page, "Sanity", "0/1")

@@ -37,7 +37,7 @@ const latestView = (roll) =>
  */
 export function ownRollsView(feed, seat) {
   const { duel } = feed;
-  const mine = (feed.latest.rolls?.rolls ?? []).filter(({ players }) => players[0].seat === seat);
+  const mine = feed.playersRolls.filter(({ players }) => players[0].seat === seat);
   const fighting =
     duel?.players.some((it) => it.seat === seat) && duel.asks.some((it) => it.race || it.seat === seat);
   const open = mine.find(({ outcome }) => !outcome);

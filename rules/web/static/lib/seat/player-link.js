@@ -40,7 +40,7 @@ export class PlayerLink {
 
   /** The single rolls whose seats are free for them. */
   get #rolls() {
-    return this.feed.latest.rolls?.rolls.filter(({ outcome, queued }) => !outcome && !queued) ?? [];
+    return this.feed.playersRolls.filter(({ outcome, queued }) => !outcome && !queued);
   }
 
   /**
