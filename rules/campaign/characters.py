@@ -4,12 +4,13 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from typing import Any, Literal
 
-from pydantic import Field, JsonValue
+from pydantic import Field
 
 from rules.campaign.changes import StateChange
 from rules.files.fighters import Sheet, ready_made
+from rules.files.sheet import GunState
 from rules.games.draw.guns import Gun
-from rules.games.draw.setup import MOST_HP, MOST_SKILL, UNCONSCIOUS_AT, Condition
+from rules.games.draw.setup import MOST_HP, MOST_SKILL, UNCONSCIOUS_AT
 from rules.store.documents import Collection
 from rules.validation import Strict
 
@@ -17,7 +18,7 @@ MOST_KEPT = 500  # Of characters, of guns, and of encounters.
 
 
 class StoredSheet(Strict):
-    """Its hit points, Luck and Sanity are those from which the character's changes are counted."""
+    """The character's changes are counted from its hit points, Luck, Sanity and guns' states."""
 
     sheet: Sheet
     revision: int = 1
@@ -28,23 +29,12 @@ class StoredSheet(Strict):
 ROSTER = Collection("roster", StoredSheet, "the roster's {name}", [lambda sheet: {"sheet": sheet}])
 
 
-class GunState(Strict):
-    loaded: int | None = Field(None, ge=0, le=1000, title="Cartridges loaded")  # None for a full gun.
-    condition: Condition = Field("ready", title="State of the gun")
-    warmed: bool = Field(False, title="Gun warmed")
-    eased: int = Field(0, ge=0, le=1000)
-    damp: bool = Field(False, title="Gun damp")
-    warps: int = Field(0, ge=0, le=1000, title="Warps in the barrel")
-
-
 class Character(Sheet):
-    """A sheet with its hit points, Luck and Sanity as they are now."""
+    """A sheet with its hit points, Luck, Sanity and guns as they are now."""
 
     id: str
     revision: int  # Of the sheet. 0 for a ready-made one that has never been edited.
     state: Literal["standing", "unconscious", "dead"]
-    gun_states: dict[str, GunState]  # By name. A gun that is not here is full and sound.
-    kept: dict[str, JsonValue]
 
     @property
     def sheet(self) -> Sheet:
@@ -58,8 +48,7 @@ class Character(Sheet):
                 carried |= state.model_dump()
                 if state.loaded is not None:
                     carried["loaded"] = min(state.loaded, carried["gun"]["holds"])
-        shocked = self.state == "unconscious" and self.hp > UNCONSCIOUS_AT
-        return entry | {"character": self.id, "unconscious": shocked}
+        return entry | {"character": self.id, "unconscious": self.in_shock and self.hp > UNCONSCIOUS_AT}
 
     def copy_in_fight(self, guns: Mapping[str, Gun], gun: str | None, name: str) -> dict[str, Any]:
         """The place of somebody just like them, who is unhurt, and whose wounds are not theirs."""
@@ -90,9 +79,9 @@ class _Running:
         self.full = full_hp(sheet)
         self.hp = sheet.hp
         self.numbers = {"luck": sheet.luck, "sanity": sheet.sanity}
-        self.shocked = False
-        self.guns: dict[str, dict[str, JsonValue]] = {}
-        self.kept: dict[str, JsonValue] = {}
+        self.shocked = sheet.in_shock
+        self.guns = {name: state.model_dump() for name, state in sheet.gun_states.items()}
+        self.kept = dict(sheet.kept)
 
     def apply(self, change: StateChange) -> None:
         if change.healed:
@@ -121,12 +110,17 @@ def character_after(key: str, stored: StoredSheet, changes: Iterable[StateChange
         now = _Running(stored.sheet) if change.reset else now
         now.apply(change)
     out = now.shocked or now.hp <= UNCONSCIOUS_AT
-    fields: dict[str, Any] = {**dict(stored.sheet), **now.numbers, "hp": now.hp, "max_hp": now.full}
+    fields: dict[str, Any] = {
+        **now.numbers,
+        "hp": now.hp,
+        "max_hp": now.full,
+        "in_shock": now.shocked,
+        "gun_states": {name: GunState.model_validate(parts) for name, parts in now.guns.items()},
+        "kept": now.kept,
+    }
     return Character.model_construct(
-        **fields,
+        **dict(stored.sheet) | fields,
         id=key,
         revision=stored.revision,
         state="dead" if now.hp <= 0 else "unconscious" if out else "standing",
-        gun_states={name: GunState.model_validate(parts) for name, parts in now.guns.items()},
-        kept=now.kept,
     )

@@ -11,7 +11,6 @@ from rules.campaign.changes import CAUSES, Cause, StateChange
 from rules.campaign.characters import (
     MOST_KEPT,
     ROSTER,
-    GunState,
     StoredSheet,
     full_hp,
     ready_made_sheets,
@@ -21,7 +20,7 @@ from rules.campaign.choices import CHOICES, ENCOUNTERS, Encounter, KeptWounds, S
 from rules.campaign.guns import GUNS, stock_guns
 from rules.campaign.line_up import Pick
 from rules.errors import RulesError
-from rules.files.sheet import Sheet
+from rules.files.sheet import GunState, Sheet
 from rules.games.draw.guns import Gun
 from rules.games.draw.setup import MOST_HP
 from rules.ids import fresh_id
@@ -243,9 +242,10 @@ class RosterEditor:
 
 
 def _with_state_of(old: Sheet, new: Sheet) -> Sheet:
-    """The new sheet, starting from the old one's wounds, Luck and Sanity."""
+    """The new sheet, starting from the old one's wounds, Luck, Sanity and cartridges."""
     full = full_hp(new)
-    kept = {key: getattr(old, key) for key in _SET_BY_CHANGES if getattr(old, key) is not None}
+    lasting = (*_SET_BY_CHANGES, "gun_states", "in_shock", "kept")
+    kept = {key: getattr(old, key) for key in lasting if getattr(old, key) is not None}
     hp = max(-MOST_HP, full - (full_hp(old) - old.hp))
     return new.model_copy(update=kept | {"hp": hp, "max_hp": full})
 

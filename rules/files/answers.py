@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
+from functools import partial
 from typing import Any
 
 from rules.errors import RulesError
 from rules.games.asks import PERCENTILE, Ask, BadAnswerError, Choice, Field, Race, Throw
 from rules.games.catalogue import find, games
+from rules.games.draw import version1
 from rules.games.draw.guns import read_percentile
 from rules.games.game import Game
 from rules.games.kit import plain
@@ -30,6 +32,22 @@ def resolve(document: Mapping[str, Any], source: str) -> Progress:
     for key, value in table.items():
         if key in game.setup_model.model_fields and not isinstance(value, Mapping):
             raise RulesError(f"{source}: {key} is part of the set-up. Move it above [answers].")
+    if "rules_version" in setup or "rules_version" not in game.setup_model.model_fields:
+        return _play(game, setup, table, source)
+    as_first_released = partial(_play, game, setup | {"rules_version": 1}, table, source)
+    if any(version1.is_its_form(plain(key), value) for key, value in _walk(table)):
+        return as_first_released()
+    try:
+        return _play(game, setup, table, source)
+    except RulesError as fault:
+        try:
+            as_first_released()
+        except RulesError:
+            raise fault from None
+        raise RulesError(f"{fault} For the rules of Slamcup 0.1, put rules_version = 1 at the top.") from None
+
+
+def _play(game: type[Game[Any]], setup: Mapping[str, Any], table: Mapping[str, Any], source: str) -> Progress:
     played = game(validate(game.setup_model, setup, source, by_key=True))
     return run(played, _WrittenAnswers(played, table, source).answer)
 

@@ -3,14 +3,15 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, StringConstraints
+from pydantic import Field, JsonValue, StringConstraints
 
 from rules.files.gun_words import Sort, covers_shotguns, gun_sort, skill_sort
 from rules.files.guns import match_gun
 from rules.files.weapons import nearest_gun, table_sort
 from rules.games.draw.guns import Gun
-from rules.games.draw.setup import MOST_GUNS, MOST_HP, MOST_SKILL, Attributes
+from rules.games.draw.setup import MOST_GUNS, MOST_HP, MOST_SKILL, Attributes, Condition
 from rules.games.kit import PRINTABLE, Name
+from rules.validation import Strict
 
 Edition = Literal["classic", "7th"]
 
@@ -34,6 +35,15 @@ class Weapon(Gun):
         return Gun.model_construct(**{key: getattr(self, key) for key in Gun.model_fields})
 
 
+class GunState(Strict):
+    loaded: int | None = Field(None, ge=0, le=1000, title="Cartridges loaded")  # None for a full gun.
+    condition: Condition = Field("ready", title="State of the gun")
+    warmed: bool = Field(False, title="Gun warmed")
+    eased: int = Field(0, ge=0, le=1000, title="Single shots fired from cold")
+    damp: bool = Field(False, title="Gun damp")
+    warps: int = Field(0, ge=0, le=1000, title="Warps in the barrel")
+
+
 class Sheet(Attributes):
     """A character on the roster, on the classic scale."""
 
@@ -44,6 +54,10 @@ class Sheet(Attributes):
     skills: dict[SkillName, Total] = Field({}, max_length=MOST_SKILLS, title="Other skills")
     gun: Name = Field(title="Gun")  # The one in hand: one of `weapons`, or else one of the gun table.
     weapons: tuple[Weapon, ...] = Field((), max_length=MOST_GUNS, title="Own guns")
+    # By name. A gun that is not here is full and sound.
+    gun_states: dict[Name, GunState] = Field({}, max_length=1000, title="Gun states")
+    in_shock: bool = Field(False, title="In shock")  # And so unconscious, whatever the hit points.
+    kept: dict[str, JsonValue] = Field({}, max_length=100, title="Kept")  # Whatever else a game remembers.
     side: Name | None = Field(None, title="Side")
     blurb: str = Field("", max_length=200, title="Description")
     source: str = Field("", max_length=200, title="Source")

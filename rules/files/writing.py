@@ -30,10 +30,13 @@ _COLUMNS = {
     "blurb": "Blurb",
     "skills": "Skills",
     "weapons": "Own guns",
+    "gun_states": "Gun states",
+    "in_shock": "In shock",
+    "kept": "Kept",
     "source": "Source",
     "defaulted": "Import notes",
 }
-_NESTED = ("skills", "weapons", "defaulted")  # Their cells hold JSON.
+_NESTED = ("skills", "weapons", "gun_states", "kept", "defaulted")  # Their cells hold JSON.
 _STARTS_A_FORMULA = ("=", "+", "-", "@", "\t", "\r", "\n", " ", "'")
 
 

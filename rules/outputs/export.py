@@ -36,7 +36,7 @@ def result(duel: PastDuel) -> str:
 def campaign_log(duel: PastDuel, entries: Sequence[Entry]) -> str:
     """The fight as it was announced and then corrected, with the working under each line."""
     lines = [f"{title(duel)} at the {duel.table} table, {_when(duel)}"]
-    lines += [listed([player.name for player in duel.players]), ""]
+    lines += [listed(duel.fighters), ""]
     events = announced(entries)
     for event in events:
         lines += [event.text, *(f"    {reason}" for reason in event.why)]
@@ -56,7 +56,7 @@ def highlights(duel: PastDuel, entries: Sequence[Entry]) -> list[str]:
     events = announced(entries)
     if duel.game in ROLL_GAMES:
         return [f"{reason.rstrip('.')}." for event in events[-1:] for reason in event.why]
-    names = listed([player.name for player in duel.players])
+    names = listed(duel.fighters)
     heading = f"{title(duel)} at the {duel.table} table{f': {names}' if names else ''}."
     told = [event for event in events if event.text != result(duel)]
     ending = [event.text for event in [it for it in told if it.kind in ("shot", "wound")] or told]
@@ -69,7 +69,7 @@ def results_csv(duels: Iterable[PastDuel], *, header: bool = True) -> str:
     if header:
         sheet.writerow(COLUMNS)
     for duel in duels:
-        fighters = " | ".join(player.name for player in duel.players)
+        fighters = " | ".join(duel.fighters)
         winners = " | ".join(duel.outcome["winners"]) if duel.outcome else ""
         cells = (duel.table, title(duel), fighters, winners, result(duel), duel.id)
         sheet.writerow([_when(duel), *(_NOT_TEXT.sub("'", cell) for cell in cells)])

@@ -4,10 +4,11 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import asdict
+from itertools import takewhile
 from typing import Any
 
 from rules.games.asks import PERCENTILE, Ask, Choice, Race, RaceResult, Throw, percentile
-from rules.games.game import Event, Outcome
+from rules.games.game import Event, Outcome, Scene
 from rules.games.kit import listed, verb
 from rules.games.rolls.names import ROLL_GAMES
 from rules.wire.public import Answered, Player, Verdict
@@ -144,15 +145,30 @@ def mismatch(dice_set: str, advice: str) -> Event:
     return Event("mismatch", f"{dice_set}'s dice: {advice}", {"dice_set": dice_set})
 
 
-def revision(kind: str, request: Ask, kept: int, events: Sequence[Event]) -> Event:
+def revision(kind: str, request: Ask, before: Sequence[Event], after: Sequence[Event], fates: str) -> Event:
     """An undo or a correction: the game's first `kept` events stand, and `events` replace the rest."""
+    same = takewhile(lambda pair: pair[0] == pair[1], zip(before, after, strict=False))
+    kept = sum(1 for _ in same)
+    events, said = after[kept:], {event.text for event in before[kept:]}
     data = {"key": request.key, "kept": kept, "events": [asdict(event) for event in events]}
-    headline = [event for event in events if event.kind == "result"] or events
-    if kind == "undo" and not headline:
+    if kind == "undo" and not events:
         return Event(kind, f"Hold your horses. We take back {request.label}.", data)
-    if headline and kind == "correction" and isinstance(request, Choice) and request.optional:
-        return Event(kind, headline[-1].text, data | {"optional": True})  # Nothing was wrong.
-    return Event(kind, f"Correction. {headline[-1].text if headline else 'Nothing else changes.'}", data)
+    results = [event.text for event in events if event.kind == "result"]
+    news = [] if fates else [event.text for event in events if event.text not in said]
+    text = " ".join([fates, *(results or news)[-1:]]).strip()
+    if text and kind == "correction" and isinstance(request, Choice) and request.optional:
+        return Event(kind, text, data | {"optional": True})  # Nothing was wrong.
+    return Event(kind, f"Correction. {text or 'Nothing else changes.'}", data)
+
+
+def changed_fates(before: Scene, after: Scene) -> str:
+    """How each fighter stands whose health has changed, or who has fallen or risen."""
+    was = {card.name: (card.health, card.out) for card in before.cards}
+    return " ".join(
+        f"{it.name} is {it.state}." if it.out else f"{it.name} is up, at {it.health[0]} of {it.health[1]}."
+        for it in after.cards
+        if it.health and was.get(it.name) not in (None, (it.health, it.out))
+    )
 
 
 def last_call(left_s: float) -> Event:

@@ -314,6 +314,7 @@ class LiveDuel:
     def _revise(self, kind: str, ask: Ask, change: Callable[[], object], now: float) -> None:
         """Changes the past, and speaks only of where that leaves things."""
         before, asked = self.record.progress.events, self.throws.due + self.throws.cups
+        scene = self.record.game.scene()
         unsaid: list[Event] = []
         self.facedown, self.writer.hushed, self._mistrials = None, unsaid, 0
         if self.record.ended:
@@ -324,10 +325,8 @@ class LiveDuel:
                 self.writer.ask_afresh(throw)  # It may want other dice now.
         self.advance(now)
         self.writer.hushed = None
-        after = self.record.progress.events
-        kept = next((n for n, (old, new) in enumerate(zip(before, after, strict=False)) if old != new), None)
-        kept = min(len(before), len(after)) if kept is None else kept
-        self.writer.tell(announcements.revision(kind, ask, kept, after[kept:]))
+        fates = announcements.changed_fates(scene, self.record.game.scene())
+        self.writer.tell(announcements.revision(kind, ask, before, self.record.progress.events, fates))
         for call in unsaid:
             if call.kind in PROMPTS:
                 self.writer.tell(call)

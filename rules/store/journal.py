@@ -33,6 +33,13 @@ class PastDuel:
     players: tuple[Player, ...]
     outcome: dict[str, Any] | None
 
+    @property
+    def fighters(self) -> list[str]:
+        """Those who began it, and then any others whom its outcome lists, since people can join a fight."""
+        listed = self.outcome["data"].get("fighters") if self.outcome else None
+        at_the_end = listed if isinstance(listed, dict) else ()
+        return list(dict.fromkeys([*(player.name for player in self.players), *at_the_end]))
+
 
 @dataclass(frozen=True, slots=True)
 class NumberedEntry:

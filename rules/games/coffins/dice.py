@@ -19,14 +19,13 @@ KINDS = {
 SYMBOLS = {"gun": "Gun", "tombstone": "Tombstone", "star": "Broken Tin Star", "clock": "Clock", "hat": "Hat"}
 DAMAGE = {"graze": "Graze", "wound": "Wound", "two wounds": "Two wounds", "coffin": "Coffin"}
 
-# What the publisher's own dice can show, whatever the stand-ins have been changed to.
+# What the publisher's own dice can show, at least once on a face, whatever the stand-ins have.
 PRINTED = {
     "standard": ("gun", "tombstone"),
     "reckless": ("gun", "tombstone", "star"),
     "calculatin": ("gun", "tombstone", "clock"),
     "defense": ("hat",),
 }
-MOST_ON_A_FACE = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +51,7 @@ class Pool:
         dice: Mapping[str, int],
         setup: CoffinsSetup,
     ) -> None:
+        self._strict = setup.rules_version > 1
         self._dice = {kind: number for kind, number in dice.items() if number}
         self._faces: dict[str, tuple[str, ...]] = {
             kind: getattr(setup.stand_ins, kind) for kind in self._dice
@@ -66,7 +66,7 @@ class Pool:
                 self._kinds |= dict.fromkeys(throws, kind)
         elif self._dice:
             label = f"Roll {self.words}. What came up?"
-            check = self._check_symbols if setup.rules_version > 1 and "damage" not in dice else None
+            check = self._check_symbols if self._strict and "damage" not in dice else None
             self._kinds[Choice(f"{prefix}.{typed_as}", thrower.name, label, self._fields(), check)] = typed_as
         self.asks = tuple(self._kinds)
 
@@ -76,18 +76,30 @@ class Pool:
             return tuple(buttons(f"die{nth}", f"Die {nth}", DAMAGE, "wound") for nth in dice)
         fields = []
         for symbol, label in SYMBOLS.items():
-            if showing := sum(n for kind, n in self._dice.items() if symbol in PRINTED[kind]):
+            if most := self._most(symbol):
                 # Starting from the average roll saves taps. The attacker gets the benefit of a half.
                 sixths = sum(n * " ".join(self._faces[kind]).count(symbol) for kind, n in self._dice.items())
-                most = showing * MOST_ON_A_FACE
                 usual = min(most, (sixths + (3 if symbol == "gun" else 2)) // 6)
                 fields.append(Field(f"{symbol}s", f"{label}s", usual, high=most))
         return tuple(fields)
 
+    def _most(self, *symbols: str) -> int:
+        """The most of these symbols, all told, that the pool can show."""
+        most = 0
+        for kind, number in self._dice.items():
+            printed = any(symbol in PRINTED[kind] for symbol in symbols)
+            best = max(sum(map(face.count, symbols)) for face in self._faces[kind])
+            most += number * (max(best, printed) if self._strict else 2 * printed)
+        return most
+
     def _check_symbols(self, answer: Mapping[str, int]) -> None:
-        typed, most = sum(answer.values()), MOST_ON_A_FACE * sum(self._dice.values())
+        shown = [symbol for symbol in SYMBOLS if answer.get(f"{symbol}s")]
+        typed, most = sum(answer.values()), self._most(*shown)
         if typed > most:
-            raise BadAnswerError(f"{self.words} can show {most} symbols at most, not {typed}. Count again.")
+            raise BadAnswerError(
+                f"{self.words} can show {counted(most, 'such symbol')} at most, not {typed}. "
+                "Count again, or give your dice's faces under Stand-ins."
+            )
 
     def read(self, answers: Sequence[Any]) -> Rolled:
         symbols: Counter[str] = Counter()

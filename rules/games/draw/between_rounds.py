@@ -12,7 +12,7 @@ from rules.games.game import Script, ask
 from rules.games.kit import buttons, numbered
 
 MOST_CHANGES = 50  # In one interval.
-_DROPPED = {"down": "Stays down", "fights": "Fights on"}
+DROPPED = {"down": "Stays down", "fights": "Fights on"}
 
 
 def sides_standing(shooters: list[Shooter]) -> list[object]:
@@ -47,8 +47,8 @@ class BetweenRounds:
     def ask_keeper(self, number: int) -> Script[bool]:
         """What follows round `number`. Returns whether there is another."""
         for step in range(1, MOST_CHANGES + 2):
-            field = buttons("next", "Next", self._options(step), "stop")
-            answer = yield from ask(Choice(numbered(f"r{number}.next", step), None, "What now?", (field,)))
+            field = buttons("next", "What now?", self._options(step), "stop")
+            answer = yield from ask(Choice(numbered(f"r{number}.next", step), None, field.label, (field,)))
             key = f"r{number}.{answer['next']}{step}"
             if answer["next"] == "join":
                 fighter, reason = yield from changes.ask_who_joins(key, self.shooters, self.setup)
@@ -114,7 +114,7 @@ class BetweenRounds:
         return [shooter for shooter in self.shooters if shooter.state == "dropped"]
 
     def _dropped_fields(self) -> tuple[Field, ...]:
-        return tuple(buttons(f"f{it.number}", it.name, _DROPPED) for it in self._dropped())
+        return tuple(buttons(f"f{it.number}", it.name, DROPPED) for it in self._dropped())
 
     def _raise_dropped(self, answer: Mapping[str, Any]) -> Script[None]:
         for shooter in self._dropped():

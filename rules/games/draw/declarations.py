@@ -113,5 +113,5 @@ def _fields(shooter: Shooter, enemies: Mapping[str, str], swaps: Mapping[str, st
         Option(name, label, ("target",) if aims and name not in firing else ())
         for name, label in {**plan_labels(shooter), **swaps, **changes.LEAVING}.items()
     )
-    plan = Field("plan", shooter.name, carry_on(shooter), options)
+    plan = Field("plan", "Plan", carry_on(shooter), options)
     return (plan, buttons("target", "Target", enemies, shooter.plan.target(1))) if aims else (plan,)

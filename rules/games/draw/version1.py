@@ -4,13 +4,26 @@ The dropped stayed out, a fighter could start on 1 or 2 hit points, everybody ai
 the Keeper declared for all on one form.
 """
 
+import re
+from collections.abc import Mapping
+from typing import Any
+
 from rules.games.asks import Choice, Field
 from rules.games.draw import declarations
-from rules.games.draw.between_rounds import BetweenRounds
+from rules.games.draw.between_rounds import DROPPED, BetweenRounds
 from rules.games.draw.setup import Fighter
 from rules.games.draw.shooter import Shooter
 from rules.games.game import Script, ask
 from rules.games.kit import buttons
+
+
+def is_its_form(key: str, written: Any) -> bool:
+    """Whether a scenario file's answer declares for everybody at once, by name or in the form's order."""
+    if not re.fullmatch(r"r\d+\.declare", key):
+        return False
+    if isinstance(written, Mapping):
+        return any(re.match(r"(?i)f\d+[_ -]", name) for name in written)
+    return isinstance(written, list) and any(str(it).lower() not in DROPPED for it in written[1:])
 
 
 class Version1Interval(BetweenRounds):

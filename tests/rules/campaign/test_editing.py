@@ -47,11 +47,16 @@ def test_nobody_is_replaced_unasked_and_a_replacement_keeps_wounds_unless_told(k
 
 def test_an_export_imports_again_unchanged_wounds_and_all(keeper):
     keeper.adjust("Ed", hp=-14, luck=3)
+    keeper.adjust("Gary", unconscious=True, guns={".44 Army": {"loaded": 2, "condition": "iced", "warps": 1}})
+    stood = keeper.get("kit")["roster"]
     for kind in ("csv", "json"):
         saved = keeper.device.get(f"keeper/roster.{kind}").content
         read = keeper.device.post("keeper/import", params={"filename": f"a.{kind}"}, content=saved).json()
         assert [(it["hp"], it["max_hp"], it["luck"]) for it in read] == [(12, 12, 50), (-2, 12, 53)]
         assert all(it.items() <= keeper[it["name"]].items() for it in read)
+        keeper.adjust("Gary", healed=True, reloaded=True)
+        keeper.post("roster", items=read, replacing=[it["id"] for it in stood], afresh=True)
+        assert [it | {"revision": 1} for it in keeper.get("kit")["roster"]] == stood
 
 
 def test_a_gun_that_is_renamed_or_removed_strands_nobody(keeper):

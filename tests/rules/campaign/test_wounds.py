@@ -74,6 +74,8 @@ def test_whoever_joins_between_rounds_keeps_their_wounds(keeper):
     ):
         keeper.venue.answer(answer)
     assert keeper.hp("Bandit") == [7]
+    keeper.venue.answer({"next": "stop"})
+    assert keeper.get("history")["duels"][0]["fighters"] == ["Gary", "Ed", "Bandit"]
 
 
 def test_copies_fun_and_strangers_change_nobody_but_a_script_can_use_the_roster(keeper):

@@ -97,3 +97,31 @@ def test_a_choices_fields_can_be_named_or_given_in_order():
 def test_a_fault_is_named(text, clean, typed, complaint):
     with pytest.raises(RulesError, match=complaint):
         resolved(text.replace(clean, typed))
+
+
+TWO_ROUNDS = """
+game = "draw"
+fighters = [
+  { name = "Ann", dex = 14, siz = 13, hp = 12, skill = 65, gun = GUN },
+  { name = "Bo", dex = 9, siz = 13, hp = 12, skill = 50, gun = GUN, doing = "nothing" },
+]
+
+[answers]
+r1 = { draw = { slammed = ["Ann"] }, f1.shot1.attack = 90, next = "facedown" }
+r2 = { declare = FORM, draw = { slammed = ["Ann"] }, f1.fan = [1, 9, 9], next = "stop" }
+""".replace("GUN", '{ action = "single", size = "pistol", damage = "1d10", range_yards = 15 }')
+
+
+@pytest.mark.parametrize(
+    "form", ['{ distance_yards = 15, f1_plan = "fan2", f2_plan = "nothing" }', '[15, "fan2", "nothing"]']
+)
+def test_a_file_that_declares_as_the_first_release_did_still_plays(form):
+    shots = resolved(TWO_ROUNDS.replace("FORM", form)).outcome.data["shots"]
+    assert [(shot["fanned"], shot["result"]) for shot in shots] == [(True, "miss")] * 2
+
+
+def test_a_file_that_only_the_first_rules_can_play_is_told_what_to_add():
+    text = SYMBOLS.replace("tombstones = 0", "tombstones = 4")
+    with pytest.raises(RulesError, match=r"not 4\. .* put rules_version = 1 at the top"):
+        resolved(text)
+    assert resolved(f"rules_version = 1\n{text}").outcome.data["attacks"][0]["tombstones"] == 4

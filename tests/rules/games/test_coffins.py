@@ -218,9 +218,18 @@ def test_any_game_keeps_to_the_rules(played):
     }
 
 
-def test_three_dice_cannot_show_six_guns_and_six_tombstones():
-    setup = {"cowpokes": [{"name": "Tex", "dice": "symbols"}, {"name": "Slim"}]}
-    script = {"turn1.card": "Tex", "turn1.Tex.attack": {}, "turn1.Tex.symbols": {"guns": 6, "tombstones": 6}}
-    with pytest.raises(RulesError, match="3 Standard dice can show 6 symbols at most, not 12"):
-        play("coffins", setup, script)
-    assert list(play("coffins", setup | {"rules_version": 1}, script).open) == ["turn1.Slim.defense"]
+def typed_symbols(symbols, attitude="standard", **setup):
+    setup["cowpokes"] = [{"name": "Tex", "dice": "symbols"}, {"name": "Slim"}]
+    script = {"turn1.card": "Tex", "turn1.Tex.attack": {"attitude": attitude}, "turn1.Tex.symbols": symbols}
+    return list(play("coffins", setup, script).open)
+
+
+def test_typed_symbols_are_no_more_than_the_dice_can_show():
+    with pytest.raises(RulesError, match="Guns must be from 0 to 3, not 4"):
+        typed_symbols([4, 0])
+    with pytest.raises(RulesError, match="3 Standard dice can show 3 such symbols at most, not 4"):
+        typed_symbols([3, 1])
+    taken = ["turn1.Slim.defense"]
+    assert typed_symbols([3, 1, 0], "reckless 1") == taken
+    assert typed_symbols([6, 0], stand_ins={"standard": ["gun + gun"] * 6}) == taken
+    assert typed_symbols([6, 6], rules_version=1) == taken

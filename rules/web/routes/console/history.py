@@ -40,7 +40,7 @@ async def history(site: ThisSite, at: ThisTable, before: str | None = None) -> H
             id=duel.id,
             title=export.title(duel),
             started=duel.started,
-            fighters=[player.name for player in duel.players],
+            fighters=duel.fighters,
             result=export.result(duel),
         )
         for duel in duels[:most]

@@ -7,10 +7,11 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, Field, JsonValue
 
-from rules.campaign.characters import MOST_KEPT, GunState
+from rules.campaign.characters import MOST_KEPT
 from rules.campaign.choices import Encounter
 from rules.files.fighters import Edition, Sheet, read_sheets
 from rules.files.raw_sheet import to_classic
+from rules.files.sheet import GunState
 from rules.files.writing import roster_csv, roster_json
 from rules.games.draw.guns import Gun
 from rules.games.draw.setup import MOST_GUNS, MOST_HP

@@ -38,6 +38,12 @@ export function fit(text, letters, floor = 0) {
   return Number(Math.max(0.36, Math.min(1, scale)).toFixed(2));
 }
 
+/**
+ * Hit points, with a true minus sign: "−1/11", or "−1 of 11".
+ * @param {number[]} health Now, and at most.
+ */
+export const healthWords = ([now, most], between = "/") => `${now}${between}${most}`.replace("-", "−");
+
 /** @param {number} number @param {string} noun */
 export const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 

@@ -34,7 +34,7 @@ def answer(page, asking):
     elif asking.throw:
         ask.locator(".keys button").last.click()
     else:
-        ask.locator("form > .primary, :scope > .keys [aria-pressed=true]").click()
+        ask.locator("form > .primary, :scope > :not(form) [aria-pressed=true]").click()
     expect(ask).to_have_count(0)
 
 

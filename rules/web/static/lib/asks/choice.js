@@ -32,7 +32,7 @@ function applying(fields, values) {
 }
 
 /** @param {Api.Choice} choice @param {ChoiceValues} values */
-export function choiceInWords({ fields }, values) {
+export function choiceInWords({ label, fields }, values) {
   /** @param {ChoiceField} field */
   const words = ({ name, options }) => {
     const given = values[name];
@@ -40,13 +40,10 @@ export function choiceInWords({ fields }, values) {
       options.find(({ value }) => value === given)?.label ?? (typeof given === "object" ? given?.name : given)
     );
   };
-  const shown = applying(fields, values);
-  return shown.length === 1
-    ? words(shown[0])
-    : shown
-        .filter((one) => values[one.name] !== "")
-        .map((one) => `${one.label}: ${words(one)}`)
-        .join("; ");
+  return applying(fields, values)
+    .filter((one) => values[one.name] !== "")
+    .map((one) => (one.label === label ? words(one) : `${one.label}: ${words(one)}`))
+    .join("; ");
 }
 
 /**
@@ -59,8 +56,10 @@ export function choiceForm({ label, fields }, draft, submit, given) {
   draft.chosen ??= { ...Object.fromEntries(fields.map((field) => [field.name, field.default])), ...given };
   const values = draft.chosen;
   const oneTap = fields.length === 1 && optionsOf(fields[0]);
-  if (oneTap)
-    return keys(label, oneTap, [values[fields[0].name]], (value) => submit({ [fields[0].name]: value }));
+  if (oneTap) {
+    const [{ name, label: own }] = fields;
+    return (own === label ? keys : labelledKeys)(own, oneTap, [values[name]], (it) => submit({ [name]: it }));
+  }
   /** @param {ChoiceField} field */
   const control = (field) => {
     const [options, value] = [optionsOf(field), values[field.name]];

@@ -4,6 +4,7 @@ import { openDialog } from "../../lib/dialog.js";
 import { portrait } from "../../lib/portrait.js";
 import { el } from "../../lib/render.js";
 import { button } from "../../lib/widgets.js";
+import { healthWords } from "../../lib/words.js";
 
 /** @import { Child } from "../../lib/render.js" */
 
@@ -40,7 +41,7 @@ export function cardView(card, ...more) {
       {},
       portrait(name),
       el("div", {}, el("h3", {}, name), el("p", {}, subtitle)),
-      el("p.health", {}, health && el("b", {}, `${health[0]}/${health[1]}`), state),
+      el("p.health", {}, health && el("b", {}, healthWords(health)), state),
     ),
     el("div.stack", {}, statsView(stats, name), more),
   );

@@ -3,6 +3,7 @@
 import { portrait } from "../../lib/portrait.js";
 import { el } from "../../lib/render.js";
 import { labelled, note, textBox } from "../../lib/widgets.js";
+import { healthWords } from "../../lib/words.js";
 
 /** @import { Child } from "../../lib/render.js" */
 
@@ -47,7 +48,7 @@ export function healthView(now, most, state = "standing") {
   return el(
     "span.vitality",
     { "data-hurt": now < most || undefined },
-    el("b", { style }, `${now}/${most}`.replace("-", "−")),
+    el("b", { style }, healthWords([now, most])),
     state !== "standing" && el("small", {}, state),
   );
 }

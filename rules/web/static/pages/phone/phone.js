@@ -15,7 +15,7 @@ import { act, complaintView, request, TABLE } from "../../lib/request.js";
 import { cupView, linkWarning } from "../../lib/seat/cup-view.js";
 import { PlayerLink } from "../../lib/seat/player-link.js";
 import { fold, note, primary } from "../../lib/widgets.js";
-import { seatName } from "../../lib/words.js";
+import { healthWords, seatName } from "../../lib/words.js";
 
 /** @import { ThrowAnswer } from "../../lib/asks/answers.js" */
 /** @import { ToldDuel } from "../../lib/audience/told-duel.js" */
@@ -35,7 +35,7 @@ function fighterView(id, card, queued) {
       {},
       el("div", {}, el("h1", {}, seatName(id)), note("You have a seat. Wait to be called.")),
     );
-  const health = card.health && `${card.health[0]} of ${card.health[1]} hit points`;
+  const health = card.health && `${healthWords(card.health, " of ")} hit points`;
   return el(
     "header.me.paper",
     {},
