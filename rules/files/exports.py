@@ -132,6 +132,7 @@ def _foundry_weapon(item: Table, skills: Mapping[str, str]) -> RawWeapon:
         range="/".join(re.sub(r"^(\d+)/3$", r"\1 ft", _text(band, "value")) for band in bands),
         malfunction=_text(weapon, "malfunction"),
         holds=_text(weapon, "bullets"),
+        surely_a_gun=bool(_table(weapon, "properties").get("rngd")),
     )
 
 

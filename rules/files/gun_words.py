@@ -1,5 +1,7 @@
 """What sort of gun, or gun skill, a name speaks of, in the languages of Foundry's CoC7 system."""
 
+# ruff: noqa: RUF001  The Cyrillic is meant.
+
 import re
 import unicodedata
 from functools import lru_cache
@@ -19,19 +21,20 @@ def _any_of(*words: str) -> re.Pattern[str]:
 # In the order tried, since many languages call a machine gun a machine rifle or a machine pistol.
 _SORTS: dict[Sort, re.Pattern[str]] = {
     "submachine gun": _any_of(
-        r"sub.?machine|\bsmg\b|machine.?pistol|maschinenpistole|pistolets?.mitrailleur|mitraillette|subfusil",
-        r"submetralh|\bmitra\b|pistol\w*.mitragl|pistolet\w*.maszyn|samopal|\bk.?pist\b|kulsprutepistol",
-        "пистолет.пулем|пістолет.кулем|サブマシンガン|短機関銃|冲锋枪|衝鋒槍|기관단총",
+        r"sub.?machine|\bsmg\b|machine.?pistol|maschinen.?pistole|pistolets?.mitrailleur|mitraillette",
+        r"subfusil|submetralh|\bmitra\b|pistol\w*.mitragl|pistolet\w*.maszyn|samopal|\bk.?pist\b",
+        r"kulsprutepistol|maskinpistol|пистолет.пулем|пістолет.кулем|автомат\b",
+        "サブマシンガン|短機関銃|冲锋枪|衝鋒槍|기관단총",
     ),
     "machine gun": _any_of(
         "machine.?gun|gatling|maschinengewehr|mitraill|ametrallad|metralhad|mitragliat|maszynow|kulomet",
-        "kulsprut|пулемёт|кулемет|マシンガン|機関銃|机枪|機槍|机关枪|機關槍|기관총",
+        r"\bmg\b|kulsprut|maskingevär|пулемёт|кулемет|マシンガン|機関銃|机枪|機槍|机关枪|機關槍|기관총",
     ),
     "rifle": _any_of(
         r"\brifles?\b|carbine|\blong ?(gun|arm)|(?<!schrot)gewehr|büchse|langwaffe|[ck]arabin",
         r"\bfusil(?!s? (de chasse|à pompe))|\bfucil(?!. (a pompa|da caccia))|\bfuzil",
         "(?<!hagel)gevär|armas? (larga|longa)|armes? d.épaule|broń długa|puška|pušky|dlouh. zbra",
-        "винтовк|карабин|гвинтівк|карабін",
+        r"винт(овк|\.)|карабин|гвинтівк|карабін|\br/s\b|步/霰",
         "ライフル|小銃|步枪|步槍|来复枪|卡宾枪|卡賓槍|라이플|소총|라/산",
     ),
     "shotgun": _any_of(
@@ -40,26 +43,32 @@ _SORTS: dict[Sort, re.Pattern[str]] = {
     ),
     "handgun": _any_of(
         r"hand.?gun|\bpistol|re[vw]ol[vw]er|rivoltell|faustfeuer|handfeuer|kurzwaffe|armes? de poing",
-        "arm(as?|i) (cort|curt)|broń krótka|krátk. (střeln. )?zbra|enhandsvapen",
-        "пистолет|пістолет|револьвер|拳銃|ハンドガン|手枪|手槍|左轮|左輪|권총",
+        "arm(as?|i) (cort|curt)|broń krótka|krátk. (střeln. )?zbra|ruční zbra",
+        "armas? de mão|enhandsvapen|handeldvapen",
+        "пистолет|пістолет|револьвер|拳銃|ハンドガン|リボルバー|리볼버|手枪|手槍|左轮|左輪|권총",
     ),
 }
 # A gun may go by no more than its maker, its bore or its calibre.
 _MODELS: dict[Sort, re.Pattern[str]] = {
     "submachine gun": _any_of("thompson|tommy gun"),
     "machine gun": _any_of(r"\b(maxim|vickers|lewis gun)\b"),
-    "shotgun": _any_of(r"gauge|\b(10|12|16|20).?(ga?|bore)\b|\.410|coach gun|saw(n|ed).off|both barrels"),
+    "shotgun": _any_of(
+        r"gauge|\b(10|12|16|20).?(ga?|bore)\b|\.410|coach gun|saw(n|ed).off|both barrels|blunderbuss|greener"
+    ),
     "rifle": _any_of(
         r"winchester|\b(henry|sharps|spencer|springfield|marlin|hawken|enfield)\b|musket|mare.?s leg",
-        r"(buffalo|elephant) gun|(bolt|lever).action|\.30\b|\.303|\.45-70",
+        r"(buffalo|elephant) gun|(bolt|lever).action|\.30\b|\.303|\.45-70|repeater|garand|big fifty",
     ),
     "handgun": _any_of(
         r"\bcolt\b|peacemaker|derr?inger|six.?(gun|shooter)|schofield|remington|wesson|s&w|le ?mat\b|luger",
-        r"webley|beretta|pepper.?box|\bautomatic\b|(?<!\d)\.\d\d",
+        r"webley|beretta|pepper.?box|\bauto(matic)?\b|(?<!\d)\.\d\d|\d ?mm\b|buntline|magnum|glock",
+        r"mauser|browning|flintlock|\bgun\b",
     ),
 }
 _NO_GUN = _any_of(
-    r"whip|\bbutt\b|bayonet|\bclub\b|as a club|gunsmith|repair|\bcraft\b|kni[fv]e|\b(cross)?bow\b|sabre|saber"
+    r"whip|\bbutt\b|bayonet|\bclub\b|gunsmith|repair|\bcraft\b|kni[fv]e|sabre|saber|brawl|spear|tomahawk",
+    r"throw|werfen|lancer|lanzar|dynamit|dinamit|grenade|granat|molotov|taser|flammen|artiller",
+    r"\b(cross|long)?bows?\b|bogen|armbrust|\barco?s?\b|\bluk\b|łuk|båge|\bлук\b|弓|활",
 )
 
 

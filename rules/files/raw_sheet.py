@@ -134,6 +134,8 @@ class _Skills:
                 best = max(named, key=lambda name: (name in raw.sorts, raw.skills[name]))
                 self.totals.pop(self._kept_as[best], None)
                 self._kept_as[best], self.totals[general] = general, raw.skills[best]
+            elif "Firearms" in raw.skills:  # With no speciality.
+                self.totals[general] = max(raw.skills["Firearms"], BASE_SKILL[general])
 
     def find(self, pointer: str) -> tuple[str | None, Sort | None]:
         """The skill that a weapon points to, by its name or its speciality; and its sort of gun."""
@@ -161,7 +163,7 @@ def _weapons(raw: RawSheet, skills: _Skills, guns: Mapping[str, Gun]) -> list[We
     for listed in raw.weapons:
         skill, pointed_to = skills.find(listed.skill_name)
         sort = sort_of(listed, pointed_to, guns)
-        if (sort is None and not listed.surely_a_gun) or len(weapons) == MOST_GUNS:
+        if (sort is None and (listed.is_no_gun or not listed.surely_a_gun)) or len(weapons) == MOST_GUNS:
             continue
         gun = make_gun(listed, sort, guns, raw.notes)
         sort = sort or table_sort(gun)

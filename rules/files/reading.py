@@ -85,8 +85,8 @@ def one_line(text: str) -> str:
 
 
 def whole_number(value: Any) -> int | None:
-    """From 55, "055", "55%" or "55.0". Anything else, such as a hyphen or a formula, is None."""
-    text = str(value).translate(MINUS_SIGNS).strip().removesuffix("%").rstrip()
+    """From 55, "055", "55%", "55.0" or "55 (27/11)". Anything else, such as a formula, is None."""
+    text = re.sub(r"\(\d+/\d+\)", "", str(value).translate(MINUS_SIGNS)).strip(" '").removesuffix("%").strip()
     if not re.fullmatch(r"[+-]?\d{1,9}([.,]\d{1,2}([eE]\+?0?\d)?)?", text):
         return None
     number = float(text.replace(",", "."))

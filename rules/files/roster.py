@@ -9,49 +9,46 @@ from itertools import islice
 
 from rules.errors import RulesError
 from rules.files.gun_words import skill_sort
+from rules.files.labels import DAMAGE, ENGLISH, OTHERS, RANGE
 from rules.files.raw_sheet import RawSheet
 from rules.files.reading import one_line, simplify, whole_number
 from rules.files.sheet import HANDGUN, RIFLE, Edition, Sheet
 from rules.files.stat_block_skills import read_entries
 from rules.files.weapons import RawWeapon
-from rules.files.writing import MARK, read_own_row
+from rules.files.writing import COLUMNS, MARK, read_own_row
 
 SEPARATORS = ",;\t|"
 LAST_HEADER_LINE = 50
 LONGEST_HEAD = 20_000  # Characters, to the end of the header.
 HUMAN_LIMIT = 30  # No classic gunfighter comes near it, so past it we ask rather than guess the edition.
 
+# Besides the words of `labels`.
 _HEADINGS = {
-    "name": ("name", "fighter", "character", "charactername", "investigator", "gunfighter"),
-    "dex": ("dex", "dexterity"),
-    "siz": ("siz", "size"),
-    "con": ("con", "constitution"),
-    "hp": ("hp", "hitpoints", "hitpts", "currenthp"),
-    "max_hp": ("maxhp", "hpmax", "maxhitpoints"),
-    "luck": ("luck",),
-    "sanity": ("sanity", "san", "sanitypoints"),
-    "armour": ("armour", "armor"),
-    "handgun": ("handgun", "handguns", "handgunskill", "pistol", "firearmshandgun"),
-    "rifle": ("rifle", "rifleskill", "rifleshotgun", "firearmsrifleshotgun"),
-    "skill": ("skill", "gunskill"),
-    "gun": ("gun", "weapon", "guns", "weapons"),
-    "damage": ("damage", "dmg", "gundamage"),
-    "range": ("range", "baserange", "rangeyards"),
-    "malfunction": ("malfunction", "malf"),
-    "holds": ("holds", "ammo", "capacity"),
-    "skills": ("skills", "otherskills"),
-    "side": ("side", "team"),
-    "edition": ("edition",),
-    "blurb": ("blurb", "description"),
-    "weapons": ("ownguns",),
-    "gun_states": ("gunstates",),
-    "in_shock": ("inshock",),
-    "kept": ("kept",),
-    "source": ("source",),
-    "defaulted": ("importnotes",),
-    MARK: (MARK,),
+    "name": "name|fighter|character|character name|investigator|gunfighter|npc"
+    "|nom|nombre|nome|namn|imię|jméno|имя|ім'я|名前|姓名|이름",
+    "hp": "hit pts|current hp",
+    "max_hp": "max hp|hp max|max hit points|hit points max",
+    "handgun": "handgun|handguns|handgun skill|pistol|firearms handgun",
+    "rifle": "rifle|rifle skill|rifle shotgun|firearms rifle shotgun",
+    "skill": "skill|gun skill",
+    "gun": "gun|weapon|guns|weapons|gun name|weapon name|waffe|arme|arma|broń|vapen|zbraň|оружие|зброя|武器",
+    "damage": f"{DAMAGE}|gun damage|weapon damage",
+    "range": f"{RANGE}|base range|range yards",
+    "malfunction": "malfunction|malf",
+    "holds": "holds|ammo|capacity",
+    "skills": "skills|other skills",
+    "side": "side|team",
+    "blurb": "blurb|description",
+    "edition": "edition",
+    MARK: MARK,
 }
-_COLUMNS = {heading: column for column, headings in _HEADINGS.items() for heading in headings}
+_COLUMNS = {
+    simplify(heading): column
+    for table in (COLUMNS, ENGLISH, OTHERS, _HEADINGS)
+    for column, headings in table.items()
+    for heading in headings.split("|")
+}
+_OF_A_GUN = ("damage", "range", "malfunction", "holds")
 # A column under one of these, or under the name of any gun skill, is a skill.
 _SKILLS = re.compile(
     "accounting|animalhandling|anthropology|appraise|archaeology|art(and)?craft.*|brawl|charm|climb|creditrating"
@@ -76,8 +73,8 @@ def read_roster(text: str, source: str, edition: Edition | None) -> Iterator[tup
             "A roster needs a header row with Name and DEX, and should also have SIZ, HP, Handgun and Rifle."
         )
     separator, header_line, columns = header
-    if twice := [column for column in _HEADINGS if columns.count(column) > 1]:
-        raise RulesError(f"{source} has two columns for {twice[0]}. Keep one.")
+    if twice := [column for column in _COLUMNS.values() if columns.count(column) > 1]:
+        raise RulesError(f"{source} has two columns for {_title(twice[0])}. Keep one.")
     for line, typed in _rows(text, separator, header_line, source):
         if not any(typed):
             continue
@@ -105,10 +102,17 @@ def _find_header(text: str) -> tuple[str, int, list[str]] | None:
 
 
 def _column(heading: str) -> str:
-    """One of the keys of `_HEADINGS`; or a skill's name after a percent sign; or nothing."""
-    if simplify(heading) in _COLUMNS:
-        return _COLUMNS[simplify(heading)]
+    """A key, such as "dex" or, for a second gun, "damage2"; a skill's name after a percent sign; or ""."""
+    words = simplify(re.sub(r"(?i)\((x ?5|current|now|yds?|yards|m)\)", "", heading[:100]))
+    if words in _COLUMNS:
+        return _COLUMNS[words]
+    if words[-1:].isdigit() and _COLUMNS.get(words[:-1]) in ("gun", *_OF_A_GUN):
+        return _COLUMNS[words[:-1]] + words[-1].strip("1")
     return f"%{heading.rstrip(' %')}" if _SKILLS.fullmatch(simplify(heading)) or skill_sort(heading) else ""
+
+
+def _title(column: str) -> str:
+    return COLUMNS.get(column) or column.capitalize()
 
 
 def _rows(text: str, separator: str, after: int, source: str) -> Iterator[tuple[int, list[str]]]:
@@ -149,13 +153,13 @@ def _raw_sheet(cells: Mapping[str, str], edition: Edition | None, where: str) ->
     def number(column: str) -> int | None:
         value = whole_number(filled(column))
         if value is None and filled(column):
-            raise RulesError(
-                f"{where}: {column.lstrip('%')} must be a whole number, not {cells[column][:40]!r}."
-            )
+            raise RulesError(f"{where}: {_title(column)} must be a whole number, not {cells[column][:40]!r}.")
         return value
 
     if not cells.get("name"):
         raise RulesError(f"{where} has no name. Give the fighter one, or empty the row.")
+    if both := re.fullmatch(r"(\S+) ?/ ?(\d+)", filled("hp")):
+        cells = {**cells, "hp": both[1], "max_hp": both[2]}
     edition = _edition(filled("edition"), where) or edition
     dex, siz = number("dex"), number("siz")
     if edition is None and max(dex or 0, siz or 0) > HUMAN_LIMIT:
@@ -184,15 +188,22 @@ def _raw_sheet(cells: Mapping[str, str], edition: Edition | None, where: str) ->
     for column in cells:
         if column.startswith("%"):
             raw.add_skill(column[1:], whole_number(cells[column]))
-    if gun := filled("gun"):
-        numbers = {key: filled(key) for key in ("damage", "range", "malfunction", "holds")}
-        # A spreadsheet takes a shotgun's 10/20/50 for a day in 1950.
-        numbers["range"] = re.sub(r"^(\d\d?/\d\d?/)19(?=\d\d$)", r"\1", numbers["range"])
-        first, *others = gun.split(";")
-        raw.weapons.append(RawWeapon(first.strip(), "", None, **numbers, surely_a_gun=True))
-        raw.weapons += (RawWeapon(other.strip()) for other in others)
+    for nth in ("", *"23456789"):
+        raw.weapons += _weapons(filled(f"gun{nth}"), {key: filled(key + nth) for key in _OF_A_GUN})
     read_entries(re.sub(r"(?<=\d)(?= ?(?:[,;]|$))", "%", filled("skills")), raw)
     return raw
+
+
+def _weapons(cell: str, numbers: dict[str, str]) -> Iterator[RawWeapon]:
+    """A cell may list several, as in "Colt Navy (1D8), Winchester". The numbers are the first's."""
+    # A spreadsheet takes a shotgun's 10/20/50 for a day in 1950.
+    numbers["range"] = re.sub(r"^(\d\d?/\d\d?/)19(?=\d\d$)", r"\1", numbers["range"])
+    names = re.split(r";|,(?! *\.?\d+$)(?![^(]*\))", cell) if cell else ["Gun"] * bool(numbers["damage"])
+    for place, typed in enumerate(names):
+        name, _, damage = re.sub(r"(?i)\((\d*d\d[^)]*)\)", r";\1", typed).partition(";")
+        own = {} if place else numbers
+        own["damage"] = own.get("damage") or damage
+        yield RawWeapon(name.strip(), "", None, **own, surely_a_gun=not place)
 
 
 def _edition(cell: str, where: str) -> Edition | None:

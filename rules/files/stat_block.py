@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from rules.errors import RulesError
+from rules.files.labels import ENGLISH, OTHERS
 from rules.files.raw_sheet import MOST_SHEETS, RawSheet
 from rules.files.reading import KILOBYTE, one_line
 from rules.files.sheet import Edition
@@ -17,16 +18,8 @@ from rules.games.notation import MINUS_SIGNS
 LONGEST_TEXT = 200 * KILOBYTE
 CLASSIC_LIMIT = 21  # The most that a human has on the classic scale.
 
-# In English, and in the German, French, Spanish, Polish and Chinese that CoC7's own importer reads.
-_LABELS = {
-    "dex": "(?i:dex|dexterity)|GE|DES|ZR|敏捷",
-    "siz": "(?i:siz)|Size|GR|TAI|TAM|BC|體型",
-    "con": "(?i:con|constitution)|KON?|體質",
-    "hp": r"(?i:hp|hit\spoints)|TP|Trefferpunkte|PV|PW",
-    "sanity": r"(?i:san|sanity(?:\spoints)?)|Geistige\sStabilität|COR",
-    "luck": "(?i:luck)|Glück|Chance|Suerte|Szczęście|幸運",
-    "armour": "(?i:armou?r)|Panzerung|Armure|Armadura|Pancerz|護甲",
-    "str": "(?i:str)|Strength|ST|FOR|FUE|S|力量",
+_LABELS = {key: f"(?i:{words})|{OTHERS[key]}".replace(" ", r"\s") for key, words in ENGLISH.items()} | {
+    "str": "(?i:str)|Strength|ST|FOR|FUE|S|СИЛ|力量",
     "other": "INT|Int|POW|Pow|APP|App|EDU|Edu|MA|ER|IN|BI|POU|ÉDU|POD|APA|MOC|WYG|WYK|P"
     "|MP|PM|MOV|Move|Build|DB",
 }
@@ -35,9 +28,17 @@ _NUMBER = r"\d{1,3}(?![\dDd%]|/\d*[Dd])"
 _CHARACTERISTIC = re.compile(rf"({_LABEL})\.?\s?[:=]?\s?({_NUMBER}(?: {_NUMBER})*)(?: ?/ ?({_NUMBER}))?")
 # A creature's dice stand beside its average, and some books add each number's half and fifth.
 _BESIDE = r"\(?\d{1,2}[Dd]\d{1,3}(?: ?[+-] ?\d{1,2})?\)? ?[x×*] ?5\)?"
-_TABLE = re.compile(
-    rf"((?:{_LABEL}\s){{3,15}})((?:[^\n%]{{0,45}}?(?:(?:\d{{1,3}}|-)(?:\s|$)){{3,15}}){{1,600}})"
-)
+_CELL = r"[+-]?\d{1,3}(?:[Dd]\d{1,2})?|-|[Nn]one"
+_TABLE = re.compile(rf"((?:{_LABEL}\s){{3,15}})((?:[^\n%]{{0,45}}?(?:(?:{_CELL})(?:\s|$)){{3,15}}){{1,600}})")
+# Each pattern, and what it becomes, in this order.
+_MENDS = {
+    r"(?<=[^\W\d_]{2})-\n(?=[a-zà-ÿ])": "",  # A word broken by a hyphen.
+    rf" ?{_BESIDE}| char\. averages? rolls?": "",
+    r"(?: ?\.){3,}": " ",  # Dots that lead to a number.
+    r"(?m)^[-: ]{3,}\n|^(?:-|#+) (?=[^\d\s-])": "",  # Markdown's rules, bullets and headings.
+    r"(?<=\d)(?=[A-Z]{2,3}\s?\d)|(?<=[^\W\d]{2})(?=\d{1,3}%)": " ",  # Spaces that were lost.
+    r"\b((?:STR|CON|SIZ|DEX) \d+)%": r"\1",
+}
 
 
 @dataclass(slots=True)
@@ -49,7 +50,7 @@ class _Block:
 
 
 def is_stat_block(text: str) -> bool:
-    return bool(re.search(rf"(?<!\w)(?:{_LABELS['dex']}|{_LABELS['siz']})\W", text)) and any(
+    return bool(re.search(f"{_LABELS['dex']}|{_LABELS['siz']}", text)) and any(
         len(block.numbers) > 1 for block in _blocks(_tidy(text[:LONGEST_TEXT]))
     )
 
@@ -86,11 +87,18 @@ def read_stat_blocks(text: str, source: str, edition: Edition | None) -> Iterato
 def _tidy(text: str) -> str:
     """Mends ligatures, odd spaces and words broken by a hyphen, and writes a table out as ordinary lines."""
     text = unicodedata.normalize("NFKC", text).translate(MINUS_SIGNS).replace("\u2044", "/")
-    text = re.sub("\u00ad\\s*|[\u200b*_|]", lambda it: " " if it[0] == "|" else "", text)
+    text = re.sub("\u00ad\\s*|[\u200b*_|]", lambda it: " " if it[0] in "|*" else "", text)
     text = "\n".join(filter(None, (one_line(line).lstrip("•·> ") for line in text.splitlines())))
-    text = re.sub(r"(?<=[^\W\d_]{2})-\n(?=[a-zà-ÿ])", "", text)
-    text = re.sub(rf" ?{_BESIDE}", "", text)
+    text = re.sub(r"\b(\d{1,3})/(\d\d?)/(\d\d?)\b", _as_percentage, text)
+    for pattern, mended in _MENDS.items():
+        text = re.sub(pattern, mended, text)
     return _TABLE.sub(_as_lines, text)
+
+
+def _as_percentage(numbers: re.Match[str]) -> str:
+    """A number with its half and fifth, as in "60/30/12"."""
+    whole, half, fifth = map(int, numbers.groups())
+    return f"{whole}%" if (half, fifth) == (whole // 2, whole // 5) else numbers[0]
 
 
 def _as_lines(table: re.Match[str]) -> str:
@@ -102,7 +110,7 @@ def _as_lines(table: re.Match[str]) -> str:
     for row in rows:
         words = row.split()
         name, numbers = " ".join(words[: -len(labels)]), words[-len(labels) :]
-        if len(numbers) < len(labels) or not all(re.fullmatch(r"\d+|-", number) for number in numbers):
+        if len(numbers) < len(labels) or not all(re.fullmatch(_CELL, number) for number in numbers):
             lines.append(row)
             continue
         pairs = " ".join(f"{label} {number}" for label, number in zip(labels, numbers, strict=True))
@@ -152,19 +160,22 @@ def _heading(text: str, after: int, before: int) -> tuple[int, str, str]:
     if not names:
         return before, "", ""
     # A name is followed by an age if any line is; or else it heads the last run of lines that could be names.
-    aged = [line for line in names if re.search(r"(?i),.*\b\d\d\b|\baged? \d", line[0])]
+    aged = [it for it in names if re.match(r"(?i).*(?:,.*\b\d\d\b|\s\baged?:? \d)", lead[it.start() :])]
     chosen = names[-1]
     for line in reversed(names):
         if line.end() + 1 == chosen.start() and "," not in chosen[0]:
             chosen = line
     chosen = aged[-1] if aged else chosen
     name, rest = _split_heading(chosen[0])
+    above = next((it for it in names if it.end() + 1 == chosen.start() and "," not in it[0]), None)
+    if above and " " not in name and above[0].isupper() == name.isupper():  # A name broken across lines.
+        return start + above.start(), f"{above[0]} {name}", rest
     return start + chosen.start(), name, rest
 
 
 def _split_heading(line: str) -> tuple[str, str]:
     name, *rest = re.split(
-        r",(?! [JS]r\b)| \(| - |(?i: aged? (?=\d))", line.removeprefix("Name:"), maxsplit=1
+        r",(?! [JS]r\b)| \(| - |(?i: aged?:? (?=\d))", line.removeprefix("Name:"), maxsplit=1
     )
     return name.strip(" #:"), "".join(rest).strip(" ,").removesuffix(")" if f"{name} (" in line else "")
 

@@ -1,10 +1,11 @@
 """The attacks and skills of a stat block: `.45 revolver 60% (30/12), damage 1D10+2`, `Spot Hidden 45%`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from rules.files.gun_words import gun_sort, skill_sort
+from rules.files.labels import DAMAGE, RANGE
 from rules.files.raw_sheet import RawSheet
 from rules.files.weapons import RawWeapon
 from rules.games.notation import DIE_LETTERS
@@ -13,20 +14,21 @@ ENTRY = re.compile(r"(?<![\w./+-])(\d{1,3})(?:\s?%|(?=\s\(\d{1,3}/\s?\d{1,2}\)))
 HEADING = re.compile(
     r"(?i)(?:combat|(?:fighting )?attacks?|weapons?|skills?|languages|spells?|characteristics|stat\w*s"
     r"|kampf|angriffe?|fertigkeiten|armes|attaques|compétences|combate|armas|habilidades|walka|umiejętności"
+    r"|戰鬥列表|技能列表|weapons?\b.*\bdamage\b.*"
     r"|npcs?|non-player characters|monsters|char\.?.*rolls?.*|(?:chapter|appendix|page)\b.*|[\d #]+)"
 )
 
 _TERM = rf"(?:\d{{0,2}}[{DIE_LETTERS}]\d{{1,3}}|\d{{1,2}}\b(?!\s?%|-g)|(?:half\s|1/2\s?)?db\b)"
-_DICE = rf"\d{{0,2}}[{DIE_LETTERS}]\d{{1,3}}(?:\s?[-+/]\s?{_TERM})*"
+_DICE = rf"\d{{0,2}}[{DIE_LETTERS}]\d{{1,3}}(?:\s?[-+/]\s?{_TERM}){{0,17}}+"
 _YARDS = r"\d{1,4}(?:\s?(?:yards?|yds?|feet|ft|m)\b)?"
-_DISTANCE = rf"{_YARDS}(?:\s?/\s?{_YARDS})*"
+_DISTANCE = rf"{_YARDS}(?:\s?/\s?{_YARDS}){{0,5}}"
 # What may follow an entry's percentage, in any order.
 _DETAIL = re.compile(
-    rf"""(?ix) (?:[\s,;()-]|\.(?!\d))* (?:
+    rf"""(?ix) (?:[\s,;()、-]|\.(?!\d))* (?:
         \d{{1,3}}/\s?\d{{1,2}}\)
-      | (?:(?:damage|dmg|dam\.?|schaden|dommages?|dégâts|daño|dano|obrażenia|傷害):?\s?)? (?P<damage>{_DICE})
-      | (?:base\s)?(?:range|reichweite|portée|alcance|zasięg):?\s? (?P<range>{_DISTANCE})
-      | (?:at\s)? (?P<yards>(?:\d{{1,4}}\s?/\s?)*\d{{1,4}}\s?(?:yards?|yds?|feet|ft)\b)
+      | (?:(?:{DAMAGE})\.?\s?:?\s?)? (?P<damage>{_DICE})
+      | (?:base\s)?(?:{RANGE})\s?:?\s? (?P<range>{_DISTANCE})
+      | (?:at\s)? (?P<yards>(?:\d{{1,4}}\s?/\s?){{0,5}}\d{{1,4}}\s?(?:yards?|yds?|feet|ft)\b)
       | (?:malfunctions?|malf?\.?)(?:\son)?:?\s? (?P<malfunction>\d{{2,3}}(?:-1?00)?)[%+]?
       | (?:ammo|capacity|holds|bullets(?:\sin\sgun)?):?\s? (?P<holds>\d{{1,3}})
       | (?P<rounds>\d{{1,3}})\s(?:(?<!\b[123]\s)shots|rounds|bullets)\b(?!\s?(?:per|a\b|/))
@@ -35,6 +37,27 @@ _DETAIL = re.compile(
       | (?<=\() (?P<remark>[^()%]{{1,60}})\)
     )"""
 )
+
+_GUN_AFTER_SKILL = re.compile(rf"(?i)[\s,:-]*(?P<remark>[^%\n;:()]{{2,40}}?)(?=[,\s]+(?:damage:?\s)?{_DICE})")
+_BAND = rf"({_DICE})\s?\(({_YARDS})\)"
+# Other ways to print an attack, and how each is put in the usual one.
+_LAYOUTS: dict[str, str | Callable[[re.Match[str]], str]] = {
+    r"(?s)\bPulp\sCombat\b.*?(?=\b(?:Skills|Languages)\b|\Z)": "\n",  # A second set of numbers, for Pulp.
+    # A row of the table on an investigator's sheet: skill, damage, range, attacks, ammunition, malfunction.
+    rf"(?im) (\d{{1,3}})%?(?: \d+ \d+| \(\d+/\d+\))? ({_DICE}) ({_DISTANCE}) \d[\d/ (or)]*? (\d+) (\d+)$": (
+        r" \1%, damage \2, range \3, ammo \4, malf \5"
+    ),
+    r"(?im)^[^%\n]{1,40} \d+ \d+ \d+ \d+d\d.*": "",  # Any other row of it is no gun.
+    rf"(?im)^([^%\n]{{1,40}}?),? \(?(?:damage )?({_DICE})\)?,? (\d{{1,3}}%)": r"\1 \3, damage \2",
+    rf"(?i){_BAND}(?:\s?[/,]\s?{_BAND}){{1,5}}": lambda bands: ", range ".join(
+        map("/".join, zip(*re.findall(f"(?i){_BAND}", bands[0]), strict=True))
+    ),
+    # "Science (Biology 70%, Chemistry 90%)"
+    r"\b(\w+) \(((?:[^()%,\d]{1,40} \d{1,3}%,?){1,9})\)": lambda group: ", ".join(
+        f"{group[1]} ({name.strip()}) {total}" for name, total in re.findall(r"([^,%]+) (\d+%)", group[2])
+    ),
+}
+_IN_A_SENTENCE = re.compile(r"\b(?:is|are|an?|of|has|to|at|by|the|about|with|only|than|for)$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,9 +70,13 @@ class _Entry:
 
 def read_entries(body: str, raw: RawSheet) -> None:
     """Adds the block's skills and weapons to the sheet."""
+    for pattern, usual in _LAYOUTS.items():
+        body = re.sub(pattern, usual, body)
     for entry in _entries(body):
         details = entry.details
         name = _name(entry.lead, is_attack="damage" in details)
+        if _IN_A_SENTENCE.search(name):
+            continue
         if name.lower() in ("luck", "sanity", "san"):
             key = "luck" if name.lower() == "luck" else "sanity"
             setattr(raw, key, getattr(raw, key) or entry.total)
@@ -57,7 +84,7 @@ def read_entries(body: str, raw: RawSheet) -> None:
         gun = re.sub(r"(?i)^firearms? ?\((.*)\)$", r"\1", name)
         is_skill = skill_sort(name) is not None and len(gun.replace("/", " ").split()) <= 2
         is_skill &= "damage" not in details or gun != name or gun.lower() == "handgun"
-        if gun_sort(details.get("remark", "")) and skill_sort(name):
+        if gun_sort(details.get("remark", "")) and (skill_sort(name) or name.lower() == "firearms"):
             gun = details["remark"]
         elif is_skill and "damage" not in details:
             gun = ""
@@ -88,7 +115,7 @@ def _entries(body: str) -> Iterator[_Entry]:
     while found := ENTRY.search(body, place):
         lead, place = body[place : found.start()], found.end()
         details: dict[str, str] = {}
-        while detail := _DETAIL.match(body, place):
+        while detail := _DETAIL.match(body, place) or _gun_after_skill(body, place, details):
             place = detail.end()
             given = {key: " ".join(text.split()) for key, text in detail.groupdict().items() if text}
             details = given | details
@@ -99,10 +126,16 @@ def _entries(body: str) -> Iterator[_Entry]:
         yield _Entry(lead, int(found[1]), details, place)
 
 
+def _gun_after_skill(body: str, place: int, details: dict[str, str]) -> re.Match[str] | None:
+    """As in "Handgun 60%, .38 revolver, damage 1D8"."""
+    found = None if details else _GUN_AFTER_SKILL.match(body, place)
+    return found if found and gun_sort(found["remark"]) else None
+
+
 def _name(lead: str, *, is_attack: bool) -> str:
     """The end of the text before a percentage, back to the last stop, label or heading."""
     lead = lead[-200:].rstrip(" \n:,-")
-    stops = r"[;:](?![^(]*\))|(?<!\b[A-Z]o)\.(?=\s)" + ("" if is_attack else r"|,(?![^(]*\))")
+    stops = r"[;:](?![^(]*\))|(?<!\b[A-Z][ok])(?<!\b[Cc]al)\.(?=\s)" + ("" if is_attack else r"|,(?![^(]*\))")
     *before, last = re.split(stops, lead)
     lines = [line.strip() for line in last.split("\n")]
     # The line that a label or a characteristic starts is that label's, unless the name starts on it too.
@@ -115,7 +148,7 @@ def _name(lead: str, *, is_attack: bool) -> str:
         kept.insert(0, line)
     name = " ".join(kept).replace("/ ", "/").replace("- ", "-")
     return re.sub(
-        r"(?i)^(?:(?:skills|combat|weapons|and|or|none)\b|[-+,)\s]|\d(?:d\d)?\s(?=\D))+", "", name
+        r"(?i)^(?:(?:skills|combat|weapons?|and|or|by|none)\b|[-+,)\s]|\d(?:d\d)?\s(?=\D))+", "", name
     ).strip()
 
 

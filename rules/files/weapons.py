@@ -3,16 +3,18 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Any
 
 from rules.files.gun_words import Sort, gun_sort, is_no_gun, unaccented
 from rules.files.guns import match_gun, shipped_guns
 from rules.files.reading import LONGEST_NAME
 from rules.games.draw.guns import Gun, read_percentile, read_ranges
-from rules.games.notation import NotationError, parse
+from rules.games.notation import DIE_LETTERS, MINUS_SIGNS, NotationError, parse
 from rules.validation import InvalidInputError, validate
 
 _SHOTGUN_BANDS = [10.0, 20, 50, 75, 100, 150]
+_DIE = rf"\d*[{DIE_LETTERS}]\d+"
 _SAWN = r"saw[ne]|cut.?down|recortad|abgesagt|scie|obrzyn|mare.?s leg"
 # For each sort, the first gun of the table whose pattern is in the weapon's name.
 _NEAREST: dict[Sort, dict[str, str]] = {
@@ -35,6 +37,7 @@ _ACTIONS = {
     "double.action": "double",
     "semi.?auto": "automatic",
     "pump|lever": "lever",
+    r"\b[12]b\b|musket|flintlock": "break-open",
 }
 
 
@@ -49,7 +52,11 @@ class RawWeapon:
     range: str = ""
     malfunction: str = ""
     holds: str = ""
-    surely_a_gun: bool = False  # Whatever its name.
+    surely_a_gun: bool = False  # Even under a name that says nothing.
+
+    @property
+    def is_no_gun(self) -> bool:
+        return is_no_gun(self.name) or (is_no_gun(self.skill_name) and not gun_sort(self.name))
 
 
 def nearest_gun(name: str, sort: Sort | None, guns: Mapping[str, Gun]) -> Gun:
@@ -69,18 +76,18 @@ def sort_of(weapon: RawWeapon, pointed_to: Sort | None, guns: Mapping[str, Gun])
     """None for a weapon that is not a gun. `pointed_to` is the sort of its skill."""
     if known := match_gun(guns, weapon.name):
         return table_sort(known)
-    if is_no_gun(weapon.name):
+    if weapon.is_no_gun:
         return None
     named = gun_sort(weapon.name)
-    if weapon.damage.count("/") and len(_damages(weapon.damage)) > 1 and (named or pointed_to):
+    if len(_damages(weapon.damage)) > 1 and (named or pointed_to or weapon.surely_a_gun):
         return "shotgun"
     # "Colt" is taken for a handgun and "Winchester" for a rifle only if the skill does not say otherwise.
     if pointed_to and named in ("handgun", None) and not re.search("revolver|pistol", weapon.name.lower()):
         return pointed_to
     if named or pointed_to:
         return named or pointed_to
-    ranges = read_ranges(weapon.range)
-    if ranges and isinstance(read_percentile(weapon.malfunction), int):
+    ranges = _ranges(weapon.range)
+    if ranges and (weapon.surely_a_gun or isinstance(read_percentile(weapon.malfunction), int)):
         return "rifle" if ranges[0] > 30 else "handgun"
     return None
 
@@ -101,7 +108,7 @@ def make_gun(weapon: RawWeapon, sort: Sort | None, guns: Mapping[str, Gun], note
         return like
     lacks = {"damage": "damage", "range_yards": "range", "holds": "capacity", "malfunction": "malfunction"}
     borrowed = ["shots a round", *(words for key, words in lacks.items() if key not in given)]
-    if not read_ranges(weapon.range) and "range" not in borrowed:
+    if not _ranges(weapon.range) and "range" not in borrowed:
         borrowed.append("range")
     actions = [action for words, action in _ACTIONS.items() if re.search(words, weapon.name.lower())]
     if actions and actions[0] != like.action:
@@ -120,7 +127,7 @@ def make_gun(weapon: RawWeapon, sort: Sort | None, guns: Mapping[str, Gun], note
 
 def _given(weapon: RawWeapon, like: Gun) -> dict[str, Any]:
     given: dict[str, Any] = {}
-    damages, ranges = _damages(weapon.damage), [yards for yards in read_ranges(weapon.range) if yards]
+    damages, ranges = _damages(weapon.damage), [yards for yards in _ranges(weapon.range) if yards]
     usual_damages, usual_ranges = [it.damage for it in like.bands], [it.range_yards for it in like.bands]
     if like.shotgun and damages in ([], usual_damages[:1]) and (damages or ranges):
         damages = usual_damages[: len(ranges)] if len(ranges) > 1 else usual_damages
@@ -151,13 +158,19 @@ def _bands(many: int, printed: list[float], usual: list[float]) -> list[float]:
 
 
 def _damages(printed: str) -> list[str]:
-    """One for each range band. A gun takes no damage bonus, and a remark such as "(slug)" is left out."""
-    bare = re.sub(r"(?i)\+ ?(half |1/2 ?|½ ?)?db|\([^)]*\)", "", printed[:100])
+    """One for each range band. A gun takes no damage bonus, and a remark such as "impale" is left out."""
+    bare = re.sub(r"\+ ?(1/2|½) ?db|\([^)]*\)", "", printed[:100].lower().translate(MINUS_SIGNS))
+    parts = bare.split("-") if re.fullmatch(rf"{_DIE}-{_DIE}-{_DIE}", bare) else re.split("[/,;]", bare)
+    starts = (re.match(rf"\s*{_DIE}(k[hl]?\d*|\s*[-+]+\s*({_DIE}|\d+))*", part) for part in parts)
     try:
-        rolls = [parse(part) for part in bare.split("/")]
+        return [str(parse(dice[0])) for dice in takewhile(bool, starts) if dice][: len(_SHOTGUN_BANDS)]
     except NotationError:
         return []
-    return [str(roll) for roll in rolls[: len(_SHOTGUN_BANDS)]] if all(roll.terms for roll in rolls) else []
+
+
+def _ranges(printed: str) -> list[float]:
+    """A shotgun's bands may also be typed as "10, 20, 50" or "10-20-50"."""
+    return read_ranges(re.sub(r"[,;] +(?=\d)|-(?=\d+-)|(?<=-\d\d)-", "/", printed[:80]))
 
 
 def _words(name: str) -> set[str]:

@@ -13,7 +13,7 @@ from rules.validation import validate
 VERSION = 1
 MARK = "slamcup"  # The JSON key, and the CSV column, that holds the version.
 
-_COLUMNS = {
+COLUMNS = {
     "name": "Name",
     "dex": "DEX",
     "siz": "SIZ",
@@ -49,11 +49,11 @@ def roster_csv(sheets: Iterable[Sheet]) -> str:
     """It starts with a byte order mark, without which Excel misreads accents."""
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow([*_COLUMNS.values(), MARK.title()])
+    writer.writerow([*COLUMNS.values(), MARK.title()])
     for sheet in sheets:
         values = sheet.model_dump(mode="json")
         values |= {key: json.dumps(values[key], ensure_ascii=False) if values[key] else "" for key in _NESTED}
-        writer.writerow([*(_as_text(values[key]) for key in _COLUMNS), VERSION])
+        writer.writerow([*(_as_text(values[key]) for key in COLUMNS), VERSION])
     return "\ufeff" + text.getvalue()
 
 
@@ -65,13 +65,13 @@ def _as_text(value: Any) -> Any:
 def read_own_row(cells: Mapping[str, str], where: str) -> Sheet:
     """A row that `roster_csv` wrote, by its columns' keys."""
     _check_version(cells[MARK], where)
-    values: dict[str, Any] = {key: cells[key].removeprefix("'") for key in _COLUMNS if cells.get(key)}
+    values: dict[str, Any] = {key: cells[key].removeprefix("'") for key in COLUMNS if cells.get(key)}
     for key in _NESTED:
         try:
             values[key] = json.loads(values[key]) if key in values else Sheet.model_fields[key].default
         except (ValueError, RecursionError):
             raise RulesError(
-                f"{where}: the {_COLUMNS[key]} cell is damaged. Empty it, or export again."
+                f"{where}: the {COLUMNS[key]} cell is damaged. Empty it, or export again."
             ) from None
     return validate(Sheet, values, where)
 

@@ -91,8 +91,16 @@ def test_lines_may_break_anywhere(width):
         JEB.replace("STR 60 CON 60 SIZ 60 DEX 70 INT 55", "STR CON SIZ DEX INT\n60 60 60 70 55"),
         JEB.replace("STR 60 CON 60 SIZ 60 DEX", "str 60 con 60 siz 60 dex"),
         JEB.replace("Jeb Colter, age 34, stage robber", "Jeb Colter\nStage robber"),
+        JEB.replace("60 ", "60").replace("DEX 70 ", "DEX70").replace("revolver 60", "revolver*60"),
+        JEB.replace("DEX 70", "DEX 70/35/14").replace("60% (30/12)", "....... 60/30/12"),
+        JEB.replace("SIZ 60 DEX 70", "TAG 60 DES 70").replace("HP", "PF").replace("damage", "danno"),
+        JEB.replace("Jeb Colter, age", "The Stage Gang\nJeb Colter\nage"),
+        JEB.replace("Jeb Colter", "Jeb\nColter"),
+        JEB + "Pulp Combat\n.45 revolver 80% (40/16), damage 1D10+2",
+        JEB + "Traits: there is a 50% chance that Jeb is drunk.",
+        "## " + JEB.replace("\n.45", "\n- **.45").replace("revolver", "revolver**"),
     ],
-    ids=range(11),
+    ids=range(19),
 )
 def test_another_layout_reads_the_same(text):
     assert list(map(facts, read(text))) == list(map(facts, read(JEB)))
@@ -116,6 +124,13 @@ def test_another_layout_reads_the_same(text):
         ("Skills: Firearms (Rifle/\nShotgun) 55%, Ride 40%", ("Winchester '73 carbine", "2d6+1", 55)),
         ("Firearms (Handgun) 40%\nLeMat 55%, damage 1D10", ("LeMat", "1d10", 55)),
         ("Brawl 30%, damage 1D3\nor knife 1D4\nFirearms (Rifle) 55%, 2D6 (Sharps)", ("Sharps", "2d6", 55)),
+        ("Firearms (Handgun) 55% (27/11)\n.38 revolver, damage 1D8", (".38 revolver", "1d8", 55)),
+        ("Brawl 30%, damage 1D3 or weapon .38 revolver 55%, damage 1D8", (".38 revolver", "1d8", 55)),
+        (".38 revolver (1D8) 55%", (".38 revolver", "1d8", 55)),
+        ("Weapon Skill Damage Range\nColt Navy 55 27 11 1D8 15 yds 1(3) 6 100", ("Colt Navy", "1d8", 55)),
+        ("Shotgun 55%, damage 4D6 (10 yards)/1D4 (50 yards)", ("Shotgun", "4d6/1d4", 55)),
+        ("Revolver cal. 45 55 % (27/11), 1D8 + 1 points de dégâts", ("Revolver cal. 45", "1d8+1", 55)),
+        ("9mm auto 55%, damage 1D10", ("9mm auto", "1d10", 55)),
         ("Gewehr 55% (27/11), Schaden 2W6+4", ("Gewehr", "2d6+4", 55)),
     ],
 )
@@ -127,6 +142,7 @@ def test_attacks_as_books_print_them(line, weapon):
     "table",
     [
         "STR CON SIZ DEX HP\n1 60 60 60 70 12\n2 50 50 55 45 10",
+        "STR CON SIZ DEX HP DB\n#1 60 60 60 70 12 +1D4\n#2 50 50 55 45 10 none",
         "STR 60 50\nCON 60 50\nSIZ 60 55\nDEX 70 45\nHP 12 10",
     ],
 )

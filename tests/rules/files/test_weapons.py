@@ -53,6 +53,38 @@ def test_each_gun_has_its_own_skill_and_the_best_is_in_hand():
     assert [entry["skill"], *(spare["skill"] for spare in entry["spare_guns"])] == [40, 75, 40, 20]
 
 
+@pytest.mark.parametrize(
+    ("damage", "yards", "read"),
+    [
+        ("3D6 impale", "90 yd.", ("3d6", 90)),
+        ("1D10 + 2*", "15yds", ("1d10+2", 15)),
+        ("1d8+@db", "15", ("1d8", 15)),
+        ("4D6, 2D6, 1D4", "5, 20, 50", ("4d6/2d6/1d4", 5)),
+        ("4d6-2d6-1d4", "5-20-50", ("4d6/2d6/1d4", 5)),
+    ],
+)
+def test_damage_and_range_as_people_type_them(damage, yards, read):
+    assert printed(dholes(("Betsy", "Rifle/Shotgun", damage, yards)), "damage", "range_yards") == [read]
+
+
+def test_what_is_thrown_or_strung_is_no_gun():
+    weapons = [("Dynamite", "Throw", "4D10", "10", "99"), ("Old Yew", "Bogen", "1D6", "30", "97")]
+    assert dholes(*weapons, Throw=70, Bogen=80).weapons == ()
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "Name;GE;GR;TP;Faustfeuerwaffe;Waffe;Schaden;Waffe 2\nAl;14;11;9/12;60;Colt Navy;1W8;Winchester",
+        'Nom,DEX,TAI,PV,Max HP,Pistol,Arme\nAl,14,11,9,12,60 (30/12),"Colt Navy (1D8), knife, Winchester"',
+    ],
+)
+def test_a_spreadsheet_in_another_language_with_several_guns(typed):
+    (sheet,) = read_sheets(typed.encode("cp1252"), "al.csv")
+    assert (sheet.dex, sheet.siz, sheet.hp, sheet.max_hp) == (14, 11, 9, 12)
+    assert printed(sheet, "damage", "skill") == [("1d8", 60), ("2d6+1", 25)]
+
+
 def test_foundry_gives_a_shotguns_bands_but_not_a_pistols_long_range():
     def weapon(name, *bands):
         ranges = {
@@ -87,12 +119,13 @@ def test_a_plain_name_is_that_sort_of_gun(typed, gun):
 NAMES = {
     "handgun": "Feuerwaffen (Handfeuerwaffe)|Střelba (Krátká zbraň)|Broń Palna (Broń Krótka)"
     "|Skjutvapen (Pistol)|Armas de fuego (Arma corta)|Armas de Fogo (Pistolas)"
+    "|Armi da Fuoco (Pistola)|Вогнепальна зброя (Пістолет)|Armas de Fogo (Armas de Mão)"
     "|Стрельба (Пистолет)|사격(권총)|射击\uff08手枪\uff09",
     "rifle": "Feuerwaffen (Gewehr/Flinte)|Střelba (Puška/brokovnice)|Broń Palna (Karabin/Strzelba)"
     "|사격(라/산)|Combat à distance (Fusils)|Armi da fuoco (Fucile/Shotgun)"
-    "|Стрільба (Гвинтівка/Дробовик)|ライフル/ショットガン",
+    "|Стрільба (Гвинтівка/Дробовик)|Вогнепальна зброя (Гвинтівка/Рушниця)|ライフル/ショットガン|射击(步/霰)",
     "shotgun": "Firearms (Shotgun)|Schrotflinte|Fusil de chasse|Skjutvapen (Hagelgevär)|Espingarda|霰弹枪",
-    "machine gun": "Karabin Maszynowy|Maschinengewehr|Fusil mitrailleur|Стрельба (Пулемёт)|Kulspruta",
+    "machine gun": "Karabin Maszynowy|Maschinengewehr|Fusil mitrailleur|Стрельба (Пулемёт)|Maskingevär",
     "submachine gun": "Pistolet Maszynowy|Maschinenpistole|Subfusil|Пистолет-пулемёт|Skjutvapen (K-pist)",
     None: "Fighting (Pistol-whip)|Firearms (Bow)|Firearms (.45 Colt)|Spot Hidden",
 }
