@@ -5,7 +5,7 @@ import math
 from hub.seat.switches import CupSwitches
 from rules.wire.seats import DiceState, Landed
 from vision.dice import Die
-from vision.throws import Changed, CupThrow, Reading, Rethrow
+from vision.throws import Changed, CupThrow, Reading, Rethrow, picture
 from vision.watcher import Observation
 
 # A cup that bounces, or one misjudged frame, must not uncover the dice.
@@ -37,6 +37,7 @@ class CoveredDice:
         self._gone: tuple[float, float] | None = None  # When the first and the newest frame showed no cup.
         self._touched = self._opened = False
         self.reading: Reading | None = None
+        self._picture: bytes | None = None
         self.spoilt_by: str | None = None
         self.changed = False
         self.lifted = False
@@ -49,6 +50,11 @@ class CoveredDice:
             return "settled"
         return "rolling" if self._throw and not self.lifted else "none"
 
+    def picture(self) -> bytes:
+        assert self.reading
+        self._picture = self._picture or picture(self.reading)
+        return self._picture
+
     def see(self, observed: Observation) -> None:
         if self.lifted:
             return
@@ -58,6 +64,8 @@ class CoveredDice:
             self._read(observed)
         else:
             self._gone = (self._gone[0] if self._gone else observed.earliest, observed.earliest)
+            if self.reading:
+                self.picture()  # It is slow to make, and there is time to spare until the lift is certain.
 
     def judge(self, deck_works: bool) -> None:
         """Call it after each piece of news, saying whether the camera works."""
@@ -82,7 +90,7 @@ class CoveredDice:
             case Reading() as reading if _lie_as(reading.settled.dice, self._old):
                 self.spoilt_by = NOT_THROWN
             case Reading() as reading:
-                self.reading, self.spoilt_by = reading, None
+                self.reading, self._picture, self.spoilt_by = reading, None, None
             case Rethrow(reason):
                 self.spoilt_by = SPOILT_BY[reason]
             case Changed():

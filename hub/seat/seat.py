@@ -238,7 +238,7 @@ class Seat:
         seen = None if all(die.sure for die in reading.dice) else order.ask
         if seen:
             self.doubted.append((seen, reading))
-        return from_below(reading, covered.changed, seen)
+        return from_below(reading, covered.picture(), covered.changed, seen)
 
     @property
     def ask(self) -> str | None:

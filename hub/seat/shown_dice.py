@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from rules.games.asks import Die
 from rules.wire.seats import DiceSetChange, PicturedDie, ReadDie, ShownDice
-from vision.throws import AskedDie, DieResult, Doubt, Reading, TopReading, colour_lessons, cut_out, picture
+from vision.throws import AskedDie, DieResult, Doubt, Reading, TopReading, colour_lessons, cut_out
 
 DOUBTS: dict[Doubt, str] = {
     "face": "the face is hard to read",
@@ -20,11 +20,9 @@ def asked_dice(dice: Sequence[Die]) -> tuple[AskedDie, ...]:
     return tuple(AskedDie(die.sides, die.role) for die in dice)
 
 
-def from_below(reading: Reading, changed: bool, seen: str | None) -> ShownDice:
+def from_below(reading: Reading, jpeg: bytes, changed: bool, seen: str | None) -> ShownDice:
     dice = tuple(read_die(result, underside=result.face) for result in reading.dice)
-    return ShownDice(
-        dice=dice, picture=base64.b64encode(picture(reading)).decode(), changed=changed, seen=seen
-    )
+    return ShownDice(dice=dice, picture=base64.b64encode(jpeg).decode(), changed=changed, seen=seen)
 
 
 def from_above(reading: TopReading, nudged: bool = False) -> ShownDice:

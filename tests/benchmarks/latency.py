@@ -37,7 +37,7 @@ async def duel(table, winner):
         return call.at - contact, np.nan
     lifts = []
     for seat in SEATS:
-        # This pulse is stamped by the step that recognises the lift, before the picture is made.
+        # This pulse is stamped by the step that recognises the lift.
         down = await hear.seat(seat, cup_down=True)
         up = await hear.seat(seat, start=hear.heard.index(down), cup_down=False)
         lifts.append(table.rigs[seat].clock.at(result.at) - up.body["clock"])

@@ -1,7 +1,9 @@
 """How soon a waiting HTTP call has its dice once a deck's cup is lifted, on loopback through Mosquitto.
 
 A real hub, the referee and its server share this process, and the journal is on disk. The cup, its switch and
-the camera's frames are simulated, at 30 a second.
+the camera's frames are simulated, at 30 a second. As in latency.py, the lift is the moment when the hub
+recognises it. Before that, so that no bounce or slide uncovers dice, the rim must have been free for 120 ms,
+and the camera must have missed the cup for 90.
 """
 
 import argparse
@@ -28,7 +30,7 @@ TARGET_MS = 50
 
 
 async def one_roll(table, program):
-    """From the lift itself, and from the hub's seeing it. Not a number if a die was doubted or cocked."""
+    """From the lift, and from the cup's first moving. Not a number if a die was doubted or cocked."""
     hear, hand = table.subscriber, table.hand(SEAT)
     hear.heard.clear()
     asked = (await program.post("api/rolls", json={"seat": SEAT, "skill": 50})).raise_for_status().json()
@@ -40,14 +42,14 @@ async def one_roll(table, program):
     hand.slam(cupful, 0)
     down = await hear.seat(SEAT, cup_down=True)
     await asyncio.sleep(0.4 + table.rng.uniform(0, 1 / 30))
-    lifted = hand.lift()
+    moved = hand.lift()
     roll, answered = (await waiting).json(), true_time()
     if roll["status"] != "done":
         await program.delete(path)
         return np.nan, np.nan
     assert [die["value"] for die in roll["dice"]] == cupful.values
     up = await hear.seat(SEAT, start=hear.heard.index(down), cup_down=False)
-    return answered - lifted, table.rigs[SEAT].clock.at(answered) - up.body["clock"]
+    return table.rigs[SEAT].clock.at(answered) - up.body["clock"], answered - moved
 
 
 async def measure(broker, folder, rolls):
@@ -70,8 +72,10 @@ def main():
     program = shutil.which("mosquitto") or shutil.which("mosquitto", path="/usr/sbin")
     with TemporaryDirectory() as folder, Mosquitto(program, Path(folder)) as mosquitto:
         times = asyncio.run(measure(mosquitto.broker, Path(folder), rolls))
-    print(f"{f'ms to the answer; the target is {TARGET_MS} at p99':44}   p50    p99    max")
-    for what, column in zip(("from the lift", "from the hub's seeing the lift"), times.T, strict=True):
+    print(f"{'ms to the answer':44}   p50    p99    max")
+    for what, column in zip(
+        (f"from the lift (target: {TARGET_MS} at p99)", "from the cup's first moving"), times.T, strict=True
+    ):
         print(f"{what:43}" + "".join(f"{it:7.1f}" for it in np.nanpercentile(column, (50, 99, 100))))
     print(f"{np.isnan(times[:, 0]).sum()} of {rolls} rolls needed a person, and are left out.")
 
