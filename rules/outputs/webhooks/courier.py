@@ -52,7 +52,7 @@ class Courier:
         self.news = asyncio.Event()  # The journal has grown.
         self._store, self._delivered, self._timing = store, delivered, timing
         self._read = self._noted = min(delivered.values())
-        self._line = WebhookSender(webhook, timing.answer_s)
+        self._sender = WebhookSender(webhook, timing.answer_s)
         self._mended, self._idle = asyncio.Event(), asyncio.Event()
         self._idle.set()
         self._closing = False
@@ -63,14 +63,14 @@ class Courier:
         await wait_at_most(self._timing.closing_s, self._idle)
         self._task.cancel()
         await asyncio.wait([self._task])
-        await self._line.close()
+        await self._sender.close()
 
     async def test(self) -> None:
         """Raises what went wrong. If nothing did, whatever is waiting goes at once."""
-        if self._line.held_s > self._timing.closing_s:
-            raise RulesError(f"Its server asks for a pause. Try again in {self._line.held_s:.0f} seconds.")
+        if self._sender.held_s > self._timing.closing_s:
+            raise RulesError(f"Its server asks for a pause. Try again in {self._sender.held_s:.0f} seconds.")
         notice = Notice(id=fresh_id(), kind="test", text="Slamcup is testing this webhook.")
-        if trouble := (await self._line.send([notice])).trouble:
+        if trouble := (await self._sender.send([notice])).trouble:
             raise RulesError(f"The test did not arrive. {trouble}")
         self._mended.set()
 
@@ -78,6 +78,7 @@ class Courier:
         while not self._closing:
             self.news.clear()
             try:
+                await self._sender.client()
                 if not await self._follow():
                     await self.news.wait()
                     await asyncio.sleep(self._timing.gather_s)
@@ -117,7 +118,7 @@ class Courier:
             self._report(receipt.trouble)
             self._idle.set()
             self._mended.clear()
-            await wait_at_most(None if receipt.gone else self._line.held_s or pause_s, self._mended)
+            await wait_at_most(None if receipt.gone else self._sender.held_s or pause_s, self._mended)
             pause_s = min(2 * pause_s, self._timing.longest_retry_s)
         self.trouble = None
 
@@ -138,9 +139,9 @@ class Courier:
         return True
 
     async def _send(self, message: Sequence[Notice], pictures: Sequence[bytes] = ()) -> Receipt:
-        await asyncio.sleep(self._line.held_s)
+        await asyncio.sleep(self._sender.held_s)
         self._idle.clear()
-        return await self._line.send(message, pictures)
+        return await self._sender.send(message, pictures)
 
     async def _note(self, number: int) -> None:
         self._delivered = {table: max(number, done) for table, done in self._delivered.items()}

@@ -51,20 +51,25 @@ class WebhookSender:
     def held_s(self) -> float:
         return max(0.0, self._free_at - time.monotonic())
 
+    async def client(self) -> httpx.AsyncClient:
+        """The first takes long to make, so it is best asked for before any duel."""
+        self._client = self._client or await asyncio.to_thread(_new_client)
+        return self._client
+
     async def close(self) -> None:
         if self._client:
             await self._client.aclose()
 
     async def send(self, notices: Sequence[Notice], pictures: Sequence[bytes] = ()) -> Receipt:
         await asyncio.sleep(self.held_s)
-        self._client = self._client or await asyncio.to_thread(_new_client)
+        client = await self.client()
         import httpx
 
         quiet = _sending.set(True)
         try:
             async with (
                 asyncio.timeout(self._answer_s),
-                self._client.stream(
+                client.stream(
                     "POST", **self._request(httpx.URL(self._webhook.url), notices, pictures)
                 ) as reply,
             ):
@@ -114,7 +119,7 @@ def _authorities() -> ssl.SSLContext:
 
 
 def _new_client() -> httpx.AsyncClient:
-    """The first is slow to make. It uses no proxy, which could learn the address."""
+    """It uses no proxy, which could learn the address."""
     import httpx
 
     agent = {"user-agent": f"Slamcup/{version('slamcup')}", "accept-encoding": "identity"}
