@@ -42,9 +42,11 @@ def load_picture(source: Path | bytes, name: str | None = None) -> LoadedPicture
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(file, formats=_FORMATS) as image:
             if image.width * image.height > _most_pixels(image):
-                raise _too_large(name, _most_pixels(image))
+                raise _too_large(name, _most_pixels(image), image.info.get("progressive", False))
             longer = max(image.size)
-            frame = _frame(_shrunk(image))
+            small = _shrunk(image)
+            small.info = image.info  # Its EXIF data. Turning it upright is slow until it has been shrunk.
+            frame = _frame(ImageOps.exif_transpose(small))
             return LoadedPicture(frame, longer / max(frame.shape[:2]))
     except Image.DecompressionBombError:
         raise _too_large(name, MOST_JPEG_PIXELS) from None
@@ -75,15 +77,14 @@ def _most_pixels(image: Image.Image) -> int:
     return MOST_JPEG_PIXELS if streamed else MOST_PIXELS
 
 
-def _too_large(name: str, most: int) -> VisionError:
-    return VisionError(f"{name} has more than {most // 10**6} million pixels. Shrink it first.")
+def _too_large(name: str, most: int, progressive: bool = False) -> VisionError:
+    advice = "Shrink it, or save it as a JPEG that is not progressive." if progressive else "Shrink it first."
+    return VisionError(f"{name} has more than {most // 10**6} million pixels. {advice}")
 
 
 def _shrunk(image: Image.Image) -> Image.Image:
-    """Also turns it upright."""
     if (factor := max(image.size) // ENOUGH_PX) > 1:
         image.draft(None, (max(1, image.width // factor), max(1, image.height // factor)))
-    ImageOps.exif_transpose(image, in_place=True)
     if image.mode.startswith(("I", "F")):
         # Pillow would clip deep grey to white, and a camera's 10 or 12 bits fill little of the range.
         levels = np.asarray(image, np.float32)
