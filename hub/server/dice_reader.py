@@ -1,21 +1,32 @@
 """Reads the pages' photographs and trays in a process of its own, so that no call at any table waits."""
 
+import asyncio
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from functools import partial
 from typing import Any
 
+from rules.background import unwatched
 from rules.errors import RulesError
 from rules.web.dice_reader import DiceReader, DiceWanted, FrameRead
 from rules.web.worker import Worker
 from rules.wire.seats import ShownDice
 from vision.errors import VisionError
 
+START_AFTER_S = 2.0  # The table's own start-up comes first.
+
 
 @asynccontextmanager
 async def open_dice_reader() -> AsyncIterator[DiceReader]:
-    async with Worker(urgent=True) as worker:
+    """It soon gets ready unasked, so that the first picture is read as quickly as any other."""
+    async with Worker(urgent=True) as worker, unwatched(_get_ready(worker)):
         yield _WorkerReader(worker)
+
+
+async def _get_ready(worker: Worker) -> None:
+    await asyncio.sleep(START_AFTER_S)
+    with suppress(RulesError):  # Whoever first sends a picture is told what is wrong.
+        await worker.run(partial(_in_worker, "get_ready"))
 
 
 class _WorkerReader:
@@ -23,9 +34,6 @@ class _WorkerReader:
 
     def __init__(self, worker: Worker) -> None:
         self._worker = worker
-
-    async def get_ready(self) -> None:
-        await self._worker.run(partial(_in_worker, "get_ready"))
 
     async def read_photograph(self, picture: bytes, wanted: DiceWanted) -> ShownDice:
         shown: ShownDice = await self._worker.run(partial(_in_worker, "read_photograph", picture, wanted))

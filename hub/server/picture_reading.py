@@ -4,15 +4,16 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 
 import cv2
-import numpy as np
 
 from hub.seat.shown_dice import asked_dice, from_above
+from rules.games.asks import Die
 from rules.web.dice_reader import DiceWanted, DieInView, FrameRead
 from rules.wire.seats import ShownDice
 from vision import throws
 from vision.cameras import Exposure
 from vision.images import load_picture
 from vision.reader import Reader
+from vision.render import Rig, Toss, render
 from vision.sets import DiceSet
 from vision.tray import Tray, WantedThrow
 
@@ -30,11 +31,10 @@ def _tray(_camera: str) -> Tray:
     return Tray(_reader())
 
 
-@cache
 def get_ready() -> None:
-    # OpenCV builds its colour tables on first use.
-    cv2.cvtColor(np.zeros((1, 1, 3), np.float32), cv2.COLOR_BGR2Lab)
-    _reader().read_picture(np.zeros((240, 320, 3), np.uint8), "above")
+    """Reads a rendered die, since the models, fonts and picture formats are all loaded on first use."""
+    frame = render(Rig(table=True, size=(320, 240), view_mm=80), [Toss("d6", 1)], cover="bare").frame
+    read_photograph(cv2.imencode(".bmp", frame)[1].tobytes(), DiceWanted("", (Die(6),), None))
 
 
 def read_photograph(picture: bytes, wanted: DiceWanted) -> ShownDice:

@@ -47,9 +47,6 @@ class FrameRead:
 class DiceReader(Protocol):
     """No call holds up the loop. A picture that will not do raises RulesError, in words for the player."""
 
-    async def get_ready(self) -> None:
-        """Loads whatever would make the first picture slow."""
-
     async def read_photograph(self, picture: bytes, wanted: DiceWanted) -> ShownDice: ...
 
     async def read_frame(

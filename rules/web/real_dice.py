@@ -17,7 +17,7 @@ from rules.store.dice_sets import DICE_SETS
 from rules.store.photographs import PHOTOGRAPHS, PhotographUse
 from rules.store.store import Store
 from rules.web.dice_reader import DiceReader, DiceWanted, DieInView, Half
-from rules.wire.public import Asking, Duel, News, Player
+from rules.wire.public import Asking, Duel, Player
 from rules.wire.seats import MAX_DICE_READ, ReadDie
 
 HALVES: tuple[Half, Half] = ("left", "right")
@@ -58,12 +58,6 @@ class RealDice:
     def __init__(self, referee: Referee, store: Store, reader: DiceReader | None) -> None:
         self._referee, self._store, self._reader = referee, store, reader
         self._busy: set[str] = set()
-        self._getting_ready: asyncio.Task[None] | None = None
-
-    def hear(self, _news: News) -> None:
-        """Starts the reader as soon as somebody has real dice that no hub reads."""
-        if self._reader and not self._getting_ready and self._referee.unread_throws:
-            self._getting_ready = asyncio.create_task(_quietly(self._reader.get_ready()))
 
     async def take_photograph(
         self, ask: str, receive: Callable[[], Awaitable[bytes]], check: Callable[[Duel, Asking], None]
@@ -147,9 +141,3 @@ class RealDice:
             yield self._reader
         finally:
             self._busy.discard(name)
-
-
-async def _quietly(work: Awaitable[None]) -> None:
-    """A reader that cannot start says why to whoever first sends it a picture."""
-    with suppress(RulesError):
-        await work

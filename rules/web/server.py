@@ -84,7 +84,6 @@ async def serve(
             stack.callback(referee.listen_as_keeper(tell_keeper))
             stack.callback(referee.listen(announcer.hear))
             real_dice = RealDice(referee, store, dice_reader)
-            stack.callback(referee.listen(real_dice.hear))
             program_rolls = ProgramRolls(referee, feed, limits.forgotten_roll_s)
             stack.callback(referee.listen_as_keeper(program_rolls.show_to_seats))
             await stack.enter_async_context(unwatched(program_rolls.cancel_the_forgotten()))
