@@ -4,17 +4,18 @@ import importlib
 import mimetypes
 import pkgutil
 from dataclasses import asdict
+from functools import cache
 
-from fastapi import Depends, FastAPI, Request
+from fastapi import APIRouter, Depends, FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import Response
-from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from rules.errors import RulesError
 from rules.validation import InvalidInputError, field_faults, summary
 from rules.web import routes
 from rules.web.guard import Guard, ListedOrigins
+from rules.web.page_files import PageFiles
 from rules.web.permission_check import RouteRows, gate
 from rules.web.refusals import refusal
 from rules.web.site import STATIC, Site
@@ -26,16 +27,24 @@ def build(site: Site) -> FastAPI:
     mimetypes.add_type("text/css", ".css")
     mimetypes.add_type("image/svg+xml", ".svg")
 
-    app = FastAPI(openapi_url=None, dependencies=[Depends(gate, scope="function")])
+    router = _router()
+    app = FastAPI(openapi_url=None, routes=router.routes, lifespan=router.lifespan_context)
     app.state.site = site
-    add_routes(app)
     app.state.rows = RouteRows(app)
-    app.mount("/static", StaticFiles(directory=STATIC))
     app.add_middleware(Guard, site=site)
     app.add_middleware(ListedOrigins, site=site)
     for fault in (RulesError, RequestValidationError, HTTPException):
         app.add_exception_handler(fault, _refuse)
     return app
+
+
+@cache
+def _router() -> APIRouter:
+    """The routes are the same for every site, and slow to prepare."""
+    app = FastAPI(openapi_url=None, dependencies=[Depends(gate, scope="function")])
+    app.mount("/static", PageFiles(STATIC))  # First, or each file would be tried against every route.
+    add_routes(app)
+    return app.router
 
 
 def add_routes(app: FastAPI) -> None:
