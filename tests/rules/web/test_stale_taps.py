@@ -124,3 +124,31 @@ def test_keys_that_come_between_two_drawings_each_take_their_own_die(venue, visi
     )
     venue.until(lambda: thrown(venue))
     assert thrown(venue)[0] == [80, 8]
+
+
+def test_a_control_that_only_moves_loses_no_tap_and_takes_none_from_its_neighbour(venue, visit):
+    page = visit(venue.stage_url + "cup", clock=True)
+    expect(page.get_by_role("alert")).to_be_visible()
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 1)
+    page.evaluate(
+        """async () => {
+          const { el, redraw, showPage } = await import("/static/lib/render.js");
+          let top = 0;
+          window.tapped = [];
+          window.move = (to) => { top = to; redraw(); };
+          const key = (name, n) => {
+            const style = { position: "fixed", left: 0, top: `${top + 100 * n}px`, height: "100px" };
+            return el("button", { style, onClick: () => tapped.push(name) }, name);
+          };
+          showPage(() => ["Arm", "Undo"].map(key));
+        }"""
+    )
+    page.clock.run_for(500)
+    page.evaluate("move(20)")
+    page.mouse.click(20, 110)  # Where Undo stood.
+    assert page.evaluate("tapped") == []
+    page.mouse.click(20, 50)
+    page.mouse.down()
+    page.evaluate("move(120)")
+    page.mouse.up()
+    assert page.evaluate("tapped") == ["Arm", "Arm"]
