@@ -48,14 +48,18 @@ def test_two_people_duel_on_one_keyboard_and_a_rematch_is_one_key(venue, visit):
     expect(button(page, "Me against the referee")).to_be_focused()
     assert_usable(page)
     page.keyboard.press("Tab")
-    page.keyboard.press("Enter")
+    with venue.frozen():  # So the keys go down before the duel has begun.
+        page.keyboard.press("Enter")
+        page.keyboard.down("a")
+        page.keyboard.down("l")
 
     rounds = 0
     while rounds == 0 or not venue.duel.outcome:
+        if rounds:
+            expect(button(page, "Hold L to rattle")).to_be_visible()
+            page.keyboard.down("a")
+            page.keyboard.down("l")
         rounds += 1
-        expect(button(page, "Hold L to rattle")).to_be_visible()
-        page.keyboard.down("a")
-        page.keyboard.down("l")
         expect(button(page, "Let go to draw")).to_have_count(2)
         page.wait_for_timeout(HOLD_MS)
         page.keyboard.up("l")

@@ -32,9 +32,12 @@ function listenToKeys(link) {
   /** @param {KeyboardEvent} event */
   const cupFor = (event) => hub.cups.find((cup) => !cup.onPad && isKey(event, cup.seat));
   addEventListener("keydown", (event) => {
-    if (currentDialog() || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
     const cup = cupFor(event);
-    // A key that was already down when the dialog closed reaches us only as a repeat.
+    // The dialog closes only once the duel has begun, and players take hold of their keys before that.
+    const early = cup && ["idle", "rattle"].includes(cup.stance);
+    if (currentDialog() && !early) return;
+    // A key that was already down when the page got the focus reaches us only as a repeat.
     if (cup && (!event.repeat || cup.stance === "rattle")) press(hub, cup, event);
     else if (!cup && !event.repeat) pressShortcut(event.key);
   });
