@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from random import Random
 
@@ -17,6 +17,7 @@ from rules.referee.service import Referee
 from rules.store.store import Store
 from rules.wire.connection import Connection
 from rules.wire.public import Player
+from support.waiting import PATIENCE_S
 
 TABLE = "saloon"
 FIGHTERS = ("Gary", "Ed")
@@ -51,7 +52,7 @@ class Subscriber:
         self._news.set()
 
     async def find(self, wanted, start=0):
-        async with asyncio.timeout(30):
+        async with asyncio.timeout(PATIENCE_S):
             while True:
                 self._news.clear()
                 if found := next(filter(wanted, self.heard[start:]), None):
@@ -99,9 +100,18 @@ class LiveTable:
         )
         await self.referee.command(Start(game="draw", setup=setup, players=players, window_s=window_s))
         self.cupfuls = {seat: await self.hand(seat).roll(PERCENTILE, self.rng) for seat in self.rigs}
+        async with asyncio.timeout(PATIENCE_S):
+            while not await self._rattle():
+                pass
+
+    async def _rattle(self):
+        """Whether that armed the round. As with people, one rattle may go unnoticed."""
         for seat in self.rigs:
             self.hand(seat).rattle()
-        await self.subscriber.call("armed")
+        rested = max(self.hand(seat).free_at for seat in self.rigs)
+        with suppress(TimeoutError):
+            async with asyncio.timeout(rested + 1 - true_time()):
+                return await self.subscriber.call("armed")
 
     def draw(self, gaps):
         """Slams each seat's cup so long after a common moment. Returns their true times."""

@@ -103,15 +103,15 @@ def test_a_jump_in_the_time_of_day_changes_no_call(mosquitto, tmp_path, monkeypa
         async with live_table(
             mosquitto.broker, tmp_path, {"a": ["red"], "b": ["blue"]}, cameras=False
         ) as table:
-            await table.face_down(window_s=0.3)
+            await table.face_down(window_s=30)
             years = iter(range(10**6))
             monkeypatch.setattr(time, "time", lambda: 1.8e9 + (-1) ** next(years) * 3e7)
-            table.draw({"a/red": 0.1, "b/blue": 0})
-            return (await table.subscriber.call("drawn")).body["data"]["verdict"]
+            landed = table.draw({"b/blue": 0, "a/red": 0.1})  # A starved hand can be late.
+            return landed, (await table.subscriber.call("drawn")).body["data"]["verdict"]
 
-    verdict = asyncio.run(duel())
+    (eds, garys), verdict = asyncio.run(duel())
     assert verdict["first"] == "Ed"
-    assert verdict["gap_ms"] == pytest.approx(100, abs=verdict["uncertainty_ms"] + 0.1)
+    assert verdict["gap_ms"] == pytest.approx(1000 * (garys - eds), abs=verdict["uncertainty_ms"] + 0.1)
 
 
 def test_slow_wifi_is_diagnosed(shop, mosquitto, monkeypatch):
