@@ -1,8 +1,16 @@
+import gc
 import os
 import shutil
+import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+# The tests start about a hundred interpreters, and each would spend a second on compiling the source afresh.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
+# The cores are full already, and a library's idle threads spin.
+os.environ.update(OPENBLAS_NUM_THREADS="1", OPENCV_FOR_THREADS_NUM="1")
 
 pytest_plugins = ["support.broker", "support.browser"]
 
@@ -41,6 +49,11 @@ def _own_data_folder(tmp_path_factory):
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="fail if any test is skipped")
+
+
+def pytest_collection_finish():
+    """Or each full collection walks every test and module, and stops the tables in this process meanwhile."""
+    gc.freeze()
 
 
 def pytest_sessionfinish(session):

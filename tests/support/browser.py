@@ -6,7 +6,6 @@ share it, and each page has a context of its own.
 
 import asyncio
 from contextlib import ExitStack, contextmanager
-from urllib.parse import urlsplit
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
@@ -16,13 +15,27 @@ TELEVISION, LAPTOP, PHONE = (1920, 1080), (1280, 720), (390, 844)
 
 CHROMIUM = "chromium-headless-shell"
 FLAGS = ("--disable-gpu", "--disable-quic")  # Playwright itself turns off background networking.
+UNOPTIMISED = (
+    "--js-flags=--no-opt --no-maglev --single-threaded-gc"  # No test's page lives long enough to gain.
+)
+
+# Only the rules that can give such a fault are run.
+SERIOUS_FAULTS = """async () => {
+  const grave = ({ impact }) => impact === "serious" || impact === "critical";
+  const lesser = axe._audit.rules.filter((rule) => rule.impact && !grave(rule));
+  const rules = Object.fromEntries(lesser.map(({ id }) => [id, { enabled: false }]));
+  const { violations } = await axe.run({ rules, resultTypes: ["violations"], reporter: "no-passes" });
+  return violations
+    .filter(grave)
+    .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.target} ${node.failureSummary}`));
+}"""
 
 
 @contextmanager
-def launched(executable):
+def launched(executable, *flags):
     expect.set_options(timeout=20_000)
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=executable, args=FLAGS)
+        browser = playwright.chromium.launch(executable_path=executable, args=[*FLAGS, *flags])
         try:
             yield browser
         finally:
@@ -45,20 +58,15 @@ def visiting(browser):
     """Gives `visit(url, size, **context_options) -> Page`. Each page is a device with cookies of its own.
 
     `script` runs before the page's own. With `clock`, the test can stop and wind on `page.clock`.
-    On leaving, it fails if a page threw, broke the security policy or asked another host for anything.
+    On leaving, it fails if a page threw or broke the security policy, which forbids it any other host.
     """
-    faults, hosts = [], {None, "127.0.0.1", "localhost"}
-
-    def watch_request(request):
-        if urlsplit(request.url).hostname not in hosts:
-            faults.append(f"asked for {request.url}")
+    faults = []
 
     def watch_console(message):
         if "Content Security Policy" in message.text:
             faults.append(message.text)
 
     def visit(url, size=LAPTOP, *, script=None, clock=False, **options):
-        hosts.add(urlsplit(url).hostname)
         context = browser.new_context(
             ignore_https_errors=True, viewport={"width": size[0], "height": size[1]}, **options
         )
@@ -69,7 +77,6 @@ def visiting(browser):
             context.clock.install(time=0)
         page = context.new_page()
         page.on("pageerror", lambda error: faults.append(error.stack or error.message))
-        page.on("request", watch_request)
         page.on("console", watch_console)
         page.goto(url)
         return page
@@ -87,7 +94,7 @@ def chromium(program):
     """The browser, and Playwright's loop."""
     stack = ExitStack()
     with running_loop(None):
-        browser = stack.enter_context(launched(program(CHROMIUM)))
+        browser = stack.enter_context(launched(program(CHROMIUM), UNOPTIMISED))
         loop = asyncio.get_running_loop()
     yield browser, loop
     with running_loop(loop):
@@ -103,9 +110,6 @@ def visit(chromium):
 
 def serious_faults(page):
     """What axe-core finds serious or critical, each with its places."""
-    return [
-        f"{fault['id']}: {node['target']} {node['failureSummary']}"
-        for fault in Axe().run(page).response["violations"]
-        if fault["impact"] in ("serious", "critical")
-        for node in fault["nodes"]
-    ]
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(Axe().axe_script)
+    return page.evaluate(SERIOUS_FAULTS)

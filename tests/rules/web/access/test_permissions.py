@@ -37,10 +37,10 @@ def is_let_through(device, row):
     path = re.sub(r"{.*?}", "1", template.replace("{table}", "saloon"))
     if method == "SOCKET":
         try:
-            socket(device, path).close()
+            with socket(device, path):
+                return True
         except InvalidStatus as refusal:
             return not any(it and it.encode() in refusal.response.body for it in REFUSALS)
-        return True
     with device.stream(method, device.base_url.join(path), follow_redirects=False) as response:
         assert response.status_code < 500, row
         if response.status_code not in (401, 403):
