@@ -153,6 +153,11 @@ def test_a_phone_photographs_plain_d10s_and_then_is_its_own_tray(venue, visit):
     expect(page.get_by_text("under the camera")).to_be_visible()
     lay(page, d10s(2, 8))
     assert throws(venue) == {"Gary": ([80, 2], "camera")}
+    heard = []
+    venue.referee.listen(heard.append)
+    lay(page, d10s(2, 4))
+    venue.until(lambda: any(getattr(it, "kind", None) == "changed" for it in heard))
+    assert throws(venue) == {"Gary": ([80, 2], "camera")}
 
 
 def test_the_keeper_photographs_too_many_dice_and_taps_the_one_that_counts(venue, visit):
@@ -162,3 +167,22 @@ def test_the_keeper_photographs_too_many_dice_and_taps_the_one_that_counts(venue
     expect(page.get_by_text("Tap the units die")).to_be_visible()
     tap(page, "showing 3")
     assert throws(venue) == {"Gary": ([70, 3], "confirmed")}
+
+
+def test_the_keeper_gives_a_hubs_tray_to_one_player_at_a_time(tmp_path, visit):
+    with Venue(tmp_path, seats=3) as venue:
+        *cups, tray = venue.seats
+        for cup in cups:
+            cup.set(sensors=("switch",))
+        tray.set(link="camera", sensors=("camera",), tray=True)
+        venue.until(lambda: any(seat.tray for seat in venue.referee.seats.seats))
+        page, names = open_console(visit, venue, **STILL), ("Marshal Ada Thorne", "The Sagebrush Kid")
+        tap(page, *names)
+        cards = [page.get_by_role("article", name=name) for name in names]
+        for card in cards:
+            card.get_by_text("· typed").click()
+            card.get_by_role("combobox", name="Tray").select_option("Cup (hub2)")
+            expect(card).to_contain_text("camera reads at Cup (hub2)")
+        tap(page, "Arm")
+        expect(page.locator(".headline")).to_have_text("Facedown")
+        assert [(it.tray, it.dice) for it in venue.duel.players] == [(None, "typed"), (tray.id, "camera")]

@@ -29,6 +29,9 @@ export function seatedAt(app, player, id) {
   return { ...player, seat: id, dice };
 }
 
+/** @param {ConsoleApp} app @param {Api.Player} player @param {string | null} tray */
+const withTray = (app, player, tray) => seatedAt(app, { ...player, tray }, player.seat);
+
 /**
  * The player of a fighter whom the referee plays.
  * @param {string} name
@@ -68,14 +71,17 @@ export function rememberPlayers(app, game, players) {
 }
 
 /**
- * Each keeps last time's seat if it is free. The rest take what is free, real cups first.
+ * Each keeps last time's seat and tray if they are free. The rest take what is free, real cups first.
  * @param {ConsoleApp} app
  * @param {string[]} names
  * @param {Api.GameForm} game
  */
 export function cast(app, names, game) {
   const free = new Set(app.seats.map((seat) => seat.id));
-  const kept = names.map((name) => remembered(app, game, name));
+  const kept = names.map((name) => {
+    const player = remembered(app, game, name);
+    return player?.tray && !free.delete(player.tray) ? withTray(app, player, null) : player;
+  });
   const stays = kept.map((player) => player && (player.seat === null || free.delete(player.seat)));
   const spare = app.seats.filter((seat) => seat.online && free.has(seat.id) && !onlyATray(seat));
   spare.sort((a, b) => Number(a.link === "touch") - Number(b.link === "touch"));
@@ -88,7 +94,7 @@ export function cast(app, names, game) {
 }
 
 /**
- * Remembers a change. Whoever had that seat gets this player's old one.
+ * Remembers a change. Whoever had that seat or tray gets this player's old one.
  * @param {ConsoleApp} app
  * @param {Api.GameForm} game
  * @param {Api.Player[]} players
@@ -97,8 +103,9 @@ export function cast(app, names, game) {
 export function recast(app, game, players, changed) {
   const old = players.find(({ name }) => name === changed.name);
   const others = players
-    .filter(({ name, seat }) => seat && name !== changed.name)
-    .map((other) => (other.seat === changed.seat ? seatedAt(app, other, old?.seat ?? null) : other));
+    .filter(({ name, seat, tray }) => (seat || tray) && name !== changed.name)
+    .map((it) => (it.seat && it.seat === changed.seat ? seatedAt(app, it, old?.seat ?? null) : it))
+    .map((it) => (it.tray && it.tray === changed.tray ? withTray(app, it, old?.tray ?? null) : it));
   rememberPlayers(app, game, [...others, changed]);
 }
 
@@ -108,29 +115,34 @@ function seatLabel(app, id) {
 }
 
 /** @param {ConsoleApp} app @param {Api.Player} player */
-export const playerSummary = (app, { seat, dice }) =>
-  `${seat ? seatLabel(app, seat) : "No seat"} · ${DICE[dice]}`;
+export const playerSummary = (app, { seat, dice, tray }) =>
+  `${seat ? seatLabel(app, seat) : "No seat"} · ${DICE[dice]}${tray ? ` at ${seatLabel(app, tray)}` : ""}`;
+
+/**
+ * The chosen one is listed even if it has gone.
+ * @param {ConsoleApp} app
+ * @param {Api.SeatState[]} seats
+ * @param {string | null} chosen
+ * @returns {Options<string | null>}
+ */
+function seatOptions(app, seats, chosen) {
+  const ids = new Set([...seats.map(({ id }) => id), ...(chosen ? [chosen] : [])]);
+  return [...ids].map((id) => [id, seatLabel(app, id)]);
+}
 
 /** @param {ConsoleApp} app @param {Api.Player} player @param {Setter<Api.Player>} set */
 export function playerForm(app, player, set) {
   /** @param {Partial<Api.Player>} part */
   const change = (part) => set({ ...player, ...part });
-  const ids = new Set(
-    [...app.seats.filter((seat) => !onlyATray(seat)).map((seat) => seat.id), player.seat].filter(
-      (id) => id !== null,
-    ),
-  );
-  /** @type {Options<string | null>} */
-  const seats = [...ids].map((id) => [id, seatLabel(app, id)]);
-  seats.unshift([null, "No seat"]);
+  const cups = app.seats.filter((seat) => !onlyATray(seat));
+  const seats = seatOptions(app, cups, player.seat);
+  const trays = seatOptions(app, app.seats.filter(onlyATray), player.tray);
   /** @type {Options<Api.Player["dice"]>} */
   const ways = [
     ["camera", "Read by the camera"],
     ["typed", "Typed"],
     ["rolled", "Rolled by the referee"],
   ];
-  /** @type {Options<string | null>} */
-  const trays = app.seats.filter(onlyATray).map(({ id }) => [id, seatLabel(app, id)]);
   const { owns } = player;
   /** @param {number} sides */
   const own = (sides) =>
@@ -138,15 +150,13 @@ export function playerForm(app, player, set) {
   return [
     labelled(
       "Seat",
-      menu(seats, player.seat, (id) => set(seatedAt(app, player, id))),
+      menu([[null, "No seat"], ...seats], player.seat, (id) => set(seatedAt(app, player, id))),
       !player.seat && "The referee slams for them.",
     ),
-    (trays.length > 0 || player.tray) &&
+    trays.length > 0 &&
       labelled(
         "Tray",
-        menu([[null, "None"], ...trays], player.tray, (tray) =>
-          change({ tray, dice: tray ? "camera" : player.dice }),
-        ),
+        menu([[null, "None"], ...trays], player.tray, (tray) => set(withTray(app, player, tray))),
       ),
     labelled(
       "Their dice are",
