@@ -9,7 +9,6 @@ const BOUNCE_S = 0.15; // A button or a cup can chatter for this long.
 export class Pad {
   #hub;
   #cup;
-  #down = false;
   /** @type {string | null | undefined} The ask for which the pad has been knocked on. */
   #knocked;
   #releasedAt = -Infinity;
@@ -23,8 +22,6 @@ export class Pad {
 
   /** @param {number} earliest @param {number} latest */
   press(earliest, latest) {
-    if (this.#down) return;
-    this.#down = true;
     clearTimeout(this.#lifting);
     this.#hub.handle(this.#cup, (cup) => {
       if (cup.stance === "rattle") this.#knocked = cup.order?.ask;
@@ -34,7 +31,6 @@ export class Pad {
 
   /** @param {number} at */
   release(at) {
-    this.#down = false;
     this.#releasedAt = at;
     // A pad feels no rattle, so a knock says that the cup is loaded. Lifting it off the last dice does not.
     this.#hub.handle(this.#cup, (cup) => {

@@ -68,6 +68,8 @@ export class Pads {
   #work(change) {
     const pad = this.#pads[this.buttons.indexOf(change.name)];
     if (!pad) return false;
+    // A cup that stands on a key makes it repeat, which must neither slam nor work the page.
+    if (change.event instanceof KeyboardEvent && change.event.repeat) return true;
     const racing = this.#link.duel?.asks.some((asking) => asking.race);
     const forThePage = Boolean(currentDialog()) || (!racing && clicksAControl(change));
     if (!change.down) pad.release(change.latest);
