@@ -47,7 +47,7 @@ def draw_view(name: str, design: Design, folder: Path) -> None:
 def draw_camera_view(deck: Optics, file: Path) -> None:
     """The very render that `aim` is given."""
     frame = preview.photograph(deck, 0, seed=0).frame
-    Image.fromarray(frame[..., ::-1]).resize((400, 300)).quantize(128).save(file, optimize=True)
+    Image.fromarray(frame[..., ::-1]).quantize(128).save(file, optimize=True)
 
 
 def draw_diagram(source: Path, folder: Path) -> None:

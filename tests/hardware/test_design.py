@@ -2,9 +2,11 @@ import numpy as np
 import pytest
 
 from hardware.kit import checks, preview, shipped
-from hardware.kit.cad import RIGS, Design, KitError
+from hardware.kit.cad import HARDWARE, RIGS, Design, KitError
 from hardware.kit.shapes import same_shape, triangles, volume
 from support.decks import shared_reader
+from vision.aim import inspect_rig
+from vision.images import load_image
 
 SHIPPED = Design({})
 
@@ -86,6 +88,7 @@ def test_the_cardboard_deck_passes_aim_and_its_dice_are_read():
     verdicts = [check(deck) for check in checks.OPTICS]
     verdicts += [preview.aim(deck, shared_reader()), preview.reading(deck, shared_reader(), throws=10)]
     assert [verdict for verdict in verdicts if not verdict.passed] == []
+    assert inspect_rig([load_image(HARDWARE / "pictures/cardboard-view.png")], shared_reader()).passed
 
 
 def test_a_cup_with_no_foot_would_land_a_pod_on_the_fence():

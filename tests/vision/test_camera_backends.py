@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from vision.cameras import CameraError, CameraSettings, open_camera
+from vision.cameras.devices import why_none
 
 STREAM = (cv2.CAP_PROP_FRAME_WIDTH, cv2.CAP_PROP_FRAME_HEIGHT, cv2.CAP_PROP_FPS)
 FPS = 120
@@ -90,6 +91,10 @@ def test_windows_fixes_the_exposure_only_when_asked(opened, asked_ms, got):
 def test_macos_is_named_as_the_reason_that_a_control_cannot_be_set(opened, setting):
     with pytest.raises(CameraError, match=f"On macOS.*{setting}"):
         opened(MacCapture(), **{setting: 8})
+
+
+def test_only_linux_says_that_no_camera_is_plugged_in():
+    assert ("Plug one in" in why_none("linux"), "usb:0" in why_none("darwin")) == (True, True)
 
 
 def test_the_wait_for_permission_is_not_blamed_on_other_programs(opened):

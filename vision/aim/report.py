@@ -182,9 +182,7 @@ def _glare(scene: DeckView) -> AimCheck:
 
 def _dirt(scene: DeckView) -> AimCheck:
     marks = scene.marks_mm()
-    advice = (
-        "Wipe both sides of the plate with a soft cloth. If the marks stay, they are scratches: replace it."
-    )
+    advice = "Wipe both sides of the plate with a soft cloth. If the marks are scratches, change its film."
     return _check("dirt", marks <= _MOST_MARKS_MM, f"{marks:.0f} mm of specks and scratches", advice)
 
 

@@ -32,6 +32,13 @@ def list_cameras() -> list[Found]:
     return pi.find() + usb.find()
 
 
+def why_none(platform: str = sys.platform) -> str:
+    """What to say when no camera is listed."""
+    if platform == "linux":
+        return "No camera was found. Plug one in."
+    return "Cameras cannot be listed on this system. Name one: usb:0 is the first, and usb:1 the second."
+
+
 def open_camera(settings: CameraSettings, platform: str = sys.platform) -> Camera:
     """Returns a camera that has already sent a frame."""
     try:

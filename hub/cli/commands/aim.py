@@ -32,12 +32,13 @@ def command(
     from rules.validation import validate
     from vision.aim import inspect_rig, inspect_tray
     from vision.cameras import CameraSettings, list_cameras, open_camera
+    from vision.cameras.devices import why_none
     from vision.cameras.files import FileCamera
     from vision.reader import Reader
 
     if list_only:
         found = list_cameras()
-        lines = "\n".join(f"{each.device}  {each.name}" for each in found) or "No camera is plugged in."
+        lines = "\n".join(f"{each.device}  {each.name}" for each in found) or why_none()
         print(json.dumps([asdict(each) for each in found]) if as_json else lines)
         return
     chosen = {
@@ -64,10 +65,11 @@ def command(
 
 def _only_camera() -> str:
     from vision.cameras import CameraError, list_cameras
+    from vision.cameras.devices import why_none
 
     devices = [found.device for found in list_cameras()]
     if not devices:
-        raise CameraError("No camera was found. Plug one in, or give an image: slamcup aim frame.jpg")
+        raise CameraError(f"{why_none()} An image will do too: slamcup aim frame.jpg")
     if len(devices) > 1:
         raise CameraError(f"There are several cameras. Name one of: {', '.join(devices)}")
     return devices[0]
