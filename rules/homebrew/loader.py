@@ -77,10 +77,19 @@ def _in_folder(folder: Path) -> Iterator[tuple[str, Callable[[], object]]]:
     sys.modules[PACKAGE] = package = module_from_spec(ModuleSpec(PACKAGE, None, is_package=True))
     package.__path__.append(str(folder))
     importlib.invalidate_caches()
-    for module in pkgutil.iter_modules(package.__path__):
-        if not module.name.startswith("_"):
-            path = folder / (module.name if module.ispkg else f"{module.name}.py")
-            yield str(path), partial(importlib.import_module, f"{PACKAGE}.{module.name}")
+    modules = {
+        folder / (it.name if it.ispkg else f"{it.name}.py"): it.name
+        for it in pkgutil.iter_modules(package.__path__)
+    }
+    for path in sorted({*modules, *folder.glob("*.[Pp][Yy]"), *folder.glob("*.py.txt")}):
+        if not path.name.startswith(("_", ".")):
+            yield str(path), partial(_import, modules.get(path))
+
+
+def _import(module: str | None) -> ModuleType:
+    if module is None:
+        raise RulesError("Give it a name that ends in .py, and has no other dot.")
+    return importlib.import_module(f"{PACKAGE}.{module}")
 
 
 def _fit_to_offer(loaded: object) -> type[Game[Any]]:
@@ -88,7 +97,8 @@ def _fit_to_offer(loaded: object) -> type[Game[Any]]:
     game = getattr(loaded, "GAME", None) if isinstance(loaded, ModuleType) else loaded
     if not (isinstance(game, type) and issubclass(game, Game)):
         raise RulesError("It names no game's class as GAME. If it is not a game, start its name with _.")
-    if not (_NAME.fullmatch(game.name) and isinstance(game.title, str) and game.title):
+    name, title = getattr(game, "name", None), getattr(game, "title", None)
+    if not (isinstance(name, str) and _NAME.fullmatch(name) and isinstance(title, str) and title):
         raise RulesError("Give it a title, and a name of up to 40 letters, digits, - and _.")
     if game.name.casefold() in map(str.casefold, catalogue.games()):
         raise RulesError(f"There is a game called {game.name} already. Give it another name.")

@@ -67,6 +67,8 @@ def test_each_broken_game_is_named_and_the_rest_load(games):
         "exits": ("raise SystemExit(3)", "SystemExit"),
         "empty": ("", "names no game"),
         "usurper": (TIN_CAN.replace('"tin-can"', '"Draw"'), "called Draw already"),
+        "untitled": (TIN_CAN.replace("    title =", "    titel ="), "Give it a title"),
+        "tin.can": (TIN_CAN, "no other dot"),
         "abstract": (TIN_CAN.replace("def scene", "def view"), "scene"),
         "example": (TIN_CAN.replace('["Ann", "Bob"]', '["Ann"]'), "Its example: Shooters"),
     }
