@@ -8,7 +8,7 @@ from datetime import datetime
 
 from rules.games import catalogue
 from rules.games.kit import listed
-from rules.games.rolls.names import ROLL_GAMES
+from rules.games.rolls.names import HIDDEN_ROLL, ROLL_GAMES
 from rules.store.audit import announced, standing_answers
 from rules.store.entries import Entry
 from rules.store.journal import PastDuel
@@ -64,11 +64,12 @@ def highlights(duel: PastDuel, entries: Sequence[Entry]) -> list[str]:
 
 
 def results_csv(duels: Iterable[PastDuel], *, header: bool = True) -> str:
+    """Hidden rolls are left out, since this file gets passed round."""
     text = io.StringIO()
     sheet = csv.writer(text)
     if header:
         sheet.writerow(COLUMNS)
-    for duel in duels:
+    for duel in (it for it in duels if it.game != HIDDEN_ROLL):
         fighters = " | ".join(duel.fighters)
         winners = " | ".join(duel.outcome["winners"]) if duel.outcome else ""
         cells = (duel.table, title(duel), fighters, winners, result(duel), duel.id)

@@ -5,17 +5,17 @@ import re
 from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
 
-from pydantic import BeforeValidator, Field, field_validator, model_validator
+from pydantic import Field, field_validator, model_validator
 
+from rules.games.kit import AnyCase
 from rules.validation import Strict
 
 MOST_WEBHOOKS = 10  # In the settings, and as many again from the console.
 
 _DISCORD = re.compile(r"https://(\w+\.)?discord(app)?\.com/", re.IGNORECASE)
-_ANY_CASE = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)
 
-WebhookFormat = Annotated[Literal["discord", "json"], _ANY_CASE]
-WebhookTell = Annotated[Literal["results", "everything"], _ANY_CASE]
+WebhookFormat = Annotated[Literal["discord", "json"], AnyCase]
+WebhookTell = Annotated[Literal["results", "everything"], AnyCase]
 
 
 class Webhook(Strict):

@@ -1,11 +1,9 @@
 """The Keeper adds, tests and removes webhooks. An address goes in, and never comes out."""
 
-from typing import Literal
-
 from fastapi import APIRouter, HTTPException
 from pydantic import BaseModel
 
-from rules.outputs.webhooks.settings import Webhook
+from rules.outputs.webhooks.settings import Webhook, WebhookFormat, WebhookTell
 from rules.validation import validate
 from rules.web.posted import Posted
 from rules.web.site import ThisSite
@@ -15,15 +13,15 @@ router = APIRouter(prefix="/webhooks")
 
 class WebhookRequest(Posted):
     url: str
-    format: Literal["discord", "json"] | None = None  # None suits it to the address.
-    tell: Literal["results", "everything"] = "results"
+    format: WebhookFormat | None = None  # None suits it to the address.
+    tell: WebhookTell = "results"
 
 
 class WebhookRow(BaseModel):
     id: str
     name: str
-    format: Literal["discord", "json"]
-    tell: Literal["results", "everything"]
+    format: WebhookFormat
+    tell: WebhookTell
     in_settings: bool
     trouble: str | None
     left_out: int  # Since the table started.

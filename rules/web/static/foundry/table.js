@@ -3,7 +3,7 @@
 import { isPrivate, setting, thrower } from "./settings.js";
 
 const ANSWER_MS = 4000;
-const WAIT_S = 20;
+const WAIT_S = 1; // Short, so that the prompt keeps up with a roll that is thrown in turns, or again.
 
 /** @typedef {{ id: string, status: string, who: string, prompt: string, dice: { value: number }[] }} TableRoll */
 

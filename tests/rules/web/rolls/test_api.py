@@ -10,7 +10,8 @@ import pytest
 
 from rules.web.limits import WebLimits
 from support.access import new_token
-from support.console import client
+from support.console import client, passes
+from support.feeds import watching
 from support.manual import ROOT, code
 from support.served import Venue
 
@@ -90,6 +91,19 @@ def test_a_roll_that_its_program_forgets_is_cancelled_even_after_a_restart(tmp_p
         assert program.get(f"api/rolls/{forgotten}").json()["status"] == "cancelled"
 
 
+def test_a_hidden_roll_reaches_a_phone_only_from_a_program_and_at_its_own_seat(venue, keeper, program):
+    def hidden_rolls_at(seat):
+        with client(venue, passes(venue).link(seat.id)) as phone, watching(phone) as batches:
+            news = [item for item in next(batches) if item["channel"] in ("seat-rolls", "hidden-rolls")]
+        return [[roll["id"] for roll in item["body"]["rolls"]] for item in news]
+
+    gary, ed = venue.seats
+    keeper.post("keeper/rolls/roller", json={"name": "The Keeper", "seat": ed.id, "dice": "typed"})
+    keeper.post("keeper/rolls", json={"dice": "d6", "hidden": True}).raise_for_status()
+    roll = ask(program, player="Gary", hidden=True)
+    assert (hidden_rolls_at(gary), hidden_rolls_at(ed)) == ([[roll["id"]]], [])
+
+
 def test_results_follow_in_order_with_corrections_and_no_hidden_roll(venue, keeper, program, throw):
     start = program.get("api/results").json()["next"]
     with ThreadPoolExecutor() as pool:
@@ -100,6 +114,7 @@ def test_results_follow_in_order_with_corrections_and_no_hidden_roll(venue, keep
         throw(venue.seats[0], 20, 2)
         page = following.result().json()
     assert program.get(f"api/rolls/{hidden['id']}").json()["total"] == 11
+    assert [it["id"] in keeper.get("keeper/results.csv").text for it in (hidden, roll)] == [False, True]
     assert [(it["id"], it["data"]["level"]) for it in page["results"]] == [(roll["id"], "hard")]
     keeper.post(
         "keeper/command", json={"do": "correct", "duel": roll["id"], "key": "throw", "value": [90, 2]}
