@@ -126,7 +126,7 @@ class Condition(Part):
     most_dice: int = Field(MAX_DICE_IN_CUP, ge=0, le=MAX_DICE_READ)
     """The largest throw that it can read."""
     tray: bool = False
-    """Its camera looks down, so it neither sees covered dice nor times a slam."""
+    """It reads dice only once they lie open, as a camera above them does, and that times no slam."""
     advice: Words | None = None
     """What would help its tray to read: "Bring the camera closer"."""
     ready: bool = False
@@ -150,7 +150,7 @@ class Condition(Part):
 
     @property
     def times_slams(self) -> bool:
-        return not (self.tray and self.link == "camera")
+        return not (self.tray and self.link in ("camera", "other"))
 
 
 class SeatReport(Condition):

@@ -11,7 +11,7 @@ const SIDES = [4, 6, 8, 10, 12, 20];
 const DICE = { camera: "camera reads", typed: "typed", rolled: "referee rolls" };
 
 /** @param {Api.SeatState} seat */
-const onlyATray = (seat) => seat.tray && seat.link === "camera";
+const onlyATray = (seat) => seat.tray && ["camera", "other"].includes(seat.link);
 
 /**
  * The same player at another seat, throwing in the way that suits it.
