@@ -17,7 +17,7 @@ from rules.campaign.characters import (
     with_ready_made,
 )
 from rules.campaign.choices import CHOICES, ENCOUNTERS, Encounter, KeptWounds, StoredChoices
-from rules.campaign.guns import GUNS, stock_guns
+from rules.campaign.guns import GUNS, stock_guns, with_own_copy
 from rules.campaign.line_up import Pick
 from rules.errors import RulesError
 from rules.files.sheet import GunState, Sheet
@@ -53,7 +53,7 @@ class RosterEditor:
         """
         named = {it.sheet.name.casefold(): key for key, it in self._everyone.items()}
         keys: list[str] = []
-        for sheet in sheets:
+        for sheet in map(self._following_the_rack, sheets):
             key = named.setdefault(sheet.name.casefold(), fresh_id())
             old = self._everyone.get(key)
             if key in keys or (old and key not in replacing):
@@ -130,8 +130,7 @@ class RosterEditor:
             self._rename_gun(old.name, gun.name)
         elif old and not gun and old_key not in stock:
             for owner, sheet in self._carrying(old.name):
-                own = sheet.model_dump() | {"weapons": [old.model_dump(), *sheet.model_dump()["weapons"]]}
-                self._put(owner, validate(Sheet, own, sheet.name))
+                self._put(owner, with_own_copy(sheet, old))
 
     def save_encounter(self, encounter: Encounter | None, was: str | None) -> None:
         """It takes the place of the one that `was` names, and of no other."""
@@ -171,6 +170,12 @@ class RosterEditor:
             kept={key: state[key] for key in ("used_to", "successes") if key in state},
         )
 
+    def _following_the_rack(self, sheet: Sheet) -> Sheet:
+        """Undoes `with_own_copy`, where this rack has the very same gun."""
+        gun = GUNS.within(self._transaction).get(sheet.gun.casefold()) if sheet.weapons else None
+        rest = sheet.model_copy(update={"weapons": sheet.weapons[1:]})
+        return rest if gun and with_own_copy(rest, gun) == sheet else sheet
+
     def _find(self, key: str) -> StoredSheet:
         if key not in self._everyone:
             raise RulesError("That character is no longer on the roster.")
@@ -198,14 +203,15 @@ class RosterEditor:
 
     def _carrying(self, gun: str) -> list[tuple[str, Sheet]]:
         sheets = ((key, it.sheet) for key, it in self._everyone.items())
-        return [(key, sheet) for key, sheet in sheets if sheet.gun == gun and not _owns(sheet, gun)]
+        return [(key, sheet) for key, sheet in sheets if sheet.gun == gun and not sheet.owns(gun)]
 
     def _rename_gun(self, old: str, new: str) -> None:
         for key, sheet in self._carrying(old):
             self._put(key, sheet.model_copy(update={"gun": new}))
         changes = (change for it in self._causes.read(self._transaction).values() for change in it.changes)
         users = {change.character for change in changes if _speaks_of(change, old)}
-        users &= {key for key, it in self._everyone.items() if not _owns(it.sheet, old)}
+        users |= {key for key, it in self._everyone.items() if old in it.sheet.gun_states}
+        users &= {key for key, it in self._everyone.items() if not it.sheet.owns(old)}
         self._record(
             "A gun was renamed", [self._change(key, renamed_guns={old: new}) for key in sorted(users)]
         )
@@ -261,10 +267,6 @@ def _renamed_weapons(old: Sheet, new: Sheet) -> Iterator[tuple[str, str]]:
     return (
         (was, now) for was, now in zip(before, after, strict=False) if was not in after and now not in before
     )
-
-
-def _owns(sheet: Sheet, gun: str) -> bool:
-    return any(weapon.name == gun for weapon in sheet.weapons)
 
 
 def _speaks_of(change: StateChange, gun: str) -> bool:

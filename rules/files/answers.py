@@ -1,9 +1,9 @@
 """The scenario form for any game: its name, its set-up, and `[answers]`, the dice and choices by key."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from difflib import get_close_matches
-from functools import partial
 from typing import Any
 
 from rules.errors import RulesError
@@ -17,6 +17,7 @@ from rules.games.replay import Progress, run
 from rules.validation import validate
 
 DEEPEST = 12
+_FOR_THE_FIRST_RULES = "For the rules of Slamcup 0.1, put rules_version = 1 at the top."
 
 
 def resolve(document: Mapping[str, Any], source: str) -> Progress:
@@ -32,24 +33,42 @@ def resolve(document: Mapping[str, Any], source: str) -> Progress:
     for key, value in table.items():
         if key in game.setup_model.model_fields and not isinstance(value, Mapping):
             raise RulesError(f"{source}: {key} is part of the set-up. Move it above [answers].")
+
+    def play(**rules: int) -> Progress:
+        played = game(validate(game.setup_model, setup | rules, source, by_key=True))
+        return run(played, _WrittenAnswers(played, table, source).answer)
+
     if "rules_version" in setup or "rules_version" not in game.setup_model.model_fields:
-        return _play(game, setup, table, source)
-    as_first_released = partial(_play, game, setup | {"rules_version": 1}, table, source)
-    if any(version1.is_its_form(plain(key), value) for key, value in _walk(table)):
-        return as_first_released()
+        return play()
+    return _by_whose_rules(play, {plain(key): value for key, value in _walk(table)}, source)
+
+
+def _by_whose_rules(play: Callable[..., Progress], written: Mapping[str, Any], source: str) -> Progress:
+    """Plays a file that names no version of the rules, and so may have been written for the first."""
+    declared = [value for key, value in written.items() if re.fullmatch(r"r\d+\.declare", key)]
+    if any(map(version1.declares_for_all, declared)):
+        return play(rules_version=1)
+    first = None
+    with suppress(RulesError):
+        first = play(rules_version=1)
     try:
-        return _play(game, setup, table, source)
+        now = play()
     except RulesError as fault:
-        try:
-            as_first_released()
-        except RulesError:
-            raise fault from None
-        raise RulesError(f"{fault} For the rules of Slamcup 0.1, put rules_version = 1 at the top.") from None
+        if first is None:
+            raise
+        raise RulesError(f"{fault} {_FOR_THE_FIRST_RULES}") from None
+    if declared and first and _shots(first) != _shots(now):
+        only_now = {plain(ask.key) for ask in now.answered} - {plain(ask.key) for ask in first.answered}
+        if not only_now & written.keys():
+            raise RulesError(
+                f"{source}: the rules have changed in a way that changes this fight. "
+                f"{_FOR_THE_FIRST_RULES} For today's, put rules_version = 2."
+            )
+    return now
 
 
-def _play(game: type[Game[Any]], setup: Mapping[str, Any], table: Mapping[str, Any], source: str) -> Progress:
-    played = game(validate(game.setup_model, setup, source, by_key=True))
-    return run(played, _WrittenAnswers(played, table, source).answer)
+def _shots(progress: Progress) -> list[tuple[str, str]]:
+    return [(it.data["by"], it.data["at"]) for it in progress.events if it.kind == "shot"]
 
 
 class _WrittenAnswers:

@@ -1,5 +1,6 @@
 """Turns a user's file into text or TOML, within a limit of size."""
 
+import logging
 import re
 import tomllib
 from collections.abc import Mapping
@@ -18,6 +19,8 @@ LONGEST_NAME = 40
 _NEEDS_NO_QUOTES = r"|[+-]?(0|[1-9]\d*)(\.\d+)?|true|false|.*[\"'\u2018\u2019\u201c\u201d].*"
 _QUOTES = 'Text goes in "straight quotes".'
 _TERMINAL_CODE = r"(?:\x1b\[|\x9b)[0-9:;?]*[A-Za-z]"  # A colour, say, in text copied from a terminal.
+
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # `decode` words its one warning for a person.
 
 
 def read_bytes(path: Path, limit: int) -> bytes:

@@ -67,6 +67,9 @@ class Sheet(Attributes):
     def all_skills(self) -> dict[str, int]:
         return self.skills | {HANDGUN: self.handgun, RIFLE: self.rifle}
 
+    def owns(self, gun: str) -> bool:
+        return any(weapon.name == gun for weapon in self.weapons)
+
     def usual_skill(self, sort: Sort) -> str:
         """A shotgun or a machine gun goes by the rifle skill, unless the sheet has one for it."""
         if sort in ("handgun", "rifle"):

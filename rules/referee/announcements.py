@@ -162,12 +162,12 @@ def revision(kind: str, request: Ask, before: Sequence[Event], after: Sequence[E
 
 
 def changed_fates(before: Scene, after: Scene) -> str:
-    """How each fighter stands whose health has changed, or who has fallen or risen."""
-    was = {card.name: (card.health, card.out) for card in before.cards}
+    """How each fighter stands whose health has changed."""
+    was = {card.name: card.health for card in before.cards}
     return " ".join(
         f"{it.name} is {it.state}." if it.out else f"{it.name} is up, at {it.health[0]} of {it.health[1]}."
         for it in after.cards
-        if it.health and was.get(it.name) not in (None, (it.health, it.out))
+        if it.health and was.get(it.name) not in (None, it.health)
     )
 
 

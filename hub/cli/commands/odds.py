@@ -23,15 +23,23 @@ def command(
     from rich.text import Text
 
     from hub.folders import data_folder
-    from hub.tools.odds import weigh_all
+    from hub.tools.odds import Row, weigh_all
     from rules.files.guns import own_file
     from rules.files.scenario import load_showdown
     from rules.games.draw.odds import options
     from rules.games.kit import listed
 
-    rows = asyncio.run(weigh_all(options(load_showdown(file, guns or own_file(data_folder()))), seed))
+    def show_first(row: Row) -> None:
+        if as_json:
+            print(f"[{json.dumps(row)}", end="", flush=True)
+        else:
+            shares = listed([f"{name} {share:.0f}%" for name, share in row["standing"].items()])
+            print(f"Left standing if everybody outdraws: {shares}.", flush=True)
+
+    courses = options(load_showdown(file, guns or own_file(data_folder())))
+    rows = asyncio.run(weigh_all(courses, seed, show_first))
     if as_json:
-        print(json.dumps(rows))
+        print(*(f", {json.dumps(row)}" for row in rows[1:]), "]", sep="")
         return
 
     def show(title: str, ends: list[str], shares: list[list[float]]) -> None:

@@ -71,8 +71,8 @@ class D20Duel(Game[D20Setup]):
         pair = [fighter.name for fighter in self.setup.fighters[:2]]
         terms = TERMS[self.setup.terms]
         yield Event("challenge", f"{pair[0]} calls out {pair[1]}: a duel {terms}.", {"duellists": pair})
-        reply = (buttons("choice", "Answer", {"yes": "Accept", "no": "Refuse"}),)
-        replies = yield tuple(Choice(f"accept.{name}", name, f"A duel {terms}?", reply) for name in pair)
+        reply = buttons("choice", f"A duel {terms}?", {"yes": "Accept", "no": "Refuse"})
+        replies = yield tuple(Choice(f"accept.{name}", name, reply.label, (reply,)) for name in pair)
         refusers = [name for name, answer in zip(pair, replies, strict=True) if answer["choice"] == "no"]
         if not refusers:
             yield Event("accepted", "Both agree. Clear the street.", {"terms": self.setup.terms})

@@ -37,7 +37,9 @@ def read_percentile(printed: Any) -> Any:
     """Takes "00" for 100, and a span such as "96-00" for its start."""
     if not isinstance(printed, str):
         return printed
-    found = re.fullmatch(r"(\d{1,3}) ?(?:[%+]|- ?1?00%?)?", printed.translate(notation.MINUS_SIGNS).strip())
+    found = re.fullmatch(
+        r"(\d{1,3})(?:[.,]0+)? ?(?:[%+]|- ?1?00%?)?", printed.translate(notation.MINUS_SIGNS).strip()
+    )
     return (100 if found[1] == "00" else int(found[1])) if found else printed
 
 

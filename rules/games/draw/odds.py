@@ -145,7 +145,7 @@ class _Dealer:
     """Answers a round. A throw of few dice is dealt from a shuffled pack of all its results, which is as fair
     as throwing it and evens out luck much sooner."""
 
-    LARGEST_PACK = 100
+    PACK_SIZE = 100
 
     def __init__(self, course: Course, randomness: Randomness) -> None:
         self._waiter = course.fighter if course.waits else None
@@ -169,10 +169,12 @@ class _Dealer:
     def _deal(self, throw: Throw) -> list[int]:
         pack = self._packs[throw.key]
         if not pack:
-            if prod(die.sides for die in throw.dice) > self.LARGEST_PACK:
-                return [die.faces[int(self._randomness.random() * die.sides)] for die in throw.dice]
-            pack += map(list, product(*(die.faces for die in throw.dice)))
-            self._randomness.shuffle(pack)
+            faces, random = [die.faces for die in throw.dice], self._randomness.random
+            if prod(map(len, faces)) > self.PACK_SIZE:
+                pack += ([it[int(random() * len(it))] for it in faces] for _ in range(self.PACK_SIZE))
+            else:
+                pack += map(list, product(*faces))
+                self._randomness.shuffle(pack)
         return pack.pop()
 
     def _race(self, race: Race) -> RaceResult:

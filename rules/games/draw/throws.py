@@ -31,14 +31,17 @@ def read_key(throw: Throw) -> tuple[int, str]:
 
 def cup(turn: str, shooter: Shooter) -> Throw:
     """What the fighter holds in the facedown."""
-    fan = shooter.plan.fan
-    if not fan:
-        return attack(turn, shooter, 1)
+    return _fan(turn, shooter, shooter.plan.fan) if shooter.plan.fan else attack(turn, shooter, 1)
+
+
+@lru_cache(maxsize=64)  # The odds ask for the same cups thousands of times.
+def _fan(turn: str, shooter: Shooter, fan: int) -> Throw:
     words = f"one draw die and {spelt(fan)} d10s of another colour"
     dice = (Die(10, "draw"), *[Die(10)] * fan)
     return Throw(key(turn, shooter, "fan"), shooter.name, f"a fan of {spelt(fan)} shots", words, dice)
 
 
+@lru_cache(maxsize=64)
 def attack(turn: str, shooter: Shooter, number: int) -> Throw:
     label = f"the {_ORDINALS[number - 1]} shot"
     return percentile_throw(key(turn, shooter, f"shot{number}", "attack"), shooter, label)
@@ -76,6 +79,7 @@ def damage(turn: str, shot: Shot, text: str) -> list[Throw]:
     ]
 
 
+@lru_cache(maxsize=256)
 def damage_throw(throw_key: str, shooter: Shooter, label: str, text: str) -> Throw:
     return Throw(throw_key, shooter.name, label, *_damage_cup(text))
 

@@ -17,10 +17,8 @@ from rules.games.game import Script, ask
 from rules.games.kit import buttons
 
 
-def is_its_form(key: str, written: Any) -> bool:
-    """Whether a scenario file's answer declares for everybody at once, by name or in the form's order."""
-    if not re.fullmatch(r"r\d+\.declare", key):
-        return False
+def declares_for_all(written: Any) -> bool:
+    """Whether a scenario file's `rN.declare` is this version's one form, by name or in its order."""
     if isinstance(written, Mapping):
         return any(re.match(r"(?i)f\d+[_ -]", name) for name in written)
     return isinstance(written, list) and any(str(it).lower() not in DROPPED for it in written[1:])

@@ -59,6 +59,15 @@ def test_an_export_imports_again_unchanged_wounds_and_all(keeper):
         assert [it | {"revision": 1} for it in keeper.get("kit")["roster"]] == stood
 
 
+def test_an_export_takes_along_a_gun_from_the_rack(keeper):
+    keeper.post("guns", gun=BETSY)
+    keeper.edit("Gary", gun="Betsy")
+    gary = keeper.get("roster.json")["fighters"][0]
+    assert [(it["name"], it["damage"]) for it in gary["weapons"]] == [("Betsy", "1d8")]
+    keeper.post("roster", items=[gary], replacing=[keeper["Gary"]["id"]])
+    assert (keeper["Gary"]["gun"], keeper["Gary"]["weapons"]) == ("Betsy", [])
+
+
 def test_a_gun_that_is_renamed_or_removed_strands_nobody(keeper):
     def in_hand(*picks):
         return [

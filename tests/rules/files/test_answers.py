@@ -4,6 +4,7 @@ import pytest
 
 from rules.errors import RulesError
 from rules.files.answers import resolve
+from support.showdowns import gary
 
 DUEL = """
 game = "d20"
@@ -125,3 +126,13 @@ def test_a_file_that_only_the_first_rules_can_play_is_told_what_to_add():
     with pytest.raises(RulesError, match=r"not 4\. .* put rules_version = 1 at the top"):
         resolved(text)
     assert resolved(f"rules_version = 1\n{text}").outcome.data["attacks"][0]["tombstones"] == 4
+
+
+def test_a_file_that_both_rules_play_differently_must_say_which():
+    fight = {"game": "draw", "fighters": [gary(name=it, side=it[0]) for it in ("Al", "Ann", "Bo", "Bud")]}
+    miss = {"draw": {"slammed": ["Ann"]}} | {f"f{number}.shot1.attack": 90 for number in (1, 2, 3, 4)}
+    fight["answers"] = {"r1": miss | {"next": "facedown"}, "r2": miss | {"declare": 15, "next": "stop"}}
+    with pytest.raises(RulesError, match="rules have changed"):
+        resolve(fight, "duel.toml")
+    played = [resolve(fight | {"rules_version": version}, "duel.toml") for version in (1, 2)]
+    assert [it.outcome.data["shots"][0]["at"] for it in played] == ["Bo", "Bud"]

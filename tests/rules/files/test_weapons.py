@@ -67,6 +67,11 @@ def test_damage_and_range_as_people_type_them(damage, yards, read):
     assert printed(dholes(("Betsy", "Rifle/Shotgun", damage, yards)), "damage", "range_yards") == [read]
 
 
+def test_a_spreadsheets_decimals_are_whole_numbers():
+    sheet = dholes(("Colt", "Handgun", "1D8", "15.0", "98.0", "5,00"))
+    assert printed(sheet, "range_yards", "malfunction", "holds") == [(15, 98, 5)]
+
+
 def test_what_is_thrown_or_strung_is_no_gun():
     weapons = [("Dynamite", "Throw", "4D10", "10", "99"), ("Old Yew", "Bogen", "1D6", "30", "97")]
     assert dholes(*weapons, Throw=70, Bogen=80).weapons == ()

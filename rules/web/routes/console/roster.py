@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field, JsonValue
 
 from rules.campaign.characters import MOST_KEPT
 from rules.campaign.choices import Encounter
+from rules.campaign.guns import with_own_copy
 from rules.files.fighters import Edition, Sheet, read_sheets
 from rules.files.raw_sheet import to_classic
 from rules.files.sheet import GunState
@@ -27,7 +28,7 @@ Amount = Annotated[int, Field(ge=-2 * MOST_HP, le=2 * MOST_HP)]
 
 
 class NewSheets(Posted):
-    items: tuple[Sheet, ...] = Field(max_length=MOST_KEPT)
+    items: tuple[Sheet, ...] = Field(max_length=MOST_KEPT, title="Fighters")
     replacing: tuple[str, ...] = Field((), max_length=MOST_KEPT)  # The ids of namesakes who may be replaced.
     afresh: bool = False  # Whether those take the new sheets' hit points, Luck and Sanity.
     edition: Edition = "classic"  # Of DEX, SIZ and CON.
@@ -153,7 +154,8 @@ async def export(kind: Literal["csv", "json"], campaign: ThisCampaign) -> Respon
     """Everyone but the ready-made fighters whom nothing has changed."""
     now = await campaign.current()
     touched = {it.character for cause in now.causes.values() if not cause.struck_out for it in cause.changes}
-    sheets = [it.sheet for it in now.characters.values() if it.revision or it.id in touched]
+    kept = (it for it in now.characters.values() if it.revision or it.id in touched)
+    sheets = [with_own_copy(it.sheet, now.own_guns.get(it.gun.casefold())) for it in kept]
     write, media_type = (roster_csv, "text/csv") if kind == "csv" else (roster_json, "application/json")
     saved_as = {"content-disposition": f'attachment; filename="slamcup-roster.{kind}"'}
     return Response(await asyncio.to_thread(write, sheets), media_type=media_type, headers=saved_as)

@@ -7,7 +7,7 @@ import { overlapWords, SOURCES } from "../asks/evidence-words.js";
 import { openDialog } from "../dialog.js";
 import { pictureOf } from "../real-dice/pictured-dice.js";
 import { el } from "../render.js";
-import { gapOf } from "../words.js";
+import { gapOf, healthWords } from "../words.js";
 
 /** @import { ThrowAnswer } from "../asks/answers.js" */
 /** @import { Feed } from "../feed.js" */
@@ -118,7 +118,7 @@ function sceneView({ stats, cards }) {
     el(
       "h4",
       null,
-      [name, health && `${health[0]} of ${health[1]} hit points`, state].filter(Boolean).join(" · "),
+      [name, health && `${healthWords(health, " of ")} hit points`, state].filter(Boolean).join(" · "),
     ),
     claims(own),
   ];
