@@ -53,6 +53,7 @@ def roster_csv(sheets: Iterable[Sheet]) -> str:
     for sheet in sheets:
         values = sheet.model_dump(mode="json")
         values |= {key: json.dumps(values[key], ensure_ascii=False) if values[key] else "" for key in _NESTED}
+        values["in_shock"] = "yes" if sheet.in_shock else ""  # A spreadsheet would translate "True".
         writer.writerow([*(_as_text(values[key]) for key in COLUMNS), VERSION])
     return "\ufeff" + text.getvalue()
 
