@@ -4,7 +4,7 @@ import { askView } from "../../lib/asks/ask.js";
 import { commandsTo } from "../../lib/asks/commands.js";
 import { watch } from "../../lib/feed.js";
 import { namesakeView } from "../../lib/hall/namesake.js";
-import { el, showPage } from "../../lib/render.js";
+import { classes, el, showPage } from "../../lib/render.js";
 import { act, complaintView, request } from "../../lib/request.js";
 import { button, form, stageFrame, submitButton, textBox, warning } from "../../lib/widgets.js";
 
@@ -64,15 +64,13 @@ showPage(() => {
   const asks = feed.duel?.asks.filter((asking) => asking.by !== "cup" && seats.includes(asking.seat)) ?? [];
   return el(
     "main",
-    {},
+    { class: classes({ "with-pads": asks.length }) },
     el("h1.unseen", {}, "Slamcup"),
     stageFrame(),
+    el("div.stack", { id: "notices" }, warning(feed.refusal), complaintView(), namesake && namesakeView(namesake, join)),
     el(
       "div.stack",
       { id: "prompts" },
-      warning(feed.refusal),
-      complaintView(),
-      namesake && namesakeView(namesake, join),
       asks.map((asking) =>
         askView(asking, send, {
           feed,
