@@ -55,7 +55,7 @@ function playerWords(cup, duel, player, due, key) {
   const slam = cup.onPad ? "Slam" : cup.rattling ? "Let go" : tap;
   if (due && due.by !== "cup") return ["Show your dice", `For ${askedIn(due).label}.`];
   if (due && player.tray) return ["Show your dice", `In the tray, for ${askedIn(due).label}.`];
-  if (!due && jumped(duel, player.name)) return ["False start!", "You beat the bell, so you fire last."];
+  if (!due && jumped(duel, player.name)) return ["False start!", "You jumped the bell, so you fire last."];
   switch (cup.stance) {
     case "rattle":
       if (cup.onPad) return ["Knock on your pad", "Once your dice are in the cup."];
