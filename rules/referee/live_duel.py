@@ -308,7 +308,7 @@ class LiveDuel:
             raise RulesError("There is no such answer to correct.")
         ask.check(value)
         old = self.record.answers[key]
-        evidence = {"picture": old.picture, "undersides": old.undersides}
+        evidence = {"picture": old.picture, "undersides": old.undersides, "pictured": old.pictured}
         self._revise("correction", ask, lambda: self.writer.give(ask, value, "corrected", **evidence), now)
 
     def _revise(self, kind: str, ask: Ask, change: Callable[[], object], now: float) -> None:
