@@ -11,6 +11,8 @@ from rules.wire.public import Announcement
 
 
 class Cue(Message):
+    """What to show, say and play for one announcement."""
+
     channel = "cue"
 
     id: str  # Its announcement's. Empty for a sound check or a single roll, which is played as it comes.
@@ -21,6 +23,8 @@ class Cue(Message):
 
 
 class Announcer:
+    """Turns announcements into cues, and avoids saying a thing the same way twice running."""
+
     def __init__(self, lines: Sequence[Line], say_as: Mapping[str, str], chance: Random) -> None:
         self._lines = lines
         self._say_as = say_as

@@ -22,6 +22,8 @@ Word = Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True, pa
 
 
 class Line(Strict):
+    """One `[[line]]` of a file of lines."""
+
     on: Word
     game: Word | None = None
     when: dict[str, str | int | bool] = Field(default_factory=dict)

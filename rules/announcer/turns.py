@@ -14,6 +14,8 @@ class Rank(IntEnum):
 
 
 class Turn(Message):
+    """Tells a screen whether it has the sound."""
+
     channel = "turn"
 
     yours: bool
@@ -22,6 +24,8 @@ class Turn(Message):
 
 @dataclass(frozen=True)
 class SoundClaim:
+    """A screen's wish to make the sound."""
+
     screen: str
     rank: Rank
     tell: Callable[[Message], None]
@@ -44,8 +48,8 @@ class SoundTurns:
         self._claims[claim.screen] = claim
         self._tell(claim, before)
 
-    def release(self, claim: SoundClaim | None) -> None:
-        if claim and self._claims.get(claim.screen) is claim:
+    def release(self, claim: SoundClaim) -> None:
+        if self._claims.get(claim.screen) is claim:
             del self._claims[claim.screen]
             self._tell(self._holder())
 

@@ -1,7 +1,7 @@
 """How soon the call and the result reach a subscriber, on loopback through Mosquitto.
 
 Two real hubs and the referee share this process, and the journal is on disk. The loser's cup lands 0.2 s
-late, so the call has to wait for his seat to say that it is complete.
+late, so the call has to wait for their seat to say that it is complete.
 """
 
 import argparse

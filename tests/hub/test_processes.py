@@ -40,7 +40,7 @@ def move(hub, motion):
 
 
 def test_a_subscriber_learns_nothing_of_covered_dice(mosquitto, tmp_path):
-    """Gary draws and lifts early. Ed waits, slams his reply and peeks at it, but is dead before it is due."""
+    """Gary draws and lifts early. Ed waits, slams in reply and peeks at it, but is dead before it is due."""
 
     async def play(command, north, south):
         spy = Subscriber()

@@ -1,9 +1,11 @@
 """What a walk-up table tells its own pages, and the organiser."""
 
+from rules.convention.people import People
 from rules.convention.walk_up import entrants, seating
 from rules.convention.walk_up.queue import Place, QueueState
 from rules.convention.walk_up.scheduler import unconfirmed
 from rules.convention.walk_up.snapshot import TableSnapshot
+from rules.games.kit import listed
 from rules.wire.hall import Person
 from rules.wire.message import Message, Part
 from rules.wire.seats import MAX_WORDS
@@ -44,7 +46,9 @@ class Lobby(Message):
     called_to: dict[str, str]  # The table of every entrant in the hall whose match is called, by `who`.
     champion: Person | None
     endings: dict[str, str]  # Why people's turns or places have lately ended, by `who`.
-    until: float | None  # When the scheduler stops waiting, on the referee's clock.
+    until: float | None  # When the wait for a rival or an entrant ends, on the referee's clock.
+    off_at: float | None  # When a facedown that nobody ends is called off.
+    called_off: str | None  # Why the last pair's fight was, if this table gave up on it.
 
 
 def lobby_of(table: str, state: QueueState, until: float | None, snapshot: TableSnapshot) -> Lobby:
@@ -52,6 +56,7 @@ def lobby_of(table: str, state: QueueState, until: float | None, snapshot: Table
     waiting, match, attendance = state.waiting(decisions), decisions.called.get(table), state.attendance
     next_pair = seating.next_pair(waiting, len(cups))
     called = entrants.as_visitors(match, attendance, cups) if match and attendance else []
+    facing_off = state.on and snapshot.duel and snapshot.duel.phase in ("readying", "facedown")
     return Lobby(
         open=decisions.walk_up(table),
         between=not state.on and not snapshot.duel_running,
@@ -74,8 +79,23 @@ def lobby_of(table: str, state: QueueState, until: float | None, snapshot: Table
         called_to=decisions.called_to,
         champion=people.shown(decisions.champion) if decisions.champion else None,
         endings={who: words for who, it in state.endings.items() if (words := it.words(who, decisions))},
-        until=until,
+        until=None if state.on else until,
+        off_at=until if facing_off else None,
+        called_off=_why_called_off(state, people),
     )
+
+
+def _why_called_off(state: QueueState, people: People) -> str | None:
+    """Those at real cups may have no phone to tell them."""
+    visitors = state.matchup.visitors if state.matchup else ()
+    reasons = {
+        people.shown(it).name: state.endings[it.who].reason for it in visitors if it.who in state.endings
+    }
+    if missing := [name for name, reason in reasons.items() if reason in ("idle", "forfeit")]:
+        return f"The fight's off. The table waited in vain for {listed(missing)}."
+    if "cup_failed" in reasons.values():
+        return "The fight's off, since a cup stopped working."
+    return "The match is off. Go and see the organiser." if "undecided" in reasons.values() else None
 
 
 def _seated(place: Place) -> SeatedPlayer:

@@ -127,6 +127,7 @@ class Scheduler:
 
     def _start(self, matchup: Matchup, snapshot: TableSnapshot) -> Start:
         matchup.duel = None
+        self.countdown.stop()
         self._thrown_again.clear()
         names = seating.shown_names(matchup, snapshot.decisions.people)
         for place, name in zip(matchup.places, names, strict=True):
@@ -158,8 +159,7 @@ class Scheduler:
             return self._dismiss(matchup, match, [], "called_off", snapshot)
         if duel.phase == "asking":
             return self._second_look(matchup, duel, snapshot)
-        first_rattle = duel.phase == "readying" and not duel.answers
-        patience = self._waits.step_up_s if first_rattle else self._waits.idle_s
+        patience = self._waits.step_up_s if duel.phase == "readying" else self._waits.idle_s
         if not self.countdown.ran_out((duel.id, duel.phase, len(duel.answers)), patience, snapshot):
             return None
         stayed = _stayed(matchup, duel, snapshot)

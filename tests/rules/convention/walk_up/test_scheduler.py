@@ -84,7 +84,11 @@ def test_whoever_stays_keeps_their_place_when_the_other_wanders_off(hall, table,
     hall.join("Ann", "Bob", "Cat", "Dan")
     hall.run(until=lambda: table.duel and table.duel.game == stage)
     hall.absent = hall.who("Ann")
-    assert hall.run(until=lambda: table.duel is None) == pytest.approx(hall.waits.step_up_s, abs=1)
+    hall.run(until=lambda: table.lobby.off_at)
+    warned_s = table.lobby.off_at - table.now
+    assert warned_s == pytest.approx(hall.waits.step_up_s, abs=1)
+    assert hall.run(until=lambda: table.duel is None) == pytest.approx(warned_s, abs=1)
+    assert table.lobby.called_off == "The fight's off. The table waited in vain for Ann."
     assert table.queue == ["Bob", "Cat", "Dan"]
     assert table.told("Bob") == "Ann stopped playing, so you keep your place."
     assert table.told("Ann") == "The table waited for you, and then moved on."

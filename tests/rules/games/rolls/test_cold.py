@@ -25,7 +25,7 @@ def does(deed, **answers):
 
 
 def trek(*deeds, party=(), **kit):
-    """Gary, bundled at −25 °C and ten yards: 35% to hit, or 55% once he is used to it."""
+    """Gary, bundled at −25 °C and ten yards: 35% to hit, or 55% once used to it."""
     script = {f"t{len(deeds) + 1}.next": "done"}
     for turn, (deed, answers) in enumerate(deeds, 1):
         script |= {f"t{turn}.next": f"f1-{deed}"} | {

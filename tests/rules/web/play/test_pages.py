@@ -91,7 +91,7 @@ def test_two_phones_duel_with_typed_dice_through_a_cut_link_and_a_reload(venue, 
     for page in (gary, ed):
         expect(button(page, "Let go to draw")).to_be_visible()
 
-    # Gary's slam is stamped on his phone, so it is still first when it arrives long after Ed's.
+    # Gary's slam is stamped on the phone, so it is still first when it arrives long after Ed's.
     gary.wait_for_timeout(HOLD_MS)
     gary.evaluate("wifi.cut()")
     expect(gary.get_by_role("alert")).to_contain_text("Lost the table")
@@ -144,7 +144,7 @@ def test_a_lost_slam_is_sent_again_and_a_reloaded_cup_stays_down_until_it_is_lif
     expect(gary.get_by_text("for the first shot")).to_be_visible()
     assert venue.duel.answers[1].throw.who == "Gary"
 
-    venue.command(Correct(key=venue.duel.answers[1].key, value=[90, 0]))  # Whatever he rolled, he misses.
+    venue.command(Correct(key=venue.duel.answers[1].key, value=[90, 0]))  # Whatever was rolled, it misses.
     expect(button(ed, "Let go to throw")).to_be_visible()
     ed.keyboard.up("Space")
     venue.until(lambda: any(it.throw and it.throw.who == "Ed" for it in venue.duel.answers))

@@ -8,7 +8,7 @@ export const HURRY_S = 10;
 
 /**
  * Whole seconds, or null while it is more than `within` or there is no limit. The page is redrawn as it falls.
- * @param {Api.Asking | undefined} asking
+ * @param {Pick<Api.Asking, "deadline"> | undefined} asking
  * @param {Feed} feed
  */
 export function secondsLeft(asking, feed, within = Infinity) {
@@ -34,11 +34,13 @@ export function timeLeftView(asking, feed) {
 }
 
 /**
- * The last few seconds before the referee calls off a facedown that nobody ends. Otherwise null.
+ * The last few seconds before a facedown that nobody ends is called off. Otherwise null.
  * @param {Api.Duel} duel
  * @param {Feed} feed
  */
 export function lastCall({ asks, verdict }, feed) {
   const race = asks.find((asking) => asking.race);
-  return verdict ? null : secondsLeft(race, feed, HURRY_S);
+  if (!race || verdict) return null;
+  const deadlines = [race.deadline, feed.latest.lobby?.off_at].filter((it) => typeof it === "number");
+  return deadlines.length ? secondsLeft({ deadline: Math.min(...deadlines) }, feed, HURRY_S) : null;
 }

@@ -1,6 +1,7 @@
 // The page as a hub of touch seats: it speaks the same messages as a Raspberry Pi, over a WebSocket.
 
 import { redraw } from "../render.js";
+import { keepInTab, keptInTab } from "../tab-storage.js";
 import { randomId } from "../transports.js";
 import { Cup } from "./cup.js";
 import { EventClock, now } from "./event-time.js";
@@ -28,11 +29,7 @@ export class PageHub {
     this.#feed = feed;
     this.cups = seats.map((seat) => {
       /** @type {Cup} */
-      const cup = new Cup(
-        seat,
-        (...event) => this.#emit(cup, ...event),
-        sessionStorage.getItem(this.#memo(seat)),
-      );
+      const cup = new Cup(seat, (...event) => this.#emit(cup, ...event), keptInTab(this.#slamKey(seat)));
       return cup;
     });
     feed.on("probe", ({ need, sent, referee }) => {
@@ -70,12 +67,12 @@ export class PageHub {
   /** @param {number} seq */
   #acknowledged(seq) {
     const event = this.#unacknowledged.get(seq);
-    if (event?.channel === "slam") sessionStorage.setItem(this.#memo(event.body.seat), event.body.ask);
+    if (event?.channel === "slam") keepInTab(this.#slamKey(event.body.seat), event.body.ask);
     this.#unacknowledged.delete(seq);
   }
 
-  /** @param {string} seat */
-  #memo(seat) {
+  /** Where the last slam that the referee took is kept, so that a reload cannot slam again. @param {string} seat */
+  #slamKey(seat) {
     return `slamcup slam ${this.name}/${seat}`;
   }
 

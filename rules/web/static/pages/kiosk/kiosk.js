@@ -67,7 +67,13 @@ showPage(() => {
     { class: classes({ "with-pads": asks.length }) },
     el("h1.unseen", {}, "Slamcup"),
     stageFrame(),
-    el("div.stack", { id: "notices" }, warning(feed.refusal), complaintView(), namesake && namesakeView(namesake, join)),
+    el(
+      "div.stack",
+      { id: "notices" },
+      warning(feed.refusal),
+      complaintView(),
+      namesake && namesakeView(namesake, join),
+    ),
     el(
       "div.stack",
       { id: "prompts" },

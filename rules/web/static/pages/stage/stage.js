@@ -79,10 +79,11 @@ function centreView(told) {
 /** @param {ToldDuel | null} told */
 function footerView(told) {
   const trouble = feed.lost && !feed.refusal ? "The wire is down. Trying again…" : feed.fault;
-  const words = calledOff() ?? caption ?? told?.events.at(-1)?.text ?? "";
+  const off = calledOff() && (feed.latest.lobby?.called_off ?? calledOff());
+  const words = off ?? caption ?? told?.events.at(-1)?.text ?? "";
   return el(
     "footer",
-    { class: classes({ troubled: trouble, "beside-code": showsWayIn(feed) }) },
+    { class: classes({ urgent: trouble || off, "beside-code": showsWayIn(feed) }) },
     el("p", { id: "trouble", role: "alert" }, trouble),
     el(
       "p",

@@ -20,12 +20,12 @@ export class Tracks {
     this.#music.load(); // Doing so inside the tap lets iOS play it later.
     this.#music.volume = 0.5;
     this.#music.onended = () => {
-      this.#cue();
+      this.#pickTrack();
       this.music(true);
     };
     const { effects, music } = await request("GET /sound");
     this.#playlist = music;
-    this.#cue();
+    this.#pickTrack();
     /** @param {string} name */
     const load = async (name) => {
       const wav = await (await fetch(`/sound/effects/${name}`)).arrayBuffer();
@@ -49,11 +49,11 @@ export class Tracks {
   music(on) {
     if (!on) this.#music.pause();
     else if (this.#music.src && this.#music.paused) {
-      this.#music.play().catch(({ name }) => name === "NotSupportedError" && this.#cue());
+      this.#music.play().catch(({ name }) => name === "NotSupportedError" && this.#pickTrack());
     }
   }
 
-  #cue() {
+  #pickTrack() {
     if (this.#playlist.length)
       this.#music.src = this.#playlist[Math.floor(Math.random() * this.#playlist.length)];
   }
