@@ -24,7 +24,7 @@ class Worker:
     """
 
     def __init__(self, processes: int = 1, urgent: bool = False) -> None:
-        self._niceness = 1 if urgent else 15
+        self._niceness = 1 if urgent else 5  # Any nicer, and one busy program would starve it.
         self._processes = processes
         self._pool: ProcessPoolExecutor | None = None
         self._their_end, self._our_end = multiprocessing.Pipe(duplex=False)
