@@ -27,7 +27,7 @@ MENTIONS = sorted(
     {found.strip() for page in PAGES for text in code(page) for found in COMMAND.findall(text)} - {"--help"}
 )
 
-# These wait for Ctrl-C, a table or hardware. The test beside each runs it, on simulated hardware if need be.
+# These are slow, or wait for Ctrl-C, a table or hardware. The test beside each runs it.
 RUN_ELSEWHERE = {
     "aim": "vision/test_aim.py",
     "capture": "hub/tools/test_capture.py",
@@ -36,6 +36,7 @@ RUN_ELSEWHERE = {
     "flash": "firmware_bridge/test_flash.py",
     "hub": "hub/test_processes.py",
     "init": "hub/tools/test_init.py",
+    "odds": "hub/cli/test_draw_commands.py",
     "pair": "hub/server/test_command.py",
     "play": "hub/server/test_play.py",
     "record": "firmware_bridge/test_recording.py",
@@ -49,7 +50,6 @@ BACKUP = "hub/samples/journal-format-1.zip"
 SAMPLES = {
     "capture": {"my-dice": "hub/tools/samples/capture-1"},
     "fighter": {"FILE": "rules/files/samples/roster.csv"},
-    "odds": {"FILE": SCENARIO},
     "read": {"IMAGE": PICTURE, "throw.jpg": PICTURE},
     "record": {"slams.jsonl": "firmware_bridge/version-1.jsonl"},
     "resolve": {"FILE": SCENARIO},

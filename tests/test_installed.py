@@ -13,6 +13,7 @@ import httpx
 import pytest
 
 from support.programs import assert_stops_cleanly, read_until, running
+from support.waiting import wait_until
 
 ROOT = Path(__file__).resolve().parents[1]
 # Each folder in the wheel, and where it comes from.
@@ -39,7 +40,7 @@ def wheel(program, tmp_path_factory):
 def installed(program, wheel, tmp_path_factory):
     """The command, and how to run it so that it cannot see the checkout."""
     home = tmp_path_factory.mktemp("home")
-    own = {"UV_TOOL_DIR": str(home / "tools"), "UV_TOOL_BIN_DIR": str(home / "bin"), "BROWSER": "true"}
+    own = {"UV_TOOL_DIR": str(home / "tools"), "UV_TOOL_BIN_DIR": str(home / "bin")}
     away = {"cwd": home, "env": os.environ | own | {"PYTHONPATH": ""}}
     output_of(program("uv"), "tool", "install", "--python", sys.executable, wheel, **away)
     return home / "bin" / "slamcup", away
@@ -65,10 +66,21 @@ def test_it_plays_a_duel(installed):
     assert duel["dice"].items() & duel["truth"]["dice"].items()
 
 
-def test_it_serves_the_stage_with_its_scripts_and_fonts(installed):
+def test_the_demo_opens_its_stage_with_scripts_and_fonts_and_leaves_nothing_behind(installed, tmp_path):
     slamcup, away = installed
-    with running("demo", program=[slamcup], **away) as demo, httpx.Client(trust_env=False) as browser:
-        wanted = [httpx.URL(read_until(demo, "Stage:").split()[1])]
+    opened, scratch, opener = (tmp_path / name for name in ("opened", "scratch", "opener"))
+    scratch.mkdir()
+    opener.write_text(f'#!/bin/sh\necho "$1" > {opened}\n')
+    opener.chmod(0o755)
+    own = {"BROWSER": str(opener), "TMPDIR": str(scratch), "SLAMCUP_DATA": str(scratch)}
+    with (
+        running("demo", program=[slamcup], cwd=away["cwd"], env=away["env"] | own) as demo,
+        httpx.Client(trust_env=False) as browser,
+    ):
+        stage = read_until(demo, "Stage:").split()[1]
+        read_until(demo, "Step up")
+        wait_until(lambda: opened.exists() and opened.read_text().strip() == stage)
+        wanted = [httpx.URL(stage)]
         for url in wanted:
             text = browser.get(url).raise_for_status().text
             if not url.path.endswith(".ttf"):
@@ -77,3 +89,4 @@ def test_it_serves_the_stage_with_its_scripts_and_fonts(installed):
                 wanted += set(map(url.join, named)) - {*wanted, url.join("/wifi.svg")}
         assert {Path(url.path).suffix for url in wanted} == {"", ".css", ".js", ".svg", ".ttf"}
         assert_stops_cleanly(demo, signal.SIGINT)
+    assert list(scratch.iterdir()) == []

@@ -1,15 +1,12 @@
 import json
-import os
-import signal
 
-import httpx
 import pytest
 
 from hub.sim.hub import SEAT_NAMES
 from hub.sim.playlist import playlist_for
 from rules.errors import RulesError
 from rules.games import catalogue
-from support.programs import assert_stops_cleanly, read_until, run, running
+from support.programs import run, run_here
 
 
 def duels(*options):
@@ -55,26 +52,10 @@ def test_the_practice_slam_is_not_offered():
         playlist_for("practice", headless=False)
 
 
-def test_the_demo_opens_its_stage_and_leaves_nothing_behind(tmp_path):
-    opened, scratch = tmp_path / "opened", tmp_path / "scratch"
-    scratch.mkdir()
-    browser = tmp_path / "browser"
-    browser.write_text(f'#!/bin/sh\necho "$1" > {opened}\n')
-    browser.chmod(0o755)
-    own = {"BROWSER": str(browser), "TMPDIR": str(scratch), "SLAMCUP_DATA": str(scratch)}
-    with running("demo", env=os.environ | own) as demo:
-        stage = read_until(demo, "Stage:").split()[1]
-        read_until(demo, "Step up")
-        assert httpx.get(stage).status_code == 200
-        assert opened.read_text().strip() == stage
-        assert_stops_cleanly(demo, signal.SIGINT)
-    assert list(scratch.iterdir()) == []
-
-
 @pytest.mark.parametrize(
     ("option", "says"), [(("--game", "poker"), "Choose from"), (("--gap-ms", "nan"), "0 to")]
 )
 def test_a_bad_option_gets_one_message(option, says):
-    done = run("demo", "--headless", *option)
+    done = run_here("demo", "--headless", *option)
     assert done.returncode == 2
     assert says in done.stderr

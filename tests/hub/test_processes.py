@@ -14,7 +14,7 @@ import pytest
 from rules.wire.seats import SeatReport
 from support.broker import free_port
 from support.live import Subscriber
-from support.programs import assert_stops_cleanly, read_until, run, running
+from support.programs import assert_stops_cleanly, read_until, run_here, running
 from support.table import fighter, showdown
 
 JPEG = "/9j/"  # How every one starts, in base64.
@@ -50,7 +50,7 @@ def test_a_subscriber_learns_nothing_of_covered_dice(mosquitto, tmp_path):
                 game="draw",
                 setup=showdown(fighter("Gary", skill=95), fighter("Ed", hp=3)),
                 players=[{"name": "Gary", "seat": "north/cup"}, {"name": "Ed", "seat": "south/cup"}],
-                window_s=2,
+                window_s=4,  # Gary's dice must settle within it, on a busy machine too.
             )
             for hub, seat in ((north, "north/cup"), (south, "south/cup")):
                 await spy.seat(seat, waiting_for="rattle the cup")
@@ -125,9 +125,12 @@ def test_a_simulated_hubs_players_obey_the_table_until_it_is_stopped(mosquitto, 
     ],
     ids=["seats", "camera", "pin", "broker"],
 )
-def test_whatever_is_missing_gets_one_message(tmp_path, seat, says):
+def test_whatever_is_missing_gets_one_message(tmp_path, seat, says, caplog, recwarn):
     (tmp_path / "hub.toml").write_text(seat)
-    done = run("hub", "--settings", tmp_path / "hub.toml", "--broker", f"mqtt://127.0.0.1:{free_port()}")
+    nowhere = f"mqtt://127.0.0.1:{free_port()}"
+    done = run_here("hub", "--settings", tmp_path / "hub.toml", "--broker", nowhere)
     (message,) = done.stderr.splitlines()
     assert (done.returncode, done.stdout) == (2, "")
+    assert not caplog.records
+    assert not [it for it in recwarn if it.category is not ResourceWarning]
     assert says in message

@@ -1,10 +1,15 @@
-"""Slamcup's commands as processes of their own."""
+"""Runs Slamcup's commands."""
 
+import io
+import signal
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from unittest.mock import patch
 
 import psutil
+
+from hub.cli.app import main
 
 SLAMCUP = (sys.executable, "-m", "hub")
 
@@ -13,6 +18,23 @@ def run(*args):
     return subprocess.run(
         [*SLAMCUP, *map(str, args)], capture_output=True, text=True, timeout=100, check=False
     )
+
+
+def run_here(*args):
+    """As `run`, but in this process, which saves a second or two."""
+    words = ["slamcup", *map(str, args)]
+    out, err = (io.TextIOWrapper(io.BytesIO(), write_through=True) for _ in range(2))
+    handlers = {stop: signal.getsignal(stop) for stop in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        with patch.object(sys, "argv", words), redirect_stdout(out), redirect_stderr(err):
+            main()
+    except SystemExit as stop:
+        return subprocess.CompletedProcess(
+            words, stop.code, *(it.buffer.getvalue().decode() for it in (out, err))
+        )
+    finally:
+        for stop, handler in handlers.items():
+            signal.signal(stop, handler)
 
 
 @contextmanager
@@ -32,9 +54,9 @@ def read_until(process, words):
     return line
 
 
-def assert_stops_cleanly(process, signal):
+def assert_stops_cleanly(process, stop):
     children = psutil.Process(process.pid).children(recursive=True)
-    process.send_signal(signal)
+    process.send_signal(stop)
     _, complaints = process.communicate(timeout=20)
     assert (process.returncode, complaints) == (0, ""), (process.returncode, complaints)
     assert not [child for child in children if child.is_running()]

@@ -28,7 +28,7 @@ from hub.sim.picos import PtyCup, WifiCup
 from hub.sim.switches import MockSwitches
 from hub.tools import machine
 from hub.tools.limits import ToolLimits
-from support.decks import RED, RIG, WHITE, shared_reader
+from support.decks import RED, RIG, WHITE
 from support.waiting import wait_until
 from vision.cameras import usb
 from vision.render import Toss, render
@@ -145,7 +145,6 @@ class Workshop:
             patch.object(serial_bus, "comports", lambda: self._ports),
             patch.object(usb, "BY_PATH", self.root / "dev"),
             patch.object(cv2, "VideoCapture", lambda device, _: self._cameras[device]),
-            patch("hub.tools.open_hardware.Reader", shared_reader),
         ):
             self._exits.enter_context(patched)
         self._exits.callback(usb.socket_of.cache_clear)

@@ -1,6 +1,4 @@
 import json
-import subprocess
-import sys
 from dataclasses import replace
 
 import cv2
@@ -8,6 +6,7 @@ import numpy as np
 import pytest
 
 from support.decks import RED, RIG, WHITE, shared_reader
+from support.programs import run_here
 from support.trays import pair, table
 from vision.aim import inspect_rig, inspect_tray
 from vision.cameras import CameraSettings, open_camera
@@ -81,8 +80,7 @@ def test_a_mirrored_picture_fails_until_it_is_turned_back(tmp_path):
 
 
 def aim(*arguments):
-    command = [sys.executable, "-m", "hub", "aim", *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, text=True, check=False)
+    return run_here("aim", *arguments)
 
 
 def test_the_command_passes_or_fails_an_image(tmp_path):

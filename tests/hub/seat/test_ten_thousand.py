@@ -11,6 +11,7 @@ from support.seat import EXPOSURE_S, FRAME_S, seat_settings
 from vision.watcher import Observation
 
 TRIALS = 10_000
+SETTINGS, DRAW = seat_settings(), Order(referee="ref", serial=1, seat="red", ask="draw", race=True)
 NOT_SLAMS = (
     motions.rattle,
     motions.feint,
@@ -24,11 +25,11 @@ READYING = [Edge(Switch.TILT, swing % 2 == 0, 0.15 + 0.03 * swing) for swing in 
 
 
 def ready_seat():
-    seat = Seat(seat_settings(), 0.0)
+    seat = Seat(SETTINGS, 0.0)
     for event in (Booted("cup", 0.0, False, False), *READYING, Complete(0.5)):
         seat.hear_cup(event, 0.5)
     seat.see(Observation(0.49, 0.5, "bare"), 0.5)
-    seat.follow(Order(referee="ref", serial=1, seat="red", ask="draw", race=True), 0.5)
+    seat.follow(DRAW, 0.5)
     assert seat.watching
     return seat
 

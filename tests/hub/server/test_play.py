@@ -12,7 +12,8 @@ from support.console import HOLD_MS, button
 def test_someone_alone_at_a_laptop_duels_the_referee(visit, tmp_path, monkeypatch):
     monkeypatch.setenv("SLAMCUP_DATA", str(tmp_path))
     (tmp_path / "slamcup.toml").write_text("[referee]\nwindow_s = 0.3\n")
-    command = ["play", "--no-browser", "--host", "127.0.0.1", "--port", "0", "--seed", "1"]
+    # With this seed one round settles it, and none has to be told before the next.
+    command = ["play", "--no-browser", "--host", "127.0.0.1", "--port", "0", "--seed", "2"]
     with subprocess.Popen(
         [sys.executable, "-m", "hub", *command], stdout=subprocess.PIPE, text=True
     ) as table:

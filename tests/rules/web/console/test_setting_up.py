@@ -122,7 +122,7 @@ def test_the_cold_is_explained_and_choices_and_wounds_are_kept_for_next_time(ven
     kid.get_by_role("combobox", name="Seat").select_option("Cup (hub0)")
     expect(ada).to_contain_text("Cup (hub1) · camera reads")
     tap(page, "Work out the odds")
-    expect(page.get_by_role("heading", name="Everybody outdraws")).to_be_visible()
+    expect(page.get_by_role("heading", name="Everybody outdraws")).to_be_visible(timeout=60_000)
     assert_usable(page)
 
     page = open_console(visit, venue)

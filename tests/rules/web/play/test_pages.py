@@ -13,6 +13,7 @@ from support.browser import LAPTOP, PHONE
 from support.console import BAD_WIFI, HOLD_MS, assert_usable, button, passes, tap, type_dice
 from support.served import Venue
 from support.table import showdown
+from support.waiting import wait_until
 
 STILL = {"reduced_motion": "reduce"}
 
@@ -130,8 +131,7 @@ def test_a_lost_slam_is_sent_again_and_a_reloaded_cup_stays_down_until_it_is_lif
 
     gary.evaluate("wifi.lose = 'slam'")
     button(gary, "Tap to draw").tap()
-    gary.wait_for_timeout(300)
-    assert gary.evaluate("wifi.lost") > 0
+    wait_until(lambda: gary.evaluate("wifi.lost") > 2)  # By then the window would have closed.
     assert venue.duel.verdict is None
     gary.evaluate("wifi.lose = ''")
     venue.until(lambda: venue.duel.phase == "asking")
