@@ -61,8 +61,8 @@ _MODELS: dict[Sort, re.Pattern[str]] = {
     ),
     "handgun": _any_of(
         r"\bcolt\b|peacemaker|derr?inger|six.?(gun|shooter)|schofield|remington|wesson|s&w|le ?mat\b|luger",
-        r"webley|beretta|pepper.?box|\bauto(matic)?\b|(?<!\d)\.\d\d|\d ?mm\b|buntline|magnum|glock",
-        r"mauser|browning|flintlock|\bgun\b",
+        r"webley|beretta|pepper.?box|\bautomatic\b|\d\d auto|(?<!\d)\.\d\d|\d ?mm\b|buntline|magnum",
+        r"glock|mauser|browning|flintlock|\bgun$",
     ),
 }
 _NO_GUN = _any_of(

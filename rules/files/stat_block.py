@@ -24,7 +24,7 @@ _LABELS = {key: f"(?i:{words})|{OTHERS[key]}".replace(" ", r"\s") for key, words
     "|MP|PM|MOV|Move|Build|DB",
 }
 _LABEL = rf"(?<!\w)(?:{'|'.join(_LABELS.values())})(?![^\W\d])"
-_NUMBER = r"\d{1,3}(?![\dDd%]|/\d*[Dd])"
+_NUMBER = r"\d{1,3}(?![\dDd%]|/\d*[Dd]|-g| ?mm)"
 _CHARACTERISTIC = re.compile(rf"({_LABEL})\.?\s?[:=]?\s?({_NUMBER}(?: {_NUMBER})*)(?: ?/ ?({_NUMBER}))?")
 # A creature's dice stand beside its average, and some books add each number's half and fifth.
 _BESIDE = r"\(?\d{1,2}[Dd]\d{1,3}(?: ?[+-] ?\d{1,2})?\)? ?[x×*] ?5\)?"
@@ -37,7 +37,7 @@ _MENDS = {
     r"(?: ?\.){3,}": " ",  # Dots that lead to a number.
     r"(?m)^[-: ]{3,}\n|^(?:-|#+) (?=[^\d\s-])": "",  # Markdown's rules, bullets and headings.
     r"(?<=\d)(?=[A-Z]{2,3}\s?\d)|(?<=[^\W\d]{2})(?=\d{1,3}%)": " ",  # Spaces that were lost.
-    r"\b((?:STR|CON|SIZ|DEX) \d+)%": r"\1",
+    r"\b((?:STR|CON|SIZ|DEX)\s\d+)%": r"\1",
 }
 
 
@@ -47,6 +47,11 @@ class _Block:
 
     start: int
     numbers: dict[str, list[int]] = field(default_factory=dict)
+
+    @property
+    def members(self) -> int:
+        """A page's number beside one characteristic makes no gang."""
+        return min((len(self.numbers[key]) for key in ("dex", "siz") if key in self.numbers), default=1)
 
 
 def is_stat_block(text: str) -> bool:
@@ -72,7 +77,7 @@ def read_stat_blocks(text: str, source: str, edition: Edition | None) -> Iterato
     for place, (block, (_, name, blurb)) in enumerate(zip(blocks, headings, strict=True)):
         # The rows of a table share the attacks and skills that are printed under the last of them.
         last = next((n for n in range(place, len(blocks) - 1) if not text.startswith("\v", ends[n])), -1)
-        many = len(block.numbers.get("dex", [0]))
+        many = block.members
         for member in range(many):
             raw = deepcopy(shared[last])
             raw.name, raw.blurb = f"{name} {member + 1}" if many > 1 else name, blurb

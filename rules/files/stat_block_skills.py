@@ -38,7 +38,7 @@ _DETAIL = re.compile(
     )"""
 )
 
-_GUN_AFTER_SKILL = re.compile(rf"(?i)[\s,:-]*(?P<remark>[^%\n;:()]{{2,40}}?)(?=[,\s]+(?:damage:?\s)?{_DICE})")
+_GUN_AFTER_SKILL = re.compile(rf"(?i)[\s,:-]*(?P<remark>[^%;:()]{{2,40}}?)(?=[,\s]+(?:damage:?\s)?{_DICE})")
 _BAND = rf"({_DICE})\s?\(({_YARDS})\)"
 # Other ways to print an attack, and how each is put in the usual one.
 _LAYOUTS: dict[str, str | Callable[[re.Match[str]], str]] = {
@@ -48,7 +48,7 @@ _LAYOUTS: dict[str, str | Callable[[re.Match[str]], str]] = {
         r" \1%, damage \2, range \3, ammo \4, malf \5"
     ),
     r"(?im)^[^%\n]{1,40} \d+ \d+ \d+ \d+d\d.*": "",  # Any other row of it is no gun.
-    rf"(?im)^([^%\n]{{1,40}}?),? \(?(?:damage )?({_DICE})\)?,? (\d{{1,3}}%)": r"\1 \3, damage \2",
+    rf",?\s\(?(?:damage\s)?((?i:{_DICE}))\)?,?\s(\d{{1,3}}%)(?!\s[a-z])": r" \2, damage \1",  # Damage first.
     rf"(?i){_BAND}(?:\s?[/,]\s?{_BAND}){{1,5}}": lambda bands: ", range ".join(
         map("/".join, zip(*re.findall(f"(?i){_BAND}", bands[0]), strict=True))
     ),
@@ -57,6 +57,7 @@ _LAYOUTS: dict[str, str | Callable[[re.Match[str]], str]] = {
         f"{group[1]} ({name.strip()}) {total}" for name, total in re.findall(r"([^,%]+) (\d+%)", group[2])
     ),
 }
+_REST_OF_LINE = re.compile(r"(?:,? [a-z+]|\))[^\n%]*(?=\n(?!\d+\s?%)|$)|(?:[,;) ]|\.(?!\d))*")
 _IN_A_SENTENCE = re.compile(r"\b(?:is|are|an?|of|has|to|at|by|the|about|with|only|than|for)$")
 
 
@@ -120,7 +121,7 @@ def _entries(body: str) -> Iterator[_Entry]:
             given = {key: " ".join(text.split()) for key, text in detail.groupdict().items() if text}
             details = given | details
         # Whatever else is on an attack's line is a remark on it, unless the line runs on.
-        rest = re.compile(r"(?:,? [a-z+]|\))[^\n%]*(?=\n|$)|(?:[,;) ]|\.(?!\d))*").match(body, place)
+        rest = _REST_OF_LINE.match(body, place)
         if rest and ("damage" in details or not rest[0].strip(".,;) ")):
             place = rest.end()
         yield _Entry(lead, int(found[1]), details, place)
@@ -134,13 +135,17 @@ def _gun_after_skill(body: str, place: int, details: dict[str, str]) -> re.Match
 
 def _name(lead: str, *, is_attack: bool) -> str:
     """The end of the text before a percentage, back to the last stop, label or heading."""
-    lead = lead[-200:].rstrip(" \n:,-")
+    # Dice belong to the attack before, and so does a remark in brackets after them.
+    lead = re.sub(rf"(?is).*\b{_DICE}\s\([^)]*\)", "", lead[-200:]).rstrip(" \n:,-")
     stops = r"[;:](?![^(]*\))|(?<!\b[A-Z][ok])(?<!\b[Cc]al)\.(?=\s)" + ("" if is_attack else r"|,(?![^(]*\))")
     *before, last = re.split(stops, lead)
     lines = [line.strip() for line in last.split("\n")]
     # The line that a label or a characteristic starts is that label's, unless the name starts on it too.
     if before and len(lines) > 1 and not HEADING.fullmatch(before[-1].rpartition("\n")[2].strip()):
-        lines = lines[1:] if lead[-len(last) - 1] != "," else lines
+        runs_on = lead[-len(last) - 1] == "," or (
+            is_attack and gun_sort(lines[0]) and not gun_sort(lines[-1])
+        )
+        lines = lines if runs_on else lines[1:]
     kept: list[str] = []
     for line in reversed(list(filter(None, lines))[-3:]):
         if HEADING.fullmatch(line) or (kept and _belongs_above(line, kept[0])):

@@ -99,8 +99,9 @@ def test_lines_may_break_anywhere(width):
         JEB + "Pulp Combat\n.45 revolver 80% (40/16), damage 1D10+2",
         JEB + "Traits: there is a 50% chance that Jeb is drunk.",
         "## " + JEB.replace("\n.45", "\n- **.45").replace("revolver", "revolver**"),
+        JEB.replace("DEX 70", "DEX 70 113"),
     ],
-    ids=range(19),
+    ids=range(20),
 )
 def test_another_layout_reads_the_same(text):
     assert list(map(facts, read(text))) == list(map(facts, read(JEB)))
@@ -130,6 +131,10 @@ def test_another_layout_reads_the_same(text):
         ("Weapon Skill Damage Range\nColt Navy 55 27 11 1D8 15 yds 1(3) 6 100", ("Colt Navy", "1d8", 55)),
         ("Shotgun 55%, damage 4D6 (10 yards)/1D4 (50 yards)", ("Shotgun", "4d6/1d4", 55)),
         ("Revolver cal. 45 55 % (27/11), 1D8 + 1 points de dégâts", ("Revolver cal. 45", "1d8+1", 55)),
+        ("Brawl 30%, damage 1D3 or weapon .38 revolver\n55%, damage 1D8", (".38 revolver", "1d8", 55)),
+        ("Luck: 45 Colt\nNavy 55%, damage 1D8", ("Colt Navy", "1d8", 55)),
+        ("Luck: 45 12-gauge 55%, damage 4D6/1D6", ("12-gauge", "4d6/1d6", 55)),
+        ("Sharps 55%, damage 3D6 or 1D4 (shotgun) Dodge 30%", ("Sharps", "3d6", 55)),
         ("9mm auto 55%, damage 1D10", ("9mm auto", "1d10", 55)),
         ("Gewehr 55% (27/11), Schaden 2W6+4", ("Gewehr", "2d6+4", 55)),
     ],
@@ -153,6 +158,11 @@ def test_a_gang_shares_its_attacks(table):
         ("Rustler 2", 9, 10, 40),
         ("Jeb Colter", 14, 12, 60),
     ]
+
+
+def test_a_skill_that_sounds_like_a_gun_is_none():
+    (jeb,) = read(f"{JEB}Skills: Drive Auto 70%, Gun Lore 80%, Art/Craft (Gunsmith) 90%")
+    assert (arms(jeb), jeb.skills["Drive Auto"]) == ([(".45 revolver", "1d10+2", 60)], 70)
 
 
 def test_it_is_7th_edition_unless_the_user_says():
