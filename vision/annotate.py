@@ -1,30 +1,32 @@
 """Draws what the reader saw on a copy of the frame."""
 
 from collections.abc import Sequence
+from functools import cache
 
 import fontpkg
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from vision.dice import Die, Frame, View
+from vision.dice import Die, Frame, View, printed
 
 SURE, UNSURE, _BACKING = (130, 230, 120), (60, 190, 255), (20, 20, 20)  # Blue, green, red.
 
 _Box = tuple[float, float, float, float]
 
 
-def _printed(die: Die, number: int) -> str:
-    return f"{number:02}" if die.kind == "d100" else str(number)
+@cache
+def label_font(height: int) -> ImageFont.FreeTypeFont:
+    return ImageFont.truetype(str(fontpkg.path("arimo")), height)
 
 
 def describe(die: Die, view: View = "below") -> tuple[str, str]:
     """The die's kind with any doubt, and its faces: ("d10, unsure", "underside 2, top 7")."""
     doubt = "" if die.sure else ", unsure" if die.pose == "flat" else f", {die.pose}"
-    top = "unknown" if die.value is None else _printed(die, die.value)
+    top = "unknown" if die.value is None else printed(die.kind, die.value)
     faces = (
         f"top {top}"
         if view == "above" or die.kind == "d4"
-        else f"underside {_printed(die, die.face)}, top {top}"
+        else f"underside {printed(die.kind, die.face)}, top {top}"
     )
     return die.kind + doubt, faces
 
@@ -48,7 +50,7 @@ def annotate(frame: Frame, dice: Sequence[Die], view: View = "below") -> Frame:
     """Rings and labels each die: green if it is sure, amber if not."""
     picture = Image.fromarray(frame)
     pen, height = ImageDraw.Draw(picture), max(11, min(picture.size) // 34)
-    font = ImageFont.truetype(str(fontpkg.path("arimo")), height)
+    font = label_font(height)
     margin, line = height / 4, max(1, height // 7)
     rings = [(die.x - die.radius, die.y - die.radius, die.x + die.radius, die.y + die.radius) for die in dice]
     taken, labels = list(rings), []

@@ -45,6 +45,11 @@ def top_value(kind: Kind, face: int) -> int | None:
     return OPPOSITE_SUMS[kind] - face if kind in OPPOSITE_SUMS else None
 
 
+def printed(kind: Kind, number: int) -> str:
+    """As it stands on the die: a tens die's 0 is "00"."""
+    return f"{number:02}" if kind == "d100" else str(number)
+
+
 def result(kind: Kind, face: int, view: View) -> int | None:
     """What the player sees: the face read from above, and the one opposite to that read from below."""
     return face if view == "above" else top_value(kind, face)
@@ -104,3 +109,6 @@ class Deck:
     x: float = 0.0
     y: float = 0.0
     radius: float = 0.0
+
+
+NO_CUP = Deck("bare", 1)

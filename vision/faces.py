@@ -86,6 +86,8 @@ class FaceReader:
 
     def __init__(self, models: Path) -> None:
         self._quick, self._careful = Network(models / "quick.onnx"), Network(models / "careful.onnx")
+        # OpenCV builds its colour tables on first use, which would make the first throw late.
+        cv2.cvtColor(np.zeros((1, 1, 3), np.float32), cv2.COLOR_BGR2Lab)
 
     def glance(self, frame: Frame, deck: Deck, spot: Spot) -> Opinion:
         """One look with the small model."""

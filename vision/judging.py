@@ -4,29 +4,18 @@ import json
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import product
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
-from vision.dice import Deck, Frame, View
+from vision.dice import NO_CUP, Deck, Frame, View
 from vision.faces import CLEAR_POSE, FaceReader, Opinion
 from vision.finder import Spot
-from vision.search import FAINT
+from vision.sifting import Glimpse, Sifter
 from vision.tops import Top, TopReader, aspects
 from vision.views import CLASSES, NO_DIE, POSES, Floats
 
-NO_CUP = Deck("bare", 1)
-
 _ODDS_BY_THE_WALL, _ODDS_ELSEWHERE = 20_000, 1000
-_MERIT, _MERIT_WHEN_WANTED = 8, 2
-"""What a spot on a table needs to be reported, and what it needs while dice are missing."""
-_PLAIN_SHAPE, _PLAIN_SHAPE_ALONE = 7, 3.5
-"""What it needs to be sure. Seen face on, a cube is much like a key, but keys do not come singly."""
-_MOST_FAINT, _MOST_PARTS, _WIDER = 16, 2, (1.3, 2.1)
-_FACE_TO_DIE = 1.8
-"""A die is at least this many times as large as a spot on one of its faces."""
 
 _D4 = np.array([kind == "d4" for kind, _ in CLASSES] + [False])
 
@@ -58,16 +47,6 @@ class Thresholds:
         return cls(**json.loads((models / "thresholds.json").read_text(encoding="utf-8")))
 
 
-class Glimpse(NamedTuple):
-    """The first looks at one die. From below the top model is not asked."""
-
-    spot: Spot
-    square: Opinion
-    top: Top | None = None
-    plain: bool = True
-    """It is surely a die, as far as the first looks can tell."""
-
-
 @dataclass(frozen=True, eq=False)
 class JudgedDie:
     """The last word on one die."""
@@ -92,53 +71,6 @@ def _odds(spot: Spot, absent: float) -> float:
     return spot.likelihood * (1 - absent) / (max(1 - spot.likelihood, 1e-6) * absent) if absent < 0.5 else 0
 
 
-def _overlap(one: Spot, other: Spot) -> bool:
-    return math.dist(one[:2], other[:2]) < 0.75 * max(one.radius, other.radius)
-
-
-def _logit(chance: float, most: float) -> float:
-    return min(max(math.log((chance + 1e-9) / (1 - chance + 1e-9)), -most), most)
-
-
-def _shape(glimpse: Glimpse) -> float:
-    """The log of the odds of a die, by the two models that have learnt what else lies on a table."""
-    return _logit(glimpse.spot.likelihood, 9) - _logit(glimpse.top.absent if glimpse.top else 0.5, 9)
-
-
-def _merit(glimpse: Glimpse) -> float:
-    """Its shape, and how well it reads. A coin has the shape of a die, but no face to read."""
-    worse, better = sorted((glimpse.square.confidence, (glimpse.top or glimpse.square).confidence))
-    return _shape(glimpse) + 2 * _logit(better, 4.6) + _logit(worse, 4.6)
-
-
-def _plain(glimpse: Glimpse, doubtful: Sequence[Spot]) -> bool:
-    """`doubtful` are the picture's spots that the face model takes for dice, but that lack the shape."""
-    spot = glimpse.spot
-    alone = not any(
-        0.7 < other.radius / spot.radius < 1.4 and not _overlap(spot, other) for other in doubtful
-    )
-    return _shape(glimpse) > (_PLAIN_SHAPE_ALONE if alone else _PLAIN_SHAPE) and _merit(glimpse) > _MERIT
-
-
-def _certain(glimpse: Glimpse) -> bool:
-    return _shape(glimpse) > _PLAIN_SHAPE and _merit(glimpse) > 2 * _MERIT
-
-
-def _accounted_for(spot: Spot, dice: Sequence[Spot]) -> bool:
-    """It lies on one of these dice, or is faint and of a size that none of them has."""
-    if any(_overlap(spot, die) and spot.radius < _FACE_TO_DIE * die.radius for die in dice):
-        return True
-    return (
-        spot.likelihood < FAINT and bool(dice) and not any(0.5 < spot.radius / die.radius < 2 for die in dice)
-    )
-
-
-def _hides(glimpse: Glimpse, spot: Spot) -> bool:
-    """The spot is only one face of this die."""
-    inside = _overlap(glimpse.spot, spot) and glimpse.spot.radius > _FACE_TO_DIE * spot.radius
-    return inside and _shape(glimpse) > _PLAIN_SHAPE and _merit(glimpse) > _MERIT
-
-
 def _shared(one: Floats, other: Floats) -> Floats:
     """What two models that can both read a die make of it together."""
     product = np.sqrt((one + 1e-6) * (other + 1e-6))
@@ -152,63 +84,16 @@ def _without_overhead(top: Top, facing: Floats) -> Floats:
 
 
 class DieJudge:
-    """Decides which spots are dice, which way round the picture is, and what each die shows."""
+    """Decides which way round a picture is, and what each die in it shows."""
 
     def __init__(self, models: Path) -> None:
         self.faces, self._tops, self.least = FaceReader(models), TopReader(models), Thresholds.load(models)
+        self.sifter = Sifter(self.faces, self._tops)
 
     def on_deck(self, frame: Frame, deck: Deck, spots: Sequence[Spot]) -> list[Glimpse]:
         """A first look at each of the deck finder's spots, less those that plainly hold no die."""
         glimpses = map(Glimpse, spots, self.faces.glances(frame, deck, spots))
         return [each for each in glimpses if each.square.absent < self.least.glance]
-
-    def on_table(
-        self, frame: Frame, spots: Sequence[Spot], wanted: int, *, sized: bool = False
-    ) -> list[Glimpse]:
-        """The search's spots that are dice. Doubtful ones are let in to make up the number wanted.
-
-        So is any that has the shape of a die, however badly it reads, if all are `sized` like known dice.
-        """
-        glimpses = self._glimpses(frame, spots)
-        kept: list[Glimpse] = []
-        for glimpse in sorted(glimpses, key=_merit, reverse=True):
-            expected = len(kept) < wanted or (sized and _shape(glimpse) > _PLAIN_SHAPE)
-            spot, least = glimpse.spot, _MERIT_WHEN_WANTED if expected else _MERIT
-            taken = any(_overlap(spot, each.spot) for each in kept) or any(
-                _hides(each, spot) for each in glimpses
-            )
-            if _merit(glimpse) > least and not taken:
-                kept.append(glimpse)
-        doubtful = [
-            each.spot for each in glimpses if _shape(each) < _PLAIN_SHAPE and each.square.absent < 0.01
-        ]
-        return [each._replace(plain=_plain(each, doubtful)) for each in kept]
-
-    def _glimpses(self, frame: Frame, spots: Sequence[Spot]) -> list[Glimpse]:
-        """First looks at the likely spots, and at a few faint ones of the size of the dice found so far."""
-        glimpses: list[Glimpse] = []
-        dice: list[Spot] = []
-        faint = 0
-        for spot in spots:
-            if _accounted_for(spot, dice) or (spot.likelihood < FAINT and faint == _MOST_FAINT):
-                continue
-            faint += spot.likelihood < FAINT
-            glimpses += (new := self._glimpse(frame, spot))
-            dice += [each.spot for each in new if _certain(each)]
-        # A spot that reads well, but has not the shape of a die, may be only part of one.
-        parts = [
-            each.spot
-            for each in glimpses
-            if each.square.confidence > 0.9 and not _accounted_for(each.spot, dice)
-        ]
-        for spot, wider in product(parts[:_MOST_PARTS], _WIDER):
-            glimpses += self._glimpse(frame, spot._replace(radius=spot.radius * wider))
-        return glimpses
-
-    def _glimpse(self, frame: Frame, spot: Spot) -> list[Glimpse]:
-        square = self.faces.glance(frame, NO_CUP, spot)
-        worthwhile = square.absent < 0.5 or spot.likelihood > 0.9
-        return [Glimpse(spot, square, self._tops.glance(frame, spot))] if worthwhile else []
 
     def flipped(self, frame: Frame, deck: Deck, glimpse: Glimpse) -> Glimpse:
         """The same first looks, back to front."""
@@ -234,7 +119,17 @@ class DieJudge:
         tops = [each.top for each in glimpses if each.top]
         if view == "below" or not tops:
             return [self._underside(frame, deck, each) for each in glimpses]
+        tops = [
+            self._tops.study(frame, glimpse.spot, top) if self._top_in_doubt(glimpse, top, chances) else top
+            for glimpse, top, chances in zip(glimpses, tops, aspects(tops), strict=True)
+        ]
         return [self._top(frame, *each) for each in zip(glimpses, tops, aspects(tops), strict=True)]
+
+    def _top_in_doubt(self, glimpse: Glimpse, top: Top, chances: Floats) -> bool:
+        """More looks by the top model could change the result: of the face, or of how steep the view is."""
+        askew = float(chances[2:].sum())
+        disputed = 0.02 < askew < 0.5 and top.faces.argmax() != glimpse.square.best
+        return disputed or (askew > 0.1 and askew * (1 - top.confidence) > 1 - self.least.glance)
 
     def _mirror_evidence(self, frame: Frame, as_is: Glimpse, flipped: Glimpse) -> float:
         """How much one die adds to the log of the odds of a mirror. The weights were fitted on renders."""
@@ -268,8 +163,6 @@ class DieJudge:
         doubt = (overhead + slanted * (not agreed)) * (1 - square.confidence)
         if askew < 0.5 and (doubt > slight or overhead * (1 - square.flat) > 1 - CLEAR_POSE):
             square = self._square(frame, NO_CUP, glimpse)
-        if askew > 0.1 and askew * (1 - top.confidence) > slight:
-            top = self._tops.study(frame, spot, top)
         facing = np.where(_D4, 0, square.faces)  # The face models know a d4 only from below.
         on_top = _without_overhead(top, facing)
         faces = overhead * facing + slanted * _shared(facing, on_top) + askew * on_top

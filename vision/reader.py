@@ -1,17 +1,18 @@
 """Frames in, dice out."""
 
-import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from vision.dice import Deck, Die, Frame, Kind, Pose, Readout, View, result
+from vision.dice import NO_CUP, Deck, Die, Frame, Kind, Pose, Readout, View, result
 from vision.faces import body_colour
 from vision.finder import Finder, Spot
-from vision.judging import NO_CUP, DieJudge, Glimpse, JudgedDie, either_way
+from vision.judging import DieJudge, JudgedDie, either_way
 from vision.network import MODELS
 from vision.search import Search
+from vision.sifting import Glimpse
+from vision.viewpoint import cup_log_odds
 from vision.views import CLASSES, Floats
 
 EMBEDDING_VERSION = "2"
@@ -19,9 +20,8 @@ EMBEDDING_VERSION = "2"
 
 _SMALLEST_RADIUS_PX = 14
 """Below this a numeral is a few pixels tall, and smaller than any that the models have learnt from."""
-_DICE_ACROSS_A_CUP = (1.9, 6)
-"""Anything round that is narrower than this is a die itself, and anything wider is a bowl or a tray."""
-_PLAINLY_A_CUP = 0.99
+_PERHAPS_A_CUP, _LIKELY_A_CUP, _SURELY_A_CUP, _PLAINLY_A_CUP = 0, 2.2, 4.6, 8
+"""Logs of the odds. A plain one is not searched for dice that lie outside it."""
 _MAYBE_MIRRORED = 0.025
 
 
@@ -30,13 +30,6 @@ def _legible(frame: Frame, spot: Spot) -> bool:
     height, width = frame.shape[:2]
     clearance = min(spot.x, spot.y, width - spot.x, height - spot.y)
     return spot.radius >= _SMALLEST_RADIUS_PX and clearance > 0.6 * spot.radius
-
-
-def _holds(cup: Deck, dice: Sequence[Spot]) -> bool:
-    """These could be all that lies under that cup."""
-    inside = [die.radius for die in dice if math.dist(die[:2], (cup.x, cup.y)) < cup.radius]
-    narrowest, widest = _DICE_ACROSS_A_CUP
-    return not dice or (2 * len(inside) >= len(dice) and narrowest < cup.radius / max(inside) < widest)
 
 
 class Reader:
@@ -73,19 +66,21 @@ class Reader:
         doubtful ones, and makes none sure. `radius` is an earlier readout's, from the same fixed camera.
         """
         deck, spots = (NO_CUP, []) if view == "above" else self._finder.find(frame)
-        if deck.cover == "cup" and view == "below":
-            return self._readout(frame, deck, self._judge.on_deck(frame, deck, spots), view, wanted)
+        if deck.cover == "cup" and (view == "below" or cup_log_odds(frame, deck, spots) > _PLAINLY_A_CUP):
+            return self._readout(frame, deck, self._judge.on_deck(frame, deck, spots), "below", wanted)
         sized = self._search.at_size(frame, radius) if radius else []
-        glimpses = self._judge.on_table(frame, sized, len(wanted), sized=True)
+        glimpses = self._judge.sifter.dice(frame, sized, len(wanted), sized=True)
         if not radius or len(glimpses) < len(wanted):
-            glimpses = self._judge.on_table(frame, self._search.find(frame), len(wanted))
-        if deck.cover != "cup" or not _holds(deck, [each.spot for each in glimpses]):
-            return self._readout(frame, NO_CUP, glimpses, view or "above", wanted)
-        under = self.read_picture(frame, "below", wanted=wanted)
-        if deck.confidence >= _PLAINLY_A_CUP:
-            return under
-        # The view decides every result, so no die is surer than the view is.
-        return replace(under, dice=tuple(replace(die, sure=False) for die in under.dice))
+            glimpses = self._judge.sifter.dice(frame, self._search.find(frame), len(wanted))
+        cup = cup_log_odds(frame, deck, [each.spot for each in glimpses])
+        if cup > _LIKELY_A_CUP:
+            readout = self.read_picture(frame, "below", wanted=wanted)
+        else:
+            readout = self._readout(frame, NO_CUP, glimpses, view or "above", wanted)
+        if _PERHAPS_A_CUP < cup < _SURELY_A_CUP:
+            # The view decides every result, so no die is surer than the view is.
+            return replace(readout, dice=tuple(replace(die, sure=False) for die in readout.dice))
+        return readout
 
     def embed(self, frame: Frame, deck: Deck, die: Die) -> Floats:
         """A steadier embedding than the die's own, averaged over eight turns."""

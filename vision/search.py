@@ -7,22 +7,17 @@ import cv2
 import numpy as np
 
 from vision.dice import Frame
-from vision.finder import Finder, Spot, pooled, strong
+from vision.finder import Spot, pooled, strong
 from vision.network import Network
 from vision.views import Floats, reduced
 
-FAINT = 0.5
-"""Few spots that are less likely than this turn out to be dice."""
-
-_MOST_PIXELS = 600 * 450
+_MOST_PIXELS = 560 * 420
 """The largest copy that is searched. In it the smallest die found is a fortieth of the short side across."""
-_BEST_RADIUS, _LARGEST_RADIUS = 15, 24
-"""In a copy's pixels. A larger die is left to the next copy, which is half the size."""
-_SMALLEST_SIDE = 50
+_BEST_RADIUS, _LARGEST_RADIUS = 13, 24
+"""In a copy's pixels. A larger die is left to the next copy, which has half the pixels."""
+_SMALLEST_SIDE = 32
 _MULTIPLE = 32
-_HINT = 0.03
-"""The likelihood of a spot that only the deck's finder sees."""
-_MOST_SPOTS, _MOST_HINTS = 36, 6
+_MOST_SPOTS = 64
 _LEAST_LOGIT = -3.5
 """Very generous: to a finder, a cube seen face on could as well be a key or a counter."""
 
@@ -35,23 +30,21 @@ class Search:
     """Runs the table's finder on ever smaller copies of a picture."""
 
     def __init__(self, models: Path) -> None:
-        self._network, self._deck_finder = Network(models / "table-finder.onnx"), Finder(models)
+        self._network = Network(models / "table-finder.onnx")
 
     def find(self, frame: Frame) -> list[Spot]:
         """What may be dice of any size, the most promising first."""
         copies = [reduced(frame, _largest_scale(frame))]
+        copies.append(reduced(copies[0], 0.5**0.5))
         while min(copies[-1].shape[:2]) > _SMALLEST_SIDE:
-            copies.append(reduced(copies[-1], 0.5))
+            copies.append(reduced(copies[-2], 0.5))
         votes = [
             self._votes(frame, copy, math.inf if copy is copies[-1] else _LARGEST_RADIUS) for copy in copies
         ]
-        spots = pooled(np.concatenate(votes), _MOST_SPOTS, nested=True)
-        # The deck's finder is often fooled by clutter, but sees some plain dice that this one passes over.
-        scale = frame.shape[1] / copies[0].shape[1]
-        seen = self._deck_finder.find(copies[0])[1][:_MOST_HINTS]
-        hints = [Spot(x * scale, y * scale, radius * scale, _HINT) for x, y, radius, *_ in seen]
-        likely = sum(spot.likelihood >= FAINT for spot in spots)
-        return spots[:likely] + hints + spots[likely:]
+        # The finder goes by a die's outline, which one that fills the picture hardly has.
+        height, width = frame.shape[:2]
+        whole = Spot(width / 2, height / 2, 0.55 * min(height, width), 0.5)
+        return [whole, *pooled(np.concatenate(votes), _MOST_SPOTS, nested=True)]
 
     def at_size(self, frame: Frame, radius: float) -> list[Spot]:
         """What may be dice of about that radius, found in one small copy."""

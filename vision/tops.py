@@ -20,7 +20,7 @@ _IN_TRAINING = np.array([0.26, 0.22, 0.52])
 """The shares of overhead, slanted and steep dice in what the model learnt from."""
 _BY_CAMERA = np.array([[0.8, 0.197, 0.003], [0.04, 0.36, 0.6]])
 """The same shares for a camera that looks down, and for one that looks across the table."""
-_ODDS_OF_LOOKING_ACROSS = 0.03
+_ODDS_OF_LOOKING_ACROSS = 0.07
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +41,11 @@ class Top:
     @property
     def overhead(self) -> float:
         return float(self.aspects[ASPECTS.index("overhead")])
+
+    @property
+    def askew(self) -> float:
+        """The chance that the result is not the face that is most squarely seen."""
+        return float(self.aspects[ASPECTS.index("steep")] + self.aspects[ASPECTS.index("d4")])
 
     @property
     def absent(self) -> float:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import cv2
 import numpy as np
@@ -55,12 +56,24 @@ class Shrunk:
         return x * self.scale + self.corner[0], y * self.scale + self.corner[1], radius * self.scale
 
 
+def log_odds(chance: float, most: float) -> float:
+    """Kept within `most` either way, since no model is as certain as it can claim to be."""
+    return min(max(math.log((chance + 1e-9) / (1 - chance + 1e-9)), -most), most)
+
+
+def _halved(picture: NDArray[Any], height: int) -> Frame:
+    """Halves it until it is that high. OpenCV averages much more slowly by any other factor."""
+    while len(picture) > height:
+        picture = cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    return picture
+
+
 def reduced(frame: Frame, scale: float) -> Frame:
     size = (max(1, round(frame.shape[1] * scale)), max(1, round(frame.shape[0] * scale)))
-    # Sampling at twice the size and then halving is several times quicker than averaging every pixel.
-    method = cv2.INTER_LINEAR if scale > 0.09 else cv2.INTER_AREA
-    doubled = cv2.resize(frame, (2 * size[0], 2 * size[1]), interpolation=method)
-    return np.asarray(cv2.resize(doubled, size, interpolation=cv2.INTER_AREA), np.uint8)
+    # Sampling at a few times the size and then averaging is far quicker than averaging every pixel.
+    times = 2 if scale > 0.09 else 4
+    sampled = cv2.resize(frame, (times * size[0], times * size[1]), interpolation=cv2.INTER_LINEAR)
+    return _halved(sampled, size[1])
 
 
 def shrink(frame: Frame) -> Shrunk:
@@ -83,14 +96,14 @@ def crop(
 
     It extends only `squash` times as far up and down.
     """
-    fine = side * min(max(math.ceil(2 * reach_px / side - 0.25), 1), 8)
+    fine = side * (1 if reach_px < 0.7 * side else 2 if reach_px < 1.5 * side else 4)
     step, middle = 2 * reach_px / fine, (fine - 1) / 2
     a, c = math.cos(turn) * step, math.sin(turn) * step
     b, d = -c * squash, a * squash
     matrix = np.array([[a, b, x - (a + b) * middle], [c, d, y - (c + d) * middle]])
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     square = cv2.warpAffine(frame, matrix, (fine, fine), flags=flags, borderMode=cv2.BORDER_REPLICATE)
-    return np.asarray(cv2.resize(square, (side, side), interpolation=cv2.INTER_AREA), np.uint8)
+    return _halved(square, side)
 
 
 def top_crop(frame: Frame, x: float, y: float, radius: float, turn: float = 0) -> Frame:

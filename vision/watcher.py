@@ -4,7 +4,6 @@ import math
 from dataclasses import dataclass, field, replace
 from typing import Protocol
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -13,6 +12,9 @@ from vision.agreement import agree, unanimous
 from vision.bare_deck import BareDeck, dice_under
 from vision.cameras.camera import Exposure
 from vision.dice import Cover, Deck, Die, Frame
+
+LIFTED_FOR = 0.2
+"""A cup that is gone for fewer seconds has only bounced."""
 
 _STILL_FOR = 0.055  # Three frames at 30 a second, with room for jitter.
 _SURVEY_AFTER_MOTION = 0.15
@@ -67,8 +69,6 @@ class DeckWatcher:
     """Feed it every frame of one camera, from one thread. It reads no clock."""
 
     def __init__(self, reader: DeckReader) -> None:
-        # OpenCV builds its colour tables on first use, which would make the first throw late.
-        cv2.cvtColor(np.zeros((1, 1, 3), np.float32), cv2.COLOR_BGR2Lab)
         self._reader = reader
         self._not_before = -math.inf
         self._deck = Deck("bare", 0.0)

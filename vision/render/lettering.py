@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from vision.dice import FACES, OPPOSITE_SUMS, Kind
+from vision.dice import FACES, OPPOSITE_SUMS, Kind, printed
 from vision.render.glyphs import HEIGHT, Font, glyph
 from vision.render.solids import Solid
 from vision.render.texture import CIRCLE, Array, blur, fill, heading, pick
@@ -193,7 +193,7 @@ def engrave(
 ) -> Array:
     """The tiles of all faces, one under another: 1 where there is paint."""
     labels = dict(relabelled)
-    texts = [labels.get(number, f"{number:02}" if kind == "d100" else str(number)) for number in numbers]
+    texts = [labels.get(number, printed(kind, number)) for number in numbers]
     tiles = np.zeros((len(numbers), TILE, TILE), np.uint8)
     for side, tile in enumerate(tiles):
         if kind == "d4":

@@ -12,11 +12,10 @@ from vision.sets import colours
 from vision.sets.checking import name
 from vision.sets.lookup import TWINS, gap_to
 from vision.sets.model import MOST_COLOURS, Check, DiceSet, Taught, pack
-from vision.watcher import Observation
+from vision.watcher import LIFTED_FOR, Observation
 
 _EVERY_FACE = "-every-face"
 LESSONS = ("tens", "draw", *FACES, *(kind + _EVERY_FACE for kind in FACES))
-_LIFTED_FOR = 0.2
 
 
 @dataclass(frozen=True)
@@ -48,7 +47,7 @@ class Lesson(ABC):
     def see(self, observed: Observation) -> bool:
         """Returns whether the step changed."""
         if not observed.cup:
-            self._ready |= observed.latest - self._cup_at >= _LIFTED_FOR
+            self._ready |= observed.latest - self._cup_at >= LIFTED_FOR
             return False
         self._cup_at = observed.latest
         before = self.step

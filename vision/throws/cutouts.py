@@ -2,13 +2,12 @@
 
 import math
 from dataclasses import dataclass, field
-from functools import cache
 
-import fontpkg
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
-from vision.annotate import SURE, UNSURE
+from vision.annotate import SURE, UNSURE, label_font
+from vision.dice import printed
 from vision.throws.from_above import TopReading
 from vision.throws.picture import SURROUND, as_jpeg
 from vision.views import crop
@@ -49,18 +48,11 @@ def cut_out(reading: TopReading) -> Cutouts:
             Image.fromarray(crop(reading.frame, die.x, die.y, die.radius * _REACH, side)), (left, top), disc
         )
         pen.ellipse((left, top, left + side, top + side), outline=colour, width=max(2, cell // 40))
-        number = f"{known.top:02}" if known.kind == "d100" else str(known.top)
-        pen.text(
-            (x, top + side * 1.02), number + ("?" if known.doubt else ""), colour, _font(cell // 6), "ma"
-        )
+        guess = printed(known.kind, known.top) + ("?" if known.doubt else "")
+        pen.text((x, top + side * 1.02), guess, colour, label_font(cell // 6), "ma")
         circles.append((x / _WIDTH, (top + side / 2) / height, side / 2 / _WIDTH))
     return Cutouts(as_jpeg(np.asarray(sheet)), tuple(circles))
 
 
 def _cell(count: int, columns: int) -> int:
     return int(min(_WIDTH / columns, _HEIGHT / _TALL / math.ceil(count / columns)))
-
-
-@cache
-def _font(size: int) -> ImageFont.FreeTypeFont:
-    return ImageFont.truetype(str(fontpkg.path("arimo")), size)

@@ -6,11 +6,10 @@ from collections.abc import Sequence
 from vision.sets import DiceSet
 from vision.throws.matching import match
 from vision.throws.results import AskedDie, Changed, Reading, Rethrow
-from vision.watcher import Observation, Settled
+from vision.watcher import LIFTED_FOR, Observation, Settled
 
 _FAULT_STANDS_FOR = 0.5  # A cocked die often topples, and a late one is still falling.
 _SETTLES_WITHIN = 5.0
-_LIFTED_FOR = 0.2  # Less is a bounce.
 _UNSETTLED = Rethrow("unsettled", "The dice did not come to rest under the cup. Throw again.")
 
 
@@ -33,7 +32,7 @@ class CupThrow:
         if self._over or observed.earliest < self._after:
             return None
         if not observed.cup:
-            self._over = bool(self._last_cup and observed.latest - self._last_cup.latest >= _LIFTED_FOR)
+            self._over = bool(self._last_cup and observed.latest - self._last_cup.latest >= LIFTED_FOR)
             return self._call(self._fault or _UNSETTLED) if self._over and not self.outcome else None
         if not self._last_cup or observed.settled:
             self._rested_at = observed.latest

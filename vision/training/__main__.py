@@ -19,14 +19,14 @@ from vision.training.samples import typical_inputs
 from vision.training.scenes import fonts
 
 
-def _courses(steps: list[str]) -> dict[str, recipe.TrainingPlan]:
-    courses = dict(recipe.PLANS)
+def _plans(steps: list[str]) -> dict[str, recipe.TrainingPlan]:
+    plans = dict(recipe.PLANS)
     for each in steps:
         name, _, count = each.partition("=")
-        if name not in courses or not count.isdecimal():
-            raise VisionError(f"Give --steps as NAME=NUMBER, where NAME is one of {', '.join(courses)}.")
-        courses[name] = replace(courses[name], steps=int(count))
-    return courses
+        if name not in plans or not count.isdecimal():
+            raise VisionError(f"Give --steps as NAME=NUMBER, where NAME is one of {', '.join(plans)}.")
+        plans[name] = replace(plans[name], steps=int(count))
+    return plans
 
 
 def main(
@@ -45,7 +45,7 @@ def main(
     cores: Annotated[int, typer.Option(min=1, help="The last digits of the weights depend on it.")] = 1,
 ) -> None:
     """Makes the next models from the shipped ones: renders, trains, exports and sets the thresholds."""
-    courses = _courses(steps or [])
+    plans = _plans(steps or [])
     if folder.resolve() == start.resolve() or not (start / "quick.onnx").exists():
         raise VisionError(f"--start must be a folder of models, and not {folder} itself.")
     # The workers import this module too, and have no use for PyTorch.
@@ -57,18 +57,17 @@ def main(
     torch.set_num_threads(cores)
     shutil.copytree(start, folder, dirs_exist_ok=True)
     with workers(os.cpu_count() or 1) as executor:
-        for name, course in courses.items():
-            if course.steps:
+        for name, plan in plans.items():
+            if plan.steps:
                 print(f"Training {name}", flush=True)
-                files = render_bank(folder / "bank", course.setting, scenes, seed, fonts(False), executor)
-                checkpoint = folder / f"{name}-{seed}-{scenes}-{course.steps}.pt"
-                for model, net in fit(
-                    course, load_bank(files, course.samples), start, checkpoint, seed
-                ).items():
+                files = render_bank(folder / "bank", plan.setting, scenes, seed, fonts(False), executor)
+                checkpoint = folder / f"{name}-{seed}-{scenes}-{plan.steps}.pt"
+                for model, net in fit(plan, load_bank(files, plan.samples), start, checkpoint, seed).items():
                     export(model, net, folder / f"{model}.onnx")
         for model, examples in typical_inputs(np.random.default_rng(seed), fonts(False)).items():
             quantise(folder / f"{model}.onnx", examples)
-        for setting in sorted({course.setting for course in courses.values() if course.steps}):
+        # Tables are read by the deck's face models too, so their threshold is always set again.
+        for setting in sorted({"table", *(plan.setting for plan in plans.values() if plan.steps)}):
             calibrate(folder, setting, trials or recipe.TRIALS[setting], fonts(True), executor)
 
 

@@ -12,11 +12,11 @@ from pathlib import Path
 import numpy as np
 from numpy.random import Generator
 
-from vision.dice import Die
+from vision.dice import NO_CUP, Die
 from vision.errors import VisionError
 from vision.faces import CLEAR_POSE, Opinion
 from vision.finder import Finder, Spot
-from vision.judging import NO_CUP, DieJudge, Thresholds
+from vision.judging import DieJudge, Thresholds
 from vision.render.glyphs import Font
 from vision.render.placing import Body
 from vision.render.texture import Array
@@ -73,7 +73,7 @@ def _deck_trials(folder: Path, rng: Generator, typefaces: Sequence[Font]) -> Ite
 def _table_trials(folder: Path, rng: Generator, typefaces: Sequence[Font]) -> Iterator[_Trial]:
     _, search, judge = _models(folder)
     for rig, shot in islice(table_scenes(rng, typefaces), _SCENES_AN_ORDER):
-        glimpses = judge.on_table(shot.frame, search.find(shot.frame), 0)
+        glimpses = judge.sifter.dice(shot.frame, search.find(shot.frame))
         findings = judge.findings(shot.frame, NO_CUP, glimpses, "above")
         for index, (die, body) in enumerate(zip(shot.dice, shot.bodies, strict=True)):
             how, found = aspect(rig, body), next((each for each in findings if _at(each.spot, die)), None)

@@ -2,6 +2,7 @@
 
 import io
 import logging
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -13,6 +14,11 @@ from torch import Tensor, nn
 
 from vision.training.samples import Batch
 from vision.views import ASPECTS, CANVAS
+
+_HIDDEN_LAYER = re.compile(
+    r"/net/(trunk|fine|middle|coarse|from_|dice/dice\.0|Resize|Add$|Add_1$)(?!/(trunk|fine)\.0/)"
+)
+"""8-bit kernels are slow on the first layer's three channels, and too coarse for a finder's last layer."""
 
 
 class _Shipped(nn.Module):
@@ -93,23 +99,18 @@ class _Examples(quantization.CalibrationDataReader):
 
 
 def quantise(path: Path, examples: Iterable[Batch]) -> None:
-    """Makes a face model's convolutions work in 8 bits, nearly twice as fast, unless they already do."""
+    """Makes a model's convolutions work in 8 bits, nearly twice as fast, unless they already do."""
     model = onnx.load(path)
     if any(node.op_type == "QuantizeLinear" for node in model.graph.node):
         return
     _widen(model)
-    trunk = [
-        node
-        for node in model.graph.node
-        if "/trunk/" in node.name and node.op_type in ("Conv", "Add", "Relu")
-    ]
+    layers = [node.name for node in model.graph.node if node.op_type in ("Conv", "Add", "Relu", "Resize")]
     logging.disable(logging.WARNING)  # It advises a preparation that these graphs do not need.
     quantization.quantize_static(
         model,
         path,
         _Examples(examples),
-        # The first layer has three channels, which 8-bit kernels are slow on.
-        nodes_to_quantize=[node.name for node in trunk if "/trunk.0/" not in node.name],
+        nodes_to_quantize=list(filter(_HIDDEN_LAYER.match, layers)),
         per_channel=True,
         reduce_range=True,  # Full 8-bit weights overflow on x86 processors without VNNI.
         activation_type=quantization.QuantType.QUInt8,

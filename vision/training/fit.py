@@ -22,10 +22,10 @@ _METHODS: dict[str, tuple[Callable[[Tensors], Tensors], Callable[..., tuple[Tens
 }
 
 
-def _draw(course: TrainingPlan, bank: Batch, count: int, device: torch.device) -> Tensors:
+def _draw(plan: TrainingPlan, bank: Batch, count: int, device: torch.device) -> Tensors:
     rows = torch.randint(len(bank["picture"]), (count,)).numpy()
     stored = {name: torch.from_numpy(column[rows]).to(device) for name, column in bank.items()}
-    return _METHODS[course.samples][0](stored)
+    return _METHODS[plan.samples][0](stored)
 
 
 def _started(name: str, start: Path, batch: Tensors, frozen: int) -> nn.Module:
@@ -38,30 +38,30 @@ def _started(name: str, start: Path, batch: Tensors, frozen: int) -> nn.Module:
     return net
 
 
-def fit(course: TrainingPlan, bank: Batch, start: Path, checkpoint: Path, seed: int) -> nn.ModuleDict:
-    """Trains the course's models from those in `start`, or goes on from the checkpoint if there is one."""
+def fit(plan: TrainingPlan, bank: Batch, start: Path, checkpoint: Path, seed: int) -> nn.ModuleDict:
+    """Trains the plan's models from those in `start`, or goes on from the checkpoint if there is one."""
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     torch.manual_seed(seed)
-    batch = _draw(course, bank, _SETTLING_BATCHES * course.batch, device)
-    nets = nn.ModuleDict({name: _started(name, start, batch, course.frozen) for name in course.models})
+    batch = _draw(plan, bank, _SETTLING_BATCHES * plan.batch, device)
+    nets = nn.ModuleDict({name: _started(name, start, batch, plan.frozen) for name in plan.models})
     optimiser, done, recent = Optimiser(nets), 0, []
     if checkpoint.exists():
         saved = torch.load(checkpoint, map_location=device)
         nets.load_state_dict(saved["weights"])
         optimiser.load_state_dict(saved["optimiser"])
         done = saved["steps"]
-    for step in range(done + 1, course.steps + 1):
+    for step in range(done + 1, plan.steps + 1):
         torch.manual_seed(seed * 10**9 + step)
-        parts, shares = _METHODS[course.samples][1](*nets.values(), _draw(course, bank, course.batch, device))
+        parts, shares = _METHODS[plan.samples][1](*nets.values(), _draw(plan, bank, plan.batch, device))
         total: Tensor = torch.stack(list(parts.values())).sum()
         nets.zero_grad()
         total.backward()
-        optimiser.step(course.rate * min(step / _WARM_UP_STEPS, 1, 1.4 * (1 - (step - 1) / course.steps)))
+        optimiser.step(plan.rate * min(step / _WARM_UP_STEPS, 1, 1.4 * (1 - (step - 1) / plan.steps)))
         recent.append(torch.stack([*parts.values(), *shares.values()]).detach())
-        if step % _REPORT_STEPS == 0 or step == course.steps:
+        if step % _REPORT_STEPS == 0 or step == plan.steps:
             means = zip(parts | shares, torch.stack(recent).mean(0).tolist(), strict=True)
             print(
-                f"step {step} of {course.steps}",
+                f"step {step} of {plan.steps}",
                 *(f"{name} {mean:.3f}" for name, mean in means),
                 sep=", ",
                 flush=True,

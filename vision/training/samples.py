@@ -169,9 +169,10 @@ def deck_samples(rng: Generator, typefaces: Sequence[Font], scenes: int) -> dict
 
 
 def typical_inputs(rng: Generator, typefaces: Sequence[Font], scenes: int = 30) -> dict[str, list[Batch]]:
-    """What each face model is shown when it reads, from that many decks and as many tables."""
-    inputs: dict[str, list[Batch]] = {"quick": [], "careful": [], "top": []}
+    """What each 8-bit model is shown when it reads, from that many decks and as many tables."""
+    inputs: dict[str, list[Batch]] = {"quick": [], "careful": [], "top": [], "table-finder": []}
     for _, shot in chain(*(islice(each(rng, typefaces), scenes) for each in (deck_scenes, table_scenes))):
+        inputs["table-finder"].append({"pictures": shrink(shot.frame).canvas[None]})
         for x, y, radius in ((die.x, die.y, die.radius) for die in shot.dice[:3]):
             inputs["top"].append({"pictures": top_crop(shot.frame, x, y, radius)[None]})
             place = bearings(shot.frame, shot.deck, x, y, radius)[None]
