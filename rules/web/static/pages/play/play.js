@@ -76,7 +76,8 @@ function playView(link, newGame, tray) {
   const camera =
     (tray.stream || realDice) &&
     button(liveView(tray) ?? "Use a webcam", () => (tray.stream ? openCamera(tray) : tray.start()), {
-      class: tray.stream ? "camera" : undefined,
+      key: "camera",
+      class: classes({ camera: true, on: tray.stream }),
       "aria-label": tray.stream ? "Camera" : undefined,
     });
   const between = el(
@@ -97,13 +98,14 @@ function playView(link, newGame, tray) {
     el(
       "main",
       // Real dice keep their column between throws, so that the stage holds still.
-      { class: classes({ "with-pads": realDice || prompts.length }) },
+      { class: classes({ "with-pads": camera || prompts.length }) },
       el("h1.unseen", {}, "Slamcup"),
       stageFrame("?embed"),
       el(
         "div.stack",
         { id: "prompts" },
         prompts.length ? prompts : realDice && note("Your dice go here, once you have drawn."),
+        camera,
       ),
       el(
         "div.stack",
@@ -111,7 +113,7 @@ function playView(link, newGame, tray) {
         linkWarning(link),
         !currentDialog() && [complaintView(), !ours.some(({ picture }) => picture) && trayAdvice(tray)],
       ),
-      el("div", { id: "cups" }, left, camera, between, right),
+      el("div", { id: "cups" }, left, between, right),
     ),
     dialogView((dialog) => [el("header", {}, dialogHeading(dialog)), complaintView(), dialog.body()]),
   ];
