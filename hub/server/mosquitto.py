@@ -11,6 +11,7 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from hub.errors import HubError
@@ -21,6 +22,7 @@ from rules.wire.rights import Right
 
 MAX_PACKET_BYTES = 2_000_000  # Well above a hub's limit, since a referee's state can be larger.
 START_TIMEOUT_S = 10
+END_WITH_PARENT = Path(__file__).with_name("end_with_parent.py")
 # Where Debian, Homebrew, MacPorts and the Windows installer put it.
 OFF_THE_PATH = (
     "/usr/sbin",
@@ -48,7 +50,7 @@ sys_interval 0
 connection_messages false
 log_type error
 log_type warning
-# This counts only under root, where a change of user would lose these files and the tie to our process.
+# This counts only under root, where a change of user would put these private files out of its reach.
 user root
 
 listener {port} {host}
@@ -123,6 +125,7 @@ class Mosquitto:
         self._program = find_program(off_the_path)
         self._folder, self._host, self._port = folder, host, port
         self._process: subprocess.Popen[bytes] | None = None
+        self._minder: subprocess.Popen[bytes] | None = None  # Ends it if this process is killed.
         self._accounts: Sequence[Account] | None = None
 
     @property
@@ -142,29 +145,24 @@ class Mosquitto:
             await self._start()
 
     def close(self) -> None:
-        if self._process:
-            self._process.kill()  # It stores nothing.
-            self._process.wait()
-        self._process = None
+        for process in filter(None, (self._minder, self._process)):
+            with process:
+                process.kill()  # Mosquitto stores nothing.
+        self._process = self._minder = None
 
     async def _start(self) -> None:
         self.close()
         usable_port(self._host, self._port)
-        command, group = [self._program, "-c", "mosquitto.conf"], None
-        if sys.platform == "linux":
-            wrapper = str(Path(__file__).with_name("die_with_parent.py"))
-            # In its own group it misses Ctrl-C, and lives to pass on the referees' goodbyes.
-            command, group = [sys.executable, "-I", "-S", wrapper, str(os.getpid()), *command], 0
+        # In a group of its own it misses Ctrl-C, and lives to pass on the referees' goodbyes.
+        start = partial(subprocess.Popen, process_group=None if sys.platform == "win32" else 0)
         log = self._folder / "mosquitto.log"
         with log.open("wb") as output:
-            self._process = subprocess.Popen(
-                command,
-                cwd=self._folder,
-                stdin=subprocess.DEVNULL,
-                stdout=output,
-                stderr=output,
-                process_group=group,
+            command = [self._program, "-c", "mosquitto.conf"]
+            self._process = start(
+                command, cwd=self._folder, stdin=subprocess.DEVNULL, stdout=output, stderr=output
             )
+            command = [sys.executable, "-I", "-S", str(END_WITH_PARENT), str(self._process.pid)]
+            self._minder = start(command, stdin=subprocess.PIPE, stdout=output, stderr=output)
         if not await self._listening():
             self.close()
             said = " ".join(log.read_text(errors="replace").split()[-40:])

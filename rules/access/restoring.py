@@ -2,12 +2,14 @@
 
 from contextlib import closing
 from pathlib import Path
-from typing import Any
 
+from rules.access.certificate import CERTIFICATES, is_sealed_with
 from rules.access.links import end_revoked_links
+from rules.access.venue import VENUES
 from rules.store.database import Transaction
 from rules.store.documents import DECLARED, Collection
 from rules.store.errors import StoreError
+from rules.store.formats import Value
 from rules.store.opening import SQLITE_ERRORS, connect_to_read
 from rules.store.rebuild import connect_scratch
 from rules.store.revoked import read_revoked
@@ -26,15 +28,23 @@ def keep_revoked(restored: Path, present: Path) -> list[str]:
         for collection in filter(lambda it: it.credential, DECLARED.values()):
             documents = collection.within(transaction)
             for name in [name for name in documents if documents.mark(name) in revoked]:
-                if replacement := _replacement(present, collection, name):
+                if replacement := _stored(present, collection, name):
                     documents[name] = replacement
                 else:
                     del documents[name]
                     gone.append(collection.title.format(name=name))
+        _keep_certificate(transaction, present)
     return gone
 
 
-def _replacement(present: Path, collection: Collection[Any], name: str) -> Any:
+def _keep_certificate(transaction: Transaction, present: Path) -> None:
+    """A backup by 0.1.0 has none, and the hubs that it lets in may since have pinned the present one."""
+    venue, certificate = VENUES.within(transaction).get("venue"), _stored(present, CERTIFICATES, "table")
+    if venue and certificate and is_sealed_with(certificate.parsed, venue.key):
+        CERTIFICATES.within(transaction).setdefault("table", certificate)
+
+
+def _stored(present: Path, collection: Collection[Value], name: str) -> Value | None:
     if not present.exists() or not present.stat().st_size:  # SQLite would delete an emptied journal's log.
         return None
     try:

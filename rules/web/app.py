@@ -55,7 +55,9 @@ def add_routes(app: FastAPI) -> None:
 async def _refuse(request: Request, fault: Exception) -> Response:
     if isinstance(fault, HTTPException):
         return refusal(request.headers, fault.status_code, fault.detail, headers=fault.headers)
-    if isinstance(fault, RequestValidationError):
+    if isinstance(fault, RequestValidationError) and isinstance(fault.body, bytes):
+        fault = RulesError("Send the body as JSON, with `Content-Type: application/json`.")
+    elif isinstance(fault, RequestValidationError):
         body = request.scope["route"].body_field
         faults = field_faults(fault, body and body.field_info.annotation, fault.body)
         fault = InvalidInputError(summary(faults), faults)

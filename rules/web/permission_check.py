@@ -39,7 +39,7 @@ class RouteRows:
 
     def permission(self, connection: HTTPConnection) -> Permission:
         scope = connection.scope
-        rows = self._rows[scope["endpoint"], scope.get("method", SOCKET)]
+        rows = self._rows[scope["endpoint"], scope.get("method", SOCKET).replace("HEAD", "GET")]
         row = next(row for pattern, row in rows if pattern.match(scope["path"]))
         if row not in PERMISSIONS:
             raise HTTPException(500, f'Add a row for "{row}" to rules/web/permissions.py.')

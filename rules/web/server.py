@@ -141,6 +141,7 @@ def _configuration(app: FastAPI, site: Site, tls: ssl.SSLContext | None) -> uvic
         lifespan="off" if tls else "auto",  # The app is started once.
         ssl_context_factory=(lambda *_: tls) if tls else None,
         log_config=None,
+        log_level="error",  # Its warnings are of bad requests, with which a stranger could fill the terminal.
         access_log=False,  # The Keeper's link is a secret.
         proxy_headers=bool(site.settings.public_url),
         forwarded_allow_ips=[str(network) for network in site.settings.proxies],

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Self
 from urllib.parse import urlsplit
 
-from pydantic import Field, IPvAnyNetwork, SecretStr, field_validator
+from pydantic import Field, IPvAnyNetwork, SecretStr, field_validator, model_validator
 
 from rules.access.origins import origin_of
 from rules.announcer.settings import AnnouncerSettings
@@ -54,6 +54,12 @@ class WebSettings(AnnouncerSettings):
         if urlsplit(url.strip()).path.strip("/"):
             raise ValueError("it cannot have a path; give the table a host name of its own")
         return origin
+
+    @model_validator(mode="after")
+    def _a_key_has_its_certificate(self) -> Self:
+        if self.certificate_key and not self.certificate:
+            raise ValueError("give the `certificate` that goes with `certificate_key`")
+        return self
 
     def at(self, public_url: str | None) -> Self:
         """With the address that the command line gives, if it gives one."""

@@ -78,7 +78,7 @@ async def _redeem(digits: str, hub: str, at: str | None, interface: str | None) 
             if tried == MOST_TABLES_TRIED:
                 raise HubError("Several tables claim that code. Get another, and give the address with --at.")
     if at:
-        raise HubError(complaint or f"No table answers at {at}. Give the address in its stage link.")
+        raise HubError(complaint or f"No table answers at {at}. Check the address and the pages' port.")
     raise HubError(
         complaint or "Found no table for that code. Check it, or give the table's address with --at."
     )
@@ -96,7 +96,8 @@ async def _places(at: str | None, interface: str | None) -> AsyncGenerator[tuple
 def _address(typed: str) -> tuple[str, int]:
     try:
         parts = urlsplit(typed.strip() if "//" in typed else f"//{typed.strip()}")
-        return parts.hostname or "", parts.port or WebSettings().port
+        port = None if parts.scheme == "https" else parts.port  # Pairing has its own encryption.
+        return parts.hostname or "", port or WebSettings().port
     except ValueError:
         raise HubError("Give --at as HOST or HOST:PORT, as in the table's stage link.") from None
 

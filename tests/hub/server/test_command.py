@@ -71,7 +71,7 @@ def test_a_table_shows_the_keepers_qr_code_and_its_broker_dies_when_it_is_killed
     with running("table", *ON_LOOPBACK, **at(tmp_path)) as table:
         link = read_until(table, "Keeper:").split()[1]
         assert scanned(takewhile(lambda line: "Hubs:" not in line, table.stdout)) == link
-        (broker,) = psutil.Process(table.pid).children()
+        (broker,) = (it for it in psutil.Process(table.pid).children() if it.name() == "mosquitto")
         table.kill()
 
         def gone():

@@ -21,7 +21,7 @@ from rules.store.store import FILE_NAME, Store
 from rules.wire.pinning import any_certificate
 from support.hosting import hosted, machine
 from support.programs import run
-from support.stored import old_data
+from support.stored import backup_in_format, old_data
 from support.waiting import until
 
 
@@ -138,6 +138,17 @@ def test_what_was_ended_stays_ended_through_a_restore(tmp_path, journal_is):
     assert not [key for key in after if after[key] == backed_up[key]]
     assert (after["sessions"], after["logins"]) == ([], ["reader"])
     assert (after == renewed) == (journal_is == "sound")  # A key that replaced it goes on, if it can be read.
+
+
+def test_a_released_backup_keeps_the_certificate_that_its_hubs_have_since_pinned(tmp_path):
+    def fingerprint():
+        with Store(tmp_path / "data" / FILE_NAME) as store:
+            return asyncio.run(TableCertificate.load(store)).fingerprint
+
+    with machine(old_data(tmp_path).data):
+        pinned = fingerprint()
+        restore(backup_in_format(1))
+    assert fingerprint() == pinned
 
 
 def test_a_new_certificate_leaves_nothing_of_a_backup_that_a_hub_would_trust(tmp_path, capsys):

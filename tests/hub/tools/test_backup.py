@@ -220,8 +220,8 @@ def test_a_backup_holds_no_code_and_none_is_made_of_an_emptied_journal(data, sav
     (data / "games").mkdir()
     for name in ("games/mine.py", "games/mine.toml", "mine.py"):
         (data / name).touch()
-    slamcup("backup", saved)
-    with zipfile.ZipFile(saved) as archive:
+    slamcup("backup", saved.parent)
+    with zipfile.ZipFile(*saved.parent.glob("slamcup-*.zip")) as archive:
         assert archive.namelist() == [FILE_NAME, "guns.toml"]
     (data / FILE_NAME).write_bytes(b"")
     refused = slamcup("backup", saved.with_name("empty.zip")).exception

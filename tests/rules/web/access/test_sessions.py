@@ -234,3 +234,9 @@ def test_whoever_was_let_in_under_the_first_format_still_is(tmp_path):
         assert device.get("keeper/kit").is_success
         assert device.get("cup/seat").json()["seat"] == "north/red"
         assert device.get(at(device, "/access/token"), headers=token).json()["name"] == "Foundry"
+
+
+def test_a_script_is_told_to_send_json_and_a_head_request_is_held_to_the_row_of_its_get(venue, keeper):
+    assert "Content-Type" in keeper.post("keeper/command", data={"do": "abandon"}).json()["error"]
+    with client(venue) as stranger:
+        assert [it.head("keeper/kit").status_code for it in (keeper, stranger)] == [200, 403]
