@@ -16,7 +16,7 @@ from hub.errors import HubError
 from hub.folders import default_path
 from hub.network_settings import NetworkSettings
 from rules.errors import RulesError
-from rules.files.reading import load_toml
+from rules.files.reading import load_toml, tidy_keys
 from rules.outputs.webhooks.settings import MOST_WEBHOOKS, Webhook
 from rules.referee.settings import RefereeSettings
 from rules.validation import Model, Strict, explain
@@ -174,9 +174,21 @@ def _anchored(model: Model, folder: Path) -> Model:
 
 def read_keys(path: Path) -> dict[str, Any]:
     try:
-        return load_toml(path, MAX_FILE_BYTES, secret=True)
+        keys: dict[str, Any] = tidied(load_toml(path, MAX_FILE_BYTES, secret=True), str(path))
     except RulesError as fault:
         raise HubError(str(fault) if path.exists() else f"{fault} `slamcup init` writes one.") from None
+    return keys
+
+
+def tidied(value: Any, source: str) -> Any:
+    """Whatever case its keys were typed in. Those of `say_as` are people's names, and stay as they are."""
+    if isinstance(value, list):
+        return [tidied(item, source) for item in value]
+    if isinstance(value, dict):
+        return {
+            key: it if key == "say_as" else tidied(it, source) for key, it in tidy_keys(value, source).items()
+        }
+    return value
 
 
 def _check(keys: dict[str, Any], source: str) -> Settings:

@@ -2,24 +2,16 @@
 
 from pathlib import Path
 
-from pydantic import ValidationError
-
-from hub.errors import HubError
 from hub.folders import data_folder
 from hub.settings import read_keys
-from rules.validation import explain
+from rules.validation import validate
 from rules.web.settings import WebSettings, WifiLogin
 
 
 def read_wifi(folder: Path | None = None) -> WifiLogin | None:
     """From wifi.toml in the data folder, if there is one."""
     path = (folder or data_folder()) / "wifi.toml"
-    if not path.exists():
-        return None
-    try:
-        return WifiLogin.model_validate(read_keys(path))
-    except ValidationError as fault:
-        raise HubError(f"{path}: {explain(fault)}") from None
+    return validate(WifiLogin, read_keys(path), str(path), by_key=True) if path.exists() else None
 
 
 def with_wifi(pages: WebSettings) -> WebSettings:

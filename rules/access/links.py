@@ -1,4 +1,4 @@
-"""Links are signed, not stored. Each is ended by counting it on, which changes what is signed."""
+"""Links are signed, not stored. Each signs a count of its renewals, so adding one to that ends it."""
 
 import re
 from collections import Counter, defaultdict
@@ -38,7 +38,7 @@ def end_links(transaction: Transaction, table: str, subjects: Iterable[str]) -> 
     before = LINKS.within(transaction).get(table, TableLinks()).renewals
     counts = {subject: before.get(subject, 0) + 1 for subject in subjects}
     transaction.revoked += (f"link {table} {subject} {count};" for subject, count in counts.items())
-    return _counted_on(transaction, table, counts)
+    return _raise_counts(transaction, table, counts)
 
 
 def end_revoked_links(transaction: Transaction, revoked: Iterable[str]) -> None:
@@ -48,10 +48,10 @@ def end_revoked_links(transaction: Transaction, revoked: Iterable[str]) -> None:
         counts = tables[link["table"]]
         counts[link["subject"]] = max(int(link["renewals"]), counts.get(link["subject"], 0))
     for table, counts in tables.items():
-        _counted_on(transaction, table, counts)
+        _raise_counts(transaction, table, counts)
 
 
-def _counted_on(transaction: Transaction, table: str, counts: Mapping[str, int]) -> TableLinks:
+def _raise_counts(transaction: Transaction, table: str, counts: Mapping[str, int]) -> TableLinks:
     stored = LINKS.within(transaction)
     links = stored.get(table, TableLinks())
     stored[table] = links = links.model_copy(update={"renewals": Counter(links.renewals) | Counter(counts)})

@@ -41,7 +41,7 @@ class Session(Strict):
     """It is stored under its id, and never changes. Times are Unix times."""
 
     id: str
-    link: Link  # That it was opened with.
+    link: Link  # The one that the device opened.
     seat: str | None = None
     name: str  # The kind of device or, for a token, what the Keeper called it.
     address: str

@@ -141,7 +141,7 @@ def _move_rows(old: Connection, new: Connection, table: str) -> bool:
     try:
         new.execute(f"SELECT rowid FROM {table}")
     except sqlite3.OperationalError:
-        return True  # Only totals are kept without row numbers, and their sieve counts them again.
+        return True  # Only totals are kept without row numbers, and the hall counts those again.
     while gap < LONGEST_GAP:
         with passing_over_damage():
             row = old.execute(f"SELECT rowid, * FROM {table} WHERE rowid >= ? LIMIT 1", (number,)).fetchone()

@@ -42,6 +42,13 @@ class WebSettings(AnnouncerSettings):
     walk_up: bool = Field(False, description="Switch every table to walk-up duels on starting.")
     queue_places: int = Field(3, ge=1, le=40, description="Places that one address may hold in a queue.")
 
+    @field_validator("names")
+    @classmethod
+    def _are_host_names(cls, names: tuple[str, ...]) -> tuple[str, ...]:
+        if any("/" in name or name.count(":") == 1 for name in names):
+            raise ValueError("give each host name alone, such as saloon.example")
+        return names
+
     @field_validator("public_url")
     @classmethod
     def _is_a_whole_site(cls, url: str | None) -> str | None:

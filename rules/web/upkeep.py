@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 
 
 async def catch_up(site: Site, tables: Iterable[str]) -> None:
-    """It waits only if something has changed."""
+    """Ends an overheard key, and the passes of players who have left. With none, it returns at once."""
     if site.admissions.key.exposed and site.walk_up_on:
         await site.admissions.renew_key(ending=TRUSTED_ROLES)
     for table in tables:
@@ -31,7 +31,7 @@ async def catch_up(site: Site, tables: Iterable[str]) -> None:
 
 
 def _seating(site: Site, table: str) -> tuple[dict[str, str], str]:
-    """Who is in each real seat, by the duel and then by the open rolls. What is over takes nobody's seat."""
+    """Who is in each real seat, by the duel and then by the open rolls. A finished duel unseats nobody."""
     referee, taken = site.tables[table].referee, site.admissions.links_of(table).sitters
     games = (referee.state.duel, *(roll for roll in referee.rolls.rolls if not roll.outcome))
     sitters = {
@@ -51,7 +51,7 @@ async def keep_up(site: Site) -> AsyncIterator[None]:
         stack.enter_context(site.admissions.watching(upkeep.journal_changed))
         for name, table in site.tables.items():
             stack.callback(table.referee.listen(partial(upkeep.hear, name)))
-        site.admissions.listeners.append(upkeep.show)
+        site.admissions.listeners.append(upkeep.apply)
         await upkeep.step()
         try:
             async with unwatched(upkeep.run()):
@@ -62,7 +62,7 @@ async def keep_up(site: Site) -> AsyncIterator[None]:
 
 
 class _Upkeep:
-    """It shares the referees' loop, so a look that finds nothing new does next to no work."""
+    """Follows the journal, the seats and the hall. It shares the referees' loop, so an idle look is cheap."""
 
     def __init__(self, site: Site) -> None:
         self._site = site
@@ -111,8 +111,8 @@ class _Upkeep:
         if self._recorded != site.trusted_url:
             await self.record_address(running=True)
 
-    def show(self) -> None:
-        """After each reload."""
+    def apply(self) -> None:
+        """After each reload: cuts off the pages that are no longer let in, and tells of new links."""
         site = self._site
         self._next_end = min((session.ends for session in site.admissions.sessions), default=math.inf)
         site.watchers.end(lambda watcher: not caller_of(watcher.connection).still_in(site.admissions))

@@ -34,7 +34,7 @@ def test_the_default_file_is_read_if_it_is_there(monkeypatch, tmp_path):
 
 def test_a_file_as_people_save_it_reads_the_same(written):
     clean = load(written(f'table = "corral"\n{SEAT}'))
-    typed = 'table = " Corral"\r\n\r\n[seat]\r\nname = "RED"\r\ncup.contact_pin = "17"'
+    typed = 'Table = " Corral"\r\n\r\n[Seat]\r\nname = "RED"\r\ncup.Contact-Pin = "17"'
     assert load(written(typed, "utf-8-sig")) == clean
 
 
@@ -54,6 +54,9 @@ def test_a_login_is_never_sent_to_another_broker(written):
     ("text", "says"),
     [
         ('tabel = "x"', "tabel: not a known key"),
+        ('table = "a"\nTable = "b"', "given twice"),
+        ('board.names = ["https://saloon.example"]', "each host name alone"),
+        ('board.certificate_key = "key.pem"', "give the `certificate`"),
         ('table = "a/+/#"', "table: use up to 32 letters"),
         ("table = “corral”", "line 1.*straight quotes"),
         ("[referee]\nwindow_s = 0", "referee window_s: make it 0.05 or more"),

@@ -10,6 +10,7 @@ from unittest.mock import patch
 import psutil
 
 from hub.cli.app import main
+from support.waiting import wait_until
 
 SLAMCUP = (sys.executable, "-m", "hub")
 
@@ -59,4 +60,11 @@ def assert_stops_cleanly(process, stop):
     process.send_signal(stop)
     _, complaints = process.communicate(timeout=20)
     assert (process.returncode, complaints) == (0, ""), (process.returncode, complaints)
-    assert not [child for child in children if child.is_running()]
+    wait_until(lambda: all(map(has_ended, children)))  # Python's resource tracker goes last.
+
+
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True

@@ -30,9 +30,8 @@ class Pairing(Strict):
     hub: Slug | None = None
     venue: str | None = None
     fingerprint: Fingerprint | None = None
-    key: str = Field(
-        "", repr=False
-    )  # A pairing of version 1 has the venue's, until it learns the fingerprint.
+    # A pairing of version 1 has the venue's key, until it learns the fingerprint.
+    key: str = Field("", repr=False)
 
     @classmethod
     def load(cls, path: Path) -> "Pairing | None":

@@ -14,7 +14,7 @@ from tomlkit.items import AoT
 from hub.errors import HubError
 from hub.folders import nearest_existing
 from hub.private import write_private
-from hub.settings import MAX_FILE_BYTES, Settings
+from hub.settings import MAX_FILE_BYTES, Settings, tidied
 from rules.files.reading import read_text
 from rules.validation import validate
 
@@ -48,8 +48,8 @@ def write_seats(path: Path, seats: Sequence[Keys]) -> Path | None:
     after = _with_seats(before, seats)
     if after == before:
         return None
-    written, meant = tomllib.loads(after), tomllib.loads(before) | {"seat": list(seats)}
-    if written != meant:
+    written, former = (tidied(tomllib.loads(text), str(path)) for text in (after, before))
+    if written != former | {"seat": list(seats)}:
         raise HubError(
             f"{path} is laid out in a way that cannot be edited safely. Rename it, and start again."
         )
@@ -68,8 +68,9 @@ def write_seats(path: Path, seats: Sequence[Keys]) -> Path | None:
 
 def _with_seats(text: str, seats: Sequence[Keys]) -> str:
     document = tomlkit.parse(text)
-    if not isinstance(document.get("seat"), AoT):
-        document.pop("seat", None)
+    if not isinstance(old := document.get("seat"), AoT) or not all("name" in table for table in old):
+        for key in [key for key in document if key.lower() == "seat"]:
+            del document[key]
         document["seat"] = tomlkit.aot()
     tables: Any = document["seat"]
     wanted = {seat["name"]: seat for seat in seats}

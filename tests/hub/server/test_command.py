@@ -12,7 +12,7 @@ import psutil
 import pytest
 
 from support.hosting import LOOPBACK, ON_LOOPBACK, client, code_in
-from support.programs import assert_stops_cleanly, read_until, running
+from support.programs import assert_stops_cleanly, has_ended, read_until, running
 from support.waiting import wait_until
 
 
@@ -73,11 +73,4 @@ def test_a_table_shows_the_keepers_qr_code_and_its_broker_dies_when_it_is_killed
         assert scanned(takewhile(lambda line: "Hubs:" not in line, table.stdout)) == link
         (broker,) = (it for it in psutil.Process(table.pid).children() if it.name() == "mosquitto")
         table.kill()
-
-        def gone():
-            try:
-                return broker.status() == psutil.STATUS_ZOMBIE
-            except psutil.NoSuchProcess:
-                return True
-
-        wait_until(gone)
+        wait_until(lambda: has_ended(broker))
