@@ -1,6 +1,7 @@
 """Runs a long-lived command so that Ctrl-C and SIGTERM both unwind it, and its output never stops it."""
 
 import asyncio
+import gc
 import signal
 from collections.abc import Coroutine
 from contextlib import suppress
@@ -24,3 +25,13 @@ def run_until_stopped(work: Coroutine[Any, Any, None]) -> None:
 
     with never_waiting() as unwritten:
         asyncio.run(stoppable())
+
+
+def start_up_begins() -> None:
+    """Start-up makes many objects and little garbage, so looking for any would only delay it."""
+    gc.disable()
+
+
+def start_up_ends() -> None:
+    gc.freeze()  # A full collection would walk all that start-up made, and stall every table.
+    gc.enable()

@@ -24,7 +24,7 @@ from rules.web.settings import WebSettings
 from rules.wire.connection import Broker
 from rules.wire.seats import MAX_SEATS_ON_HUB
 from rules.wire.topics import SLUG
-from vision.cameras.camera import CameraSettings
+from vision.camera_settings import CameraSettings
 
 MAX_FILE_BYTES = 100_000
 MAX_TABLES = 200  # In one process.

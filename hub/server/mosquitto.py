@@ -11,7 +11,6 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
 from hub.errors import HubError
@@ -154,15 +153,22 @@ class Mosquitto:
         self.close()
         usable_port(self._host, self._port)
         # In a group of its own it misses Ctrl-C, and lives to pass on the referees' goodbyes.
-        start = partial(subprocess.Popen, process_group=None if sys.platform == "win32" else 0)
+        group = None if sys.platform == "win32" else 0
         log = self._folder / "mosquitto.log"
         with log.open("wb") as output:
             command = [self._program, "-c", "mosquitto.conf"]
-            self._process = start(
-                command, cwd=self._folder, stdin=subprocess.DEVNULL, stdout=output, stderr=output
+            self._process = subprocess.Popen(
+                command,
+                cwd=self._folder,
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=output,
+                process_group=group,
             )
             command = [sys.executable, "-I", "-S", str(END_WITH_PARENT), str(self._process.pid)]
-            self._minder = start(command, stdin=subprocess.PIPE, stdout=output, stderr=output)
+            self._minder = subprocess.Popen(
+                command, stdin=subprocess.PIPE, stdout=output, stderr=output, process_group=group
+            )
         if not await self._listening():
             self.close()
             said = " ".join(log.read_text(errors="replace").split()[-40:])

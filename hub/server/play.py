@@ -4,6 +4,7 @@ import asyncio
 from contextlib import AsyncExitStack
 
 from hub.folders import data_folder
+from hub.lifetime import start_up_ends
 from hub.server.backups import keep_backups
 from hub.server.browser import open_page
 from hub.server.dice_reader import open_dice_reader
@@ -31,6 +32,7 @@ async def host_play(settings: Settings, pages: WebSettings, *, seed: int | None,
             serve([referee], store, pages, dice_reader=reader, webhooks=settings.webhooks)
         )
         await stack.enter_async_context(unwatched(keep_backups(store.folder)))
+        start_up_ends()
         _print_links(site)
         print("Ctrl-C stops the table.", flush=True)
         site.on_new_links.append(lambda: _print_links(site, "\nThe links have changed.\n"))

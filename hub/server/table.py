@@ -1,12 +1,12 @@
 """Starts a table's parts in order, and stops them in reverse."""
 
 import asyncio
-import gc
 import sys
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
 
+from hub.lifetime import start_up_ends
 from hub.server.backups import keep_backups
 from hub.server.dice_reader import open_dice_reader
 from hub.server.own_broker import own_broker
@@ -49,7 +49,7 @@ async def host_tables(
             await enter(unwatched(announce(venue, pages.host, site.addresses.port)))
             code = await pairing.issue(store, tables[0])
         await enter(unwatched(keep_backups(folder)))
-        gc.freeze()  # A full collection would walk all that start-up made, and stall every table.
+        start_up_ends()
         on_ready(site, broker, code)
         await asyncio.Event().wait()
 

@@ -10,7 +10,6 @@ from typing import Annotated, TypeVar
 
 from cryptography.fernet import Fernet, InvalidToken
 from pydantic import BaseModel, Field, StringConstraints, ValidationError
-from spake2 import SPAKE2_A, SPAKE2_B
 
 from rules.errors import RulesError
 from rules.wire.topics import Slug
@@ -66,6 +65,8 @@ class KeyExchange:
     """One side of one exchange."""
 
     def __init__(self, digits: str, *, as_hub: bool) -> None:
+        from spake2 import SPAKE2_A, SPAKE2_B  # Here, since it takes a while to work out its curves.
+
         self._side = (SPAKE2_A if as_hub else SPAKE2_B)(digits.encode(), **SIDES)
         self.offer = PairingOffer(label=digits[:LABEL_DIGITS], message=self._side.start().hex())
 

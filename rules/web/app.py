@@ -9,6 +9,7 @@ from functools import cache
 from fastapi import APIRouter, Depends, FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import Response
+from fastapi.telemetry import TelemetryConfig
 from starlette.exceptions import HTTPException
 
 from rules.errors import RulesError
@@ -16,9 +17,12 @@ from rules.validation import InvalidInputError, field_faults, summary
 from rules.web import routes
 from rules.web.guard import Guard, ListedOrigins
 from rules.web.page_files import PageFiles
-from rules.web.permission_check import RouteRows, gate
+from rules.web.permission_check import gate
 from rules.web.refusals import refusal
 from rules.web.site import STATIC, Site
+
+# An exporter that is set up for some other program must not be sent our links.
+NO_TELEMETRY: TelemetryConfig = {"tracing": False, "metrics": False, "logs": False, "auto_configure": False}
 
 
 def build(site: Site) -> FastAPI:
@@ -28,9 +32,10 @@ def build(site: Site) -> FastAPI:
     mimetypes.add_type("image/svg+xml", ".svg")
 
     router = _router()
-    app = FastAPI(openapi_url=None, routes=router.routes, lifespan=router.lifespan_context)
+    app = FastAPI(
+        openapi_url=None, routes=router.routes, lifespan=router.lifespan_context, telemetry=NO_TELEMETRY
+    )
     app.state.site = site
-    app.state.rows = RouteRows(app)
     app.add_middleware(Guard, site=site)
     app.add_middleware(ListedOrigins, site=site)
     for fault in (RulesError, RequestValidationError, HTTPException):

@@ -1,53 +1,43 @@
 """Holds every route to its row in the permissions."""
 
 import asyncio
-from collections import defaultdict
-from collections.abc import AsyncIterator, Iterator
+import re
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, nullcontext
-from re import Pattern
+from functools import cache
 
-from fastapi import FastAPI, HTTPException
+from fastapi import HTTPException
 from fastapi.requests import HTTPConnection
-from fastapi.routing import iter_route_contexts
-from starlette.routing import compile_path
 
 from rules.access.sessions import TRUSTED_ROLES
 from rules.web.addresses import can_be_overheard, is_forwarded
 from rules.web.callers import Caller, was_let_in
 from rules.web.permissions import PERMISSIONS, TOKEN, Permission
-from rules.web.site import KEEPER_LINK, Site, ThisSite
+from rules.web.site import KEEPER_LINK, Site
 from rules.web.upkeep import catch_up
 
 SOCKET = "SOCKET"
 
 
-def rows_of(app: FastAPI) -> Iterator[tuple[str, object]]:
-    """The name of each route's row, with the function that serves it."""
-    for route in iter_route_contexts(app.routes):
-        for method in (route.methods or [SOCKET]) if route.endpoint else ():
-            yield f"{method} {route.path}", route.endpoint
+@cache
+def _rows_like(method: str, parameters: frozenset[str]) -> list[str]:
+    rows = (row for row in PERMISSIONS if row.startswith(f"{method} "))
+    return [row for row in rows if parameters == set(re.findall(r"{(\w+)}", row))]
 
 
-class RouteRows:
-    """Finds the row of the route that a request has reached. One function may serve several."""
-
-    def __init__(self, app: FastAPI) -> None:
-        self._rows: dict[tuple[object, str], list[tuple[Pattern[str], str]]] = defaultdict(list)
-        for row, endpoint in rows_of(app):
-            method, path = row.split()
-            self._rows[endpoint, method].append((compile_path(path)[0], row))
-
-    def permission(self, connection: HTTPConnection) -> Permission:
-        scope = connection.scope
-        rows = self._rows[scope["endpoint"], scope.get("method", SOCKET).replace("HEAD", "GET")]
-        row = next(row for pattern, row in rows if pattern.match(scope["path"]))
-        if row not in PERMISSIONS:
-            raise HTTPException(500, f'Add a row for "{row}" to rules/web/permissions.py.')
-        return PERMISSIONS[row]
+def _permission_of(connection: HTTPConnection) -> Permission:
+    """Finds the route's row by its path. To ask FastAPI would make it prepare every route at start-up."""
+    method, parameters = connection.scope.get("method", SOCKET).replace("HEAD", "GET"), connection.path_params
+    asked = f"{method} {connection.scope['path']}"
+    for row in _rows_like(method, frozenset(parameters)):
+        if row.format_map(parameters) == asked:
+            return PERMISSIONS[row]
+    raise HTTPException(500, "This route needs a row in rules/web/permissions.py.")
 
 
-async def gate(connection: HTTPConnection, site: ThisSite) -> AsyncIterator[None]:
-    permission: Permission = connection.app.state.rows.permission(connection)
+async def gate(connection: HTTPConnection) -> AsyncIterator[None]:
+    site: Site = connection.app.state.site
+    permission = _permission_of(connection)
     table = connection.path_params.get("table")
     if permission.public or not permission.strangers:  # A link or a role is about to be relied on.
         await catch_up(site, [table] if table in site.tables else [])

@@ -1,6 +1,7 @@
 """Where frames come from: USB cameras, Pi cameras and image files."""
 
-from vision.cameras.camera import Camera, CameraError, CameraSettings, Exposure, Found
+from vision.camera_settings import CameraSettings
+from vision.cameras.camera import Camera, CameraError, Exposure, Found
 from vision.cameras.devices import list_cameras, open_camera
 from vision.cameras.feed import CameraFeed
 

@@ -8,9 +8,10 @@ from typing import cast
 
 import cv2
 
+from vision.camera_settings import CameraSettings
 from vision.cameras import pi, usb
 from vision.cameras.backends import backend_for
-from vision.cameras.camera import Camera, CameraError, CameraSettings, Exposure, Found
+from vision.cameras.camera import Camera, CameraError, Exposure, Found
 from vision.cameras.clips import ClipCamera, is_clip
 from vision.cameras.files import FileCamera
 from vision.dice import Frame

@@ -3,7 +3,8 @@
 import time
 from typing import Any
 
-from vision.cameras.camera import CameraError, CameraSettings, Exposure, Found
+from vision.camera_settings import CameraSettings
+from vision.cameras.camera import CameraError, Exposure, Found
 from vision.cameras.timing import ExposureTimer
 
 _BUFFERS = 4

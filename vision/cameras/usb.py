@@ -8,8 +8,9 @@ from typing import Any, cast
 
 import cv2
 
+from vision.camera_settings import CameraSettings
 from vision.cameras.backends import CaptureBackend
-from vision.cameras.camera import CameraError, CameraSettings, Exposure, Found
+from vision.cameras.camera import CameraError, Exposure, Found
 from vision.cameras.timing import ExposureTimer
 from vision.dice import Frame
 

@@ -18,8 +18,10 @@ def command(
     ] = None,
 ) -> None:
     """Duel with no hardware: keys or phones are the cups."""
+    from hub.lifetime import run_until_stopped, start_up_begins
+
+    start_up_begins()
     from hub.games import load_outside_games
-    from hub.lifetime import run_until_stopped
     from hub.server.play import host_play
     from hub.settings import load, overridden
     from hub.wifi import with_wifi

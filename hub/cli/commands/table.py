@@ -27,9 +27,11 @@ def command(
     ] = None,
 ) -> None:
     """Run the broker, the referee and the pages for real hubs."""
+    from hub.lifetime import run_until_stopped, start_up_begins
+
+    start_up_begins()
     from hub.folders import data_folder
     from hub.games import load_outside_games
-    from hub.lifetime import run_until_stopped
     from hub.server.table import host_tables
     from hub.server.welcome import welcome
     from hub.settings import load, overridden

@@ -5,13 +5,13 @@ from contextlib import ExitStack
 
 import pytest
 from fastapi import FastAPI
+from fastapi.routing import iter_route_contexts
 from websockets.exceptions import InvalidStatus
 
 from rules.access.sessions import EVERY_ROLE
 from rules.web import permissions
 from rules.web.app import add_routes
 from rules.web.limits import WebLimits
-from rules.web.permission_check import rows_of
 from rules.web.permissions import PERMISSIONS
 from support.access import devices_in_every_role, socket
 from support.served import Venue
@@ -23,7 +23,9 @@ RENEWAL = "POST /access/key"  # It ends the others' sessions, so it is tried las
 def test_every_route_has_a_row_and_every_row_a_route():
     app = FastAPI(openapi_url=None)
     add_routes(app)
-    assert {row for row, _ in rows_of(app)} == set(PERMISSIONS), "See rules/web/permissions.py."
+    routes = [it for it in iter_route_contexts(app.routes) if it.endpoint]
+    rows = {f"{method} {it.path}" for it in routes for method in it.methods or ["SOCKET"]}
+    assert rows == set(PERMISSIONS), "See rules/web/permissions.py."
 
 
 def test_all_that_lies_behind_the_console_and_the_organisers_page_is_the_keepers():
