@@ -2,7 +2,6 @@
 
 import ipaddress
 from dataclasses import dataclass
-from urllib.parse import urlsplit
 
 from starlette.requests import HTTPConnection
 
@@ -12,7 +11,7 @@ from rules.web.settings import WebSettings
 from rules.wire.addresses import EVERY_NETWORK, own_addresses
 
 THIS_MACHINE = ("127.0.0.1", "::1", "localhost")
-FORWARDING_HEADERS = ("x-forwarded-for", "forwarded")
+FORWARDING_HEADERS = frozenset({"x-forwarded-for", "forwarded"})
 
 
 @dataclass(frozen=True)
@@ -65,6 +64,8 @@ def _bracketed(host: str) -> str:
 def address_of(connection: HTTPConnection) -> str:
     """What the limits count by. One home has a whole IPv6 network to pick addresses from."""
     host = connection.client.host if connection.client else ""
+    if ":" not in host:
+        return host
     try:
         address = ipaddress.IPv6Address(host)
     except ValueError:
@@ -74,21 +75,25 @@ def address_of(connection: HTTPConnection) -> str:
     return str(ipaddress.IPv6Network((address, 64), strict=False))
 
 
+def _called(connection: HTTPConnection) -> str:
+    return connection.headers.get("host", "").lower()
+
+
 def is_encrypted(connection: HTTPConnection, settings: WebSettings) -> bool:
     """A tunnel may not say what it was sent, and then its name tells."""
-    by_name = f"https://{connection.url.netloc.lower()}" == settings.public_url
-    unsaid = "x-forwarded-proto" not in connection.headers
-    return connection.url.is_secure or (by_name and unsaid)
+    by_name = f"https://{_called(connection)}" == settings.public_url
+    secure = connection.scope["scheme"] in ("https", "wss")
+    return secure or (by_name and "x-forwarded-proto" not in connection.headers)
 
 
 def is_forwarded(connection: HTTPConnection, settings: WebSettings) -> bool:
-    by_name = connection.url.netloc.lower() == urlsplit(settings.public_url or "").netloc
-    return by_name or any(header in connection.headers for header in FORWARDING_HEADERS)
+    by_name = settings.public_url and settings.public_url.endswith(f"//{_called(connection)}")
+    return bool(by_name) or not FORWARDING_HEADERS.isdisjoint(connection.headers.keys())
 
 
 def can_be_overheard(connection: HTTPConnection, addresses: SiteAddresses) -> bool:
     """False for HTTPS, and for a request that never left this machine. It never decides who may do what."""
-    url, settings = connection.url, addresses.settings
-    direct = url.hostname in THIS_MACHINE and url.port == addresses.port
+    settings, (host, _, port) = addresses.settings, _called(connection).rpartition(":")
+    direct = host.strip("[]") in THIS_MACHINE and port == str(addresses.port)
     at_home = direct and address_of(connection) in THIS_MACHINE and not is_forwarded(connection, settings)
     return not (at_home or is_encrypted(connection, settings))

@@ -46,15 +46,17 @@ def build(site: Site) -> FastAPI:
 @cache
 def _router() -> APIRouter:
     """The routes are the same for every site, and slow to prepare."""
-    app = FastAPI(openapi_url=None, dependencies=[Depends(gate, scope="function")])
+    app = FastAPI(openapi_url=None, dependencies=[Depends(gate)])
     app.mount("/static", PageFiles(STATIC))  # First, or each file would be tried against every route.
     add_routes(app)
     return app.router
 
 
 def add_routes(app: FastAPI) -> None:
-    for module in pkgutil.iter_modules(routes.__path__):
-        app.include_router(importlib.import_module(f"{routes.__name__}.{module.name}").router)
+    """A router of routers needs a `PREFIX`, or FastAPI prepares all of its routes at start-up."""
+    for found in pkgutil.iter_modules(routes.__path__):
+        module = importlib.import_module(f"{routes.__name__}.{found.name}")
+        app.include_router(module.router, prefix=getattr(module, "PREFIX", ""))
 
 
 async def _refuse(request: Request, fault: Exception) -> Response:

@@ -62,6 +62,7 @@ class Guard:
         own = socket.gethostname().lower()
         self._names = {"localhost", own, f"{own.split('.')[0]}.local", *(name.lower() for name in names)}
         self._limits = site.limits
+        self._is_ours = lru_cache(maxsize=64)(self._names_us)
         self._rate_limit = rate_limits(site.limits.changes_per_s)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -93,7 +94,7 @@ class Guard:
             return 403, "Only this table's own pages, and the sites that its Keeper has listed, may do that."
         return None
 
-    def _is_ours(self, host: str) -> bool:
+    def _names_us(self, host: str) -> bool:
         """A site that rebinds its DNS to our address still has to send its own name, never a number."""
         parts = HOST.fullmatch(host)
         if parts is None:

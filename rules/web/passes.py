@@ -10,7 +10,7 @@ from fastapi.requests import HTTPConnection
 from rules.access.sessions import Link
 from rules.web.callers import caller_of
 from rules.web.permissions import PLAYER
-from rules.web.site import Site, ThisSite, ThisTable
+from rules.web.site import Site, ThisTable, site_of
 
 
 def phone_seat(number: int) -> str:
@@ -50,8 +50,8 @@ class Passes:
         return session.seat if session else None
 
 
-async def _passes(site: ThisSite, at: ThisTable) -> Passes:
-    return Passes(site, at.referee.table)
+async def _passes(connection: HTTPConnection, at: ThisTable) -> Passes:
+    return Passes(site_of(connection), at.referee.table)
 
 
 ThesePasses = Annotated[Passes, Depends(_passes)]

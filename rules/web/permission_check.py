@@ -3,7 +3,6 @@
 import asyncio
 import re
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, nullcontext
 from functools import cache
 
 from fastapi import HTTPException
@@ -11,9 +10,9 @@ from fastapi.requests import HTTPConnection
 
 from rules.access.sessions import TRUSTED_ROLES
 from rules.web.addresses import can_be_overheard, is_forwarded
-from rules.web.callers import Caller, was_let_in
+from rules.web.callers import Caller, caller_of, was_let_in
 from rules.web.permissions import PERMISSIONS, TOKEN, Permission
-from rules.web.site import KEEPER_LINK, Site
+from rules.web.site import KEEPER_LINK, Site, site_of
 from rules.web.upkeep import catch_up
 
 SOCKET = "SOCKET"
@@ -35,8 +34,8 @@ def _permission_of(connection: HTTPConnection) -> Permission:
     raise HTTPException(500, "This route needs a row in rules/web/permissions.py.")
 
 
-async def gate(connection: HTTPConnection) -> AsyncIterator[None]:
-    site: Site = connection.app.state.site
+async def gate(connection: HTTPConnection) -> None:
+    site = site_of(connection)
     permission = _permission_of(connection)
     table = connection.path_params.get("table")
     if permission.public or not permission.strangers:  # A link or a role is about to be relied on.
@@ -51,8 +50,6 @@ async def gate(connection: HTTPConnection) -> AsyncIterator[None]:
             raise HTTPException(401, permission.refusal, {"www-authenticate": "Bearer"})
         ended = "This device's session has ended. " if was_let_in(connection, site, permission.roles) else ""
         raise HTTPException(403, ended + permission.refusal)
-    async with _until_ended(caller, site) if caller.session("token") else nullcontext():
-        yield
 
 
 def _allows(permission: Permission, caller: Caller, connection: HTTPConnection, site: Site) -> bool:
@@ -87,9 +84,9 @@ async def _mind_eavesdroppers(connection: HTTPConnection, site: Site, permission
         raise HTTPException(403, f"Walk-up is on, so this is done at {there}, with a new link or token.")
 
 
-@asynccontextmanager
-async def _until_ended(caller: Caller, site: Site) -> AsyncIterator[None]:
-    """A program's request may wait a long time for dice. It stops when its token does."""
+async def until_token_ends(connection: HTTPConnection) -> AsyncIterator[None]:
+    """A dependency for requests that may wait a long time for dice. Each stops when its token does."""
+    caller, site = caller_of(connection), site_of(connection)
 
     def check() -> None:
         if not (caller.still_in(site.admissions) or stop.expired()):

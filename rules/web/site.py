@@ -97,16 +97,22 @@ def page(name: str) -> FileResponse:
     return FileResponse(STATIC / "pages" / name / f"{name}.html")
 
 
-async def _site(connection: HTTPConnection) -> Site:
+def site_of(connection: HTTPConnection) -> Site:
+    """For a dependency, since each further dependency of its own would slow every request."""
     site: Site = connection.app.state.site
     return site
+
+
+async def _site(connection: HTTPConnection) -> Site:
+    return site_of(connection)
 
 
 ThisSite = Annotated[Site, Depends(_site)]
 StreamQuery = Annotated[StreamRequest, Query()]
 
 
-async def _table(table: str, site: ThisSite) -> ServedTable:
+async def _table(table: str, connection: HTTPConnection) -> ServedTable:
+    site = site_of(connection)
     if table not in site.tables:
         raise HTTPException(404, "There is no such table here. Check the address, or scan the QR code again.")
     return site.tables[table]
@@ -115,7 +121,8 @@ async def _table(table: str, site: ThisSite) -> ServedTable:
 ThisTable = Annotated[ServedTable, Depends(_table)]
 
 
-async def _hall(site: ThisSite) -> Hall:
+async def _hall(connection: HTTPConnection) -> Hall:
+    site = site_of(connection)
     if site.hall is None:
         raise HTTPException(404, "There is no queue or hall here. `slamcup table` has them.")
     return site.hall

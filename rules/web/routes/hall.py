@@ -30,7 +30,9 @@ async def _then_show_it(feed: ThisHallFeed) -> AsyncIterator[None]:
     await feed.refresh()
 
 
-router = APIRouter(prefix="/hall")
+PREFIX = "/hall"
+
+router = APIRouter()
 organiser = APIRouter(prefix="/organiser")
 changes = APIRouter(dependencies=[Depends(_then_show_it, scope="function")])
 

@@ -11,7 +11,7 @@ from rules.errors import RulesError
 from rules.web.site import ThisSite, ThisTable
 from rules.wire.topics import Slug
 
-hubs = APIRouter(prefix="/t/{table}/keeper/hubs")
+router = APIRouter()
 
 
 class HubInvitation(BaseModel):
@@ -20,13 +20,13 @@ class HubInvitation(BaseModel):
     address: str
 
 
-@hubs.get("")
+@router.get("/t/{table}/keeper/hubs")
 async def paired(site: ThisSite, at: ThisTable) -> list[str]:
     everyone = await logins.all_logins(site.store)
     return [login.name for login in everyone if login.role == "hub" and at.referee.table in login.tables]
 
 
-@hubs.post("")
+@router.post("/t/{table}/keeper/hubs")
 async def fresh_code(site: ThisSite, at: ThisTable) -> HubInvitation:
     code = await pairing.issue(site.store, at.referee.table)
     return HubInvitation(
@@ -34,13 +34,9 @@ async def fresh_code(site: ThisSite, at: ThisTable) -> HubInvitation:
     )
 
 
-@hubs.delete("/{hub}")
+@router.delete("/t/{table}/keeper/hubs/{hub}")
 async def revoke(hub: Slug, site: ThisSite, at: ThisTable) -> None:
     await logins.revoke(site.store, f"{at.referee.table}/{hub}")
-
-
-router = APIRouter()
-router.include_router(hubs)
 
 
 @router.post("/pair/begin")

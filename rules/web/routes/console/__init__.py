@@ -6,7 +6,9 @@ from fastapi.responses import Response
 from rules.web.routes.console import catalogue, duel, history, preview, roster
 from rules.web.site import ThisTable, page
 
-router = APIRouter(prefix="/t/{table}/keeper")
+PREFIX = "/t/{table}/keeper"
+
+router = APIRouter()
 for part in (catalogue, duel, history, preview, roster):
     router.include_router(part.router)
 

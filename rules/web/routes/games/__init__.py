@@ -4,6 +4,8 @@ from fastapi import APIRouter
 
 from rules.web.routes.games.draw import line_up, odds
 
-router = APIRouter(prefix="/t/{table}/keeper")
+PREFIX = "/t/{table}/keeper"
+
+router = APIRouter()
 for part in (line_up, odds):
     router.include_router(part.router)

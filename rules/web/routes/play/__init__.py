@@ -4,6 +4,8 @@ from fastapi import APIRouter
 
 from rules.web.routes.play import joining, keyboard, phone
 
-router = APIRouter(prefix="/t/{table}")
+PREFIX = "/t/{table}"
+
+router = APIRouter()
 for part in (joining, keyboard, phone):
     router.include_router(part.router)

@@ -32,7 +32,7 @@ LONGEST_WAIT_S = 60
 Wait = Annotated[float, Query(ge=0, le=LONGEST_WAIT_S, description="Seconds to wait for news.")]
 
 router = APIRouter(
-    prefix="/t/{table}/api",
+    prefix="/api",
     responses={"4XX": {"model": ApiError, "description": "It is refused. 401 wants a token."}},
     generate_unique_id_function=lambda route: route.name,
 )
@@ -125,7 +125,8 @@ async def description(_at: ThisTable) -> dict[str, Any]:
 
 @cache
 def _openapi() -> dict[str, Any]:
-    document = get_openapi(title="Slamcup's rolls", version="1", routes=router.routes)
+    (at_a_table := APIRouter()).include_router(router, prefix="/t/{table}")
+    document = get_openapi(title="Slamcup's rolls", version="1", routes=at_a_table.routes)
     document["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
     return document | {"security": [{"token": []}]}
 

@@ -30,7 +30,7 @@ from rules.web.site import ThisSite, ThisTable
 from rules.wire.public import Player
 from rules.wire.topics import SeatId
 
-router = APIRouter(prefix="/t/{table}/keeper/rolls")
+router = APIRouter(prefix="/keeper/rolls")
 
 
 class Rollers(Posted):

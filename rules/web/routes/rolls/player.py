@@ -15,7 +15,7 @@ from rules.web.routes.rolls.planning import Afterwards, Planner, SkillChance, se
 from rules.web.site import ServedTable, ThisSite, ThisTable
 from rules.wire.public import Player, RollView
 
-router = APIRouter(prefix="/t/{table}/cup/rolls")
+router = APIRouter(prefix="/cup/rolls")
 
 
 class OwnRoll(Posted):
