@@ -23,10 +23,9 @@ def card(shooter: Shooter, stats: list[Stat]) -> Card:
 def showdown_stats(shooter: Shooter, target: Shooter | None, ground: Ground) -> list[Stat]:
     stats = [Stat("Quick Draw", str(shooter.quick_draw), (quick_draw_working(shooter),))]
     if shooter.total is not None:
-        added = shooter.total - shooter.quick_draw
-        stats.append(
-            Stat("Total", str(shooter.total), (f"Quick Draw {shooter.quick_draw} + {added} in the draw",))
-        )
+        quick_draw = shooter.total - shooter.drawn  # With the gun that they held then.
+        why = f"Quick Draw {quick_draw} + {shooter.drawn} in the draw"
+        stats.append(Stat("Total", str(shooter.total), (why,)))
     if shooter.out:
         return stats
     chance, aimed = ground.chance(shooter, target), ground.chance(shooter, target, aimed=True)

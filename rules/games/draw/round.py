@@ -61,7 +61,8 @@ class Round:
             digit = (dice[0] if shooter.plan.fan else dice[1]) % 10
             added = digit or (10 if self.settings.draw_zero_is_ten else 0)
             bonus = self.settings.bell_bonus if self.settings.bell and shooter.name == self.first else 0
-            shooter.total = shooter.quick_draw + added + bonus
+            shooter.drawn = added + bonus
+            shooter.total = shooter.quick_draw + shooter.drawn
             sums.append((shooter, added, bonus))
         yield from self._tell(narration.totals(sums, self.first))
 

@@ -59,6 +59,7 @@ class Shooter:
         if not self.out:
             self.state: State = "standing"
         self.total: int | None = None
+        self.drawn = 0  # What the draw added to Quick Draw.
         self.cup: list[int] | None = None  # The dice of the draw, once they are revealed.
         self.may_aim = True
         self.damage_taken = 0

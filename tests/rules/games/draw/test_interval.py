@@ -184,3 +184,9 @@ def test_a_waiter_who_declared_several_shots_is_told_of():
     assert (
         "one shot, not three" in [event for event in played.progress.events if event.kind == "shot"][-1].text
     )
+
+
+def test_a_total_keeps_its_working_after_a_change_of_guns():
+    played = fight(MISS | change("Gary", "gun", gun=CARBINE, skill=40))
+    total = next(stat for stat in card(played, "Gary").stats if stat.label == "Total")
+    assert total.why == ("Quick Draw 20 + 8 in the draw",)

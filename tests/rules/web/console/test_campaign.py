@@ -64,7 +64,10 @@ def test_from_a_pasted_stat_block_to_four_against_four_in_fifteen_taps(tmp_path,
         phone = visit(passes(venue).link(), PHONE, reduced_motion="reduce")
         venue.until(lambda: venue.referee.seats.seats)
         venue.command(Recast(player=Player(name="Ann", seat="phone-1/cup", dice="typed")))
-        tap(page, "A new facedown", "Done", exact=True)
+        for name in ("A new facedown", "Done"):
+            with page.expect_response("**/command") as reply:  # It scrolls the page, which would spoil a tap.
+                tap(page, name, exact=True)
+            reply.value.finished()
         declarations = page.get_by_role("region", name="Declarations")
         expect(declarations.locator("summary")).to_have_count(9)
         tap(page, "As listed, for those with no seat")
