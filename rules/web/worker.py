@@ -6,9 +6,10 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
 from multiprocessing.connection import Connection, wait
 from typing import Self, TypeVar
 
@@ -46,13 +47,27 @@ class Worker:
             self._processes, spawning, _settle_in, (self._their_end, self._niceness)
         )
         try:
-            # Shielded, since a pool that breaks while it holds cancelled work prints a traceback.
-            done = asyncio.wrap_future(self._pool.submit(work))
+            with _holding_back_ctrl_c():
+                done = asyncio.wrap_future(self._pool.submit(work))
             done.add_done_callback(asyncio.Future.exception)  # If nobody waits any more, nobody need hear.
+            # Shielded, since a pool that breaks while it holds cancelled work prints a traceback.
             return await asyncio.shield(done)
         except BrokenProcessPool:
             self._pool = None
             raise RulesError("The process that does the work has stopped. Ask again.") from None
+
+
+@contextmanager
+def _holding_back_ctrl_c() -> Iterator[None]:
+    """A process inherits this. Otherwise Ctrl-C would print a traceback while it is still starting."""
+    if sys.platform == "win32":
+        yield
+    else:
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+        try:
+            yield
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _settle_in(parent: Connection, niceness: int) -> None:

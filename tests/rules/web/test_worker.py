@@ -2,6 +2,8 @@ import asyncio
 import gc
 import multiprocessing
 import os
+import signal
+import sys
 import time
 from functools import partial
 
@@ -17,6 +19,10 @@ def test_a_worker_outlives_a_crash_and_stops_quietly_in_the_middle_of_its_work(c
             with pytest.raises(RulesError, match="Ask again"):
                 await worker.run(partial(os._exit, 1))
             process = await worker.run(os.getpid)
+            if sys.platform != "win32":
+                assert signal.SIGINT in await worker.run(
+                    partial(signal.pthread_sigmask, signal.SIG_BLOCK, [])
+                )
             endless = [asyncio.create_task(worker.run(partial(time.sleep, 1000))) for _ in range(5)]
             await asyncio.sleep(0)
             for task in endless:
