@@ -89,6 +89,8 @@ async def wait_for_dice(roll: str, site: ThisSite, at: ThisTable, wait: Wait = 0
 async def cancel_roll(roll: str, site: ThisSite, at: ThisTable) -> ApiRoll:
     """A roll that is done stays done."""
     if (view := at.referee.roll(roll)) and view.outcome is None:
+        if not view.setup.get("from_program"):
+            raise HTTPException(403, "That roll was asked for at the table, so it is cancelled there.")
         with suppress(RulesError):  # Somebody else has just cancelled it, or the answer will show why not.
             await at.referee.command(Abandon(duel=roll))
     return await _described(roll, site, at)

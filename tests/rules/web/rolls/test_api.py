@@ -65,6 +65,12 @@ def test_cancelling_frees_the_seat_and_whoever_waits(venue, program):
     venue.until(lambda: venue.seats[0].ask is None)
 
 
+def test_a_program_cannot_cancel_the_keepers_roll(keeper, program):
+    (roll,) = keeper.post("keeper/rolls", json={"character": "Gary", "dice": "d10"}).raise_for_status().json()
+    assert program.delete(f"api/rolls/{roll}").status_code == 403
+    assert program.get(f"api/rolls/{roll}").json()["status"] == "waiting"
+
+
 def test_the_referee_rolls_for_a_character_with_no_seat(keeper, program):
     ann = {"name": "Ann", "dex": 9, "siz": 9, "hp": 9, "handgun": 20, "rifle": 25, "gun": ".38 revolver"}
     keeper.post("keeper/roster", json={"items": [ann]}).raise_for_status()
