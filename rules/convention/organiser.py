@@ -66,7 +66,7 @@ class Organiser:
         other = await self.find(typed)
         name = other.name
         if not await self._taken(other.who, person):
-            raise RulesError(f"Nobody else is called {name}. Check the spelling.")
+            raise RulesError(f"Nobody else is called {name}. Check the spelling, or change to it.")
         active = self._hall.active
         if person.who in active and other.who in active:
             raise RulesError("Both are in a queue, a duel or the bracket. Take one of them out first.")

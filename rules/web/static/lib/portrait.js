@@ -6,6 +6,7 @@ import { el } from "./render.js";
 /** @import { Child, Props } from "./render.js" */
 
 /** @typedef {<T>(list: T[]) => T} Picker */
+/** @typedef {"man" | "woman" | "anybody"} Look */
 
 const MOST_KEPT = 200;
 const INK = "#2a160d";
@@ -13,8 +14,10 @@ const SKINS = ["#f0d5a4", "#e8c48e", "#d9ab72", "#c08d58", "#a87547"];
 const HAIRS = [INK, INK, "#4a2a16", "#74381a", "#b9a88c"];
 const FELTS = ["#3a2214", "#5c3a20", "#8a6238", "#c9a66b", "#2f2320"];
 const CLOTHS = ["#961b12", "#961b12", "#35505a", "#b8792a", "#55582e"];
-// Only a guess, which errs towards a shave: a wrong beard is the worse mistake.
-const BEARDLESS =
+// A name that is on neither list gets a face that could be anybody's.
+const MEN =
+  /\b(mr|sir|father|brother|uncle|deacon|amos|bart|bill|bob|clem|dan|dave|david|ed|eli|ezra|frank|gary|george|gus|hank|henry|jack|james|jed|jim|joe|john|louis|luke|mike|otis|paul|pete|peter|rex|tom|wade|walt|wyatt|zeke)\b/i;
+const WOMEN =
   /(a|ie|elle|ine|een|ette|lly|ny|cy|ah|beth)\b|\b(miss|mrs|ms|lady|madame?|sister|widow|kid|jane|kate|rose|mary|pearl|ann|anne|grace|ruth|ruby|daisy|may|mae|sue|alice|nell|joan|agnes)\b/i;
 
 /**
@@ -67,8 +70,9 @@ function bust(pick, skin) {
   ];
 }
 
-/** @param {Picker} pick @param {string} skin @param {string} hair @param {boolean} whiskered */
-function head(pick, skin, hair, whiskered) {
+/** @param {Picker} pick @param {string} skin @param {string} hair @param {Look} look */
+function head(pick, skin, hair, look) {
+  const whiskered = look === "man";
   const [cheek, jaw, chin] = pick(whiskered ? shapes.JAWS : shapes.SLIM_JAWS);
   /** @param {number} s */
   const half = (s) => `${s * cheek} 106Q${s * cheek} 122 ${s * jaw} 134Q${s * 13} ${chin} 0 ${chin}`;
@@ -88,10 +92,18 @@ function head(pick, skin, hair, whiskered) {
     tint("M4 92 11 112 3 117Z", 0.25),
     line(pick(shapes.NOSES), 1.9),
     solid(beard, hair),
-    whiskered ? line(pick(shapes.MOUTHS), 2.2) : solid(pick(shapes.LIPS), "#8d3a24", { "stroke-width": 1.3 }),
+    look === "woman"
+      ? solid(pick(shapes.LIPS), "#8d3a24", { "stroke-width": 1.3 })
+      : line(pick(shapes.MOUTHS), 2.2),
     whiskered && both(solid.bind(null, pick(shapes.MOUSTACHES), hair, { "stroke-width": 1.3 })),
   ];
 }
+
+/** @param {string} cloth */
+const mask = (cloth) => [
+  solid("M-37 105Q-14 108 0 102Q14 108 37 105Q36 142 0 174Q-36 142-37 105Z", cloth),
+  line("M-28 117Q0 130 28 117M-21 134Q0 147 21 134", 1.1),
+];
 
 /** @param {Picker} pick */
 function hat(pick) {
@@ -109,9 +121,9 @@ function hat(pick) {
 /** @param {string} name @param {string} view */
 function drawPortrait(name, view) {
   const pick = picker(name);
-  const whiskered = !BEARDLESS.test(name);
+  const look = MEN.test(name) ? "man" : WOMEN.test(name) ? "woman" : "anybody";
   const [skin, hair] = [pick(SKINS), pick(HAIRS)];
-  const [behind, before] = pick(whiskered ? shapes.HAIR.slice(0, 3) : shapes.HAIR.slice(2));
+  const [behind, before] = pick(shapes.HAIR.slice(look === "woman" ? 2 : 0, look === "man" ? 3 : undefined));
   return el(
     "svg.portrait",
     { viewBox: view, preserveAspectRatio: "xMidYMid slice", "aria-hidden": "true" },
@@ -121,9 +133,10 @@ function drawPortrait(name, view) {
       both(() => solid(behind, hair)),
       bust(pick, skin),
       both(() => solid(before, hair)),
-      head(pick, skin, hair, whiskered),
+      head(pick, skin, hair, look),
       pick(shapes.MARKS).map(([d, fill]) => solid(d, fill, { "stroke-width": 1.4 })),
       hat(pick),
+      look === "anybody" && pick([true, false]) && mask(pick(CLOTHS)),
     ),
   );
 }
