@@ -167,6 +167,8 @@ def test_the_keeper_photographs_too_many_dice_and_taps_the_one_that_counts(venue
     expect(page.get_by_text("Tap the units die")).to_be_visible()
     tap(page, "showing 3")
     assert throws(venue) == {"Gary": ([70, 3], "confirmed")}
+    page.locator("button.line", has_text="confirmed").click()
+    expect(page.get_by_role("img", name="did not count")).to_have_accessible_name("5 did not count")
 
 
 def test_the_keeper_gives_a_hubs_tray_to_one_player_at_a_time(tmp_path, visit):

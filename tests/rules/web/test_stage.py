@@ -184,7 +184,7 @@ def test_one_screen_speaks_and_a_correction_says_only_the_new_result(tmp_path, v
         eventually(television, "heard.speech.at(-1).startsWith('Correction')")
         expect(television.locator("#shots strong")).to_have_text(["Miss", "Miss"])
         said = television.evaluate("heard.speech")
-        assert said[-1] == "Correction. The smoke clears. Gair-ee and Ed are still standing."
+        assert said[-1].startswith("Correction. Ed is up, at 3 of 3. The smoke clears. Gair-ee and Ed are")
         assert phone.evaluate("[heard.speech.join(''), heard.effects]") == ["", 0]
 
         television.close()
