@@ -7,8 +7,6 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from bs4.dammit import UnicodeDammit
-
 from rules.errors import RulesError
 from rules.games.kit import plain
 from rules.games.notation import MINUS_SIGNS
@@ -37,8 +35,10 @@ def decode(data: bytes, source: str, limit: int) -> str:
         raise RulesError(
             f"{source} is larger than the limit of {limit // KILOBYTE:,} kB. Is it the right file?"
         )
-    if not data:
-        return ""
+    if data.isascii():  # As our own files are, which spares start-up a slow import.
+        return data.decode()
+    from bs4.dammit import UnicodeDammit
+
     # A byte order mark, then these in order. Libraries that guess take a short UTF-8 file for Windows-1252.
     read = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
     if read.unicode_markup is None or read.contains_replacement_characters:

@@ -7,11 +7,15 @@ from pathlib import Path
 import pytest
 from pydantic import TypeAdapter
 
+from hub.tools.backup import restore
+from rules.access.admissions import Admissions
+from rules.access.sessions import Link
 from rules.store.audit import discrepancy
 from rules.store.documents import DECLARED, declare_all
 from rules.store.entries import Entry, Revealed
 from rules.store.record import DuelRecord
 from rules.store.store import FILE_NAME, Store
+from support.hosting import machine
 from support.stored import old_data
 
 TESTS = Path(__file__).parents[1]
@@ -83,3 +87,30 @@ def test_a_doubt_in_a_tray_keeps_the_dice_to_tap_and_what_they_teach():
     doubted = next(it for it in entries if isinstance(it, Revealed))
     assert [die.worth for die in doubted.pictured] == [(90, None), (None, 7)]
     assert [(it.value, it.keys) for it in doubted.teaches] == [(90, {"tens_colour": [45, 62, 40]})]
+
+
+def test_a_whole_backup_restores_and_its_list_of_what_was_revoked_still_holds(tmp_path):
+    """Gary's typed throw was undone, and then photographed. A phone's session was ended after the backup."""
+    beside = sample("hub/samples/backup-0.2.0.json")
+    (tmp_path / "revoked.log").write_text(beside["revoked.log"], encoding="utf-8")
+    with machine(tmp_path):
+        assert restore(TESTS / "hub/samples/backup-0.2.0.zip").lost == []
+
+    async def read(store):
+        records = {}
+        for past in await store.journal.duels(kinds="all"):
+            entries = await store.journal.entries(past.id)
+            records[past.game] = record = DuelRecord(past.id, entries)
+            assert discrepancy(record, entries) is None
+        assert len(records) == 2
+        assert "taken_back" in [it.kind for it in await store.journal.entries(records["draw"].id)]
+        assert records["draw"].standing[-1].value == [70, 5]
+        held = [it for it in DECLARED.values() if await it.all(store)]
+        assert {"roster", "encounters", "photographs", "certificate", "logins"} <= {it.name for it in held}
+        await (admissions := Admissions(store, clock=lambda: 0)).start()
+        found = [admissions.find(beside[device]) for device in ("keeper", "token", "ended_phone")]
+        assert [it and it.role for it in found] == ["keeper", "token", None]
+        assert not admissions.opens(Link(role="player", table="saloon"), beside["ended_link"])
+
+    with Store(tmp_path / FILE_NAME) as store:
+        asyncio.run(read(store))
