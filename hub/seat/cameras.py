@@ -16,7 +16,7 @@ from vision.watcher import DeckWatcher, Observation
 
 AIM_FRAMES = 3
 # With nothing wanted, a tray takes a frame this seldom, since decoding them is most of its cost.
-IDLE_FRAME_S = 0.25
+IDLE_FRAME_S = 0.5
 
 
 class DeckCamera:

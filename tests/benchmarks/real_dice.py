@@ -30,14 +30,14 @@ from hub.server.dice_reader import START_AFTER_S, open_dice_reader
 from hub.settings import Settings
 from hub.sim.camera import SimCamera
 from hub.sim.clock import DriftingClock, true_time
-from rules.background import unwatched
+from rules.background import unwatched, wait_at_most
 from rules.referee.commands import Abandon, Answer, Start
 from rules.referee.service import Referee
 from rules.store.store import Store
 from rules.web.server import serve
 from rules.web.settings import WebSettings
 from rules.wire.in_process import InProcessBroker
-from rules.wire.public import Player
+from rules.wire.public import Player, State
 from support.decks import noisy
 from support.live import Subscriber
 from support.table import showdown
@@ -126,12 +126,14 @@ class Bench:
 
 
 async def browse(keeper, camera, referee):
+    news = asyncio.Event()
+    referee.listen(lambda it: isinstance(it, State) and news.set())
     while True:
+        news.clear()
         frame = (await asyncio.to_thread(camera.read)).frame
         await keeper.post("keeper/tray?left=keyboard/a&right=keyboard/l", content=frame)
-        idle_until = true_time() + 1
-        while not referee.unread_throws and true_time() < idle_until:
-            await asyncio.sleep(0.05)
+        if not referee.unread_throws:
+            await wait_at_most(1, news)
 
 
 async def share_of_a_core():
