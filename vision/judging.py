@@ -103,16 +103,16 @@ class DieJudge:
 
     def mirror_chance(self, frame: Frame, deck: Deck, glimpses: Sequence[Glimpse]) -> float:
         """How likely the picture is to be mirrored. It asks one die after another until that is settled."""
-        log_odds = _MIRROR_LOG_ODDS
-        at_a_glance = log_odds + sum(each.top.mirrored for each in glimpses if each.top)
+        evidence = _MIRROR_LOG_ODDS
+        at_a_glance = evidence + sum(each.top.mirrored for each in glimpses if each.top)
         flawless = len(glimpses) > 1 and all(each.square.confidence > _FLAWLESS for each in glimpses)
         if flawless or at_a_glance < -_MIRROR_SETTLED - 1:
             return 0
         for glimpse in glimpses[:_MIRROR_WITNESSES]:
-            log_odds += self._mirror_evidence(frame, glimpse, self.flipped(frame, deck, glimpse))
-            if abs(log_odds) > _MIRROR_SETTLED:
+            evidence += self._mirror_evidence(frame, glimpse, self.flipped(frame, deck, glimpse))
+            if abs(evidence) > _MIRROR_SETTLED:
                 break
-        return 1 / (1 + math.exp(-log_odds))
+        return 1 / (1 + math.exp(-evidence))
 
     def findings(self, frame: Frame, deck: Deck, glimpses: Sequence[Glimpse], view: View) -> list[JudgedDie]:
         """One for each glimpse, after a second look at those that need it."""
@@ -166,6 +166,8 @@ class DieJudge:
         facing = np.where(_D4, 0, square.faces)  # The face models know a d4 only from below.
         on_top = _without_overhead(top, facing)
         faces = overhead * facing + slanted * _shared(facing, on_top) + askew * on_top
+        # Where only its neighbours show a steep slant, the top model has read the wrong face, if any.
+        faces[square.best] -= max(askew - top.askew, 0) * on_top[square.best]
         # At a slant every die looks tipped, and only from overhead does a tipped one stand out.
         cocked = (1 - square.flat - square.moving) * overhead
         poses = {"flat": 1 - cocked - square.moving, "cocked": cocked, "moving": square.moving}

@@ -20,8 +20,8 @@ EMBEDDING_VERSION = "2"
 
 _SMALLEST_RADIUS_PX = 14
 """Below this a numeral is a few pixels tall, and smaller than any that the models have learnt from."""
-_PERHAPS_A_CUP, _LIKELY_A_CUP, _SURELY_A_CUP, _PLAINLY_A_CUP = 0, 2.2, 4.6, 8
-"""Logs of the odds. A plain one is not searched for dice that lie outside it."""
+_PERHAPS_A_CUP, _LIKELY_A_CUP, _SURELY_A_CUP = 0, 2, 7
+"""Logs of the odds."""
 _MAYBE_MIRRORED = 0.025
 
 
@@ -66,7 +66,7 @@ class Reader:
         doubtful ones, and makes none sure. `radius` is an earlier readout's, from the same fixed camera.
         """
         deck, spots = (NO_CUP, []) if view == "above" else self._finder.find(frame)
-        if deck.cover == "cup" and (view == "below" or cup_log_odds(frame, deck, spots) > _PLAINLY_A_CUP):
+        if deck.cover == "cup" and (view == "below" or cup_log_odds(frame, deck, spots) > _SURELY_A_CUP):
             return self._readout(frame, deck, self._judge.on_deck(frame, deck, spots), "below", wanted)
         sized = self._search.at_size(frame, radius) if radius else []
         glimpses = self._judge.sifter.dice(frame, sized, len(wanted), sized=True)

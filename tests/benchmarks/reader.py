@@ -63,7 +63,8 @@ def cases(reader):
             partial(reader.read_picture, shot.frame, "above", radius=shot.dice[0].radius) for shot in shots
         ]
         yield f"Tray of known scale, {count} dice", calls
-    for count, size in ((2, (1280, 960)), (8, (1280, 960)), (20, (1280, 960)), (8, (4000, 3000))):
+    # A file of 12 megapixels is decoded at the last of these sizes.
+    for count, size in ((2, (1280, 960)), (8, (1280, 960)), (20, (1280, 960)), (8, (2000, 1500))):
         frames = [cv2.resize(throw(PHOTOGRAPH, count, seed).frame, size) for seed in range(FRAMES // 2)]
         yield (
             f"Photograph, {size[0]}×{size[1]}, {count} dice",

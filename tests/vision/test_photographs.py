@@ -115,6 +115,27 @@ def test_a_cup_seen_from_inside_is_read_from_below():
     assert read(render(Rig.sample(1)).frame).view == "below"
 
 
+@pytest.mark.parametrize(("seed", "view"), [(22, "above"), (27, "above"), (20, None), (59, None)])
+def test_a_round_tray_as_small_as_a_cup_gives_no_opposite_face_as_sure(seed, view):
+    rig = replace(TABLE, seed=seed, size=(480, 360), view_mm=140, cup_radius_mm=30)
+    shot = render(rig, HANDFUL[1:3], "bare", seed=seed)
+    outside = cv2.circle(np.ones((360, 480), np.uint8), (240, 180), 115, 0, cv2.FILLED)
+    frame = np.where(outside[..., None], np.uint8([180, 50, 140]), shot.frame)
+    cv2.circle(frame, (240, 180), 115, (20, 100, 20), 14, cv2.LINE_AA)
+    assert shared_reader().survey(frame).cover == "cup"
+    dice = read(frame).dice
+    assert [die.sure for die in dice] == [view == "above"] * 2
+    assert view is None or results(dice) == results(shot.dice)
+
+
+def test_a_chequered_board_does_not_hide_the_die_on_it():
+    shot = photograph([Toss("d10", 5, RED, at=(0, 0))], size=(400, 400))
+    board = np.kron(np.indices((8, 8)).sum(0) % 2 * 200 + 20, np.ones((50, 50))).astype(np.uint8)
+    near = cv2.circle(np.zeros_like(board), (200, 200), 40, 1, cv2.FILLED)
+    dice = read(np.where(near[..., None], shot.frame, board[..., None])).dice
+    assert results(die for die in dice if die.sure) == [("d10", 5)]
+
+
 def test_a_large_dark_die_is_not_taken_for_a_cup():
     for seed in range(4):
         shot = photograph([Toss("d12", 11, (15, 20, 30), at=(0, 0))], seed, size=(240, 240), view_mm=50)

@@ -36,6 +36,8 @@ WRONG_AT_A_GLANCE = 1 / 2000
 WRONG_WHEN_SURE = 1 / 1600
 WRONG_WHEN_SURE_ASKEW = 1 / 150
 COCKED_TAKEN_FOR_FLAT = 1 / 10
+LEAST_TOP = 0.97
+"""The top model has had little training, so it is trusted less on real dice than renders would allow."""
 
 _Trial = tuple[float, ...]
 _Trials = Callable[[Path, Generator, Sequence[Font]], Iterator[_Trial]]
@@ -119,8 +121,8 @@ def _for_a_deck(least: Thresholds, columns: Array) -> Thresholds:
 def _for_a_table(least: Thresholds, columns: Array) -> Thresholds:
     how, askew, marks, confidence, flatness = columns
     right = marks > 0
-    top = max(least_safe(confidence[askew > 0.5], ~right[askew > 0.5], WRONG_WHEN_SURE_ASKEW), least.face)
-    least = replace(least, top=top)
+    top = max(least_safe(confidence[askew > 0.5], ~right[askew > 0.5], WRONG_WHEN_SURE_ASKEW), LEAST_TOP)
+    least = replace(least, top=max(top, least.face))
     sure = (confidence >= least.for_result(askew)) & (flatness >= least.flat)
     for index, name in enumerate(ASPECTS):
         _report(name, right[how == index], sure[how == index])

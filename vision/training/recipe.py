@@ -1,4 +1,4 @@
-"""What one run of training does. The defaults made the shipped models."""
+"""What one run of training does. The defaults made the shipped `table-finder` and `top`."""
 
 from dataclasses import dataclass
 from typing import Literal
