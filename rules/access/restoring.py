@@ -5,6 +5,7 @@ from pathlib import Path
 
 from rules.access.certificate import CERTIFICATES, is_sealed_with
 from rules.access.links import end_revoked_links
+from rules.access.sessions import end_revoked_roles
 from rules.access.venue import VENUES
 from rules.store.database import Transaction
 from rules.store.documents import DECLARED, Collection
@@ -25,6 +26,7 @@ def keep_revoked(restored: Path, present: Path) -> list[str]:
         db.execute("BEGIN")
         transaction = Transaction(db, restored)
         end_revoked_links(transaction, revoked)
+        end_revoked_roles(transaction, revoked)
         for collection in filter(lambda it: it.credential, DECLARED.values()):
             documents = collection.within(transaction)
             for name in [name for name in documents if documents.mark(name) in revoked]:

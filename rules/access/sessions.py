@@ -2,12 +2,15 @@
 
 import hashlib
 from collections.abc import Container
+from contextlib import suppress
 from typing import Literal, get_args
 
 from rules.access.keys import KEEPER_KEYS, KEY_NAME, KeeperKey
 from rules.access.pairing import CODES
 from rules.store.database import Transaction
 from rules.store.documents import Collection
+from rules.store.errors import DamageError
+from rules.store.revoked import mark_of
 from rules.validation import Strict
 
 SessionRole = Literal["keeper", "kiosk", "token", "player", "guest", "visitor"]
@@ -63,10 +66,29 @@ SESSIONS = Collection(
 
 def renew_key(transaction: Transaction, ending: Container[SessionRole]) -> KeeperKey:
     """Every link and pairing code ends, and so do the sessions of these roles."""
+    # A backup may hold sessions under this key that the journal no longer has.
+    transaction.revoked += (mark for role, mark in _role_marks(transaction).items() if role in ending)
+    _end_roles(transaction, ending)
+    CODES.within(transaction).clear()
+    KEEPER_KEYS.within(transaction)[KEY_NAME] = key = KeeperKey()
+    return key
+
+
+def end_revoked_roles(transaction: Transaction, revoked: Container[str]) -> None:
+    """For a restored journal, whose key may have been renewed since."""
+    _end_roles(transaction, {role for role, mark in _role_marks(transaction).items() if mark in revoked})
+
+
+def _role_marks(transaction: Transaction) -> dict[SessionRole, str]:
+    """Each stands for all the sessions of one role under the present key."""
+    with suppress(KeyError, DamageError):  # A key that is damaged can still be replaced.
+        secret = KEEPER_KEYS.within(transaction)[KEY_NAME].secret
+        return {role: mark_of(secret, role) for role in EVERY_ROLE}
+    return {}
+
+
+def _end_roles(transaction: Transaction, ending: Container[SessionRole]) -> None:
     sessions = SESSIONS.within(transaction)
     for session in sessions.all().values():
         if session.role in ending:
             del sessions[session.id]
-    CODES.within(transaction).clear()
-    KEEPER_KEYS.within(transaction)[KEY_NAME] = key = KeeperKey()
-    return key

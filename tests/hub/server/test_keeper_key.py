@@ -140,6 +140,25 @@ def test_what_was_ended_stays_ended_through_a_restore(tmp_path, journal_is):
     assert (after == renewed) == (journal_is == "sound")  # A key that replaced it goes on, if it can be read.
 
 
+def test_a_new_key_also_ends_the_sessions_that_only_a_backup_still_holds(tmp_path):
+    async def sessions(*added):
+        with Store(tmp_path / "data" / FILE_NAME) as store:
+            await (admissions := Admissions(store)).start()
+            for session in added:
+                await admissions.add(session, None, 9, 9)
+            return admissions.sessions
+
+    with machine(old_data(tmp_path).data):
+        assert asyncio.run(
+            sessions(Session(id="t", link=Link(role="token"), name="", address="", began=time.time()))
+        )
+        back_up(tmp_path / "later.zip")
+        restore(backup_in_format(1))
+        asyncio.run(access.renew(key=True, certificate=False))
+        restore(tmp_path / "later.zip")
+    assert asyncio.run(sessions()) == []
+
+
 def test_a_released_backup_keeps_the_certificate_that_its_hubs_have_since_pinned(tmp_path):
     def fingerprint():
         with Store(tmp_path / "data" / FILE_NAME) as store:
