@@ -190,9 +190,11 @@ class DiceTracker:
         unchanged = patches.unmoved(tracked.patch, patches.patch(frame, tracked.view))
         was_away = tracked.missed_since is not None and now - tracked.missed_since > _BLINK
         shown = next((view for view in reversed(tracked.views) if view.sure), None)
-        if not unchanged:
+        other_face = die.sure and shown is not None and not same_face(shown, die)
+        # A 30 and a 70 differ by very few of a patch's pixels.
+        if not unchanged or (was_away and other_face):
             tracked.unchanged_since = now
-            if was_away or (die.sure and shown and not same_face(shown, die)):
+            if was_away or other_face:
                 tracked.start_afresh(now)
             # It was covered, and what now lies in its place looks different, however doubtful its face.
             if was_away and self._still(now) and tracked.rested_as and not same_face(tracked.rested_as, die):
