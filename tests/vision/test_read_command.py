@@ -2,7 +2,6 @@
 
 import json
 import struct
-import sys
 import zlib
 
 import cv2
@@ -10,7 +9,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from hub.cli.app import main
+from support.programs import run_here
 from support.trays import clip, pair, table
 from vision.render import Rig, Toss, render
 
@@ -21,12 +20,10 @@ PICTURE = Image.fromarray(FRAME[..., ::-1])
 
 
 @pytest.fixture
-def read(monkeypatch, capsys):
+def read():
     def run(*arguments):
-        monkeypatch.setattr(sys, "argv", ["slamcup", "read", *map(str, arguments)])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        return stop.value.code, *capsys.readouterr()
+        done = run_here("read", *arguments)
+        return done.returncode, done.stdout, done.stderr
 
     return run
 

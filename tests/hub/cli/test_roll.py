@@ -1,24 +1,20 @@
 """`slamcup roll`."""
 
 import json
-import sys
 
 import cv2
 import pytest
 
-from hub.cli.app import main
+from support.programs import run_here
 from support.trays import clip, pair, table
 from support.workshop import at_the_terminal
 
 
 @pytest.fixture
-def roll(monkeypatch, capsys):
+def roll():
     def run(*arguments):
-        monkeypatch.setattr(sys, "argv", ["slamcup", "roll", *map(str, arguments), "--json"])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        out, err = capsys.readouterr()
-        return stop.value.code, json.loads(out) if out else err
+        done = run_here("roll", *arguments, "--json")
+        return done.returncode, json.loads(done.stdout) if done.stdout else done.stderr
 
     return run
 

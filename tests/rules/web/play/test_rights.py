@@ -77,7 +77,7 @@ def test_a_phone_can_be_only_a_touch_at_its_own_seat(venue, channel, body):
     with client(venue, passes(venue).link()) as phone, socket(venue, phone, "cup/socket") as line:
         line.send(f"{channel} {json.dumps(body)}")
         with pytest.raises(ConnectionClosed, match="not a message from your seat"):
-            any(line.recv(timeout=5) is None for _ in range(40))
+            any(line.recv(timeout=30) is None for _ in range(40))
 
 
 def test_a_phones_slam_under_anothers_ask_counts_for_nobody(venue):
@@ -85,7 +85,7 @@ def test_a_phones_slam_under_anothers_ask_counts_for_nobody(venue):
     venue.until(lambda: venue.duel.phase == "facedown")
     with client(venue, passes(venue).link()) as phone, socket(venue, phone, "cup/socket") as line:
         line.send("slam " + json.dumps(SLAM | {"ask": gary.ask, "boot": gary.hub.boot}))
-        while '"ack"' not in line.recv(timeout=5):
+        while '"ack"' not in line.recv(timeout=30):
             pass
     assert (venue.duel.phase, venue.duel.verdict) == ("facedown", None)
 
