@@ -20,7 +20,7 @@ EMBEDDING_VERSION = "2"
 
 _SMALLEST_RADIUS_PX = 14
 """Below this a numeral is a few pixels tall, and smaller than any that the models have learnt from."""
-_PERHAPS_A_CUP, _LIKELY_A_CUP, _SURELY_A_CUP = 0, 2, 7
+_PERHAPS_A_CUP, _LIKELY_A_CUP, _SURELY_A_CUP = 0, 3.2, 7
 """Logs of the odds."""
 _MAYBE_MIRRORED = 0.025
 

@@ -10,7 +10,7 @@ from vision.finder import Spot
 from vision.tops import Top, TopReader
 from vision.views import log_odds
 
-_VERY_FAINT, _FAINT, _LIKELY = 0.15, 0.5, 0.9
+_VERY_FAINT, _FAINT, _LIKELY, _VERY_LIKELY = 0.15, 0.5, 0.9, 0.99
 """Of a spot's likelihood. Few faint spots turn out to be dice, and most likely ones do."""
 _MOST_LOOKS = 42
 """To bound the time, only likely spots are looked at once that many crops have shown no certain die."""
@@ -20,6 +20,8 @@ _CERTAIN_SHAPE, _SHAPE_ALONE, _SHAPE_AMONG_DICE = 7, 3.5, 1.5
 """What it needs to be sure: anywhere, where no die is certain, and where one of its own size is."""
 _FACE_TO_DIE = 1.8
 """A die is at least this many times as large as a spot on one of its faces."""
+_DWARFS = 3
+"""The dice in one picture never differ so much in size."""
 _WELL_READ, _RESIZE = 0.99, 1.16
 
 
@@ -56,6 +58,12 @@ def _certain(glimpse: Glimpse) -> bool:
     return _shape(glimpse) > _CERTAIN_SHAPE and _merit(glimpse) > 2 * _MERIT
 
 
+def _shaped(glimpse: Glimpse) -> bool:
+    """It has the shape of a die, whether or not its face can be read."""
+    outlined = glimpse.spot.likelihood > _VERY_LIKELY and glimpse.square.absent < 0.001
+    return outlined or _shape(glimpse) > _CERTAIN_SHAPE
+
+
 def _alike(one: Spot, other: Spot) -> bool:
     """They are two things of one size."""
     return 0.7 < one.radius / other.radius < 1.4 and not _overlap(one, other)
@@ -76,9 +84,11 @@ def _plain(glimpse: Glimpse, glimpses: Sequence[Glimpse]) -> bool:
 
 def _accounted_for(spot: Spot, dice: Sequence[Spot]) -> bool:
     """It lies on one of these dice, or has a size that none of them has and is not likely enough for that."""
-    if any(_overlap(spot, die) and spot.radius < _FACE_TO_DIE * die.radius for die in dice):
+    # What dwarfs a very likely spot may be only the board that it lies on.
+    smallest = 1 / _DWARFS if spot.likelihood > _VERY_LIKELY else 0
+    if any(_overlap(spot, die) and smallest < spot.radius / die.radius < _FACE_TO_DIE for die in dice):
         return True
-    least = 0 if not dice else _FAINT if len(dice) == 1 else 0.99
+    least = 0 if not dice else _FAINT if len(dice) == 1 else _VERY_LIKELY
     return spot.likelihood < least and not any(0.6 < spot.radius / die.radius < 1.7 for die in dice)
 
 
@@ -92,7 +102,7 @@ def _within(part: Spot, whole: Spot) -> bool:
 
 
 def _dwarfs(spot: Spot, dice: Sequence[Spot]) -> bool:
-    smaller = sum(spot.radius > 2.5 * die.radius for die in dice)
+    smaller = sum(spot.radius > _DWARFS * die.radius for die in dice)
     return smaller >= (2 if spot.likelihood > _LIKELY else 1)
 
 
@@ -115,12 +125,14 @@ class Sifter:
     ) -> list[Glimpse]:
         """Doubtful ones are let in to make up the number wanted.
 
-        So is any that has the shape of a die, however badly it reads, if all are `sized` like known dice.
+        So is any that has the shape of a die, however badly it reads, and the size of a certain one.
+        With `sized`, the search has already seen to the size.
         """
         glimpses = _without_parts_or_heaps(self._glimpses(frame, spots, resize=not sized))
         kept: list[Glimpse] = []
         for glimpse in sorted(glimpses, key=_merit, reverse=True):
-            expected = len(kept) < wanted or (sized and _shape(glimpse) > _CERTAIN_SHAPE)
+            fits = sized or any(_alike(glimpse.spot, each.spot) and _certain(each) for each in kept)
+            expected = len(kept) < wanted or (fits and _shaped(glimpse))
             spot, least = glimpse.spot, _MERIT_WHEN_WANTED if expected else _MERIT
             if _merit(glimpse) > least and not any(_overlap(spot, each.spot) for each in kept):
                 kept.append(glimpse)

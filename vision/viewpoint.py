@@ -12,7 +12,7 @@ from vision.views import crop, log_odds
 
 _DICE_ACROSS_A_CUP = (2.2, 6)
 """Anything round that is narrower than this is a die itself, and anything wider is a bowl or a tray."""
-_LEAST_SHADING, _WHEN_UNSHADED = 2.5, -7
+_LEAST_SHADING, _WHEN_UNSHADED = 2.5, -6.5
 """In grey levels, and what the lack of it adds to the log of the odds."""
 
 

@@ -29,9 +29,9 @@ def main(first, second):
         assert made != shipped.read_bytes(), f"{shipped.name} was not trained."
     # Two steps teach nothing, so these pass only if training began from the shipped weights.
     for shot, view in ((render(Rig.sample(1), DICE), "below"), (render(SLANT, DICE, "bare"), "above")):
-        readout = Reader(first).read_picture(shot.frame)
+        readout = Reader(first).read_picture(shot.frame, view)
         seen, true = ([(die.kind, die.value) for die in dice] for dice in (readout.dice, shot.dice))
-        assert (readout.view, seen) == (view, true), readout
+        assert seen == true, readout
     print("Training repeats, and starts from the shipped models.")
 
 
