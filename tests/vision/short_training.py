@@ -10,7 +10,7 @@ from vision.reader import Reader
 from vision.render import Rig, Toss, render
 from vision.training.recipe import PLANS
 
-DICE = [Toss("d10", 4, at=(-24, 0)), Toss("d6", 3, at=(0, 5)), Toss("d4", 2, at=(24, 0))]
+DICE = [Toss("d8", 4, at=(-24, 0)), Toss("d6", 3, at=(0, 5)), Toss("d4", 2, at=(24, 0))]
 SLANT = Rig(seed=3, table=True, tilt=(0.85, 0), view_mm=90, depth_mm=300)
 
 
@@ -29,9 +29,9 @@ def main(first, second):
         assert made != shipped.read_bytes(), f"{shipped.name} was not trained."
     # Two steps teach nothing, so these pass only if training began from the shipped weights.
     for shot, view in ((render(Rig.sample(1), DICE), "below"), (render(SLANT, DICE, "bare"), "above")):
-        readout = Reader(first).read_picture(shot.frame, view)
+        readout = Reader(first).read_picture(shot.frame)
         seen, true = ([(die.kind, die.value) for die in dice] for dice in (readout.dice, shot.dice))
-        assert seen == true, readout
+        assert (readout.view, seen) == (view, true), readout
     print("Training repeats, and starts from the shipped models.")
 
 
