@@ -10,7 +10,7 @@ from vision.reader import Reader
 from vision.render import Rig, Toss, render
 from vision.training.recipe import PLANS
 
-DICE = [Toss("d8", 4, at=(-24, 0)), Toss("d6", 3, at=(0, 5)), Toss("d4", 2, at=(24, 0))]
+DICE = [Toss("d6", 5, at=(-24, 0)), Toss("d6", 3, at=(0, 5)), Toss("d4", 2, at=(24, 0))]
 SLANT = Rig(seed=3, table=True, tilt=(0.85, 0), view_mm=90, depth_mm=300)
 
 
