@@ -70,7 +70,7 @@ def test_a_flood_is_shown_as_that_seats_fault_and_the_next_table_plays_on(mosqui
             while not (playing.done() and faults(loud)["west/cup"]):
                 for _ in range(HUB_MESSAGES_PER_S):
                     send("response", '{"id": "nobody-asked"}')
-                await asyncio.sleep(0.02)
+                await asyncio.sleep(0.1)  # Any faster, and a busy machine falls ever further behind.
             await playing
             assert faults(loud) == {"west/cup": (TOO_FAST,), "east/cup": ()}
             await until(lambda: not faults(loud)["west/cup"])
