@@ -27,6 +27,7 @@ log = logging.getLogger(__name__)
 
 Result = TypeVar("Result")
 GATHER_S = 0.03  # A duel's step is announced before its wounds are counted.
+REST_S = 0.2  # Between looks, or a busy hall would have one for every step of every duel.
 
 
 @dataclass(frozen=True)
@@ -94,7 +95,9 @@ class Campaign:
     async def edit(self, work: Callable[[RosterEditor], Result]) -> Result:
         """All of the work is stored, or none."""
         await self.current()  # A gun's new name must reach the last fight's cartridges too.
-        return await self._transact(work)
+        result = await self._transact(work)
+        await self.current()
+        return result
 
     async def _transact(self, work: Callable[[RosterEditor], Result]) -> Result:
         return await self._store.transact(lambda it: work(RosterEditor(it, self._sheets, self._causes)))
@@ -117,6 +120,7 @@ class Campaign:
             except RulesError as fault:
                 if str(fault) != told:
                     log.error("The characters cannot be kept up to date. %s", told := str(fault))
+            await asyncio.sleep(REST_S)
             await self._stirred.wait()
             await asyncio.sleep(GATHER_S)
             self._stirred.clear()

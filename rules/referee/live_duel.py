@@ -314,7 +314,7 @@ class LiveDuel:
     def _revise(self, kind: str, ask: Ask, change: Callable[[], object], now: float) -> None:
         """Changes the past, and speaks only of where that leaves things."""
         before, asked = self.record.progress.events, self.throws.due + self.throws.cups
-        scene = self.record.game.scene()
+        scene = self.record.scene
         unsaid: list[Event] = []
         self.facedown, self.writer.hushed, self._mistrials = None, unsaid, 0
         if self.record.ended:
@@ -325,7 +325,7 @@ class LiveDuel:
                 self.writer.ask_afresh(throw)  # It may want other dice now.
         self.advance(now)
         self.writer.hushed = None
-        fates = announcements.changed_fates(scene, self.record.game.scene())
+        fates = announcements.changed_fates(scene, self.record.scene)
         self.writer.tell(announcements.revision(kind, ask, before, self.record.progress.events, fates))
         for call in unsaid:
             if call.kind in PROMPTS:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from math import ceil
 
 from rules.games.draw.setup import ArmedFighter, Weather
@@ -25,6 +26,7 @@ class Chill:
     cracks: bool
 
 
+@lru_cache(256)
 def exact(number: float) -> Fraction:
     """The decimal that was typed, so that a limit such as 9.75 yards is met exactly."""
     return Fraction(str(number))
