@@ -10,11 +10,13 @@ from vision.dice import Deck, Frame
 from vision.network import Network
 from vision.views import COVERS, Floats, shrink
 
+VERY_FAINT, FAINT, LIKELY, VERY_LIKELY = 0.15, 0.5, 0.9, 0.99
+"""Of a spot's likelihood. Few faint spots turn out to be dice, and most likely ones do."""
+
 _LEAST_LOGIT = -1.0
 """Generous, because the face models throw out what is not a die."""
 _MOST_SPOTS = 24
 _OTHER_SIZE = math.log(1.4)
-_PLAINLY_A_DIE = 0.9
 _COSTS = np.array([3 if cover == "cup" else 1 for cover in COVERS])
 """Missing a cup that has landed denies a real slam, whereas seeing one too soon only makes a seat wait."""
 
@@ -74,6 +76,6 @@ class Finder:
             for spot in pooled(strong(votes, _LEAST_LOGIT), _MOST_SPOTS)
         ]
         confidence = float(covers[best])
-        if cover != "cup" and spots and spots[0].likelihood > _PLAINLY_A_DIE:
+        if cover != "cup" and spots and spots[0].likelihood > LIKELY:
             confidence = min(confidence, 0.5)  # Dice on the plate may lie under a cup that was missed.
         return Deck(cover, confidence, *circle), spots

@@ -7,12 +7,12 @@ import cv2
 import numpy as np
 
 from vision.dice import Frame
-from vision.finder import Spot, pooled, strong
+from vision.finder import VERY_FAINT, Spot, pooled, strong
 from vision.network import Network
 from vision.views import Floats, reduced
 
 _MOST_PIXELS = 560 * 420
-"""The largest copy that is searched. In it the smallest die found is a fortieth of the short side across."""
+"""The largest copy that is searched. It shows dice down to a thirtieth of the short side across."""
 _BEST_RADIUS, _LARGEST_RADIUS = 13, 24
 """In a copy's pixels. A larger die is left to the next copy, which has half the pixels."""
 _SMALLEST_SIDE = 32
@@ -43,7 +43,7 @@ class Search:
         ]
         # The finder goes by a die's outline, which one that fills the picture hardly has.
         height, width = frame.shape[:2]
-        whole = Spot(width / 2, height / 2, 0.55 * min(height, width), 0.5)
+        whole = Spot(width / 2, height / 2, 0.55 * min(height, width), 0.6)
         return [whole, *pooled(np.concatenate(votes), _MOST_SPOTS, nested=True)]
 
     def at_size(self, frame: Frame, radius: float) -> list[Spot]:
@@ -51,7 +51,9 @@ class Search:
         copy = reduced(frame, min(_BEST_RADIUS / radius, _largest_scale(frame)))
         votes = self._votes(frame, copy, math.inf)
         alike = np.abs(np.log(votes[:, 2] / radius)) < math.log(2)
-        return pooled(votes[alike], _MOST_SPOTS)
+        spots = pooled(votes[alike], _MOST_SPOTS)
+        # A camera's every frame pays for each look, so only the best of the faintest spots gets one.
+        return spots[: sum(spot.likelihood > VERY_FAINT for spot in spots) + 1]
 
     def _votes(self, frame: Frame, copy: Frame, largest: float) -> Floats:
         height, width = copy.shape[:2]

@@ -6,12 +6,10 @@ from typing import NamedTuple
 
 from vision.dice import NO_CUP, Frame
 from vision.faces import FaceReader, Opinion
-from vision.finder import Spot
+from vision.finder import FAINT, LIKELY, VERY_FAINT, VERY_LIKELY, Spot
 from vision.tops import Top, TopReader
 from vision.views import log_odds
 
-_VERY_FAINT, _FAINT, _LIKELY, _VERY_LIKELY = 0.15, 0.5, 0.9, 0.99
-"""Of a spot's likelihood. Few faint spots turn out to be dice, and most likely ones do."""
 _MOST_LOOKS = 42
 """To bound the time, only likely spots are looked at once that many crops have shown no certain die."""
 _MERIT, _MERIT_WHEN_WANTED = 8, 2
@@ -60,7 +58,7 @@ def _certain(glimpse: Glimpse) -> bool:
 
 def _shaped(glimpse: Glimpse) -> bool:
     """It has the shape of a die, whether or not its face can be read."""
-    outlined = glimpse.spot.likelihood > _VERY_LIKELY and glimpse.square.absent < 0.001
+    outlined = glimpse.spot.likelihood > VERY_LIKELY and glimpse.square.absent < 0.001
     return outlined or _shape(glimpse) > _CERTAIN_SHAPE
 
 
@@ -74,7 +72,7 @@ def _plain(glimpse: Glimpse, glimpses: Sequence[Glimpse]) -> bool:
     alike = [each for each in glimpses if _alike(glimpse.spot, each.spot) and each.square.absent < 0.01]
     near = [each for each in alike if math.dist(glimpse.spot[:2], each.spot[:2]) < 5 * glimpse.spot.radius]
     least: float = _CERTAIN_SHAPE
-    if glimpse.spot.likelihood > _VERY_FAINT and sum(_shape(each) < _CERTAIN_SHAPE for each in near) < 2:
+    if glimpse.spot.likelihood > VERY_FAINT and sum(_shape(each) < _CERTAIN_SHAPE for each in near) < 2:
         if any(map(_certain, alike)):
             least = _SHAPE_AMONG_DICE
         elif not any(map(_certain, glimpses)):
@@ -85,16 +83,16 @@ def _plain(glimpse: Glimpse, glimpses: Sequence[Glimpse]) -> bool:
 def _accounted_for(spot: Spot, dice: Sequence[Spot]) -> bool:
     """It lies on one of these dice, or has a size that none of them has and is not likely enough for that."""
     # What dwarfs a very likely spot may be only the board that it lies on.
-    smallest = 1 / _DWARFS if spot.likelihood > _VERY_LIKELY else 0
+    smallest = 1 / _DWARFS if spot.likelihood > VERY_LIKELY else 0
     if any(_overlap(spot, die) and smallest < spot.radius / die.radius < _FACE_TO_DIE for die in dice):
         return True
-    least = 0 if not dice else _FAINT if len(dice) == 1 else _VERY_LIKELY
+    least = 0 if not dice else FAINT if len(dice) == 1 else VERY_LIKELY
     return spot.likelihood < least and not any(0.6 < spot.radius / die.radius < 1.7 for die in dice)
 
 
 def _promising(spot: Spot, square: Opinion) -> bool:
     """The top model is worth asking."""
-    return spot.likelihood > _LIKELY or (square.absent < 0.5 and square.confidence + spot.likelihood > 0.8)
+    return spot.likelihood > LIKELY or (square.absent < 0.5 and square.confidence + spot.likelihood > 0.8)
 
 
 def _within(part: Spot, whole: Spot) -> bool:
@@ -103,10 +101,10 @@ def _within(part: Spot, whole: Spot) -> bool:
 
 def _dwarfs(spot: Spot, dice: Sequence[Spot]) -> bool:
     smaller = sum(spot.radius > _DWARFS * die.radius for die in dice)
-    return smaller >= (2 if spot.likelihood > _LIKELY else 1)
+    return smaller >= (2 if spot.likelihood > LIKELY else 1)
 
 
-def _without_parts_or_heaps(glimpses: Sequence[Glimpse]) -> list[Glimpse]:
+def _without_faces_or_boards(glimpses: Sequence[Glimpse]) -> list[Glimpse]:
     """One face of a die can pass for a die, and so can a bowl or a board that dwarfs the real ones."""
     dice = [each.spot for each in glimpses if _certain(each)]
     singles = [each for each in glimpses if not _dwarfs(each.spot, dice)]
@@ -128,7 +126,7 @@ class Sifter:
         So is any that has the shape of a die, however badly it reads, and the size of a certain one.
         With `sized`, the search has already seen to the size.
         """
-        glimpses = _without_parts_or_heaps(self._glimpses(frame, spots, resize=not sized))
+        glimpses = _without_faces_or_boards(self._glimpses(frame, spots, resize=not sized))
         kept: list[Glimpse] = []
         for glimpse in sorted(glimpses, key=_merit, reverse=True):
             fits = sized or any(_alike(glimpse.spot, each.spot) and _certain(each) for each in kept)
@@ -143,7 +141,7 @@ class Sifter:
         dice: list[Spot] = []
         looks = 0
         for spot in spots:
-            if looks > _MOST_LOOKS and spot.likelihood < _LIKELY:
+            if looks > _MOST_LOOKS and spot.likelihood < LIKELY:
                 break
             if _accounted_for(spot, dice):
                 continue
