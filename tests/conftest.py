@@ -61,6 +61,7 @@ def pytest_collection_modifyitems(items):
 def pytest_collection_finish():
     """Or each full collection walks every test and module, and stops the tables in this process meanwhile."""
     gc.freeze()
+    gc.set_threshold(20_000)
 
 
 def pytest_sessionfinish(session):

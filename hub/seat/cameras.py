@@ -17,6 +17,23 @@ from vision.watcher import DeckWatcher, Observation
 AIM_FRAMES = 3
 # With nothing wanted, a tray takes a frame this seldom, since decoding them is most of its cost.
 IDLE_FRAME_S = 0.5
+FIRST_FRAME_S = 5.0  # A camera that has only just been opened may take this long.
+
+
+class _NewestFrames:
+    """Those by which a camera's aim is judged."""
+
+    def __init__(self) -> None:
+        self._frames: deque[Frame] = deque(maxlen=AIM_FRAMES)
+        self._any = threading.Event()
+
+    def add(self, frame: Frame) -> None:
+        self._frames.append(frame)
+        self._any.set()
+
+    def wait(self) -> list[Frame]:
+        self._any.wait(FIRST_FRAME_S)
+        return list(self._frames)
 
 
 class DeckCamera:
@@ -25,14 +42,14 @@ class DeckCamera:
     def __init__(self, seat: SeatSettings, reader: Reader, tell: Callable[[str, Observation], None]) -> None:
         self.watcher = DeckWatcher(reader)
         self._seat, self._reader, self._tell = seat, reader, tell
-        self._frames: deque[Frame] = deque(maxlen=AIM_FRAMES)
+        self._frames = _NewestFrames()
 
     def see(self, exposure: Exposure) -> None:
-        self._frames.append(exposure.frame)
+        self._frames.add(exposure.frame)
         self._tell(self._seat.name, self.watcher.feed(exposure))
 
     def inspect(self) -> Report:
-        return inspect_rig(list(self._frames), self._reader, self._seat.cup_mm)
+        return inspect_rig(self._frames.wait(), self._reader, self._seat.cup_mm)
 
 
 class TrayCamera:
@@ -42,7 +59,7 @@ class TrayCamera:
         self.seats = seats
         self._reader, self._tell = reader, tell
         self._tray = Tray(reader)
-        self._frames: deque[Frame] = deque(maxlen=AIM_FRAMES)
+        self._frames = _NewestFrames()
         self._wanted: Mapping[str, WantedThrow] = {}
         self._busy = threading.Event()
 
@@ -55,7 +72,7 @@ class TrayCamera:
             self._busy.clear()
 
     def see(self, exposure: Exposure) -> None:
-        self._frames.append(exposure.frame)
+        self._frames.add(exposure.frame)
         wanted = self._wanted
         report = self._tray.feed(exposure, list(wanted.values()))
         for seat in self.seats:
@@ -66,4 +83,4 @@ class TrayCamera:
         self._busy.wait(IDLE_FRAME_S)
 
     def inspect(self) -> Report:
-        return inspect_tray(list(self._frames), self._reader)
+        return inspect_tray(self._frames.wait(), self._reader)

@@ -13,7 +13,7 @@ const CONTROLS = "button, a[href], summary, label";
 
 /** @typedef {{ control: Element, box: DOMRect, words: string, group: Element | null }} Spot */
 
-/** @type {(Spot & { until: number })[]} Where controls stood until a moment ago. */
+/** @type {(Spot & { until: number, next?: Spot })[]} Where controls stood until a moment ago, and went. */
 let vacated = [];
 /** @type {WeakMap<Element, number>} */
 const timers = new WeakMap();
@@ -93,7 +93,8 @@ export function guardingTaps(change) {
   const [after, now] = [survey(), performance.now()];
   vacated = vacated.filter(({ until }) => until > now);
   for (const old of before.values()) {
-    if (!unchanged(old, after.get(old.control))) vacated.push({ ...old, until: now + SETTLE_MS });
+    const next = after.get(old.control);
+    if (!unchanged(old, next)) vacated.push({ ...old, until: now + SETTLE_MS, next });
   }
   for (const spot of after.values()) {
     const old = before.get(spot.control);
@@ -114,14 +115,16 @@ function tookPlace(spot, old) {
 }
 
 /**
- * Whether a nudged control has only just come under this point, where another stood.
+ * Whether a nudge, and not a scroll, has only just brought the control under this point, where another stood.
  * @param {Element} control @param {PointerEvent} event
  */
 function slidUnder(control, { clientX, clientY }) {
   const recent = vacated.filter(({ until }) => until > performance.now());
-  if (control.matches("[data-continuous]") || !recent.some((old) => old.control === control)) return false;
+  const spot = spotOf(control);
+  const nudged = recent.some((old) => old.control === control && unchanged(spot, old.next));
+  if (!nudged || control.matches("[data-continuous]")) return false;
   const stoodHere = recent.filter(({ box }) => covers(box, clientX, clientY));
-  return stoodHere.length > 0 && !stoodHere.some((old) => meanTheSame(old, spotOf(control)));
+  return stoodHere.length > 0 && !stoodHere.some((old) => meanTheSame(old, spot));
 }
 
 /** @param {Event} event */

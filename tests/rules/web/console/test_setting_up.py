@@ -34,8 +34,10 @@ def test_a_long_roster_is_searched_and_whoever_is_picked_stays_in_sight(venue, v
     page.get_by_label("Find a fighter").fill("man 5")
     tap(page, "Man 55")
     expect(page.get_by_role("dialog")).to_be_visible()
+    scrolled = page.evaluate("scrollY")
     page.go_back()
     expect(page.get_by_role("dialog")).to_be_hidden()
+    assert page.evaluate("scrollY") == scrolled > 0
     tap(page, "Man 56", "Close")
     expect(page.get_by_role("heading", name="Roster")).to_be_visible()
 

@@ -7,6 +7,9 @@ import { closeDialog, currentDialog } from "../../lib/dialog.js";
 /** @type {string | null} The address, while the history stands at a dialog's entry. */
 let dialogAt = null;
 
+// Or Back would scroll the tab to where it stood when an earlier dialog was opened.
+history.scrollRestoration = "manual";
+
 /** Called each time that the page is drawn. */
 export function followDialog() {
   if (currentDialog() && !history.state?.dialog) history.pushState({ dialog: true }, "");
