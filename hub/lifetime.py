@@ -33,5 +33,5 @@ def start_up_begins() -> None:
 
 
 def start_up_ends() -> None:
-    gc.freeze()  # A full collection would walk all that start-up made, and stall every table.
+    gc.freeze()  # A full collection would walk all that start-up made, and hold up a call.
     gc.enable()

@@ -23,6 +23,7 @@ from rules.wire.pinning import split_password
 
 KEEPALIVE_S = 5  # For the broker's sake. A session notices silence much sooner.
 DIAL_TIMEOUT_S = 3.0
+MESSAGES_PER_TURN = 32  # Of the loop, so that a flood on one connection holds up no other.
 BEAT_S = 0.3
 # Silence is counted in beats, so that a busy loop is not mistaken for a dead link.
 PING_AFTER_BEATS, DEAD_AFTER_BEATS, LOGIN_BEATS = 2, 5, 15
@@ -61,7 +62,7 @@ class MqttSession:
         self._loop = asyncio.get_running_loop()
         self._ended: asyncio.Future[ReasonCode | None] = self._loop.create_future()  # With a refusal.
         self._silent_beats = 0
-        self._waiting_to_write = False
+        self._waiting_to_write = self._delivered = False
         client = self._client = mqtt.Client(CallbackAPIVersion.VERSION2, f"slamcup-{secrets.token_hex(6)}")
         client.connect_timeout = DIAL_TIMEOUT_S
         client.max_inflight_messages_set(0)
@@ -152,9 +153,13 @@ class MqttSession:
         return self._ended.done()
 
     def _read(self) -> None:
-        """One packet in each turn of the loop, so that a flood on one connection holds up no other."""
+        """paho reads one packet at a call, and does not say whether there was one."""
         self._silent_beats = 0
-        self._client.loop_read()
+        for _ in range(MESSAGES_PER_TURN):
+            self._delivered = False
+            self._client.loop_read()
+            if not self._delivered:
+                break
         # What TLS has already decrypted does not make the socket readable.
         while self._tls_link and not self._ended.done() and self._tls_link.pending():
             self._client.loop_read()
@@ -190,4 +195,5 @@ class MqttSession:
 
     def _deliver(self, _client: Any, _data: Any, message: mqtt.MQTTMessage) -> None:
         """Outside paho's call, so that a listener's fault cannot leave a packet half read."""
+        self._delivered = True
         self._loop.call_soon(self._subscriber.receive, message.topic, bytes(message.payload), now())

@@ -16,7 +16,7 @@ def command(
     import asyncio
     from contextlib import AsyncExitStack, nullcontext
 
-    from hub.lifetime import run_until_stopped
+    from hub.lifetime import run_until_stopped, start_up_ends
     from hub.seat.daemon import Daemon
     from hub.seat.pairing.follow import follow_table
     from hub.settings import Settings, load
@@ -31,6 +31,7 @@ def command(
             else:
                 await stack.enter_async_context(Daemon(chosen))
                 seats = [f"{chosen.hub}/{seat.name}" for seat in chosen.seats]
+            start_up_ends()
             print(f"Serving {', '.join(seats)} at the table {chosen.table}. Ctrl-C stops it.", flush=True)
             await asyncio.Event().wait()
 
