@@ -15,6 +15,7 @@ import numpy as np
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
+from hub.lifetime import start_up_ends
 from support.broker import Mosquitto
 from support.live import FIGHTERS, live_table
 
@@ -46,6 +47,7 @@ async def duel(table, winner):
 
 async def measure(broker, folder, cameras, duels):
     async with live_table(broker, folder, {"north": ["red"], "south": ["blue"]}, cameras) as table:
+        start_up_ends()
         return 1000 * np.array([await duel(table, number % 2) for number in range(duels)])
 
 
