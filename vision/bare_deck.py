@@ -63,15 +63,18 @@ class BareDeck:
 
 def _round_shape(changed: Frame, frame: Frame) -> Deck | None:
     """The largest circle of changed cells, if it is as large as a cup and stands alone."""
+    if not cv2.countNonZero(changed):
+        return None
     height, width = frame.shape[:2]
     scale = changed.shape[0] / height
     square = cv2.resize(changed, (round(width * scale), changed.shape[0]), interpolation=cv2.INTER_NEAREST)
     # Parts of a cup may happen to be as bright as the ceiling behind them.
     outlines = cv2.findContours(
-        cv2.dilate(square, np.ones((3, 3))), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
+        cv2.dilate(square, np.ones((3, 3), np.uint8)), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
     )[0]
     filled = cv2.drawContours(np.zeros_like(square), outlines, -1, [1], cv2.FILLED)
-    depth = cv2.distanceTransform(np.pad(filled, 1), cv2.DIST_L2, cv2.DIST_MASK_PRECISE)[1:-1, 1:-1]
+    framed = cv2.copyMakeBorder(filled, 1, 1, 1, 1, cv2.BORDER_CONSTANT, value=[0])
+    depth = cv2.distanceTransform(framed, cv2.DIST_L2, cv2.DIST_MASK_PRECISE)[1:-1, 1:-1]
     _, radius, _, (x, y) = cv2.minMaxLoc(depth)
     ring = cv2.circle(np.zeros_like(square), (x, y), round(1.3 * radius), [1])
     if radius < _LEAST_CUP * min(square.shape) or not ring.any() or 1 - cv2.mean(filled, ring)[0] < _ROUND:

@@ -30,7 +30,10 @@ def cup_mask(frame: Frame, cup: Deck) -> Frame:
 
 def changed_cells(before: Frame, after: Frame) -> Frame:
     """1 where two thumbnails differ. The camera may have changed its exposure for what has come into view."""
-    gain = np.median((after[::3, ::3] + 1.0) / (before[::3, ::3] + 1.0)).clip(1 - 3 * _DRIFT, 1 + 3 * _DRIFT)
+    ratios = np.sort(
+        (after[::3, ::3] + 1.0) / (before[::3, ::3] + 1.0), axis=None
+    )  # np.median is far slower.
+    gain = min(max(ratios[len(ratios) // 2], 1 - 3 * _DRIFT), 1 + 3 * _DRIFT)
     return cast(Frame, (cv2.absdiff(after, cv2.convertScaleAbs(before, alpha=gain)) > _STEP).astype(np.uint8))
 
 

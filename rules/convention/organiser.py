@@ -59,7 +59,7 @@ class Organiser:
         await self._facts.write(self._changed(person, releases=self._people.alias_of(person).releases + 1))
 
     async def remove_from_queue(self, person: Person) -> None:
-        await self._facts.write(self._changed(person, removals=self._people.alias_of(person).removals + 1))
+        await self._facts.write(self._changed(person, removals=self._people.removals(person.who) + 1))
 
     async def merge(self, person: Person, typed: str) -> None:
         """Makes them one with the person of that name. It is released, as it may have had two phones."""

@@ -5,9 +5,12 @@ they cannot hear each other. From then on it is theirs whatever they are called,
 """
 
 from collections.abc import Mapping
+from functools import lru_cache
 
 from rules.convention import names
 from rules.wire.hall import Alias, Person
+
+_person = lru_cache(8192)(Person)  # Every queue is shown afresh twice a second.
 
 
 class People:
@@ -39,13 +42,17 @@ class People:
     def alias_of(self, person: Person) -> Alias:
         return self.aliases.get(person.who) or Alias(was=person.name, name=None)
 
+    def removals(self, who: str) -> int:
+        """How often the organiser has taken them out of the queues."""
+        return self.aliases[who].removals if who in self.aliases else 0
+
     def name_of(self, who: str, given: str) -> str:
-        alias = self.aliases.get(self._survivor(who))
+        alias = self.aliases.get(self._survivor(who)) if who in self.aliases else None
         return alias.name or alias.was if alias else given
 
     def shown(self, person: Person) -> Person:
         """Every name goes through here, or through `name_of`, on its way to a page or a duel."""
-        return Person(who=person.who, name=self.name_of(person.who, person.name))
+        return _person(who=person.who, name=self.name_of(person.who, person.name))
 
     def _survivor(self, who: str) -> str:
         chain = [who]

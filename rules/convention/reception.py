@@ -97,7 +97,7 @@ class Reception:
             device=entrance.device,
             source=entrance.source,
             practised=score is not None,
-            removals=decisions.people.alias_of(person).removals,
+            removals=decisions.people.removals(person.who),
         )
         service.state.follow(decisions, service.table)
         service.state.join(visitor)

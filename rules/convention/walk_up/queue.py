@@ -120,7 +120,7 @@ class QueueState(BaseModel):
             self.endings = {}
             self.send_away(lambda _: True, "new_event")
         self.event = decisions.event
-        self.send_away(lambda it: decisions.people.alias_of(it).removals > it.removals, "removed")
+        self.send_away(lambda it: decisions.people.removals(it.who) > it.removals, "removed")
         match = decisions.called.get(table)
         if match is None:
             self.attendance = None

@@ -32,8 +32,9 @@ def next_pair(queue: Sequence[Visitor], cups: int) -> list[Visitor]:
     """The first two who can play together. Whoever has no phone needs a cup."""
     chosen: list[Visitor] = []
     for visitor in queue:
-        if len(chosen) < 2 and (visitor.device or sum(not it.device for it in chosen) < cups):
+        if len(chosen) < 2 and (visitor.device or cups):
             chosen.append(visitor)
+            cups -= not visitor.device
     return chosen
 
 
