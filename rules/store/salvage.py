@@ -19,10 +19,10 @@ from rules.store.rebuild import connect_scratch, passing_over_damage, rebuild_if
 NO_DUEL = ""
 
 # Deletes the rows of its tables that are damaged, and names them.
-Sieve = Callable[[Connection], Iterator[str]]
+TableCheck = Callable[[Connection], Iterator[str]]
 
 
-def copy_sound(source: Path, target: Path, called: str, sieves: Sequence[Sieve] = ()) -> list[str]:
+def copy_sound(source: Path, target: Path, called: str, checks: Sequence[TableCheck] = ()) -> list[str]:
     """Makes `target` in today's format, and returns the names of what was left out. `source` is only read.
 
     Referees may write meanwhile. `called` stands for the source in messages. Raises OSError if `target`
@@ -35,7 +35,7 @@ def copy_sound(source: Path, target: Path, called: str, sieves: Sequence[Sieve] 
             schema.migrate(db)
             with db:
                 db.execute("BEGIN")
-                lost += [name for sieve in (_duels, _pictures, _documents, *sieves) for name in sieve(db)]
+                lost += [name for check in (_duels, _pictures, _documents, *checks) for name in check(db)]
             db.execute("PRAGMA journal_mode = DELETE")  # So that it is one file.
     except SQLITE_ERRORS as fault:
         if error_code(fault) in DISK_FAULTS:

@@ -35,11 +35,11 @@ def test_a_tap_hears_no_secret_in_an_organisers_work(tmp_path):
         client(venue, organiser_url(venue.site)) as organiser,
         client(venue, f"{venue.stage_url}queue") as visitor,
     ):
-        key, desk = venue.site.admissions.key.secret, at(organiser, "/hall/organiser/")
+        key, pages = venue.site.admissions.key.secret, at(organiser, "/hall/organiser/")
         visitor.post("queue/place", json={"name": "Annabel"}).raise_for_status()
-        kiosk_link = latest(organiser, "organiser", desk.join("feed"))["kiosks"]["saloon"]
-        organiser.post(desk.join("bracket"), json={"entrants": ["Eve", "Fay"]}).raise_for_status()
-        organiser.post(desk.join("event")).raise_for_status()
+        kiosk_link = latest(organiser, "organiser", pages.join("feed"))["kiosks"]["saloon"]
+        organiser.post(pages.join("bracket"), json={"entrants": ["Eve", "Fay"]}).raise_for_status()
+        organiser.post(pages.join("event")).raise_for_status()
         token = new_token(organiser)
         with client(venue, kiosk_link) as kiosk:
             # Their browsers show the plain pages too, and follow old bookmarks.
