@@ -77,7 +77,7 @@ def test_two_cups_share_one_tray(tmp_path):
             lay(*pair(70, 5, x=-55, y=20), *pair(90, 2, x=55))
             shown = [await shown_by(live, who) for who in ("Gary", "Ed")]
             await live.subscriber.call("over")
-            lay(*pair(70, 5, x=-55, y=20), *pair(90, 7, x=55))
+            lay(*pair(70, 5, x=-55, y=20), pair(90, 2, x=55)[0], pair(90, 7, x=65)[1])
             assert (await live.subscriber.call("changed")).body["data"]["who"] == "Ed"
             assert live.referee.state.duel.answers[2].value == [90, 2]
             return drawn["first"], shown, await live.referee.request("pi/blue", "aim", {})
