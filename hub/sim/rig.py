@@ -23,6 +23,8 @@ SWING_S = 0.26
 NOTICE_S = 0.01
 # Dice go on moving under a cup that has landed, for a few steps of about a frame each.
 TUMBLE_STEPS, TUMBLE_STEP_S = (2, 7), 1 / 30
+# Nobody lifts a slammed cup sooner. One that left at once would only have tapped the deck, which is no slam.
+STAYS_DOWN_S = 0.25
 
 
 class Hand:
@@ -56,7 +58,7 @@ class Hand:
             steps = self._rng.randint(*TUMBLE_STEPS)
             for step, frame in enumerate((*islice(cycle(cupful.tumbling), steps), cupful.frame)):
                 self.camera.show(frame, at + step * TUMBLE_STEP_S)
-        self.down = True
+        self.down, self.free_at = True, max(self.free_at, at + STAYS_DOWN_S)
         return at
 
     def lift(self) -> float:
