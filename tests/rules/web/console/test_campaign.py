@@ -85,7 +85,7 @@ def test_from_a_pasted_stat_block_to_four_against_four_in_fifteen_taps(tmp_path,
         tap(page, "Save as an encounter")
         page.get_by_role("dialog").get_by_label("Name").fill("The ambush")
         tap(page.get_by_role("dialog"), "Save")
-        expect(button(page, "The ambush")).to_be_visible()
+        expect(button(page, "The ambush 4 fighters")).to_be_visible()
         page.reload()
         expect(page.get_by_role("region", name="Gang").get_by_role("article")).to_have_count(4)
         tap(page, "Jeb Colter", exact=True)
