@@ -39,14 +39,13 @@ async def rule(url, folder):
                     await referee.command(
                         Start(game="draw", setup=setup, players=players, window_s=0.3, keeper=next(keepers))
                     )
-                elif doubted := [ask for ask in duel.asks if ask.by != "cup"]:
-                    with suppress(RulesError):  # Its time may have run out meanwhile.
+                    continue
+                with suppress(RulesError):  # The table may have moved on, and news of that is coming.
+                    if doubted := [ask for ask in duel.asks if ask.by != "cup"]:
                         await referee.command(Roll(ask=doubted[0].id))
-                elif duel.phase == "stalled":
-                    with suppress(RulesError):
+                    elif duel.phase == "stalled":
                         await referee.command(Again(ask=duel.asks[0].id))
-                else:
-                    await news.wait()
+                await news.wait()
 
 
 async def serve(url, name, seed):
