@@ -185,6 +185,6 @@ def test_the_keeper_gives_a_hubs_tray_to_one_player_at_a_time(tmp_path, visit):
             card.get_by_text("· typed").click()
             card.get_by_role("combobox", name="Tray").select_option("Cup (hub2)")
             expect(card).to_contain_text("camera reads at Cup (hub2)")
-        tap(page, "Arm")
+        tap(page, "Arm the duel")
         expect(page.locator(".headline")).to_have_text("Facedown")
         assert [(it.tray, it.dice) for it in venue.duel.players] == [(None, "typed"), (tray.id, "camera")]

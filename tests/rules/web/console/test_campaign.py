@@ -106,7 +106,7 @@ def test_two_evenings_with_two_consoles_and_a_restart_between(tmp_path, visit):
         tap(laptop, "Ann", "Edit the sheet")
         laptop.get_by_role("dialog").get_by_label("Handgun").fill("70")
 
-        tap(phone, "Ann", "Bea", "Arm")
+        tap(phone, "Ann", "Bea", "Arm the duel")
         venue.until(lambda: venue.duel)
         shoot_out(venue, {"Ann": 1, "Bea": 4})
         tap(phone, "End the fight")
@@ -126,7 +126,7 @@ def test_two_evenings_with_two_consoles_and_a_restart_between(tmp_path, visit):
     with Venue(tmp_path, seats=0, port=port) as venue:
         go(laptop, "Set up")
         expect(laptop.get_by_role("alert")).to_have_count(0)
-        tap(laptop, "Ann", "Bea", "Arm")
+        tap(laptop, "Ann", "Bea", "Arm the duel")
         venue.until(lambda: not venue.duel.outcome)
         numbers = [(it["hp"], it["loaded"], it["luck"], it["skill"]) for it in venue.duel.setup["fighters"]]
         assert numbers == [(7, 5, 41, 70), (9, 5, 50, 65)]

@@ -30,7 +30,7 @@ def jpeg():
 def test_three_taps_an_unsure_die_a_correction_an_undo_and_a_rematch(venue, visit):
     page = open_console(visit, venue, script=BAD_WIFI)
     sheet, headline = page.get_by_role("dialog"), page.locator(".headline")
-    tap(page, ADA, KID, "Arm")
+    tap(page, ADA, KID, "Arm the duel")
     expect(headline).to_have_text("Facedown")
     assert [(it.name, it.seat, it.dice) for it in venue.duel.players] == [
         (ADA, "hub0/cup", "camera"),
@@ -91,7 +91,7 @@ def test_the_keeper_rules_on_a_stalled_draw_and_recasts_a_dead_seat_by_keyboard_
         raise AssertionError(f"Tab never reaches {name}")
 
     page = open_console(visit, venue)
-    for name in (ADA, KID, "Arm"):
+    for name in (ADA, KID, "Arm the duel"):
         press(name)
     venue.until(lambda: venue.duel and venue.duel.phase == "facedown")
     ada, kid = venue.seats

@@ -49,7 +49,7 @@ def test_every_game_is_played_to_its_end(venue, visit):
                 tap(page, "Ezra")
             line_up.value.finished()
             assert_usable(page)
-            tap(page, "Arm")
+            tap(page, "Arm the duel")
         else:
             expect(page.get_by_role("heading", name="The game")).to_be_visible()
             for label, few in SHORT.items():

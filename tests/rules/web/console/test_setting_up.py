@@ -96,7 +96,7 @@ def test_an_import_is_previewed_and_fighters_and_guns_are_edited(venue, visit):
     expect(button(page, "Twin")).to_contain_text(["DEX 11", "DEX 12"])
 
     go(page, "Set up")
-    tap(page, "<script>alert(1)</script>", "=1+1", "Arm")
+    tap(page, "<script>alert(1)</script>", "=1+1", "Arm the duel")
     expect(page.locator(".headline")).to_have_text("Facedown")
     expect(page.get_by_role("heading", name="<script>alert(1)</script>")).to_be_visible()
     assert [(it["skill"], it["gun"]["damage"]) for it in venue.duel.setup["fighters"]] == [
@@ -128,7 +128,7 @@ def test_the_cold_is_explained_and_choices_and_wounds_are_kept_for_next_time(ven
     assert_usable(page)
 
     page = open_console(visit, venue)
-    tap(page, ADA, KID, "Arm")
+    tap(page, ADA, KID, "Arm the duel")
     expect(page.locator(".headline")).to_have_text("Facedown")
     first, second = venue.duel.setup["fighters"]
     assert (venue.duel.setup["temperature_c"], first["bundled"], second["fan"]) == (-25, True, 3)
