@@ -121,8 +121,12 @@ def _table(table: str, report: TableReport | None, decisions: Decisions) -> Tabl
     if report is None:
         return TableRow(table=table, walk_up=decisions.walk_up(table))
     return TableRow(
-        **report.model_dump(exclude={"playing", "queue"}),
+        table=table,
         walk_up=decisions.walk_up(table),
+        doing=report.doing,
+        url=report.url,
+        cups=report.cups,
+        troubles=report.troubles,
         playing=tuple(map(decisions.people.shown, report.playing)),
         queue=tuple(map(decisions.people.shown, report.queue)),
     )

@@ -10,7 +10,10 @@ from functools import lru_cache
 from rules.convention import names
 from rules.wire.hall import Alias, Person
 
-_person = lru_cache(8192)(Person)  # Every queue is shown afresh twice a second.
+
+@lru_cache(8192)  # Every queue is reported afresh with each heartbeat.
+def _person(who: str, name: str) -> Person:
+    return Person(who=who, name=name)
 
 
 class People:
@@ -52,7 +55,8 @@ class People:
 
     def shown(self, person: Person) -> Person:
         """Every name goes through here, or through `name_of`, on its way to a page or a duel."""
-        return _person(who=person.who, name=self.name_of(person.who, person.name))
+        who, name = person.who, person.name
+        return _person(who, self.name_of(who, name) if who in self.aliases else name)
 
     def _survivor(self, who: str) -> str:
         chain = [who]

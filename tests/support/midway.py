@@ -96,8 +96,9 @@ class Midway:
 
     async def _advance(self):
         await self.hall.send_matches()
-        for service in self.hall.queue_services.values():
-            await service.advance()
+        for table in self.tables.values():
+            if table.service.due <= table.now:
+                await table.service.advance()
 
     def run(self, until, most_s=600):
         """Returns how long it took."""

@@ -39,6 +39,13 @@ class Scheduler:
             return action
         return action.model_copy(update={"duel": snapshot.duel.id if snapshot.duel else ""})
 
+    def next_due(self, now: float) -> float:
+        """When time alone may next change something, after a step at `now` that changed nothing."""
+        if self.state.attendance:  # No news says that an entrant has finished at another table.
+            return now
+        ends = (self.countdown.ends, self._without_cups.ends, self._next_call)
+        return min((end for end in ends if end is not None and end > now), default=math.inf)
+
     def _release_stranded(self, snapshot: TableSnapshot) -> None:
         if snapshot.cups or all(visitor.device for visitor in self.state.queue):
             self._without_cups.stop()

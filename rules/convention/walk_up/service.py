@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import math
 from collections.abc import Callable, Set
 from datetime import date
 from typing import Literal
@@ -22,7 +23,7 @@ from rules.wire.hall import Body, TableReport
 from rules.wire.message import Message
 from rules.wire.public import Announcement, Duel, State
 
-LOOK_EVERY_S = 0.5
+SHORTEST_REST_S = 0.5  # Between steps that no news has called for.
 HUBS_RETURN_S = 1.5  # After a restart, before a table is taken to have no cups.
 
 log = logging.getLogger(__name__)
@@ -54,6 +55,7 @@ class QueueService:
         # Why each set of dice needs teaching, until it reads well.
         self._untaught: dict[str | None, str] = {}
         self._woken = asyncio.Event()
+        self.due = -math.inf  # When it must next `advance`, on the referee's clock.
         self.hear(referee.state)
 
     @property
@@ -70,6 +72,7 @@ class QueueService:
             self.wake()
 
     def wake(self) -> None:
+        self.due = -math.inf
         self._woken.set()
 
     async def announce_change(self) -> None:
@@ -103,7 +106,6 @@ class QueueService:
         if self.state.queue or self.state.attendance:
             await asyncio.sleep(HUBS_RETURN_S)
         while True:
-            self._woken.clear()
             try:
                 await self.advance()
                 self._fault = None
@@ -111,23 +113,28 @@ class QueueService:
                 if str(fault) != self._fault:
                     log.error("Walk-up at %s: %s", self.table, fault)
                 self._fault = str(fault)
-                await asyncio.sleep(LOOK_EVERY_S)
-            timing = self._fault or self.state.queue or self.state.on or self.state.attendance
-            await wait_at_most(LOOK_EVERY_S if timing else None, self._woken)
+                await asyncio.sleep(SHORTEST_REST_S)
+                continue
+            rest_s = max(SHORTEST_REST_S, self.due - self._referee.now())
+            await wait_at_most(rest_s if rest_s < math.inf else None, self._woken)
 
     async def advance(self) -> None:
         """A result is recorded before the table moves on, and the queue is stored before it is acted on."""
+        self._woken.clear()
         if self._open and self.cups and self._scheduler.passer_by is None:
             person = await self._register.newcomer()
             await self._register.claim(person, None)
             self._scheduler.passer_by = person
         while await self._record():
             pass
-        action = self._scheduler.step(self._snapshot())
-        await self._save()
+        snapshot = self._snapshot()
+        action = self._scheduler.step(snapshot)
+        changed = await self._save()
         if action:
             await self._carry_out(action)
         self._show()
+        unsettled = changed or action or self._woken.is_set()
+        self.due = snapshot.now if unsettled else self._scheduler.next_due(snapshot.now)
 
     @property
     def _open(self) -> bool:
@@ -182,10 +189,13 @@ class QueueService:
             playing_elsewhere=self._playing_elsewhere() if self.table in decisions.called else set(),
         )
 
-    async def _save(self) -> None:
-        if (stored := self.state.model_dump(mode="json")) != self._saved:
+    async def _save(self) -> bool:
+        """Returns whether there was any change to store."""
+        stored = self.state.model_dump(mode="json")
+        if changed := stored != self._saved:
             await QUEUES.put(self._store, self.table, self.state)
             self._saved = stored
+        return changed
 
     def _show(self) -> None:
         if self._open or self._shown or self.state.on:
