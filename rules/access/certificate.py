@@ -3,11 +3,8 @@
 import hmac
 from datetime import UTC, datetime, timedelta
 from ipaddress import IPv4Address
+from typing import TYPE_CHECKING
 
-from cryptography import x509
-from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import ec
-from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 from pydantic import Field
 
 from rules.access.venue import Venue
@@ -16,11 +13,13 @@ from rules.store.store import Store
 from rules.validation import Strict
 from rules.wire import pinning
 
+if TYPE_CHECKING:
+    from cryptography.x509 import Certificate
+
 # Apple's systems want a short life, alternative names and the server's key usage, even to click through.
 LIFE = timedelta(days=397)
 RENEW_WITHIN = timedelta(days=30)
 BACKDATED = timedelta(days=2)
-SEAL = NameOID.ORGANIZATIONAL_UNIT_NAME
 
 
 class TableCertificate(Strict):
@@ -42,7 +41,9 @@ class TableCertificate(Strict):
         )
 
     @property
-    def parsed(self) -> x509.Certificate:
+    def parsed(self) -> "Certificate":
+        from cryptography import x509
+
         return x509.load_pem_x509_certificate(self.certificate.encode())
 
     @property
@@ -63,10 +64,12 @@ CERTIFICATES = Collection(
 )
 
 
-def is_sealed_with(certificate: x509.Certificate, venue_key: str) -> bool:
+def is_sealed_with(certificate: "Certificate", venue_key: str) -> bool:
     """Whether someone who holds the venue's key has vouched for this certificate's public key."""
+    from cryptography.x509.oid import NameOID
+
     wanted = _seal(venue_key, pinning.fingerprint(certificate)).encode()
-    seals = certificate.subject.get_attributes_for_oid(SEAL)
+    seals = certificate.subject.get_attributes_for_oid(NameOID.ORGANIZATIONAL_UNIT_NAME)
     return bool(venue_key) and any(hmac.compare_digest(str(it.value).encode(), wanted) for it in seals)
 
 
@@ -76,16 +79,25 @@ def _seal(venue_key: str, fingerprint: str) -> str:
 
 def _fresh_key() -> str:
     """On P-256, which every browser takes."""
+    from cryptography.hazmat.primitives import serialization
+    from cryptography.hazmat.primitives.asymmetric import ec
+
     form = serialization.Encoding.PEM, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
     return ec.generate_private_key(ec.SECP256R1()).private_bytes(*form).decode()
 
 
 def _issue(key_pem: str, venue: Venue, today: datetime) -> TableCertificate:
+    from cryptography import x509
+    from cryptography.hazmat.primitives import hashes, serialization
+    from cryptography.hazmat.primitives.asymmetric import ec
+    from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
+
     key = serialization.load_pem_private_key(key_pem.encode(), None)
     assert isinstance(key, ec.EllipticCurvePrivateKey)
+    seal = _seal(venue.key, pinning.key_fingerprint(key.public_key()))
     name = x509.Name(
         [
-            x509.NameAttribute(SEAL, _seal(venue.key, pinning.key_fingerprint(key.public_key()))),
+            x509.NameAttribute(NameOID.ORGANIZATIONAL_UNIT_NAME, seal),
             x509.NameAttribute(NameOID.COMMON_NAME, f"Slamcup {venue.id}"),
         ]
     )

@@ -8,7 +8,6 @@ import base64
 import re
 from typing import Annotated, TypeVar
 
-from cryptography.fernet import Fernet, InvalidToken
 from pydantic import BaseModel, Field, StringConstraints, ValidationError
 
 from rules.errors import RulesError
@@ -78,11 +77,15 @@ class KeyExchange:
 
 
 def seal(key: str, label: str, content: BaseModel) -> SealedMessage:
+    from cryptography.fernet import Fernet
+
     return SealedMessage(label=label, sealed=Fernet(key).encrypt(content.model_dump_json().encode()).decode())
 
 
 def unseal(key: str, message: SealedMessage, kind: type[Content]) -> Content | None:
     """None unless it was sealed with this key. Its time stamp is ignored, since a Pi's date may be wrong."""
+    from cryptography.fernet import Fernet, InvalidToken
+
     try:
         return kind.model_validate_json(Fernet(key).decrypt(message.sealed.encode()))
     except (InvalidToken, ValidationError):

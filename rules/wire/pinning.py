@@ -1,13 +1,17 @@
-"""Knows a table's own broker by its key, so that neither the date nor the address matters."""
+"""Knows a table's own broker by its key, so that neither the date nor the address matters.
+
+The cryptography package is large and slow to load, and most processes never need it. So here, and in
+`rules.access`, it is imported where it is used.
+"""
 
 import hashlib
 import ssl
 from functools import cache
+from typing import TYPE_CHECKING
 
-from cryptography import x509
-from cryptography.exceptions import UnsupportedAlgorithm
-from cryptography.hazmat.primitives.asymmetric.types import CertificatePublicKeyTypes
-from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
+if TYPE_CHECKING:
+    from cryptography.hazmat.primitives.asymmetric.types import CertificatePublicKeyTypes
+    from cryptography.x509 import Certificate
 
 PREFIX = "tls."
 
@@ -17,12 +21,14 @@ def tls_port(broker_port: int) -> int:
     return broker_port + 1
 
 
-def fingerprint(certificate: x509.Certificate) -> str:
+def fingerprint(certificate: "Certificate") -> str:
     """Of its public key, which outlasts a renewal of the certificate."""
     return key_fingerprint(certificate.public_key())
 
 
-def key_fingerprint(key: CertificatePublicKeyTypes) -> str:
+def key_fingerprint(key: "CertificatePublicKeyTypes") -> str:
+    from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
+
     return hashlib.sha256(key.public_bytes(Encoding.DER, PublicFormat.SubjectPublicKeyInfo)).hexdigest()
 
 
@@ -39,8 +45,11 @@ def split_password(password: str | None) -> tuple[str | None, str | None]:
     return pin, secret
 
 
-def certificate_of(link: ssl.SSLSocket | ssl.SSLObject) -> x509.Certificate | None:
+def certificate_of(link: ssl.SSLSocket | ssl.SSLObject) -> "Certificate | None":
     """The handshake has shown that the other end holds this certificate's private key."""
+    from cryptography import x509
+    from cryptography.exceptions import UnsupportedAlgorithm
+
     try:
         certificate = x509.load_der_x509_certificate(link.getpeercert(binary_form=True) or b"")
         certificate.public_key()
