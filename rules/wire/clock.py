@@ -5,13 +5,13 @@ theirs, lay between `sent - theirs` and `received - theirs`. No delay, however l
 bound is where all such proofs agree, each widened by the most that the clocks can have drifted since.
 """
 
+from collections import deque
 from typing import NamedTuple
 
-import numpy as np
-
 MAX_DRIFT = 100e-6
-FITTED_PROBES = 360  # A minute and a half's worth.
-DRIFTS = np.linspace(-MAX_DRIFT, MAX_DRIFT, 51)[:, None]
+FITTED_S = 90.0
+MOST_FITTED = 96  # Only a link too steady to need them leaves more proofs standing.
+FITTING_STEPS = 8  # Each halves the range in which the drift is sought.
 
 
 class Interval(NamedTuple):
@@ -27,15 +27,36 @@ class Interval(NamedTuple):
         return self.latest - self.earliest
 
 
-class ClockBound:
+class _Ceilings:
+    """Recent proofs that an offset lay below some value, but for those that a later one makes needless."""
+
     def __init__(self) -> None:
-        self._proofs = np.empty((3, FITTED_PROBES))
-        self._count = 0
+        self._proofs: deque[tuple[float, float]] = deque(maxlen=MOST_FITTED)
+
+    def add(self, ceiling: float, at: float) -> None:
+        proofs = self._proofs
+        while proofs and ceiling + MAX_DRIFT * (at - proofs[-1][1]) <= proofs[-1][0]:
+            proofs.pop()
+        proofs.append((ceiling, at))
+        while proofs[0][1] < at - FITTED_S:
+            proofs.popleft()
+
+    def lowest(self, then: float, drift: float) -> tuple[float, float]:
+        """The lowest ceiling at that time if the offset has grown at that rate, and when it was proved."""
+        return min([(ceiling + drift * (then - at), at) for ceiling, at in self._proofs])
+
+
+class ClockBound:
+    """What the probes so far prove of one other clock."""
+
+    def __init__(self) -> None:
         self._at = self._low = self._high = 0.0
+        self.reset()
 
     def reset(self) -> None:
         """For when the other side has rebooted."""
-        self._count = 0
+        self.known = False
+        self._highs, self._negated_lows = _Ceilings(), _Ceilings()
 
     def add(self, sent: float, theirs: float, received: float) -> float:
         """Returns how far this proof lies from the earlier ones: zero, unless a clock has jumped."""
@@ -47,14 +68,10 @@ class ClockBound:
         else:  # Only the newest holds.
             self.reset()
             self._low, self._high = low, high
-        self._at = theirs
-        self._proofs[:, self._count % FITTED_PROBES] = theirs, low, high
-        self._count += 1
+        self.known, self._at = True, theirs
+        self._highs.add(high, theirs)
+        self._negated_lows.add(-low, theirs)
         return jump
-
-    @property
-    def known(self) -> bool:
-        return self._count > 0
 
     @property
     def width(self) -> float:
@@ -72,12 +89,14 @@ class ClockBound:
 
     def best_guess(self, theirs: float) -> float:
         """The likeliest point of `to_ours`. It assumes a steady drift, so it is shown but never judged by."""
-        at, low, high = self._proofs[:, : min(self._count, FITTED_PROBES)]
-        drifted = DRIFTS * (at - theirs)
-        lows, highs = (low - drifted).max(axis=1), (high - drifted).min(axis=1)
-        widest = (highs - lows).argmax()  # The true drift leaves the most room between the proofs.
+        drift, step = 0.0, MAX_DRIFT
+        for _ in range(FITTING_STEPS):  # The true drift leaves the most room between the proofs.
+            high, high_at = self._highs.lowest(theirs, drift)
+            negated_low, low_at = self._negated_lows.lowest(theirs, -drift)
+            step /= 2
+            drift += step * ((low_at > high_at) - (low_at < high_at))
         earliest, latest = self.to_ours(theirs)
-        return min(max(theirs + float(lows[widest] + highs[widest]) / 2, earliest), latest)
+        return min(max(theirs + (high - negated_low) / 2, earliest), latest)
 
     def _offset(self, theirs: float) -> Interval:
         drift = MAX_DRIFT * abs(theirs - self._at)

@@ -20,7 +20,7 @@ class Pronunciation(Posted):
 @router.get("")
 async def catalogue(site: ThisSite) -> dict[str, list[str]]:
     return {
-        "effects": list(sounds.RECIPES),
+        "effects": list(sounds.SOUNDS),
         "music": [f"/sound/music/{number}" for number in range(len(site.announcer_setup.music))],
     }
 

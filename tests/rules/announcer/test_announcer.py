@@ -137,11 +137,11 @@ def test_one_screen_makes_the_sound():
     assert heard() == ["reconnected"]
 
 
-@pytest.mark.parametrize("sound", sounds.RECIPES)
+@pytest.mark.parametrize("sound", sounds.SOUNDS)
 def test_a_sound_starts_at_once_and_dies_away(sound):
     with wave.open(io.BytesIO(sounds.wav(sound))) as reader:
         level = np.abs(np.frombuffer(reader.readframes(reader.getnframes()), "<i2").astype(int))
-    assert level[: sounds.RATE // 100].max() > 5000
+    assert level[: reader.getframerate() // 100].max() > 5000
     assert level.max() < 32_767
     assert level[-20:].max() < 100
 
