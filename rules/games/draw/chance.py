@@ -1,6 +1,6 @@
 """The chance to hit, in exact arithmetic, with the cause of each modifier."""
 
-from fractions import Fraction
+from functools import lru_cache
 from math import ceil
 
 from rules.games.draw.setup import HouseRules
@@ -46,42 +46,41 @@ class Ground:
 
     def _work_out(self, shooter: Shooter, yards: float, aimed: bool, clumsy: bool) -> Chance:
         flat = flat_modifiers(shooter, clumsy)
-        factors = [self._range_factor(shooter, yards, aimed)]
+        factors = [self._range_factor(shooter, yards, aimed)]  # Each is a number of halvings.
         if shooter.plan.fan:
-            factors.append((Fraction(1, 2), "fanning"))
+            factors.append((1, "fanning"))
         if shooter.wounded:
-            factors.append((Fraction(1, 2), "hit earlier this round"))
-        chance = Fraction(shooter.sheet.skill + sum(amount for amount, _ in flat))
-        for factor, _ in factors:
-            chance *= factor
-        percent = max(1, ceil(chance))
-        rounding = " (never less than 1)" if chance <= 0 else " (rounded up)" if percent != chance else ""
+            factors.append((1, "hit earlier this round"))
+        skill = shooter.sheet.skill + sum(amount for amount, _ in flat)
+        whole, left_over = divmod(2 * skill, 2 ** (1 + sum(halvings for halvings, _ in factors)))
+        percent = max(1, whole + bool(left_over))
+        rounding = " (never less than 1)" if skill <= 0 else " (rounded up)" if left_over else ""
         damage, reach = self._damage(shooter, yards)
         why = (
             f"Skill {shooter.sheet.skill}",
             *(f"{signed(amount)}: {cause}" for amount, cause in flat),
-            *(f"×{_factor_text(factor)}: {cause}" for factor, cause in factors),
+            *(f"×{_factor_text(halvings)}: {cause}" for halvings, cause in factors),
             f"Chance {percent}%{rounding}",
             *reach,
         )
         return Chance(percent, damage, why)
 
-    def _range_factor(self, shooter: Shooter, yards: float, aimed: bool) -> tuple[Fraction, str]:
+    def _range_factor(self, shooter: Shooter, yards: float, aimed: bool) -> tuple[int, str]:
         gun = shooter.sheet.gun
         point_blank_feet = shooter.sheet.dex * (2 if aimed else 1)
-        if exact(yards) * 3 <= point_blank_feet:
-            return Fraction(2), f"point blank, within {point_blank_feet} feet{' when aimed' if aimed else ''}"
+        if _feet(yards) <= point_blank_feet:
+            return -1, f"point blank, within {point_blank_feet} feet{' when aimed' if aimed else ''}"
         if gun.shotgun:
-            return Fraction(1), "a shotgun loses damage with range, not chance"
-        base = _shortened(gun.range_yards, shooter)
+            return 0, "a shotgun loses damage with range, not chance"
+        percent = _range_percent(shooter)
         notes = [f"{shooter.chill.range_percent}% shorter in the cold"] if shooter.chill else []
         if aimed and self.settings.aim_doubles_range:
-            base *= 2
+            percent *= 2
             notes.append("doubled by aiming")
-        times = ceil(exact(yards) / base)
+        times, base = _ranges_away(yards, gun.range_yards, percent)
         within = "within" if times == 1 else f"within {times} times"
-        cause = f"{yards:g} yards is {within} the base range of {float(base):g}"
-        return Fraction(1, 2 ** (times - 1)), cause + (f" ({', '.join(notes)})" if notes else "")
+        cause = f"{yards:g} yards is {within} the base range of {base:g}"
+        return times - 1, cause + (f" ({', '.join(notes)})" if notes else "")
 
     @staticmethod
     def _damage(shooter: Shooter, yards: float) -> tuple[str | None, tuple[str, ...]]:
@@ -89,10 +88,10 @@ class Ground:
         if not gun.shotgun:
             return gun.damage, ()
         for band in gun.bands:
-            limit = _shortened(band.range_yards, shooter)
-            if exact(yards) <= limit:
-                return band.damage, (f"The shot does {band.damage} up to {float(limit):g} yards",)
-        return None, (f"The shot does nothing past {float(limit):g} yards",)
+            times, limit = _ranges_away(yards, band.range_yards, _range_percent(shooter))
+            if times <= 1:
+                return band.damage, (f"The shot does {band.damage} up to {limit:g} yards",)
+        return None, (f"The shot does nothing past {limit:g} yards",)
 
 
 def flat_modifiers(shooter: Shooter, clumsy: bool) -> list[tuple[int, str]]:
@@ -146,10 +145,23 @@ def signed(amount: int) -> str:
     return f"{amount:+}".replace("-", "−")
 
 
-def _shortened(yards: float, shooter: Shooter) -> Fraction:
-    return exact(yards) * Fraction(100 - (shooter.chill.range_percent if shooter.chill else 0), 100)
+def _range_percent(shooter: Shooter) -> int:
+    return 100 - (shooter.chill.range_percent if shooter.chill else 0)
 
 
-def _factor_text(factor: Fraction) -> str:
-    halvings = factor.denominator.bit_length() - 1
-    return {1: "½", 2: "¼", 3: "⅛"}.get(halvings, str(factor) if halvings < 10 else f"½, {halvings} times")
+@lru_cache(maxsize=1024)
+def _ranges_away(yards: float, range_yards: float, percent: int) -> tuple[int, float]:
+    """How many times that share of a range it takes to reach, and the share in yards."""
+    reach = exact(range_yards) * percent / 100
+    return ceil(exact(yards) / reach), float(reach)
+
+
+@lru_cache(maxsize=1024)
+def _feet(yards: float) -> int:
+    return ceil(exact(yards) * 3)
+
+
+def _factor_text(halvings: int) -> str:
+    if halvings >= 10:
+        return f"½, {halvings} times"
+    return {-1: "2", 0: "1", 1: "½", 2: "¼", 3: "⅛"}.get(halvings) or f"1/{2**halvings}"

@@ -145,9 +145,10 @@ class Shooter:
 
     def lasting(self) -> dict[str, Any]:
         """What a character keeps: hit points, state, and the state of each gun, the one in hand first."""
-        guns = [
+        guns = [{"name": self.sheet.gun.name, **{key: getattr(self, key) for key in GUN_STATE}}]
+        guns += [
             {"name": it.gun.name, **{key: getattr(it, key) for key in GUN_STATE}, "loaded": it.cartridges}
-            for it in (self._in_hand(), *self.sheet.spare_guns)
+            for it in self.sheet.spare_guns
         ]
         return {"hp": self.hp, "max_hp": self.max_hp, "state": self.state, "guns": guns}
 
