@@ -3,7 +3,7 @@
 import math
 
 from hub.seat.switches import CupSwitches
-from rules.wire.seats import DiceState, Landed
+from rules.wire.seats import DiceState
 from vision.dice import Die
 from vision.throws import Changed, CupThrow, Reading, Rethrow, picture
 from vision.watcher import Observation
@@ -28,9 +28,9 @@ class CoveredDice:
     """With no `throw` it reads nothing, and only waits for the lift."""
 
     def __init__(
-        self, landed: Landed, switches: CupSwitches | None, throw: CupThrow | None, old: tuple[Die, ...]
+        self, landed_by: float, switches: CupSwitches | None, throw: CupThrow | None, old: tuple[Die, ...]
     ) -> None:
-        self._landed = landed
+        self._landed_by = landed_by
         self._switches = switches
         self._throw = throw
         self._old = old
@@ -74,7 +74,7 @@ class CoveredDice:
         switches = self._switches if self._switches and self._switches.works else None
         if switches and switches.touching and not self._touched:
             self._touched, self._opened = True, False
-        elif switches and not switches.touching and switches.complete >= self._landed.latest:
+        elif switches and not switches.touching and switches.complete >= self._landed_by:
             self._opened = True
         if not deck_works:
             # A contact that never closed is dead, and its being open says nothing.

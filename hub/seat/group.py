@@ -9,11 +9,10 @@ from dataclasses import dataclass
 from firmware_bridge import CupEvent, Edge, Lamp
 from hub.seat.outbox import Outbox
 from hub.seat.requests import InspectCamera, RequestHandler
-from hub.seat.seat import News, NudgedDice, Seat, TrayNews
+from hub.seat.seat import News, Seat, TrayNews
 from hub.settings import SeatSettings
 from rules.wire.seats import (
     Ack,
-    Landed,
     Order,
     Probe,
     Pulse,
@@ -57,10 +56,10 @@ class SeatGroup:
 
     def __init__(self, seats: Sequence[SeatSettings], boot: str, now: float) -> None:
         self._boot = boot
-        self._seats = {settings.name: Seat(settings, now) for settings in seats}
+        seqs = itertools.count(1)
+        self._seats = {settings.name: Seat(settings, boot, seqs, now) for settings in seats}
         self._requests = RequestHandler(self._seats)
         self._outbox = Outbox()
-        self._seq = itertools.count(1)
         self._needs: deque[float] = deque(maxlen=8)
         self._polled_at = self._pulsed_at = -math.inf
         self._told: dict[str, SeatReport] = {}
@@ -103,7 +102,8 @@ class SeatGroup:
 
     def tick(self, now: float, probe: Probe | None = None) -> list[Output]:
         for seat in self._seats.values():
-            self._post(seat, seat.tick(now), now)
+            if news := seat.tick(now):
+                self._outbox.post(news, now)
         outputs: list[Output] = [*self._outbox.take_due(now), *self._polls(now)]
         if (
             probe
@@ -132,17 +132,10 @@ class SeatGroup:
         return [*self._after(seat, news, now), SetLamp(order.seat, Lamp(order.lamp))]
 
     def _after(self, seat: Seat, news: News, now: float) -> list[Output]:
-        self._post(seat, news, now)
+        if news:
+            self._outbox.post(news, now)
         outputs: list[Output] = [*self._outbox.take_due(now)]
         return [*outputs, self._pulse(now)] if self._has_news(seat, now) else outputs
-
-    def _post(self, seat: Seat, news: News, now: float) -> None:
-        if news is None:
-            return
-        ask, news = (news.ask, news.shown) if isinstance(news, NudgedDice) else (seat.ask, news)
-        address = {"boot": self._boot, "seq": next(self._seq), "seat": seat.settings.name, "ask": ask}
-        kind = Slam if isinstance(news, Landed) else Reveal
-        self._outbox.post(kind.model_validate(address | dict(news)), now)
 
     def _polls(self, now: float) -> list[PollCup]:
         polls = [

@@ -5,12 +5,13 @@ be the landing, and where switch and camera disagree the landing's interval take
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
 from hub.seat.switches import CupSwitches
 from rules.wire.clock import Interval
-from rules.wire.seats import Landed
+from rules.wire.seats import Slam
 from vision.watcher import Observation
 
 # A tilted cup rocks flat within this time of its first touch, and until then the deck can look bare.
@@ -46,9 +47,12 @@ class _Sighting:
 
 
 class Landing:
-    """The wait for one cup, from the moment that its seat is ready."""
+    """The wait for one cup, from the moment that its seat is ready. `slam` makes the seat's message."""
 
-    def __init__(self, switches: CupSwitches | None, vouch_s: float, now: float) -> None:
+    def __init__(
+        self, switches: CupSwitches | None, vouch_s: float, slam: Callable[..., Slam], now: float
+    ) -> None:
+        self._slam = slam
         self._switches = switches
         self._vouch_s = vouch_s
         self.complete = now - BACKLOG_S
@@ -91,7 +95,7 @@ class Landing:
         self._closures = [closure for closure in self._closures if closure.latest >= self._cleared]
         self._sightings = [seen for seen in self._sightings if seen.until >= self._cleared]
 
-    def judge(self, deck_works: bool) -> Landed | WrongCup | None:
+    def judge(self, deck_works: bool) -> Slam | WrongCup | None:
         """Call it after each piece of news, saying whether the camera works."""
         switches = self._switches if self._switches and self._switches.works else None
         suspects = [closure.earliest for closure in self._closures]
@@ -111,7 +115,7 @@ class Landing:
     def _promise(self, until: float) -> None:
         self.complete = max(self.complete, min(until, self._unexplained))
 
-    def _by_camera(self, standing: _Sighting, switches: CupSwitches | None) -> Landed | WrongCup | None:
+    def _by_camera(self, standing: _Sighting, switches: CupSwitches | None) -> Slam | WrongCup | None:
         if self._closures:
             closure, seen = self._closures[0], self._sightings[0]
             agree = closure.latest >= seen.came.earliest and closure.earliest <= seen.came.latest
@@ -121,7 +125,7 @@ class Landing:
             return self._landed(self.complete, max(standing.came.latest, self._closures[-1].latest), "frames")
         return self._with_no_closure(standing, switches)
 
-    def _with_no_closure(self, standing: _Sighting, switches: CupSwitches | None) -> Landed | WrongCup | None:
+    def _with_no_closure(self, standing: _Sighting, switches: CupSwitches | None) -> Slam | WrongCup | None:
         since = self.complete if switches else self._sightings[0].came.earliest
         by_frames = self._landed(since, standing.came.latest, "frames")
         stayed = standing.until - standing.first.latest
@@ -137,8 +141,8 @@ class Landing:
         self._standing, self._wrong_cup = None, True
         return WrongCup()
 
-    def _landed(self, earliest: float, latest: float, timed_by: Literal["switch", "frames"]) -> Landed:
+    def _landed(self, earliest: float, latest: float, timed_by: Literal["switch", "frames"]) -> Slam:
         earliest = min(earliest, self._unexplained)
-        return Landed(
+        return self._slam(
             earliest=max(earliest, self.complete), latest=max(latest, self.complete), timed_by=timed_by
         )

@@ -1,26 +1,31 @@
 """One seat: it follows the referee's orders, gets ready, takes one slam and reveals it when it may."""
 
+import base64
 import math
 from collections import deque
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
 
 from pydantic import JsonValue
 
 from firmware_bridge import Booted, CupEvent, Edge
 from hub.seat.covered_dice import CoveredDice
 from hub.seat.landing import Landing, WrongCup
-from hub.seat.shown_dice import asked_dice, from_below
+from hub.seat.shown_dice import asked_dice, read_die
 from hub.seat.switches import CupSwitches
 from hub.settings import SeatSettings
 from rules.wire.seats import (
     MAX_DICE_IN_CUP,
     MAX_DICE_READ,
     MAX_WORDS,
-    Landed,
     Order,
+    Reveal,
     SeatReport,
     Sensor,
     ShownDice,
+    Slam,
 )
 from vision.dice import Die
 from vision.errors import VisionError
@@ -47,22 +52,18 @@ class TrayNews:
     """The asks, this one or earlier ones, whose dice have moved since they were read."""
 
 
-@dataclass(frozen=True, slots=True)
-class NudgedDice:
-    """Dice that were revealed under an ask, and have moved since."""
-
-    ask: str
-    shown: ShownDice
-
-
-News = Landed | ShownDice | NudgedDice | None
+News = Slam | Reveal | None
 """Dice are shown once their throw is due. Where none could be read, they have to be typed."""
 
 
 class Seat:
-    """Each method that takes `now` returns what the referee must be told, if anything."""
+    """Each method that takes `now` returns what the referee must be told, if anything.
 
-    def __init__(self, settings: SeatSettings, now: float) -> None:
+    The seats of a hub share its `boot`, and the `seqs` that number their slams and reveals.
+    """
+
+    def __init__(self, settings: SeatSettings, boot: str, seqs: Iterator[int], now: float) -> None:
+        self._boot, self._seqs = boot, seqs
         self.settings = settings
         self.order: Order | None = None
         self.switches = CupSwitches(settings.cup) if settings.cup else None
@@ -73,7 +74,7 @@ class Seat:
         self._landed_at = -math.inf
         self._old_dice: tuple[Die, ...] = ()
         self._tray = TrayNews()
-        self._if_nudged: NudgedDice | None = None
+        self._from_tray: Reveal | None = None  # Until its dice are nudged.
         # The last few readings that had a doubt, by ask, for the player's set to learn from.
         self.doubted: deque[tuple[str, Reading]] = deque(maxlen=2)
         self._begin(now)
@@ -122,9 +123,9 @@ class Seat:
 
     def see_tray(self, news: TrayNews, now: float) -> News:
         self._tray, self._observed_at, self._camera_fault = news, now, None
-        if (nudged := self._if_nudged) and nudged.ask in news.nudged:
-            self._if_nudged = None
-            return nudged
+        if (reveal := self._from_tray) and reveal.ask in news.nudged:
+            self._from_tray = None
+            return reveal.model_copy(update={"seq": next(self._seqs), "changed": True})
         return self.tick(now)
 
     def lose_camera(self, fault: str, now: float) -> News:
@@ -137,17 +138,17 @@ class Seat:
         deck_works = self.deck_works(now)
         if self._wanted and self.order.due and (shown := self._in_tray):
             self._revealed, self._wanted = True, None
-            self._if_nudged = NudgedDice(self.order.ask, shown.model_copy(update={"changed": True}))
-            return shown
+            self._from_tray = Reveal(**self._address(), **dict(shown))
+            return self._from_tray
         if self._covered:
             self._covered.judge(deck_works)
             return None if self._wanted else self._uncover(self._covered, self.order)
         if (self._landing is None or self._unsure) and self._to_do(deck_works) is None:
             self._get_ready(deck_works, now)
         match self._landing.judge(deck_works) if self._landing else None:
-            case Landed() as landed:
-                self._cover(landed, self.order, deck_works)
-                return landed
+            case Slam() as slam:
+                self._cover(slam.latest, self.order, deck_works)
+                return slam
             case WrongCup():
                 self._doubt("Another cup was put on this deck, or this cup's tilt switch is dead.", now)
         return None
@@ -204,41 +205,51 @@ class Seat:
     def _get_ready(self, deck_works: bool, now: float) -> None:
         self._unsure, self._trouble = False, None
         if self._landing is None:
-            self._landing = Landing(self.switches, self.settings.vouch_ms / 1000, now)
+            slam = partial(Slam, **self._address())
+            self._landing = Landing(self.switches, self.settings.vouch_ms / 1000, slam, now)
             if deck_works and self._observed:
                 self._landing.see(self._observed)
 
     def _doubt(self, trouble: str, now: float) -> None:
         self._unsure, self._trouble, self._rattle_after = True, trouble, now
 
-    def _cover(self, landed: Landed, order: Order, deck_works: bool) -> None:
-        self._landed_at = landed.latest
-        self._covered = CoveredDice(landed, self.switches, self._throw(order, landed), self._old_dice)
+    def _cover(self, landed_by: float, order: Order, deck_works: bool) -> None:
+        self._landed_at = landed_by
+        self._covered = CoveredDice(landed_by, self.switches, self._throw(order, landed_by), self._old_dice)
         if deck_works and self._observed:
             self._covered.see(self._observed)
         self._covered.judge(deck_works)
 
-    def _throw(self, order: Order, landed: Landed) -> CupThrow | None:
+    def _throw(self, order: Order, landed_by: float) -> CupThrow | None:
         if not order.dice or self.settings.deck is None:
             return None
         try:
-            return CupThrow(asked_dice(order.dice), self.dice_set(order.dice_set), after=landed.latest)
+            return CupThrow(asked_dice(order.dice), self.dice_set(order.dice_set), after=landed_by)
         except VisionError as fault:
             self._trouble = str(fault)
             return None
 
-    def _uncover(self, covered: CoveredDice, order: Order) -> ShownDice | None:
+    def _uncover(self, covered: CoveredDice, order: Order) -> Reveal | None:
         if covered.reading:
             self._old_dice = covered.reading.settled.dice
         if self._revealed or not covered.lifted or not order.due or covered.spoilt_by:
             return None
         self._revealed = True
         if (reading := covered.reading) is None:
-            return ShownDice()
+            return Reveal(**self._address())
         seen = None if all(die.sure for die in reading.dice) else order.ask
         if seen:
             self.doubted.append((seen, reading))
-        return from_below(reading, covered.picture(), covered.changed, seen)
+        return Reveal(
+            **self._address(),
+            dice=tuple(read_die(result, underside=result.face) for result in reading.dice),
+            picture=base64.b64encode(covered.picture()).decode(),
+            changed=covered.changed,
+            seen=seen,
+        )
+
+    def _address(self) -> dict[str, Any]:
+        return {"boot": self._boot, "seq": next(self._seqs), "seat": self.settings.name, "ask": self.ask}
 
     @property
     def ask(self) -> str | None:

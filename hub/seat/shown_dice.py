@@ -1,11 +1,11 @@
-"""Puts a reading, from below or from above, as the referee takes it."""
+"""Puts what a camera has read as the referee takes it."""
 
 import base64
 from collections.abc import Sequence
 
 from rules.games.asks import Die
 from rules.wire.seats import DiceSetChange, PicturedDie, ReadDie, ShownDice
-from vision.throws import AskedDie, DieResult, Doubt, Reading, TopReading, colour_lessons, cut_out
+from vision.throws import AskedDie, DieResult, Doubt, TopReading, colour_lessons, cut_out
 
 DOUBTS: dict[Doubt, str] = {
     "face": "the face is hard to read",
@@ -18,11 +18,6 @@ DOUBTS: dict[Doubt, str] = {
 
 def asked_dice(dice: Sequence[Die]) -> tuple[AskedDie, ...]:
     return tuple(AskedDie(die.sides, die.role) for die in dice)
-
-
-def from_below(reading: Reading, jpeg: bytes, changed: bool, seen: str | None) -> ShownDice:
-    dice = tuple(read_die(result, underside=result.face) for result in reading.dice)
-    return ShownDice(dice=dice, picture=base64.b64encode(jpeg).decode(), changed=changed, seen=seen)
 
 
 def from_above(reading: TopReading, nudged: bool = False) -> ShownDice:

@@ -200,8 +200,10 @@ class SeatEvent(Message):
     """The `ask` of the order under which it happened."""
 
 
-class Landed(Part):
-    """When a cup came down."""
+class Slam(SeatEvent):
+    """The cup landed between these two times, which are equal for a switch on the hub's own pins."""
+
+    channel = "slam"
 
     earliest: Seconds
     """The cup had not landed before this time."""
@@ -215,12 +217,6 @@ class Landed(Part):
         if self.latest < self.earliest:
             raise ValueError("latest comes before earliest")
         return self
-
-
-class Slam(Landed, SeatEvent):
-    """The cup landed between these two times, which are equal for a switch on the hub's own pins."""
-
-    channel = "slam"
 
 
 class ReadDie(Part):

@@ -1,12 +1,13 @@
 """Every modelled motion, thousands of times, through a seat with all its sensors."""
 
+import itertools
 import math
 from random import Random
 
 from firmware_bridge import Booted, Complete, Edge, Switch
 from hub.seat.seat import Seat
 from hub.sim import motions
-from rules.wire.seats import Landed, Order
+from rules.wire.seats import Order
 from support.seat import EXPOSURE_S, FRAME_S, seat_settings
 from vision.watcher import Observation
 
@@ -25,7 +26,7 @@ READYING = [Edge(Switch.TILT, swing % 2 == 0, 0.15 + 0.03 * swing) for swing in 
 
 
 def ready_seat():
-    seat = Seat(SETTINGS, 0.0)
+    seat = Seat(SETTINGS, "boot", itertools.count(), 0.0)
     for event in (Booted("cup", 0.0, False, False), *READYING, Complete(0.5)):
         seat.hear_cup(event, 0.5)
     seat.see(Observation(0.49, 0.5, "bare"), 0.5)
@@ -67,4 +68,4 @@ def test_ten_thousand_slams_are_all_caught_and_timed_from_their_first_edge():
     for trial in range(TRIALS):
         seen = 1.0 + rng.uniform(-0.03, 0.015)  # On its way down or, if it is tilted, only once it is flat.
         news = play(ready_seat(), motions.slam(rng).at(1.0), 1.3, "bare", (seen, math.inf), rng)
-        assert news == Landed(earliest=1.0, latest=1.0, timed_by="switch"), trial
+        assert (news.earliest, news.latest, news.timed_by) == (1.0, 1.0, "switch"), trial
