@@ -253,7 +253,7 @@ class Hubs:
 
     @property
     def deadline(self) -> float:
-        return min((hub.next_probe for hub in self._hubs.values()), default=math.inf)
+        return min([math.inf, *[hub.next_probe for hub in self._hubs.values()]])
 
     def orders(self, duties: dict[str, Duty], now: float) -> list[tuple[str, ToHub]]:
         """Whatever has changed, and whatever a seat's report shows that it has missed."""
@@ -272,23 +272,18 @@ class Hubs:
         return orders
 
     def public(self) -> Seats:
-        return Seats(
-            seats=tuple(
-                SeatState(
-                    **{name: getattr(report, name) for name in Condition.model_fields}
-                    | {"ready": report.ready and hub.online and hub.bound.known}
-                    | (_AS_IF_IDLE if report.ask in self._concealed else {})
-                    | {
-                        "faults": (hub.refusal, *report.faults)[:MAX_FAULTS] if hub.refusal else report.faults
-                    },
-                    id=f"{hub.name}/{seat}",
-                    online=hub.online,
-                    bound_ms=round(hub.bound.width * 1000, 1) if hub.bound.known else None,
-                )
-                for hub in sorted(self._hubs.values(), key=lambda hub: hub.name)
-                for seat, report in hub.reports.items()
-            )
-        )
+        hubs = sorted(self._hubs.values(), key=lambda hub: hub.name)
+        return Seats(seats=tuple(self._public(hub, it) for hub in hubs for it in hub.reports.values()))
+
+    def _public(self, hub: Hub, report: SeatReport) -> SeatState:
+        state = vars(report) | {
+            "id": f"{hub.name}/{report.seat}",
+            "online": hub.online,
+            "bound_ms": round(hub.bound.width * 1000, 1) if hub.bound.known else None,
+            "ready": report.ready and hub.online and hub.bound.known,
+            "faults": (hub.refusal, *report.faults)[:MAX_FAULTS] if hub.refusal else report.faults,
+        }
+        return SeatState.model_validate(state | _AS_IF_IDLE if report.ask in self._concealed else state)
 
     def _holds(self, report: SeatReport, order: Order) -> bool:
         return report.referee == self._referee and report.serial >= order.serial

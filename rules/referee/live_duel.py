@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import asdict
 from typing import Any
 
 from pydantic import JsonValue
+from pydantic_core import to_jsonable_python
 
 from rules.errors import RulesError
 from rules.games.asks import Ask, Choice, Race, Throw
@@ -230,7 +230,7 @@ class LiveDuel:
     def _record_outcome(self) -> None:
         outcome = self.record.progress.outcome
         if (outcome is None) != (self.record.ended is None):
-            self.writer.write(Ended(outcome=asdict(outcome) if outcome else None))
+            self.writer.write(Ended(outcome=to_jsonable_python(outcome)))
             if outcome:
                 self.writer.tell(announcements.over(outcome))
 

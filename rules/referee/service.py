@@ -20,12 +20,12 @@ from rules.referee.rolls import FINISHED_SHOWN, MOST_OPEN
 from rules.referee.settings import USUAL_LIMITS, RefereeLimits, RefereeSettings
 from rules.referee.table import Table
 from rules.referee.throws import UnreadThrow, set_name
-from rules.referee.transport import Arrival, Claimed, Dropped, Heard, Transport, rival_rules
+from rules.referee.transport import Arrival, Transport, rival_rules
 from rules.referee.writer import ConfirmedDice, Effects, LearntKeys
 from rules.store.dice_sets import DICE_SETS
 from rules.store.store import Store
 from rules.wire.connection import Broker, now
-from rules.wire.message import Status
+from rules.wire.message import BadMessageError, Status
 from rules.wire.public import Asking, Duel, HiddenRolls, News, Player, Rolls, RollView, Seats, State
 from rules.wire.seats import MAX_WORDS, FromHub, ToHub
 
@@ -58,7 +58,7 @@ class Referee:
         self._machine = Table(
             table, settings or RefereeSettings(), SystemRandom() if seed is None else Random(seed), limits
         )
-        self._transport = Transport(table, self._machine.boot, self._receive, limits)
+        self._transport = Transport(table, self._machine.boot, self._receive, self._claimed, limits)
         self._teaching = Teaching(store, self._transport)
         self._commits = CommitQueue(table, store.journal, self._release, self._report)
         self._listeners: list[Listener] = []
@@ -207,22 +207,23 @@ class Referee:
         wanted = {set_name(player) for player in players if player.dice == "camera"}
         self._machine.store_dice({name: await DICE_SETS.get(self._store, name) for name in wanted})
 
-    def _receive(self, arrival: Arrival) -> None:
-        match arrival:
-            # A hub repeats everything but its status, which comes before the table is known to be ours.
-            case Heard(hub, message, received, from_page) if self._playing or isinstance(message, Status):
-                self._step(partial(self._machine.hear, hub, message, received, from_page))
-            case Dropped(hub, reason) if self._machine.refuse(hub, reason, self.now()):
-                log.warning("Table %s, hub %s: %r", self.table, hub, reason)
+    def _receive(self, hub: str, message: Arrival, received: float) -> None:
+        if isinstance(message, BadMessageError):
+            if self._machine.refuse(hub, str(message), received):
+                log.warning("Table %s, hub %s: %r", self.table, hub, str(message))
                 self._step()
-            case Claimed(ours=True) if self._open:  # A restarted broker has forgotten what was retained.
-                self._transport.broadcast(self.state)
-                self._transport.broadcast(self.seats)
-                self._transport.broadcast(self.rolls)
-                self._step()
-            case Claimed(ours=False):
-                self._report(rival_rules(self.table))
-                self._open = False
+        # A hub repeats everything but its status, which comes before the table is known to be ours.
+        elif self._playing or isinstance(message, Status):
+            self._step(partial(self._machine.hear, hub, message, received, self._transport.is_page(hub)))
+
+    def _claimed(self, ours: bool) -> None:
+        if not ours:
+            self._report(rival_rules(self.table))
+            self._open = False
+        elif self._open:  # A restarted broker has forgotten what was retained.
+            for retained in (self.state, self.seats, self.rolls):
+                self._transport.broadcast(retained)
+            self._step()
 
     def _call_off_for_a_bug(self) -> None:
         """A fault in one game would otherwise come again with every pulse."""
@@ -234,9 +235,6 @@ class Referee:
         try:
             news()
             if not self._playing:
-                return
-            if not self._machine.restless and (deadline := self._machine.deadline) > self.now():
-                self._wake_at(deadline)
                 return
             effects = self._machine.tick(self.now(), listening=not (self._commits.slow or self._cut_off))
         except Exception:  # noqa: BLE001
@@ -261,10 +259,10 @@ class Referee:
         self._step()
 
     def _release(self, effects: Effects) -> None:
+        for public in effects.public:  # First, since people are waiting for it.
+            self._publish(public)
         for hub, message in effects.to_hubs:
             self._transport.send(hub, message)
-        for public in effects.public:
-            self._publish(public)
         for hidden in effects.hidden:
             self.hidden_rolls = hidden
             _tell(self._keepers, hidden)

@@ -51,8 +51,8 @@ class Table:
         self._absence = Absence()
         self._effects = Effects()
         self._shown: object = object()
-        self._settled_at: int | None = None  # The count of the seats' changes when the duel last moved on.
-        self._rolls_due = math.inf
+        self._settled_at: int | None = None  # The count of the seats' changes when all last moved on.
+        self._duel_due = self._rolls_due = math.inf
         self._duel_duties: dict[str, Duty] = {}
         self._duties: dict[str, Duty] = {}  # With the rolls'.
         self._seats: Seats | None = None
@@ -61,13 +61,7 @@ class Table:
     @property
     def deadline(self) -> float:
         """When `tick` next has work."""
-        duel = self._live.deadline if self._live else math.inf
-        return min(self._absence.due, self._hubs.deadline, duel, self._rolls_due)
-
-    @property
-    def restless(self) -> bool:
-        """Whether a `tick` has work before the deadline. Most pulses only answer a probe, and give none."""
-        return self._settled_at != self._hubs.changes or bool(self._live and self._live.facedown)
+        return min(self._absence.due, self._hubs.deadline, self._duel_due, self._rolls_due)
 
     @property
     def players(self) -> list[Player]:
@@ -182,13 +176,14 @@ class Table:
         """It is not `listening` while its broker is away, or a slow disk holds back its words."""
         self._catch_up(now)
         self._absence.listening = listening
-        live = self._live
-        # Most ticks only send a probe, and cannot move a duel that is not in a race.
         stirred = self._settled_at != self._hubs.changes or now >= self._rolls_due
+        moving = stirred or now >= self._duel_due or bool(self._live and self._live.facedown)
+        if not moving and now < self._hubs.deadline:
+            return Effects()  # Most pulses only answer a probe.
         if stirred:
             self._effects.add(self.rolls.advance(now))
             self._rolls_due = self.rolls.deadline
-        if moving := stirred or (live and (live.facedown or now >= live.deadline)):
+        if moving:
             self._advance(now)
         self._effects.probes += self._hubs.probes(now)
         self._show_seats(now)
@@ -214,6 +209,7 @@ class Table:
             self._effects.add(self._live.writer.take())
             if self._live.record.abandoned:
                 self._live = None
+        self._duel_due = self._live.deadline if self._live else math.inf
         if self._live is None or self._live.facedown is None:
             for hub in self._hubs:
                 hub.need = None

@@ -113,10 +113,10 @@ class Throws:
             report = self._hubs.report(seat)
             if report and report.dice == "spoilt" and report.ask == self._record.askings[throw.key]:
                 self.again(throw, report.spoilt_by)
-        for throw in self.due:
-            if self.by(throw) == "referee":
+        if ours := [throw for throw in self.due if self.by(throw) == "referee"]:
+            for throw in ours:
                 self.roll(throw, "referee")
-                return True
+            return True
         for throw in self.due:
             if throw.key not in self._record.askings:
                 self._writer.ask_afresh(throw)

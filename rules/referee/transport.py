@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
-from dataclasses import dataclass
 from functools import lru_cache
 
 from rules.errors import RulesError
@@ -22,31 +21,7 @@ BYTES_PER_MESSAGE = 16_000  # A longer one counts as several.
 REQUEST_TIMEOUT_S = 10.0
 TOO_FAST = f"Its hub sends over {HUB_MESSAGES_PER_S} messages a second, and the rest are dropped. Restart it."
 
-
-@dataclass(frozen=True, slots=True)
-class Heard:
-    hub: str
-    message: Status | Pulse | Slam | Reveal
-    received: float
-    from_page: bool
-
-
-@dataclass(frozen=True, slots=True)
-class Dropped:
-    """A hub's message was refused."""
-
-    hub: str
-    reason: str
-
-
-@dataclass(frozen=True, slots=True)
-class Claimed:
-    """Whose the table is at the broker, after a new connection or a rival's word."""
-
-    ours: bool
-
-
-Arrival = Heard | Dropped | Claimed
+Arrival = Status | Pulse | Slam | Reveal | BadMessageError
 
 
 def rival_rules(table: str) -> str:
@@ -54,15 +29,24 @@ def rival_rules(table: str) -> str:
 
 
 class Transport:
-    """Sends messages, and passes whatever arrives to `receive` as a value. It needs no broker for pages."""
+    """Sends messages, and hands on whatever arrives. It needs no broker for pages.
+
+    `receive` gets a hub's name, its message or why that was dropped, and the time of arrival. `claimed`
+    learns whether the table is ours at the broker, after a new connection or a rival's word.
+    """
 
     def __init__(
-        self, table: str, boot: str, receive: Callable[[Arrival], None], limits: RefereeLimits
+        self,
+        table: str,
+        boot: str,
+        receive: Callable[[str, Arrival, float], None],
+        claimed: Callable[[bool], None],
+        limits: RefereeLimits,
     ) -> None:
         self._topics = Topics(table)
         self._status_topic = self._topics.public(Status.channel)
         self._boot = boot
-        self._receive = receive
+        self._receive, self._tell_claim = receive, claimed
         self._connection: Connection | None = None
         self._lock = TableLock(boot, self.broadcast, self._claimed, limits.challenge_s)
         self._claim_s = limits.claim_s
@@ -74,8 +58,8 @@ class Transport:
     def broker_away(self) -> bool:
         return self._connection is not None and not (self._connection.connected and self._lock.ruling)
 
-    def is_page(self, seat: str) -> bool:
-        return seat.partition("/")[0] in self._pages
+    def is_page(self, hub_or_seat: str) -> bool:
+        return hub_or_seat.partition("/")[0] in self._pages
 
     @asynccontextmanager
     async def connect(self, broker: Broker) -> AsyncIterator[None]:
@@ -98,7 +82,7 @@ class Transport:
         if not ours and self._connection:
             # Our farewell would be retained, and the next referee to come would think the table free.
             self._connection.give_up_status()
-        self._receive(Claimed(ours))
+        self._tell_claim(ours)
 
     async def _claim(self) -> None:
         try:
@@ -157,17 +141,17 @@ class Transport:
         elif hub in self._pages or not is_slug(hub):
             return
         elif not self._rate_limit(hub).take(max(1, len(payload) / BYTES_PER_MESSAGE)):
-            self._receive(Dropped(hub, TOO_FAST))
+            self._receive(hub, BadMessageError(TOO_FAST), received)
         else:
             try:
                 message = decode(FROM_HUB, channel, payload)
             except BadMessageError as fault:
-                self._receive(Dropped(hub, f"A message from its hub was dropped. {fault}"))
+                self._receive(hub, BadMessageError(f"A message from its hub was dropped. {fault}"), received)
             else:
                 self._on_message(hub, message, received)
 
     def _on_message(self, hub: str, message: FromHub, received: float) -> None:
         if not isinstance(message, Response):
-            self._receive(Heard(hub, message, received, hub in self._pages))
+            self._receive(hub, message, received)
         elif (reply := self._requests.get((hub, message.id))) and not reply.done():
             reply.set_result(message)

@@ -1,8 +1,9 @@
 """A past duel as it was announced, and whether its answers still replay to that."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
 from typing import Any
+
+from pydantic_core import to_jsonable_python
 
 from rules.games.game import Event
 from rules.store.entries import Entry, Told
@@ -44,15 +45,17 @@ def discrepancy(record: DuelRecord, entries: Sequence[Entry]) -> str | None:
         return f"{len(then)} events were announced, and {len(now)} replay"
     outcome = record.progress.outcome
     ended = record.ended and {key: record.ended[key] for key in ("winners", "data")}
-    if not _holds(ended, outcome and asdict(outcome)):
+    if not _holds(ended, to_jsonable_python(outcome)):
         return "the outcome differs"
     return None
 
 
 def _holds(old: Any, new: Any) -> bool:
     """Whether all that was recorded is still so. A later release may add keys."""
+    if old == new:
+        return True
     if isinstance(old, dict) and isinstance(new, dict):
         return all(key in new and _holds(value, new[key]) for key, value in old.items())
     if isinstance(old, list | tuple) and isinstance(new, list | tuple):
         return len(old) == len(new) and all(map(_holds, old, new))
-    return bool(old == new)
+    return False

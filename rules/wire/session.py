@@ -78,11 +78,11 @@ class MqttSession:
         await self._dial()
         self._attach()
         try:
-            await self._watch_for_silence()
+            await asyncio.wait([self._ended])
         except asyncio.CancelledError:
             self._client.disconnect()
             self._mind_backlog()
-            await self._wait_a_beat()
+            await asyncio.wait([self._ended], timeout=BEAT_S)
             raise
         finally:
             self._detach()
@@ -128,29 +128,27 @@ class MqttSession:
         client.on_message = self._deliver
         client.on_socket_close = lambda *_: self._detach()
         self._loop.add_reader(self._descriptor, self._read)
+        self._next_beat = self._loop.call_later(BEAT_S, self._beat)
         self._mind_backlog()
 
     def _detach(self, refusal: ReasonCode | None = None) -> None:
         if not self._ended.done():
             self._ended.set_result(refusal)
+            self._next_beat.cancel()
             self._loop.remove_reader(self._descriptor)
             self._loop.remove_writer(self._descriptor)
 
-    async def _watch_for_silence(self) -> None:
+    def _beat(self) -> None:
         client = self._client
-        while not await self._wait_a_beat():
-            self._silent_beats += 1
-            if self._silent_beats > (DEAD_AFTER_BEATS if client.is_connected() else LOGIN_BEATS):
-                return
-            if self._silent_beats == PING_AFTER_BEATS + 1 and client.is_connected():
-                client.unsubscribe(PING_TOPIC)
-            client.loop_misc()
-            self._mind_backlog()
-
-    async def _wait_a_beat(self) -> bool:
-        """Returns whether the session has ended."""
-        await asyncio.wait([self._ended], timeout=BEAT_S)
-        return self._ended.done()
+        self._next_beat = self._loop.call_later(BEAT_S, self._beat)
+        self._silent_beats += 1
+        if self._silent_beats > (DEAD_AFTER_BEATS if client.is_connected() else LOGIN_BEATS):
+            self._detach()
+            return
+        if self._silent_beats == PING_AFTER_BEATS + 1 and client.is_connected():
+            client.unsubscribe(PING_TOPIC)
+        client.loop_misc()
+        self._mind_backlog()
 
     def _read(self) -> None:
         """paho reads one packet at a call, and does not say whether there was one."""
