@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from copy import deepcopy
-from dataclasses import dataclass, field
 from itertools import pairwise
 
 from rules.errors import RulesError
@@ -23,6 +22,7 @@ _LABELS = {key: f"(?i:{words})|{OTHERS[key]}".replace(" ", r"\s") for key, words
     "other": "INT|Int|POW|Pow|APP|App|EDU|Edu|MA|ER|IN|BI|POU|ÉDU|POD|APA|MOC|WYG|WYK|P"
     "|MP|PM|MOV|Move|Build|DB",
 }
+_CORE = ("str", "con", "siz", "dex")
 _LABEL = rf"(?<!\w)(?:{'|'.join(_LABELS.values())})(?![^\W\d])"
 _NUMBER = r"\d{1,3}(?![\dDd%]|/\d*[Dd]|-g| ?mm)"
 _CHARACTERISTIC = re.compile(rf"({_LABEL})\.?\s?[:=]?\s?({_NUMBER}(?: {_NUMBER})*)(?: ?/ ?({_NUMBER}))?")
@@ -41,22 +41,9 @@ _MENDS = {
 }
 
 
-@dataclass(slots=True)
-class _Block:
-    """One run of characteristics. A gang's block has several numbers for each."""
-
-    start: int
-    numbers: dict[str, list[int]] = field(default_factory=dict)
-
-    @property
-    def members(self) -> int:
-        """A page's number beside one characteristic makes no gang."""
-        return min((len(self.numbers[key]) for key in ("dex", "siz") if key in self.numbers), default=1)
-
-
 def is_stat_block(text: str) -> bool:
-    return bool(re.search(f"{_LABELS['dex']}|{_LABELS['siz']}", text)) and any(
-        len(block.numbers) > 1 for block in _blocks(_tidy(text[:LONGEST_TEXT]))
+    return bool(
+        re.search(f"{_LABELS['dex']}|{_LABELS['siz']}", text) and _block_starts(_tidy(text[:LONGEST_TEXT]))
     )
 
 
@@ -65,24 +52,26 @@ def read_stat_blocks(text: str, source: str, edition: Edition | None) -> Iterato
     if len(text) > LONGEST_TEXT:
         raise RulesError(f"{source}: paste at most {LONGEST_TEXT:,} characters of stat blocks at a time.")
     text = _tidy(text)
-    blocks = [block for block in _blocks(text) if len(block.numbers) > 1]
-    if len(blocks) > MOST_SHEETS:
+    starts = _block_starts(text)
+    if len(starts) > MOST_SHEETS:
         raise RulesError(f"{source} holds more than {MOST_SHEETS} fighters. Split it.")
-    starts = [0, *(block.start for block in blocks)]
-    headings = [_heading(text, after, before) for after, before in pairwise(starts)]
+    headings = [_heading(text, after, before) for after, before in pairwise([0, *starts])]
     ends = [*(place for place, _, _ in headings[1:]), len(text)]
     shared = [RawSheet("Stat block", edition or "7th", name) for _, name, _ in headings]
-    for raw, block, end in zip(shared, blocks, ends, strict=True):
-        read_entries(_CHARACTERISTIC.sub("\n;", text[block.start : end]), raw)
-    for place, (block, (_, name, blurb)) in enumerate(zip(blocks, headings, strict=True)):
+    for raw, start, end in zip(shared, starts, ends, strict=True):
+        read_entries(_CHARACTERISTIC.sub("\n;", text[start:end]), raw)
+    for place, (start, (top, name, blurb)) in enumerate(zip(starts, headings, strict=True)):
+        # Some books print hit points under the name. A number there may also be prose, so it gives way.
+        given = _numbers(text[top if place else 0 : start]) | _numbers(text[start : ends[place]])
         # The rows of a table share the attacks and skills that are printed under the last of them.
-        last = next((n for n in range(place, len(blocks) - 1) if not text.startswith("\v", ends[n])), -1)
-        many = block.members
+        last = next((n for n in range(place, len(starts) - 1) if not text.startswith("\v", ends[n])), -1)
+        # A page's number beside one characteristic makes no gang.
+        many = min((len(given[key]) for key in ("dex", "siz") if key in given), default=1)
         for member in range(many):
             raw = deepcopy(shared[last])
             raw.name, raw.blurb = f"{name} {member + 1}" if many > 1 else name, blurb
             for key in ("dex", "siz", "con", "hp", "max_hp", "sanity", "luck", "armour"):
-                if numbers := block.numbers.get(key):
+                if numbers := given.get(key):
                     setattr(raw, key, numbers[member if len(numbers) >= many else 0])
             if not edition and raw.dex and max(raw.dex, raw.siz or 0, raw.con or 0) <= CLASSIC_LIMIT:
                 raw.notes.append("Read as 7th edition. If the book is for a classic edition, say so.")
@@ -123,23 +112,41 @@ def _as_lines(table: re.Match[str]) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _blocks(text: str) -> list[_Block]:
-    """A block starts at a core characteristic that the last has had already, or that follows skills."""
-    blocks: list[_Block] = []
-    core_ends = 0
+def _characteristics(text: str) -> Iterator[tuple[str, re.Match[str]]]:
     for found in _CHARACTERISTIC.finditer(text):
-        key = next(key for key, labels in _LABELS.items() if re.fullmatch(labels, found[1]))
-        if key in ("str", "con", "siz", "dex"):
-            if not blocks or key in blocks[-1].numbers or _stands_apart(text[core_ends : found.start()]):
-                blocks.append(_Block(found.start()))
+        yield next(key for key, labels in _LABELS.items() if re.fullmatch(labels, found[1])), found
+
+
+def _block_starts(text: str) -> list[int]:
+    """A block starts at a core characteristic that the last has had already, or that follows skills.
+
+    One number with no other beside it is prose, and starts none.
+    """
+    blocks: dict[int, set[str]] = {}
+    keys: set[str] = set()
+    core_ends, last_key, last_ends = 0, "other", 0
+    for key, found in _characteristics(text):
+        if key in _CORE:
+            if not blocks or key in keys or _stands_apart(text[core_ends : found.start()]):
+                beside = last_key not in _CORE and found.start() - last_ends <= len(", ")
+                keys = blocks[found.start()] = {last_key} if beside else set()
             core_ends = found.end()
-        if blocks and key != "other" and key not in blocks[-1].numbers:
+        keys.add(key)
+        last_key, last_ends = key, found.end()
+    return [start for start, keys in blocks.items() if len(keys - {"other"}) > 1]
+
+
+def _numbers(text: str) -> dict[str, list[int]]:
+    """The first that the text gives for each characteristic. A gang has several numbers for each."""
+    given: dict[str, list[int]] = {}
+    for key, found in _characteristics(text):
+        if key not in given:
             numbers = list(map(int, found[2].split()))
             halves = numbers[1:] == [numbers[0] // 2, numbers[0] // 5]
-            blocks[-1].numbers[key] = numbers[:1] if halves else numbers
+            given[key] = numbers[:1] if halves else numbers
             if key == "hp" and found[3]:
-                blocks[-1].numbers["max_hp"] = [int(found[3])]
-    return blocks
+                given["max_hp"] = [int(found[3])]
+    return given
 
 
 def _stands_apart(between: str) -> bool:
@@ -159,6 +166,8 @@ def _heading(text: str, after: int, before: int) -> tuple[int, str, str]:
             f"{gang[-1].split(',')[0]} {row[1].lstrip('#')}" if numbered else row[1],
             "",
         )
+    if beside := _CHARACTERISTIC.search(lead, lead.rstrip().rfind("\n") + 1):  # As in "Jeb HP 12".
+        lead = lead[: beside.start()]
     names = [line for line in re.finditer(r".+", lead) if _could_be_a_name(line[0])]
     if not names and not after:
         names = list(re.finditer(r"^[^\W\d][^:\n]{0,60}$", lead.rstrip()))  # A lone line, in any case.
@@ -194,5 +203,5 @@ def _could_be_a_name(line: str) -> bool:
         and words[0][:1].isalpha()
         and not words[0][0].islower()
         and sum(word[:1].islower() for word in words) <= 2
-        and not (is_sentence or ":" in name or HEADING.fullmatch(name) or _CHARACTERISTIC.match(name))
+        and not (is_sentence or ":" in name or HEADING.fullmatch(name) or _CHARACTERISTIC.search(name))
     )

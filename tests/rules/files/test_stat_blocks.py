@@ -160,6 +160,23 @@ def test_a_gang_shares_its_attacks(table):
     ]
 
 
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "{name}\nHP {hp}\nSAN {san}\nSTR 9 CON 60 SIZ 60 DEX 70",
+        "{name}, age 40\nHit Points: {hp}, Sanity: {san}\nA drifter.\nSTR 9 CON 60 SIZ 60 DEX 70\nRide 40%",
+        "{name} HP {hp} SAN {san} STR 9 CON 60 SIZ 60 DEX 70",
+        "{name}\nSTR 9 CON 60 SIZ 60 DEX 70\nAverage HP {hp}\nAverage Sanity: {san}",
+        "{name}, outlaw, SAN {san}, HP {hp}, DEX 70",
+        "{name}\nLast seen with HP 1.\nSTR 9 CON 60 SIZ 60 DEX 70 SAN {san} HP {hp}",
+    ],
+)
+def test_numbers_above_the_strength_belong_to_the_name_above_them(layout):
+    gang = [("Jeb Colter", 17, 45), ("Ed Pike", 15, 30)]
+    sheets = read("\n".join(layout.format(name=name, hp=hp, san=san) for name, hp, san in gang))
+    assert [(it.name, it.hp, it.sanity) for it in sheets] == gang
+
+
 def test_a_skill_that_sounds_like_a_gun_is_none():
     (jeb,) = read(f"{JEB}Skills: Drive Auto 70%, Gun Lore 80%, Art/Craft (Gunsmith) 90%")
     assert (arms(jeb), jeb.skills["Drive Auto"]) == ([(".45 revolver", "1d10+2", 60)], 70)
