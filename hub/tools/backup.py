@@ -19,6 +19,7 @@ from rules.files.reading import one_line
 from rules.store.opening import files_of, is_in_use, sole_opener
 from rules.store.store import FILE_NAME
 
+_ZIP_START = b"PK\x03\x04"
 _BAD_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, UnicodeDecodeError)
 
 
@@ -72,6 +73,11 @@ def _unpack(file: Path, into: Path) -> list[str]:
     try:
         archive = zipfile.ZipFile(file)
     except _BAD_ZIP:
+        if _is_cut_short(file):
+            raise HubError(
+                f"{file} is cut short, as when a copy or a download does not finish. "
+                "Copy it again, or use another backup."
+            ) from None
         raise not_ours from None
     with archive:
         names, lost = archive.namelist(), []
@@ -91,6 +97,12 @@ def _unpack(file: Path, into: Path) -> list[str]:
                     (into / name).unlink()
                     lost.append(name)
     return lost
+
+
+def _is_cut_short(file: Path) -> bool:
+    """It starts as a zip file does, and lacks the list of contents that ends one."""
+    with file.open("rb") as start:
+        return _ZIP_START.startswith(start.read(len(_ZIP_START))) and not zipfile.is_zipfile(file)
 
 
 def _belongs_beside(name: str) -> bool:

@@ -194,6 +194,16 @@ def test_a_damaged_zip_gives_up_its_sound_files(data, saved):
     assert (len(select(data / FILE_NAME, "SELECT * FROM duels")), list(data.glob("*.toml"))) == (24, [])
 
 
+def test_a_backup_that_was_cut_short_is_called_so_and_changes_nothing(data, saved):
+    slamcup("backup", saved)
+    before, whole = {path: path.read_bytes() for path in data.glob("*.*")}, saved.read_bytes()
+    half = whole[: len(whole) // 2]
+    for cut in (b"", whole[:3], half, whole[:-30], whole[:-1], half.ljust(len(whole), b"\0")):
+        saved.write_bytes(cut)
+        assert "is cut short" in str(slamcup("restore", saved).exception)
+    assert {path: path.read_bytes() for path in data.glob("*.*")} == before
+
+
 @pytest.mark.parametrize(
     ("journal_holds", "other", "says"),
     [
