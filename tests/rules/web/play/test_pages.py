@@ -150,6 +150,23 @@ def test_a_lost_slam_is_sent_again_and_a_reloaded_cup_stays_down_until_it_is_lif
     venue.until(lambda: any(it.throw and it.throw.who == "Ed" for it in venue.duel.answers))
 
 
+def test_a_tab_that_has_lost_its_seat_to_another_does_not_take_it_back_when_it_reconnects(venue, visit):
+    old = visit(passes(venue).link(), PHONE, clock=True, **STILL)
+    venue.until(lambda: venue.referee.seats.seats)
+    feed = venue.site.tables["saloon"].feed
+    (olds_link,) = feed.watchers
+    visit(old.url, PHONE, storage_state=old.context.storage_state(), **STILL)
+    venue.until(lambda: len(feed.watchers) == 2)
+    for _ in range(20):
+        if not button(old, "Play here").count():
+            venue.call(olds_link.wake)  # A heartbeat, so that it stays online as its clock is wound on.
+            old.clock.run_for(1000)
+    venue.call(olds_link.end)
+    venue.until(lambda: len(feed.watchers) == 2)
+    assert sorted(it.connection.scope["type"] for it in feed.watchers) == ["http", "websocket"]
+    expect(button(old, "Play here")).to_be_visible()
+
+
 def test_a_phone_that_freezes_at_the_slam_still_beats_a_later_real_cup(tmp_path, visit):
     with Venue(tmp_path, seats=1) as venue:
         (eds,) = venue.seats

@@ -7,14 +7,13 @@ import { TABLE } from "../request.js";
 import { eventStream, webSocket } from "../transports.js";
 import { PageHub } from "./hub.js";
 
-const UNPROBED_MS = 4500; // Longer than the feed takes to notice a dead link.
+const UNPROBED_S = 5; // Longer than the feed takes to notice a dead link.
 
 /** What a player's page knows of its table. Only a page with touch seats takes a socket. */
 export class PlayerLink {
   caption = "";
-  displaced = false; // Another tab has taken these seats.
   #watching = false;
-  #probed = performance.now();
+  #unprobedS = 0; // Counted by a timer, so that time spent asleep does not count.
 
   /**
    * `seats` are those that this page plays by touch. A player at a real cup has none.
@@ -24,7 +23,9 @@ export class PlayerLink {
    * @param {string} [gate] As for a `Feed`.
    */
   constructor(socketPath, hub, seats, gate) {
-    this.feed = new Feed(seats.length ? webSocket(TABLE + socketPath) : eventStream(`${TABLE}feed`), gate);
+    const [play, watch] = [webSocket(TABLE + socketPath), eventStream(`${TABLE}feed`)];
+    // The last socket to open has the seats, so a displaced tab must not open one after a lost link.
+    this.feed = new Feed((...hooks) => (seats.length && !this.displaced ? play : watch)(...hooks), gate);
     this.hub = new PageHub(hub, seats, this.feed);
     this.toldNow = followDuel(this.feed, ({ text }) => {
       this.caption = text;
@@ -32,6 +33,11 @@ export class PlayerLink {
     });
     this.feed.on("batch", (items) => items.some(({ channel }) => channel === "state") && this.#holdCups());
     if (seats.length) this.#watchProbes();
+  }
+
+  /** Whether another tab has taken these seats. */
+  get displaced() {
+    return this.#unprobedS >= UNPROBED_S;
   }
 
   get duel() {
@@ -71,12 +77,13 @@ export class PlayerLink {
   }
 
   #watchProbes() {
-    const probed = () => (this.#probed = performance.now());
-    this.feed.on("probe", probed).on("online", probed);
-    setInterval(() => {
-      const displaced = this.feed.online && performance.now() - this.#probed > UNPROBED_MS;
-      if (displaced !== this.displaced) redraw();
-      this.displaced = displaced;
-    }, 1000);
+    this.feed.on("probe", () => {
+      if (this.displaced) redraw();
+      this.#unprobedS = 0;
+    });
+    this.feed.on("online", () => {
+      if (!this.displaced) this.#unprobedS = 0;
+    });
+    setInterval(() => this.feed.online && ++this.#unprobedS === UNPROBED_S && redraw(), 1000);
   }
 }
