@@ -1,5 +1,6 @@
 """What the organiser can do. Each change is checked here, and written as facts that reach every machine."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import replace
@@ -14,6 +15,8 @@ from rules.convention.walk_up.service import today
 from rules.errors import RulesError
 from rules.ids import fresh_id
 from rules.wire.hall import MOST_ENTRANTS, Alias, Bracket, DuelResult, HallEvent, Mode, Person
+
+_LIST_MARK = re.compile(r"^\s*(?:\d{1,3}(?:[.)]\s|\t)|[-*•]\s)")  # As in a pasted list of seeds.
 
 
 class Organiser:
@@ -82,8 +85,9 @@ class Organiser:
         """With no names, it clears the bracket."""
         entrants = []
         for number, line in enumerate(lines, 1):
+            name = _LIST_MARK.sub("", line).strip()
             try:
-                entrants += [await self._hall.person_named(line)] if line.strip() else []
+                entrants += [await self._hall.person_named(name)] if name else []
             except RulesError as fault:
                 raise RulesError(f"Line {number}: {fault}") from None
         if len(entrants) == 1 or len(entrants) > MOST_ENTRANTS:

@@ -170,7 +170,7 @@ def test_a_queue_is_limited(hall):
 def test_entrants_are_read_as_people_type_them(hall):
     rude = hall.person("Rude")
     hall.do(hall.organiser.rename(rude, "Rosa"))
-    hall.draw_bracket("  Ann  Lee\r", "", "ROSA", " ")
+    hall.draw_bracket(" 1. Ann  Lee\r", "", "- ROSA", " ")
     assert [it.who for it in hall.decisions.bracket.entrants] == [hall.person("ann lee").who, rude.who]
     assert "Line 2: A name can have at most" in refusal(hall.draw_bracket, "Ann", "x" * 99)
     assert "Rosa is entered twice" in refusal(hall.draw_bracket, "Rude", "Rosa")
