@@ -40,7 +40,7 @@ def _print_links(site: Site, heading: str = "") -> None:
     print(f"{heading}Stage:  {site.watch_url('/' if others else f'/t/{first}/')}")
     print(f"Keeper: {site.keeper_url(first)}")
     if others:
-        print(f"        Once opened, it lets that browser keep all {len(site.tables)} tables.")
+        print("        Once opened, it lets that browser keep every table here.")
     if sys.stdout.encoding.lower().startswith("utf"):
         segno.make_qr(site.keeper_url(first), error="L").terminal(compact=True, border=2)
         if not site.settings.public_url:

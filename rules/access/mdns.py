@@ -5,17 +5,16 @@ import logging
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from zeroconf import Error, IPVersion, ServiceInfo
 from zeroconf.asyncio import AsyncServiceBrowser, AsyncServiceInfo, AsyncZeroconf
 
 from rules.access.venue import Venue
-from rules.wire.addresses import EVERY_NETWORK, own_addresses
+from rules.wire.addresses import EVERY_NETWORK, own_addresses, until_changed
 
 SERVICE = "_slamcup._tcp.local."
-CHECK_ADDRESSES_EVERY_S = 2
 MOST_ADDRESSES = 8
 
 log = logging.getLogger(__name__)
@@ -46,10 +45,7 @@ async def announce(venue: Venue, host: str, pages_port: int) -> None:
     while True:
         addresses = await asyncio.to_thread(_addresses_of, host)
         async with _announced(venue, addresses, pages_port):
-            while addresses == await asyncio.to_thread(_addresses_of, host):
-                await asyncio.sleep(CHECK_ADDRESSES_EVERY_S)
-        now = ", ".join(_addresses_of(host)) or "nothing"
-        log.warning("This machine's address is now %s. Hubs will follow; restart for new links.", now)
+            await until_changed(partial(_addresses_of, host), addresses)
 
 
 @asynccontextmanager

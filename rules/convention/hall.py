@@ -31,7 +31,13 @@ class Hall:
     """Holds this process's walk-up tables together, and sends the bracket's matches to any on the broker."""
 
     def __init__(
-        self, store: Store, facts: FactStore, broker: Broker, url: str, waits: Waits, random: Random
+        self,
+        store: Store,
+        facts: FactStore,
+        broker: Broker,
+        url: Callable[[], str],
+        waits: Waits,
+        random: Random,
     ) -> None:
         self.facts, self.waits = facts, waits
         self.register = NameRegister(store, facts, random)
@@ -120,7 +126,7 @@ class Hall:
             await self.facts.write(*calls)
 
     def _our_tables(self) -> list[TableReport]:
-        return [service.report(f"{self._url}/t/{table}/") for table, service in self.queue_services.items()]
+        return [service.report(f"{self._url()}/t/{table}/") for table, service in self.queue_services.items()]
 
     def _wake(self) -> None:
         for service in self.queue_services.values():
@@ -132,10 +138,11 @@ async def open_hall(
     tables: Sequence[TableWithPages],
     store: Store,
     broker: Broker,
-    url: str,
+    url: Callable[[], str],
     walk_up: bool,
     waits: Waits | None = None,
 ) -> AsyncIterator[Hall]:
+    """`url` gives the address at which other devices reach this process's pages."""
     hall = Hall(store, await FactStore.load(store), broker, url, waits or Waits(), Random())
     for referee, publish in tables:
         await hall.add_table(referee, publish)

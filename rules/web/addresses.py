@@ -9,17 +9,18 @@ from rules.store.documents import Collection
 from rules.validation import Strict
 from rules.web.settings import WebSettings
 from rules.wire.addresses import EVERY_NETWORK, own_addresses
+from rules.wire.message import Message
 
 THIS_MACHINE = ("127.0.0.1", "::1", "localhost")
 FORWARDING_HEADERS = frozenset({"x-forwarded-for", "forwarded"})
 
 
-@dataclass(frozen=True)
+@dataclass
 class SiteAddresses:
     """None has a closing slash."""
 
     settings: WebSettings
-    host: str
+    host: str  # It changes when this machine joins another network.
     port: int
     https_port: int | None  # A server with no walk-up and no certificate of the user's has none.
 
@@ -37,6 +38,15 @@ class SiteAddresses:
         if (public := self.settings.public_url or "").startswith("https:"):
             return public
         return f"https://{_bracketed(host or self.host)}:{self.https_port}"
+
+
+class LinksAddress(Message):
+    """Where links lead now. A page fetches its QR code again when that changes."""
+
+    channel = "address"
+    retained = True
+
+    url: str
 
 
 class KeeperAddress(Strict):

@@ -88,11 +88,12 @@ async def serve(
             stack.callback(referee.listen_as_keeper(program_rolls.show_to_seats))
             await stack.enter_async_context(unwatched(program_rolls.cancel_the_forgotten()))
             tables[referee.table] = ServedTable(referee, feed, announcer, real_dice, program_rolls)
-        url = addresses.usual
         hall = hall_feed = None
         if broker:
             fed = [(table.referee, table.feed.publish) for table in tables.values()]
-            hall = await stack.enter_async_context(open_hall(fed, store, broker, url, settings.walk_up))
+            hall = await stack.enter_async_context(
+                open_hall(fed, store, broker, lambda: addresses.usual, settings.walk_up)
+            )
             hall_feed = HallFeed(hall, [table.feed for table in tables.values()])
         site = Site(
             addresses=addresses,

@@ -1,4 +1,4 @@
-"""Ends what should no longer let anyone in, and cuts off the pages that held it."""
+"""Ends what should no longer let anyone in, cuts off the pages that held it, and tells of new links."""
 
 import asyncio
 import logging
@@ -10,10 +10,11 @@ from functools import partial
 from rules.access.sessions import TRUSTED_ROLES
 from rules.background import unwatched, wait_at_most
 from rules.errors import RulesError
-from rules.web.addresses import KEEPER_ADDRESSES, KeeperAddress
+from rules.web.addresses import KEEPER_ADDRESSES, KeeperAddress, LinksAddress, link_host
 from rules.web.callers import caller_of
 from rules.web.passes import Passes, is_phone
 from rules.web.site import Site
+from rules.wire.addresses import until_changed
 from rules.wire.message import Message
 from rules.wire.public import Rolls, State
 
@@ -54,7 +55,7 @@ async def keep_up(site: Site) -> AsyncIterator[None]:
         site.admissions.listeners.append(upkeep.apply)
         await upkeep.step()
         try:
-            async with unwatched(upkeep.run()):
+            async with unwatched(upkeep.run(), upkeep.follow_address()):
                 yield
         finally:
             with suppress(RulesError):
@@ -99,6 +100,15 @@ class _Upkeep:
                 if str(fault) != complaint:
                     log.error(complaint := str(fault))
 
+    async def follow_address(self) -> None:
+        site, look_up = self._site, partial(link_host, self._site.settings)
+        while True:
+            for table in site.tables.values():
+                table.feed.publish(LinksAddress(url=site.url))
+            await until_changed(look_up, site.addresses.host)
+            site.addresses.host = look_up()
+            self.apply()
+
     async def step(self) -> None:
         site = self._site
         hall = site.hall and site.hall.facts.decisions, site.walk_up_on
@@ -112,7 +122,7 @@ class _Upkeep:
             await self.record_address(running=True)
 
     def apply(self) -> None:
-        """After each reload: cuts off the pages that are no longer let in, and tells of new links."""
+        """Cuts off the pages that are no longer let in, and tells of new links."""
         site = self._site
         self._next_end = min((session.ends for session in site.admissions.sessions), default=math.inf)
         site.watchers.end(lambda watcher: not caller_of(watcher.connection).still_in(site.admissions))

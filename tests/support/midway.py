@@ -48,7 +48,7 @@ class Midway:
 
     async def _open(self):
         facts = await FactStore.load(self.store)
-        self.hall = Hall(self.store, facts, InProcessBroker(), "http://hall", self.waits, self.random)
+        self.hall = Hall(self.store, facts, InProcessBroker(), lambda: "http://hall", self.waits, self.random)
         self.organiser = Organiser(self.hall)
         for name, table in self.tables.items():
             await self.hall.add_table(_Referee(table), table.show)

@@ -1,5 +1,7 @@
 """A match as visitors meet it. `test_network.py` runs this, in a network namespace of its own."""
 
+import subprocess
+
 import cv2
 import numpy as np
 from playwright.sync_api import expect
@@ -19,10 +21,10 @@ def scan(stage):
     return cv2.QRCodeDetector().detectAndDecode(np.pad(frame, 20, constant_values=255))[0]
 
 
-def test_the_only_entrant_picks_up_the_others_cup(tmp_path, visit):
+def test_the_only_entrant_picks_up_the_others_cup(tmp_path, visit, program):
     assert own_addresses() == ["192.168.77.2"], "Only test_network.py may run this."
     with walk_up_venue(tmp_path, host=EVERY_NETWORK) as venue:
-        hall, (anns_cup, bobs_cup) = venue.site.hall, venue.seats
+        hall, hall_feed, (anns_cup, bobs_cup) = venue.site.hall, venue.site.hall_feed, venue.seats
         organiser = Organiser(hall)
 
         def final():
@@ -38,9 +40,19 @@ def test_the_only_entrant_picks_up_the_others_cup(tmp_path, visit):
 
         for cup in venue.seats:
             venue.call(lambda cup=cup: cup.set(sensors=("switch", "tilt", "camera"), ready=False))
-        stage = visit(venue.stage_url, LAPTOP, **STILL)
+        stage = visit(venue.stage_url.replace("192.168.77.2", "localhost"), LAPTOP, **STILL)
+        assert scan(stage).startswith("http://192.168.77.2:")
+
+        # The laptop joins another network, and every link follows.
+        printed = []
+        venue.site.on_new_links.append(lambda: printed.append(venue.site.keeper_url("saloon")))
+        with stage.expect_response("**/queue/code.svg?*192.168.5.9*"):
+            for change in ("add 192.168.5.9/24", "del 192.168.77.2/24"):
+                subprocess.run([program("ip"), "address", *change.split(), "dev", "wifi"], check=True)
         address = scan(stage)
-        assert address.startswith("http://192.168.77.2:")
+        links = [address, *printed, hall.tables["saloon"].url, hall_feed.kiosks["saloon"]]
+        assert [link.split(":")[1] for link in links] == ["//192.168.5.9"] * 4
+
         ann = visit(address, PHONE, **STILL)
         ann.get_by_role("textbox").fill("Ann")
         tap(ann, "Join the queue")

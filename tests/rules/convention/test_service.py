@@ -22,7 +22,7 @@ async def hall_of(folder, broker, *tables):
         referees = [await stack.enter_async_context(Referee(table, broker, store)) for table in tables]
         fed = [(referee, Feed(referee.now)) for referee in referees]
         yield await stack.enter_async_context(
-            open_hall(fed, store, broker, "http://here", True, Waits(heartbeat_s=0.05))
+            open_hall(fed, store, broker, lambda: "http://here", True, Waits(heartbeat_s=0.05))
         )
 
 

@@ -18,8 +18,15 @@ export const showsLobby = ({ latest: { lobby } }) => lobby?.open && lobby.betwee
 /** @param {Feed} feed */
 export const showsWayIn = ({ latest: { lobby } }) => lobby?.open && !lobby.between;
 
-/** @param {Parameters<typeof qrView>[2]} options */
-const code = (options) => qrView(`${TABLE}queue/code.svg`, "A QR code that joins the queue", options);
+/**
+ * The query makes the browser fetch the picture again when the table moves to another network.
+ * @param {Feed} feed
+ * @param {Parameters<typeof qrView>[2]} options
+ */
+function code(feed, options) {
+  const query = new URLSearchParams({ at: feed.latest.address?.url ?? "" });
+  return qrView(`${TABLE}queue/code.svg?${query}`, "A QR code that joins the queue", options);
+}
 
 /** @param {Api.Lobby} lobby */
 function queueView({ queue, stranded, called_to: calledTo }) {
@@ -67,7 +74,7 @@ export function lobbyView(feed) {
       { "aria-label": "Join" },
       el("h2", {}, "Scan to play"),
       // In the kiosk's frame, a link would replace the stage.
-      code({ href: window === top ? `${TABLE}queue` : undefined }),
+      code(feed, { href: window === top ? `${TABLE}queue` : undefined }),
       el("p", {}, lobby.match.length ? "Entrants check in here." : "One practice slam, then a duel."),
     ),
     queueView(lobby),
@@ -98,6 +105,6 @@ export function wayInView(feed) {
     { id: "way-in" },
     el("p.cups", {}, cups.join("  ·  ")),
     el("p", {}, queue),
-    code({ brief: true }),
+    code(feed, { brief: true }),
   );
 }
