@@ -19,7 +19,7 @@ from rules.web.guard import Guard, ListedOrigins
 from rules.web.page_files import PageFiles
 from rules.web.permission_check import gate
 from rules.web.refusals import refusal
-from rules.web.site import STATIC, Site
+from rules.web.site import Site
 
 # An exporter that is set up for some other program must not be sent our links.
 NO_TELEMETRY: TelemetryConfig = {"tracing": False, "metrics": False, "logs": False, "auto_configure": False}
@@ -47,7 +47,7 @@ def build(site: Site) -> FastAPI:
 def _router() -> APIRouter:
     """The routes are the same for every site, and slow to prepare."""
     app = FastAPI(openapi_url=None, dependencies=[Depends(gate)])
-    app.mount("/static", PageFiles(STATIC))  # First, or each file would be tried against every route.
+    app.mount("/static", PageFiles())  # First, or each file would be tried against every route.
     add_routes(app)
     return app.router
 

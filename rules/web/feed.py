@@ -7,7 +7,6 @@ from collections.abc import Callable
 
 from starlette.requests import HTTPConnection
 
-from rules.background import wait_at_most
 from rules.wire.message import Message
 
 HEARTBEAT_S = 1.0
@@ -66,6 +65,7 @@ class Watcher:
         self._backlog_bytes = 0
         self._retained: dict[str, str] = {}
         self._news = asyncio.Event()
+        self._beat()
 
     def send(self, message: Message) -> None:
         """To this page alone. Never waits."""
@@ -85,8 +85,12 @@ class Watcher:
         self._news.set()
 
     async def wait(self) -> None:
-        """Until there is news or a heartbeat is due, by which a page tells silence from a dead link."""
-        await wait_at_most(HEARTBEAT_S, self._news)
+        await self._news.wait()
+
+    def _beat(self) -> None:
+        """By a heartbeat, a page tells silence from a dead link."""
+        self.wake()
+        self._heartbeat = asyncio.get_running_loop().call_later(HEARTBEAT_S, self._beat)
 
     def take_batch(self, *last: Message) -> str:
         clock = f'{{"channel":"clock","body":{json.dumps(self.feed.clock())}}}'
@@ -98,6 +102,7 @@ class Watcher:
     def end(self) -> None:
         """Closes its stream or socket at once. The page says that its link is lost, and asks afresh."""
         self.ended.set()
+        self._heartbeat.cancel()
         self.feed.watchers.discard(self)
         while self.on_end:
             self.on_end.popitem()[1]()

@@ -3,14 +3,14 @@
 import html
 from collections.abc import Mapping
 from http import HTTPStatus
-from pathlib import Path
 from string import Template
 from typing import Any
 
 from starlette.datastructures import Headers
 from starlette.responses import HTMLResponse, JSONResponse, Response
 
-PAGE = Path(__file__).parent / "static" / "pages" / "refusal" / "refusal.html"
+from rules.web.page_files import page_html
+
 NO_SUCH_PAGE = "There is no such page here. Check the address, or scan the QR code again."
 
 
@@ -26,5 +26,5 @@ def refusal(
         return JSONResponse({"error": words, **(details or {})}, status, headers)
     if words == HTTPStatus(status).phrase:  # The router's own, for an address that is not a page's.
         words = NO_SUCH_PAGE
-    page = Template(PAGE.read_text(encoding="utf-8")).substitute(words=html.escape(words))
+    page = Template(page_html("refusal")).substitute(words=html.escape(words))
     return HTMLResponse(page, status, headers)

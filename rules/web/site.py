@@ -2,13 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Annotated
 from urllib.parse import urlencode
 
 from fastapi import Depends, HTTPException, Query
 from fastapi.requests import HTTPConnection
-from fastapi.responses import FileResponse
+from fastapi.responses import HTMLResponse, Response
 
 from rules.access.admissions import Admissions
 from rules.access.sessions import Link
@@ -21,13 +20,13 @@ from rules.web.addresses import SiteAddresses
 from rules.web.feed import Feed
 from rules.web.hall_feed import HallFeed
 from rules.web.limits import WebLimits
+from rules.web.page_files import page_html
 from rules.web.program_rolls import ProgramRolls
 from rules.web.real_dice import RealDice
 from rules.web.settings import WebSettings
 from rules.web.watchers import StreamRequest, Watchers
 from rules.wire.rate_limit import RateLimit
 
-STATIC = Path(__file__).parent / "static"
 KEEPER_LINK = Link(role="keeper")
 GUEST_LINK = Link(role="guest")
 
@@ -93,8 +92,8 @@ class Site:
         )
 
 
-def page(name: str) -> FileResponse:
-    return FileResponse(STATIC / "pages" / name / f"{name}.html")
+def page(name: str) -> Response:
+    return HTMLResponse(page_html(name))
 
 
 def site_of(connection: HTTPConnection) -> Site:

@@ -19,6 +19,11 @@ UNOPTIMISED = (
     "--js-flags=--no-opt --no-maglev --single-threaded-gc"  # No test's page lives long enough to gain.
 )
 
+# `await pageModule("lib/render.js")` gives the very module that the page uses.
+PAGE_MODULE = """
+window.pageModule = (path) => import(new URL(`../../${path}`, document.querySelector("script").src));
+"""
+
 # Only the rules that can give such a fault are run.
 SERIOUS_FAULTS = """async () => {
   const grave = ({ impact }) => impact === "serious" || impact === "critical";
@@ -71,6 +76,7 @@ def visiting(browser):
             ignore_https_errors=True, viewport={"width": size[0], "height": size[1]}, **options
         )
         context.set_default_timeout(20_000)
+        context.add_init_script(PAGE_MODULE)
         if script:
             context.add_init_script(script)
         if clock:

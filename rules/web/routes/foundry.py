@@ -9,7 +9,8 @@ from typing import Any
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import JSONResponse
 
-from rules.web.site import STATIC, Site, ThisSite
+from rules.web.page_files import STATIC
+from rules.web.site import Site, ThisSite
 
 router = APIRouter(prefix="/foundry")
 

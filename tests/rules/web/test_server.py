@@ -1,6 +1,8 @@
 """The server's doors: who gets in, and what they may send."""
 
 import asyncio
+import os
+import re
 import signal
 import socket
 from types import SimpleNamespace
@@ -15,6 +17,7 @@ from rules.errors import RulesError
 from rules.store.store import Store
 from rules.web import server
 from rules.web.addresses import link_host
+from rules.web.page_files import STATIC
 from rules.web.settings import WebSettings
 from support.served import Venue
 
@@ -36,6 +39,18 @@ def test_the_front_door_leads_to_the_only_table(web):
     stage = web.get("/t/saloon/")
     assert "default-src 'none'" in stage.headers["content-security-policy"]
     assert "There is no such table here." in web.get("/t/nowhere/").json()["error"]
+
+
+def test_a_page_lists_its_modules_which_are_kept_until_a_file_changes(web):
+    def addresses():
+        return re.findall(r'(?:href|src)="(/static/[^"]+)"', web.get("/t/saloon/").text)
+
+    before = addresses()
+    (deepest,) = (it for it in before if it.endswith("/lib/vendor/preact.js"))
+    assert "immutable" in web.get(deepest).headers["cache-control"]
+    assert web.get("/static/lib/vendor/preact.js").headers["cache-control"] == "no-cache"
+    os.utime(STATIC / "lib" / "icon.svg")
+    assert set(addresses()).isdisjoint(before)
 
 
 def test_the_keepers_link_is_swapped_for_a_cookie(venue, web):

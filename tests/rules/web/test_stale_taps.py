@@ -132,7 +132,7 @@ def test_a_control_that_only_moves_loses_no_tap_and_takes_none_from_its_neighbou
     page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 1)
     page.evaluate(
         """async () => {
-          const { el, redraw, showPage } = await import("/static/lib/render.js");
+          const { el, redraw, showPage } = await pageModule("lib/render.js");
           let top = 0;
           window.tapped = [];
           window.move = (to) => { top = to; redraw(); };

@@ -85,8 +85,8 @@ def test_a_sixth_games_form_gives_what_its_model_takes(venue, visit):
     expect(page.get_by_role("alert")).to_be_visible()
     page.evaluate(
         """async (schema) => {
-          const { showPage } = await import("/static/lib/render.js");
-          const { schemaFields } = await import("/static/lib/schema-form.js");
+          const { showPage } = await pageModule("lib/render.js");
+          const { schemaFields } = await pageModule("lib/schema-form.js");
           window.setup = {};
           showPage(() => schemaFields(schema, schema, setup, (key, it) => (setup[key] = it)));
         }""",

@@ -194,7 +194,7 @@ def test_a_cup_never_vouches_for_a_time_that_it_may_yet_slam_before(venue, visit
     page = visit(venue.stage_url + "cup")
     seen = page.evaluate(
         """async () => {
-          const { Cup } = await import("/static/lib/seat/cup.js");
+          const { Cup } = await pageModule("lib/seat/cup.js");
           const play = (moves) => {
             const seen = [];
             const cup = new Cup("cup", (channel, { earliest }) => seen.push([channel, earliest ?? null]));
@@ -245,7 +245,7 @@ def test_a_cup_that_grows_over_a_buttons_place_still_hears_a_press(venue, visit)
     expect(page.locator("button.cup:not([data-settling])")).to_be_visible()
     assert not page.evaluate(
         """async () => {
-            const { guardingTaps } = await import("/static/lib/stale-taps.js");
+            const { guardingTaps } = await pageModule("lib/stale-taps.js");
             guardingTaps(() => document.querySelectorAll("button:not(.cup)").forEach((it) => it.remove()));
             return document.querySelector(".cup").hasAttribute("data-settling");
         }"""

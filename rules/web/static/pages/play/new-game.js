@@ -30,19 +30,19 @@ export class NewGame {
   #calledOff;
 
   /**
-   * @param {Api.ConsoleCatalogue} catalogue
+   * @param {Api.CampaignView} campaign
    * @param {Api.Invitation} invitation
    * @param {Feed} feed
    * @param {BrowserTray} tray
    * @param {Pads} pads
    */
-  constructor(catalogue, invitation, feed, tray, pads) {
+  constructor(campaign, invitation, feed, tray, pads) {
     this.feed = feed;
     this.#calledOff = followCallOffs(feed);
     this.tray = tray;
     this.pads = pads;
     this.invitation = invitation;
-    this.roster = [...catalogue.roster, ...catalogue.ready_made];
+    this.roster = [...campaign.roster, ...campaign.ready_made];
     const names = this.roster.map((sheet) => sheet.name);
     /** @type {{ names: string[], typed: boolean, bell: boolean }} */
     this.choices = {

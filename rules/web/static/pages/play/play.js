@@ -119,14 +119,13 @@ function playView(link, newGame, tray) {
   ];
 }
 
-showPage(() =>
-  el("main", {}, el("h1.unseen", {}, "Slamcup"), el("div.stack", { id: "advice" }, complaintView())),
+const loaded = await act(() =>
+  Promise.all([request("GET keeper/campaign"), request("GET keeper/invitation")]),
 );
-const loaded = await act(() => Promise.all([request("GET keeper/kit"), request("GET keeper/invitation")]));
 if (loaded) {
   const link = new PlayerLink("play/socket", "keyboard", ["a", "l"]);
   const tray = trayOf(link);
   const newGame = new NewGame(...loaded, link.feed, tray, new Pads(link));
   listenToKeys(link);
   showPage(() => playView(link, newGame, tray));
-}
+} else showPage(complaintView);

@@ -26,12 +26,11 @@ export class Tracks {
     const { effects, music } = await request("GET /sound");
     this.#playlist = music;
     this.#pickTrack();
-    /** @param {string} name */
-    const load = async (name) => {
+    // One at a time, or they would take all of the browser's connections from the tap that asked for them.
+    for (const name of effects) {
       const wav = await (await fetch(`/sound/effects/${name}`)).arrayBuffer();
       this.#effects.set(name, await context.decodeAudioData(wav));
-    };
-    await Promise.all(effects.map(load));
+    }
   }
 
   /** @param {string} name */
