@@ -30,6 +30,8 @@ def read_sheets(
     `edition` counts only where the file does not state its own. `guns` is the gun table, if not ours.
     """
     text = unfenced(decode(data, filename, LARGEST_FILE))
+    if not text.strip():
+        raise RulesError(f"{filename} is empty. Save or export it again.")
     suffix = Path(filename).suffix.lower()
     if suffix == ".json" or (suffix not in (".csv", ".tsv") and re.match(r"\s*(\{|\[\s*[{\]])", text)):
         found = _read_json(text, filename, edition)

@@ -3,6 +3,7 @@
 import logging
 import re
 import tomllib
+import unicodedata
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -82,8 +83,11 @@ def simplify(name: str) -> str:
 
 
 def one_line(text: str) -> str:
-    """Text that is safe to print: no line breaks, and nothing that a terminal would obey."""
-    text = re.sub(_TERMINAL_CODE, "", text)
+    """Text that is safe to print: no line breaks, and nothing that a terminal would obey.
+
+    An accent that macOS stores apart from its letter is joined to it, so that names and headings match.
+    """
+    text = re.sub(_TERMINAL_CODE, "", unicodedata.normalize("NFC", text))
     return " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", " ", text).split())
 
 

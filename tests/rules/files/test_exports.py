@@ -157,7 +157,7 @@ def test_a_long_name_is_cut_and_said_to_be():
 @pytest.mark.parametrize(
     ("data", "message"),
     [
-        (b"", "not valid JSON"),
+        (b"", "is empty"),
         (b"[" * 100_000, "not valid JSON"),
         (b"[]", "no fighters"),
         (b'{"name": "A rug"}', "not a character"),

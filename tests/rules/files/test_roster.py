@@ -1,5 +1,6 @@
 import csv
 import io
+import unicodedata
 from pathlib import Path
 
 import pytest
@@ -59,6 +60,11 @@ def test_a_roster_as_people_save_it_reads_the_same(text):
 )
 def test_a_file_is_read_as_windows_saved_it(encoding, name):
     assert read_sheets(f"Name,DEX\r\n{name},9\r\n".encode(encoding), "roster.csv")[0].name == name
+
+
+def test_accents_that_macos_stores_apart_are_joined_to_their_letters():
+    (sheet,) = read(unicodedata.normalize("NFD", "Imię,DEX,Glück\nNúñez,9,40"))
+    assert (sheet.name, sheet.luck) == ("Núñez", 40)
 
 
 def test_columns_for_skills_and_for_the_guns_own_numbers():
