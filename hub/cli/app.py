@@ -3,6 +3,7 @@
 import importlib
 import io
 import pkgutil
+import re
 import sys
 from typing import Annotated
 
@@ -24,7 +25,7 @@ def _options(
         bool, typer.Option("--version", callback=_print_version, help="Print the version.")
     ] = False,
 ) -> None:
-    """A referee for tabletop Wild West showdowns. Start with `slamcup demo`."""
+    """A referee for tabletop Wild West showdowns. Start with `slamcup play`."""
 
 
 def build() -> typer.Typer:
@@ -36,7 +37,9 @@ def build() -> typer.Typer:
         pretty_exceptions_enable=False,
     )
     for module in pkgutil.iter_modules(commands.__path__):
-        app.command(module.name)(importlib.import_module(f"{commands.__name__}.{module.name}").command)
+        command = importlib.import_module(f"{commands.__name__}.{module.name}").command
+        # Left to itself, the list of commands cuts each first sentence off at the end of its line.
+        app.command(module.name, short_help=re.split(r"(?<=\.)\s", command.__doc__ or "")[0])(command)
     return app
 
 

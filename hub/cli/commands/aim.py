@@ -1,8 +1,8 @@
-"""`slamcup aim`."""
-
 from typing import Annotated
 
 import typer
+
+from hub.cli.options import AsJson
 
 _WARM_UP_FRAMES = 30  # A camera takes about a second to choose its exposure.
 
@@ -12,14 +12,17 @@ def command(
         str | None,
         typer.Argument(help="pi:0, usb:0, a path under /dev, or an image. Left out: the only camera here."),
     ] = None,
-    cup_mm: Annotated[float, typer.Option(min=40, max=150, help="The inside width of the cup's mouth.")] = 80,
+    cup_mm: Annotated[
+        float, typer.Option(min=40, max=150, metavar="N", help="The inside width of the cup's mouth.")
+    ] = 80,
     setting: Annotated[
-        list[str] | None, typer.Option("--set", help="A camera setting to try, such as exposure_ms=8.")
+        list[str] | None,
+        typer.Option("--set", metavar="KEY=VALUE", help="A camera setting to try, such as exposure_ms=8."),
     ] = None,
     list_only: Annotated[bool, typer.Option("--list", help="Only list the cameras here.")] = False,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    as_json: AsJson = False,
 ) -> None:
-    """Check a deck's camera. Stand the cup over two dice on the middle of the deck first.
+    """Check how a camera is aimed. For a deck, stand the cup over two dice in its middle first.
 
     For a tray, lay a few dice in it and add `--set view=above`.
 
@@ -29,6 +32,7 @@ def command(
     import json
     from dataclasses import asdict
 
+    from hub.seat.cameras import AIM_FRAMES
     from rules.validation import validate
     from vision.aim import inspect_rig, inspect_tray
     from vision.cameras import CameraSettings, list_cameras, open_camera
@@ -47,7 +51,7 @@ def command(
     settings = validate(CameraSettings, chosen | {"device": camera or _only_camera()}, "--set")
     with contextlib.closing(open_camera(settings)) as opened:
         count = 1 if isinstance(opened, FileCamera) else _WARM_UP_FRAMES
-        frames = [opened.read().frame for _ in range(count)][-3:]
+        frames = [opened.read().frame for _ in range(count)][-AIM_FRAMES:]
     report = (
         inspect_tray(frames, Reader()) if settings.view == "above" else inspect_rig(frames, Reader(), cup_mm)
     )

@@ -4,7 +4,9 @@ import typer
 
 
 def command(
-    table: Annotated[str | None, typer.Option(help="The table, if there are several.")] = None,
+    table: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The table, if there are several.")
+    ] = None,
 ) -> None:
     """Make a code that pairs one hub. Run it beside `slamcup table`."""
     import asyncio

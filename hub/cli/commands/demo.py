@@ -8,12 +8,20 @@ LONGEST_GAP_MS = 10_000
 def command(
     headless: Annotated[bool, typer.Option("--headless", help="No browser and no pauses.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print a line of JSON for each duel.")] = False,
-    duels: Annotated[int | None, typer.Option(min=1, help="Stop after this many (headless: 10).")] = None,
-    seed: Annotated[int | None, typer.Option(help="Repeats the same draws and dice.")] = None,
-    gap_ms: Annotated[float | None, typer.Option(help="Make every duel an outdraw with this gap.")] = None,
-    broker: Annotated[str | None, typer.Option(help="Use this broker (mqtt://HOST:PORT).")] = None,
-    game: Annotated[str | None, typer.Option(help="Play this game's example.")] = None,
-    port: Annotated[int, typer.Option(min=0, max=65535, help="The stage's port; 0 is any free one.")] = 0,
+    duels: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Stop after this many (headless: 10).")
+    ] = None,
+    seed: Annotated[int | None, typer.Option(metavar="N", help="Repeats the same draws and dice.")] = None,
+    gap_ms: Annotated[
+        float | None, typer.Option(metavar="N", help="Make every duel an outdraw with this gap.")
+    ] = None,
+    broker: Annotated[
+        str | None, typer.Option(metavar="URL", help="Use this broker (mqtt://HOST:PORT).")
+    ] = None,
+    game: Annotated[str | None, typer.Option(metavar="NAME", help="Play this game's example.")] = None,
+    port: Annotated[
+        int, typer.Option(min=0, max=65535, metavar="N", help="The stage's port; 0 is any free one.")
+    ] = 0,
 ) -> None:
     """Watch simulated showdowns. Only the hardware and the players are simulated."""
     from hub.errors import HubError

@@ -3,15 +3,20 @@ from typing import Annotated
 
 import typer
 
+from hub.cli.options import AsJson, SettingsFile
+
 
 def command(
     context: typer.Context,
-    settings: Annotated[Path | None, typer.Option(help="The settings file.")] = None,
+    settings: SettingsFile = None,
     slam: Annotated[bool, typer.Option("--slam", help="Have each cup rattled, slammed and lifted.")] = False,
     bundle: Annotated[
-        Path | None, typer.Option(help="Save a ZIP file for a bug report, with no secret or picture in it.")
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="Save a ZIP file for a bug report, with no secret or picture in it."
+        ),
     ] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Check this machine, its cups and cameras and its table, and say how to mend each fault.
 

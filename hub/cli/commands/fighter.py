@@ -1,5 +1,3 @@
-"""`slamcup fighter`: shows what a character file or a roster imports as."""
-
 import json
 from enum import StrEnum
 from pathlib import Path
@@ -7,13 +5,15 @@ from typing import Annotated
 
 import typer
 
+from hub.cli.options import GunsFile
 
-class Scale(StrEnum):
+
+class _Edition(StrEnum):
     CLASSIC = "classic"
     SEVENTH = "7th"
 
 
-class RosterFormat(StrEnum):
+class _Export(StrEnum):
     CSV = "csv"
     JSON = "json"
 
@@ -27,14 +27,13 @@ def command(
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print a line of JSON for each fighter.")] = False,
     export: Annotated[
-        RosterFormat | None, typer.Option(case_sensitive=False, help="Print a roster that imports unchanged.")
+        _Export | None, typer.Option(case_sensitive=False, help="Print a roster that imports unchanged.")
     ] = None,
     edition: Annotated[
-        Scale | None, typer.Option(case_sensitive=False, help="For a file that does not state its edition.")
+        _Edition | None,
+        typer.Option(case_sensitive=False, help="For a file that does not state its edition."),
     ] = None,
-    guns: Annotated[
-        Path | None, typer.Option(help="Your own guns, if not guns.toml in the data folder.")
-    ] = None,
+    guns: GunsFile = None,
 ) -> None:
     """Show what a character file or a roster imports as."""
     from hub.folders import data_folder
@@ -45,7 +44,7 @@ def command(
     table = gun_table(guns or own_file(data_folder()))
     sheets = load_sheets(file, edition.value if edition else None, table) if file else ready_made()
     if export:
-        typer.echo((roster_csv if export == RosterFormat.CSV else roster_json)(sheets).encode(), nl=False)
+        typer.echo((roster_csv if export == _Export.CSV else roster_json)(sheets).encode(), nl=False)
         return
     for sheet in sheets:
         if as_json:

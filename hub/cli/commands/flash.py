@@ -6,21 +6,28 @@ import typer
 def command(
     cup: Annotated[str, typer.Argument(help="The cup's id, such as red.")],
     port: Annotated[
-        str | None, typer.Option(help="The Pico's serial port, if several are plugged in.")
+        str | None, typer.Option(metavar="PORT", help="The Pico's serial port, if several are plugged in.")
     ] = None,
-    wifi: Annotated[str | None, typer.Option(help="Make it wireless, on the network with this name.")] = None,
-    hub: Annotated[str | None, typer.Option(help="The hub that it calls: HOST or HOST:PORT.")] = None,
+    wifi: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Make it wireless, on the network with this name.")
+    ] = None,
+    hub: Annotated[
+        str | None, typer.Option(metavar="HOST", help="The hub that it calls: HOST or HOST:PORT.")
+    ] = None,
     password: Annotated[
-        str | None, typer.Option(envvar="SLAMCUP_WIFI_PASSWORD", help="Asked for if it is not given.")
+        str | None,
+        typer.Option(envvar="SLAMCUP_WIFI_PASSWORD", metavar="TEXT", help="Asked for if it is not given."),
     ] = None,
     key: Annotated[
-        str | None, typer.Option(help="Keep this pairing key instead of making a new one.")
+        str | None, typer.Option(metavar="KEY", help="Keep this pairing key instead of making a new one.")
     ] = None,
-    contact_pin: Annotated[int, typer.Option(help="GP number of the rim's switches.")] = 2,
-    tilt_pin: Annotated[int, typer.Option(help="GP number of the tilt switch.")] = 3,
+    contact_pin: Annotated[int, typer.Option(metavar="N", help="GP number of the rim's switches.")] = 2,
+    tilt_pin: Annotated[int, typer.Option(metavar="N", help="GP number of the tilt switch.")] = 3,
     tilt: Annotated[bool, typer.Option(help="Whether it has a tilt switch.")] = True,
-    lamp_pin: Annotated[int, typer.Option(help="GP number of the lamp.")] = 4,
-    battery_pin: Annotated[int | None, typer.Option(help="GP number of the battery's divider.")] = None,
+    lamp_pin: Annotated[int, typer.Option(metavar="N", help="GP number of the lamp.")] = 4,
+    battery_pin: Annotated[
+        int | None, typer.Option(metavar="N", help="GP number of the battery's divider.")
+    ] = None,
 ) -> None:
     """Put the cup's firmware on a Pico, and pair a wireless one with its hub."""
     from firmware_bridge import BridgeError

@@ -1,16 +1,21 @@
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from hub.cli.options import HubName, SettingsFile
+
 
 def command(
-    settings: Annotated[Path | None, typer.Option(help="The settings file.")] = None,
-    table: Annotated[str | None, typer.Option(help="The table's name.")] = None,
-    name: Annotated[str | None, typer.Option(help="This hub's name.")] = None,
-    broker: Annotated[str | None, typer.Option(help="Join this broker, not the paired table's.")] = None,
+    settings: SettingsFile = None,
+    table: Annotated[str | None, typer.Option(metavar="NAME", help="The table's name.")] = None,
+    name: HubName = None,
+    broker: Annotated[
+        str | None, typer.Option(metavar="URL", help="Join this broker, not the paired table's.")
+    ] = None,
     simulate: Annotated[bool, typer.Option("--simulate", help="Simulate cups, cameras and players.")] = False,
-    seed: Annotated[int | None, typer.Option(help="With --simulate, repeats the players' luck.")] = None,
+    seed: Annotated[
+        int | None, typer.Option(metavar="N", help="With --simulate, repeats the players' luck.")
+    ] = None,
 ) -> None:
     """Run the cups and cameras of a Raspberry Pi."""
     import asyncio

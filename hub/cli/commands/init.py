@@ -6,16 +6,25 @@ import typer
 
 def command(
     context: typer.Context,
-    settings: Annotated[Path | None, typer.Option(help="The settings file to write or update.")] = None,
-    pin: Annotated[
-        list[int] | None, typer.Option(min=2, max=27, help="Listen to this pin too (BCM number).")
+    settings: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The settings file to write or update.")
     ] = None,
-    camera: Annotated[list[str] | None, typer.Option(help="Try this camera too, such as usb:0.")] = None,
+    pin: Annotated[
+        list[int] | None,
+        typer.Option(min=2, max=27, metavar="N", help="Listen to this pin too (BCM number)."),
+    ] = None,
+    camera: Annotated[
+        list[str] | None, typer.Option(metavar="DEVICE", help="Try this camera too, such as usb:0.")
+    ] = None,
     wireless: Annotated[
-        list[str] | None, typer.Option(help="The id of a newly flashed wireless cup. Its key is asked for.")
+        list[str] | None,
+        typer.Option(metavar="ID", help="The id of a newly flashed wireless cup. Its key is asked for."),
     ] = None,
     listen: Annotated[
-        str | None, typer.Option(help="Where new wireless cups call, if not usual: ADDRESS, :PORT or both.")
+        str | None,
+        typer.Option(
+            metavar="ADDRESS", help="Where new wireless cups call, if not usual: ADDRESS, :PORT or both."
+        ),
     ] = None,
 ) -> None:
     """Find this hub's cups and cameras, match them into seats, and write its settings."""

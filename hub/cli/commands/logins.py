@@ -12,7 +12,8 @@ def command(
         typer.Option("--add-referee", metavar="NAME", help="Make one for another referee machine."),
     ] = None,
     table: Annotated[
-        list[str] | None, typer.Option(help="Hold a new login to this table. Repeat it for more.")
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Hold a new login to this table. Repeat it for more."),
     ] = None,
     revoke: Annotated[str | None, typer.Option(metavar="NAME", help="Cut this login off at once.")] = None,
     new_keeper_key: Annotated[

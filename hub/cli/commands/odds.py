@@ -1,19 +1,17 @@
-"""`slamcup odds`: each side's chances before a showdown."""
-
 import json
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from hub.cli.options import AsJson, GunsFile
+
 
 def command(
     file: Annotated[Path, typer.Argument(help="A Draw! scenario. It needs no dice.")],
-    as_json: Annotated[bool, typer.Option("--json", help="Print the odds as JSON.")] = False,
-    seed: Annotated[int, typer.Option(help="Another seed gives another sample of rounds.")] = 0,
-    guns: Annotated[
-        Path | None, typer.Option(help="Your own guns, if not guns.toml in the data folder.")
-    ] = None,
+    as_json: AsJson = False,
+    seed: Annotated[int, typer.Option(metavar="N", help="Another seed gives another sample of rounds.")] = 0,
+    guns: GunsFile = None,
 ) -> None:
     """Give the odds of one round of Draw!: outdrawing against waiting, and fanning against one shot."""
     import asyncio

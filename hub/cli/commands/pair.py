@@ -1,14 +1,17 @@
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from hub.cli.options import HubName, SettingsFile
+
 
 def command(
     code: Annotated[list[str], typer.Argument(metavar="CODE", help="The code that the table shows.")],
-    at: Annotated[str | None, typer.Option(help="The table's address, if it is not found by itself.")] = None,
-    name: Annotated[str | None, typer.Option(help="This hub's name.")] = None,
-    settings: Annotated[Path | None, typer.Option(help="The settings file.")] = None,
+    at: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="The table's address, if it is not found by itself.")
+    ] = None,
+    name: HubName = None,
+    settings: SettingsFile = None,
 ) -> None:
     """Join this hub to a table."""
     import asyncio

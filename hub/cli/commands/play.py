@@ -1,23 +1,24 @@
-from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from hub.cli.options import PagesPort, PublicUrl, SettingsFile
 
 
 def command(
     browser: Annotated[bool, typer.Option(help="Open the game in a browser.")] = True,
     host: Annotated[
-        str | None, typer.Option(help="Serve the pages on this address alone; 127.0.0.1 keeps phones out.")
-    ] = None,
-    port: Annotated[int | None, typer.Option(help="The pages' port.", min=0, max=65535)] = None,
-    seed: Annotated[int | None, typer.Option(help="Repeat the referee's dice.")] = None,
-    settings: Annotated[Path | None, typer.Option(help="The settings file.")] = None,
-    public_url: Annotated[
         str | None,
-        typer.Option(metavar="URL", help="The address of your proxy or tunnel, for friends far away."),
+        typer.Option(
+            metavar="ADDRESS", help="Serve the pages on this address alone; 127.0.0.1 keeps phones out."
+        ),
     ] = None,
+    port: PagesPort = None,
+    seed: Annotated[int | None, typer.Option(metavar="N", help="Repeat the referee's dice.")] = None,
+    settings: SettingsFile = None,
+    public_url: PublicUrl = None,
 ) -> None:
-    """Duel with no hardware: keys or phones are the cups."""
+    """Duel in a browser, with keys or phones for cups, and with real dice or none."""
     from hub.lifetime import run_until_stopped, start_up_begins
 
     start_up_begins()

@@ -1,5 +1,3 @@
-"""`slamcup read`: the dice in pictures, in clips, or before a camera."""
-
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated

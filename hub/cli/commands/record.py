@@ -3,6 +3,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from hub.cli.options import SeatName, SettingsFile
+
 if TYPE_CHECKING:
     from firmware_bridge import CupSettings
 
@@ -10,13 +12,18 @@ if TYPE_CHECKING:
 def command(
     file: Annotated[Path, typer.Argument(help="The recording, such as slams.jsonl.")],
     play: Annotated[bool, typer.Option("--play", help="Play FILE back instead of recording it.")] = False,
-    plot: Annotated[Path | None, typer.Option(help="Draw the edges in this PNG file.")] = None,
-    change: Annotated[
-        list[str] | None, typer.Option("--set", help="Try a gesture setting, as in --set hold_ms=20.")
+    plot: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Draw the edges in this PNG file.")
     ] = None,
-    seat: Annotated[str | None, typer.Option(help="The seat whose cup to record, if there are two.")] = None,
-    settings: Annotated[Path | None, typer.Option(help="The hub's settings file.")] = None,
-    seconds: Annotated[float | None, typer.Option(min=0, help="Stop after this long, not at Ctrl-C.")] = None,
+    change: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="KEY=VALUE", help="Try a gesture setting, as in --set hold_ms=20."),
+    ] = None,
+    seat: SeatName = None,
+    settings: SettingsFile = None,
+    seconds: Annotated[
+        float | None, typer.Option(min=0, metavar="N", help="Stop after this long, not at Ctrl-C.")
+    ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print each gesture as a JSON line.")] = False,
 ) -> None:
     """Record a cup's raw switch edges, or play a recording back to tune the cup."""

@@ -3,11 +3,15 @@ from typing import Annotated
 
 import typer
 
+from hub.cli.options import AsJson
+
 
 def command(
     duel: Annotated[str | None, typer.Argument(help="A duel's id, or `last`. With none, lists them.")] = None,
-    pictures: Annotated[Path | None, typer.Option(help="Save the camera's pictures in this folder.")] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    pictures: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="Save the camera's pictures in this folder.")
+    ] = None,
+    as_json: AsJson = False,
 ) -> None:
     """Show a past duel with its evidence, and check that it replays to the same result."""
     import asyncio

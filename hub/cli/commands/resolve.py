@@ -1,5 +1,3 @@
-"""`slamcup resolve`: plays a scenario file."""
-
 import json
 from dataclasses import asdict
 from pathlib import Path
@@ -7,14 +5,14 @@ from typing import Annotated
 
 import typer
 
+from hub.cli.options import AsJson, GunsFile
+
 
 def command(
     file: Annotated[Path, typer.Argument(help="A scenario, in TOML.")],
-    as_json: Annotated[bool, typer.Option("--json", help="Print the answer as JSON.")] = False,
+    as_json: AsJson = False,
     why: Annotated[bool, typer.Option("--why", help="Show the working behind each number.")] = False,
-    guns: Annotated[
-        Path | None, typer.Option(help="Your own guns, if not guns.toml in the data folder.")
-    ] = None,
+    guns: GunsFile = None,
 ) -> None:
     """Play a round from typed dice, with the same engine as a live table."""
     from hub.folders import data_folder

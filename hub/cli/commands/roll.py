@@ -1,9 +1,9 @@
-"""`slamcup roll`: one roll, with no table."""
-
 from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from hub.cli.options import AsJson
 
 
 def command(
@@ -15,12 +15,12 @@ def command(
     camera: Annotated[
         str | None, typer.Option(metavar="DEVICE", help="Wait for a throw under this camera, such as usb:0.")
     ] = None,
-    skill: Annotated[int | None, typer.Option(help="Read a d100 against this skill.")] = None,
-    bonus: Annotated[int, typer.Option(help="Bonus dice.")] = 0,
-    penalty: Annotated[int, typer.Option(help="Penalty dice.")] = 0,
-    difficulty: Annotated[str, typer.Option(help="regular, hard or extreme.")] = "regular",
+    skill: Annotated[int | None, typer.Option(metavar="N", help="Read a d100 against this skill.")] = None,
+    bonus: Annotated[int, typer.Option(metavar="N", help="Bonus dice.")] = 0,
+    penalty: Annotated[int, typer.Option(metavar="N", help="Penalty dice.")] = 0,
+    difficulty: Annotated[str, typer.Option(metavar="LEVEL", help="regular, hard or extreme.")] = "regular",
     classic: Annotated[bool, typer.Option("--classic", help="The classic edition's levels.")] = False,
-    as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Work out a roll from typed dice, a picture or a camera. With none of those, Slamcup rolls."""
     from hub.tools.rolling import roll

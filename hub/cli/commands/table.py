@@ -1,32 +1,35 @@
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from hub.cli.options import PagesPort, PublicUrl, SettingsFile
+
 
 def command(
-    settings: Annotated[Path | None, typer.Option(help="The settings file.")] = None,
-    table: Annotated[list[str] | None, typer.Option(help="The table's name. Repeat it for more.")] = None,
+    settings: SettingsFile = None,
+    table: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="The table's name. Repeat it for more.")
+    ] = None,
     broker: Annotated[
-        str | None, typer.Option(help="Join this broker (mqtt:// or mqtts://HOST:PORT) and start none.")
+        str | None,
+        typer.Option(metavar="URL", help="Join this broker (mqtt:// or mqtts://HOST:PORT) and start none."),
     ] = None,
     host: Annotated[
-        str | None, typer.Option(help="Serve the pages and broker on this address alone.")
+        str | None, typer.Option(metavar="ADDRESS", help="Serve the pages and broker on this address alone.")
     ] = None,
-    port: Annotated[int | None, typer.Option(help="The pages' port.", min=0, max=65535)] = None,
+    port: PagesPort = None,
     broker_port: Annotated[
         int | None,
-        typer.Option(help="Our own broker's port. It takes the next too, for TLS.", min=0, max=65534),
+        typer.Option(
+            metavar="N", help="Our own broker's port. It takes the next too, for TLS.", min=0, max=65534
+        ),
     ] = None,
     walk_up: Annotated[
         bool, typer.Option("--walk-up", help="Let the tables run themselves, for a queue of visitors.")
     ] = False,
-    public_url: Annotated[
-        str | None,
-        typer.Option(metavar="URL", help="The address of your proxy or tunnel, for friends far away."),
-    ] = None,
+    public_url: PublicUrl = None,
 ) -> None:
-    """Run the broker, the referee and the pages for real hubs."""
+    """Host tables for real cups, or for a convention: the broker, the referee and the pages."""
     from hub.lifetime import run_until_stopped, start_up_begins
 
     start_up_begins()
