@@ -9,7 +9,7 @@ from firmware_bridge.pico import PicoCup
 from firmware_bridge.settings import CupSettings, GpioSettings, UsbSettings
 from firmware_bridge.timing import USUAL_TIMING, LinkTiming
 from firmware_bridge.usb import UsbFinder
-from firmware_bridge.wireless import Listener
+from firmware_bridge.wireless import WirelessListener
 
 if TYPE_CHECKING:
     from gpiozero import Factory
@@ -32,7 +32,7 @@ class Bridge:
         self._clock = clock
         self._pin_factory = pin_factory
         self._headers: dict[int | None, Factory] = {}
-        self._listeners: dict[tuple[str, int], Listener] = {}
+        self._listeners: dict[tuple[str, int], WirelessListener] = {}
         self._finder: UsbFinder | None = None
         self._opened = contextlib.ExitStack()
 
@@ -49,7 +49,7 @@ class Bridge:
         else:
             address = (str(settings.listen), settings.port)
             if address not in self._listeners:
-                listener = Listener(*address, self._timing)
+                listener = WirelessListener(*address, self._timing)
                 self._listeners[address] = self._opened.enter_context(contextlib.closing(listener))
             key = bytes.fromhex(settings.key.get_secret_value())
             cup = PicoCup(settings.id, key, deliver, self._clock, self._timing)

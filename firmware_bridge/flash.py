@@ -12,7 +12,7 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, Field, SecretStr, field_validator, model_validator
 
 from firmware_bridge.errors import BridgeError
-from firmware_bridge.pico import Channel, answer
+from firmware_bridge.pico import Channel, challenge_and_talk
 from firmware_bridge.settings import KEY_BYTES, WIRELESS_PORT, CupId, Key, StrictSettings
 from firmware_bridge.timing import LinkTiming
 from firmware_bridge.usb import open_port
@@ -156,7 +156,7 @@ class _Transcript:
 def _await_greeting(config: PicoConfig, port: str) -> None:
     with contextlib.closing(open_port(port)) as channel:
         heard = _Transcript(channel)
-        if answer(heard, {}, lambda: _END_OF_ERROR not in heard.text, _GREETING) == config.id:
+        if challenge_and_talk(heard, {}, lambda: _END_OF_ERROR not in heard.text, _GREETING) == config.id:
             return
     _, found, error = heard.text.partition(_END_OF_ERROR)[0].partition("Traceback")
     said = "It said:\n" + "\n".join((found + error).splitlines()) if found else "It gave no reason."

@@ -16,7 +16,7 @@ from firmware_bridge.settings import GpioSettings
 from firmware_bridge.timing import LinkTiming
 
 DELIVERY_S = 0.002  # lgpio holds an edge for about 0.5 ms, and then its thread has to wake.
-HOP_S = 0.025
+HOP_S = 0.025  # The longest that a landing cup bounces clear of the plate.
 EAGER_S = 0.2  # After the contact moves, report without pause for this long.
 _STALE_S = 60.0  # A stamp this old is from another clock.
 _BLINK_S = {Lamp.FIRST: 0.06, Lamp.HIT: 0.4}
@@ -73,7 +73,7 @@ class GpioCup:
             ]
             self._led = None if settings.lamp_pin is None else claim(LED, settings.lamp_pin)
             self._complete = clock()
-            self._owed = self._complete  # We report without pause until we are complete past this.
+            self._hurry_until = self._complete  # We report without pause until we are complete past this.
             for wire in self._wires:
                 wire.listen()
                 wire.closed = wire.read()
@@ -97,7 +97,7 @@ class GpioCup:
                 self._led.value = lamp == Lamp.READY
 
     def ask_complete(self) -> None:
-        self._owed = max(self._owed, self._clock())
+        self._hurry_until = max(self._hurry_until, self._clock())
         self._wake.set()
 
     def close(self) -> None:
@@ -122,13 +122,13 @@ class GpioCup:
         wire.closed, wire.last_edge, wire.unexplained_since = edge.closed, edge.at, None
         self._deliver(edge)
         if wire.switch is Switch.CONTACT:
-            self._owed = max(self._owed, edge.at + EAGER_S)
+            self._hurry_until = max(self._hurry_until, edge.at + EAGER_S)
             self._wake.set()
 
     def _keep_reporting(self) -> None:
         while not self._closed:
             self._wake.clear()
-            if self._report() and self._complete > self._owed:
+            if self._report() and self._complete > self._hurry_until:
                 self._wake.wait(self._timing.gpio_heartbeat_s)
 
     def _report(self) -> bool:
@@ -151,6 +151,7 @@ class GpioCup:
             return all(vouched)
 
     def _vouch(self, wire: _Wire, before: bool, moment: float) -> bool:
+        """Whether all its edges before `moment` have been delivered. One that never comes is made up."""
         if wire.last_edge >= moment:  # A pin's edges come in order, so the earlier ones are all here.
             return True
         level = wire.read()

@@ -54,7 +54,7 @@ class NumberedEdge:
 
 
 @dataclass(frozen=True, slots=True)
-class TimeLine:
+class TimeReport:
     """At `now_us` the cup had stamped no more than `edges` edges, of which `run` holds the last.
 
     `poll` is the poll that it answers, or 0.
@@ -128,7 +128,7 @@ class SealedLink:
         """Whether the cup sealed this line, for this connection."""
         return hmac.compare_digest(line, _seal(self._key, b"cup ", line.rpartition(b" ")[0]))
 
-    def read(self, line: bytes) -> Hello | NumberedEdge | TimeLine | None:
+    def read(self, line: bytes) -> Hello | NumberedEdge | TimeReport | None:
         """None for a line that is garbled, forged, repeated or of a kind that we do not know."""
         if not self.vouches_for(line):
             return None
@@ -140,11 +140,11 @@ class SealedLink:
         return _parse(numbered[2])
 
 
-def _parse(text: bytes) -> Hello | NumberedEdge | TimeLine | None:
+def _parse(text: bytes) -> Hello | NumberedEdge | TimeReport | None:
     if found := _TIME.fullmatch(text):
         poll, now_us, edges, millivolts = map(int, found.groups()[:4])
         try:
-            return TimeLine(poll, now_us, edges, millivolts, _unpack(found[5] or b"", now_us, edges))
+            return TimeReport(poll, now_us, edges, millivolts, _unpack(found[5] or b"", now_us, edges))
         except (ValueError, struct.error):
             return None
     if found := _EDGE.fullmatch(text):

@@ -17,7 +17,7 @@ from firmware_bridge.lines import (
     LineBuffer,
     NumberedEdge,
     SealedLink,
-    TimeLine,
+    TimeReport,
     read_claim,
 )
 from firmware_bridge.timing import LinkTiming
@@ -143,7 +143,7 @@ class PicoCup:
                         return
                     if isinstance(message, NumberedEdge):
                         self._take_edge(message)
-                    elif isinstance(message, TimeLine):
+                    elif isinstance(message, TimeReport):
                         self._take_time(call, message, received)
             if call.session.owes_poll:
                 call.wake.set()
@@ -154,7 +154,7 @@ class PicoCup:
             switch = Switch.CONTACT if edge.is_contact else Switch.TILT
             self._deliver(Edge(switch, edge.closed, edge.at_us / 1e6, edge.slack_us / 1e6))
 
-    def _take_time(self, call: _Call, report: TimeLine, received: float) -> None:
+    def _take_time(self, call: _Call, report: TimeReport, received: float) -> None:
         for edge in report.run:
             self._take_edge(edge)
         for number, sent in call.polls:
@@ -170,7 +170,7 @@ class PicoCup:
             self._deliver(Battery(report.millivolts / 1000))
 
 
-def answer(
+def challenge_and_talk(
     channel: Channel, cups: Mapping[str, PicoCup], keep_waiting: Callable[[], bool], timing: LinkTiming
 ) -> str | None:
     """Challenges whatever is on the channel, and talks to it for as long as it is one of `cups`.

@@ -9,7 +9,7 @@ import serial
 from serial.tools.list_ports import comports
 
 from firmware_bridge.errors import BridgeError
-from firmware_bridge.pico import READ_S, WRITE_S, PicoCup, answer
+from firmware_bridge.pico import READ_S, WRITE_S, PicoCup, challenge_and_talk
 from firmware_bridge.timing import USUAL_TIMING, LinkTiming
 
 _SILENT = "{port} does not greet us: run `slamcup flash` on it."
@@ -44,7 +44,7 @@ class SerialChannel:
 def greet(port: str) -> str:
     """The id of the cup on this port."""
     with contextlib.closing(open_port(port)) as channel:
-        if named := answer(channel, {}, lambda: True, USUAL_TIMING):
+        if named := challenge_and_talk(channel, {}, lambda: True, USUAL_TIMING):
             return named
     raise BridgeError(_SILENT.format(port=port))
 
@@ -116,7 +116,7 @@ class UsbFinder:
             return
         began = time.perf_counter()
         with contextlib.closing(channel):
-            named = answer(channel, self._cups, lambda: not self._closing.is_set(), self._timing)
+            named = challenge_and_talk(channel, self._cups, lambda: not self._closing.is_set(), self._timing)
         if named in self._cups:
             if not self._cups[named].connected:
                 self._trouble.pop(port, None)

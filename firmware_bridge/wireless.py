@@ -6,7 +6,7 @@ import socket
 import threading
 
 from firmware_bridge.errors import BridgeError
-from firmware_bridge.pico import READ_S, WRITE_S, PicoCup, answer
+from firmware_bridge.pico import READ_S, WRITE_S, PicoCup, challenge_and_talk
 from firmware_bridge.timing import LinkTiming
 
 MOST_CALLERS = 128
@@ -34,7 +34,7 @@ def _readable(source: socket.socket) -> bool:
     return bool(select.select([source], [], [], READ_S)[0])
 
 
-class Listener:
+class WirelessListener:
     """Hands each caller to the cup whose key it holds. A caller with no such key disturbs nothing."""
 
     def __init__(self, host: str, port: int, timing: LinkTiming) -> None:
@@ -89,4 +89,6 @@ class Listener:
 
     def _serve(self, connection: socket.socket) -> None:
         with connection, contextlib.suppress(OSError):
-            answer(_SocketChannel(connection), self._cups, lambda: not self._closing, self._timing)
+            challenge_and_talk(
+                _SocketChannel(connection), self._cups, lambda: not self._closing, self._timing
+            )

@@ -152,7 +152,7 @@ if (show == "figures") echo([
     ["rig", rig], ["printed", printed], ["cut", cut], ["pairs", pairs], ["clash_pitch", clash_pitch],
     ["camera", camera], ["cameras", [for (row = cameras) row[0]]],
     ["short_view", camera_has("short_view")], ["nearest_focus", camera_has("nearest_focus")], ["lens_depth", lens_depth],
-    ["plate_thick", glazing], ["plate_side", plate_side], ["plate_index", acrylic_index], ["deck_high", deck_high],
+    ["plate_thick", glazing], ["plate_side", plate_side], ["plate_index", acrylic_index],
     ["mouth", mouth], ["rim", rim], ["play", play], ["window_radius", fence_radius],
     ["pod_bearings", starter ? [] : pod_bearings], ["foot", starter ? 0 : foot],
     ["strip_edges", [strip_low, strip_high]], ["shield_tip", shield_tip],

@@ -57,7 +57,6 @@ class Figures(Optics):
     camera: str
     cameras: list[str]
     plate_side: float
-    deck_high: float
     cup_grams: float
     switch_force: float
     overtravel: float

@@ -30,7 +30,7 @@ def wait_for(happened: Callable[[], object], seconds: float) -> bool:
 
 
 class LiveCup:
-    """The cup's thread writes, and the tool's reads."""
+    """What a cup's switches have done so far. The cup's thread writes it, and the tool's thread reads it."""
 
     def __init__(self, settings: CupSettings, tap: Callable[[CupEvent], object]) -> None:
         self.settings = settings
@@ -61,8 +61,8 @@ class LiveCup:
         return sum(isinstance(gesture, kind) for gesture in self.gestures)
 
 
-class LiveDeck:
-    """The camera's thread writes, and the tool's reads."""
+class LiveCamera:
+    """What a deck's or a tray's camera sees. Its own thread writes that, and the tool's thread reads it."""
 
     def __init__(self, settings: CameraSettings, reader: Reader) -> None:
         self.settings = settings
@@ -95,23 +95,23 @@ class OpenHardware:
         self.limits = limits
         self._opened = ExitStack()
         self._bridge = self._opened.enter_context(Bridge())
-        self._cameras: dict[str, LiveDeck] = {}
+        self._cameras: dict[str, LiveCamera] = {}
 
     @cached_property
     def reader(self) -> Reader:
         return Reader()
 
-    def open_cup(self, settings: CupSettings, tap: Callable[[CupEvent], object] = lambda _: None) -> LiveCup:
+    def watch_cup(self, settings: CupSettings, tap: Callable[[CupEvent], object] = lambda _: None) -> LiveCup:
         cup = LiveCup(settings, tap)
         self._bridge.open(settings, cup.hear)
         return cup
 
-    def open_deck(self, settings: CameraSettings) -> LiveDeck:
+    def watch_camera(self, settings: CameraSettings) -> LiveCamera:
         """Two seats that share a tray get the one camera."""
         if settings.half is None or settings.device not in self._cameras:
-            deck = LiveDeck(settings, self.reader)
-            self._opened.enter_context(CameraFeed(partial(open_camera, settings), deck.see, deck.lose))
-            self._cameras[settings.device] = deck
+            live = LiveCamera(settings, self.reader)
+            self._opened.enter_context(CameraFeed(partial(open_camera, settings), live.see, live.lose))
+            self._cameras[settings.device] = live
         return self._cameras[settings.device]
 
     def __enter__(self) -> Self:

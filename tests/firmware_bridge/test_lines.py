@@ -13,7 +13,7 @@ from firmware_bridge.lines import (
     Hello,
     LineBuffer,
     NumberedEdge,
-    TimeLine,
+    TimeReport,
     read_claim,
 )
 from support.slow_pico import FIRMWARE
@@ -55,7 +55,7 @@ def test_a_cup_greets_and_then_sends_its_edges_in_the_report_that_covers_them():
     cup.edge(40, CLOSED)
     assert cup.say(50) == b""
     heard = [session.read(line) for line in poll(cup, session, now=60)]
-    assert heard == [TimeLine(1, 60, 1, 0, (NumberedEdge(0, True, True, 40, 0),))]
+    assert heard == [TimeReport(1, 60, 1, 0, (NumberedEdge(0, True, True, 40, 0),))]
     assert cup.lamp == "ready"
 
 
@@ -141,7 +141,7 @@ def test_a_call_repeated_while_the_greeting_was_on_its_way_keeps_the_connection(
     cup, challenge = new_cup(), Challenge()
     session, _ = greet(cup, challenge)
     greet(cup, challenge)
-    assert isinstance(session.read(*poll(cup, session)), TimeLine)
+    assert isinstance(session.read(*poll(cup, session)), TimeReport)
 
 
 def test_no_changed_bit_gets_past_the_tag():
@@ -173,7 +173,7 @@ def test_no_stream_crashes_or_swells_either_parser_or_spoils_the_next_line(chunk
             assert sys.getsizeof(parser._partial) <= sys.getsizeof(bytes(LONGEST_LINE + 1))
     cup.hear(b"\n", 0)
     (line,) = poll(cup, session)
-    assert session.read(buffer.feed(b"\n" + line + b"\r\n")[-1]) == TimeLine(1, 0, 0, 0)
+    assert session.read(buffer.feed(b"\n" + line + b"\r\n")[-1]) == TimeReport(1, 0, 0, 0)
 
 
 @given(streams)

@@ -14,11 +14,11 @@ from firmware_bridge import CupEvent, Slam
 from firmware_bridge.recording import Recorder
 from hub.errors import HubError
 from hub.settings import SeatSettings, Settings, named_seat
-from hub.tools.capture.folder import CapturedThrow, Folder
+from hub.tools.capture.folder import CapturedThrow, CaptureFolder
 from hub.tools.capture.labels import Label, guess, labels_in
 from hub.tools.hardware_lock import refuse_beside_a_hub
 from hub.tools.limits import ToolLimits
-from hub.tools.open_hardware import LiveCup, LiveDeck, OpenHardware, wait_for
+from hub.tools.open_hardware import LiveCamera, LiveCup, OpenHardware, wait_for
 from hub.tools.prompts import ask, say
 from vision.dice import Kind
 from vision.watcher import Settled
@@ -34,14 +34,14 @@ def seat_to_capture(settings: Settings, name: str | None) -> SeatSettings:
 
 
 def capture(
-    folder: Folder, seat: SeatSettings, kinds: Sequence[Kind], throws: int | None, limits: ToolLimits
+    folder: CaptureFolder, seat: SeatSettings, kinds: Sequence[Kind], throws: int | None, limits: ToolLimits
 ) -> None:
     """Each throw is on disk as soon as it is labelled."""
     assert seat.camera
     refuse_beside_a_hub()
     folder.check(may_be_new=True)
     with OpenHardware(limits) as hardware:
-        deck = hardware.open_deck(seat.camera)
+        deck = hardware.watch_camera(seat.camera)
         folder.prepare()
         with (
             _traced_cup(hardware, seat, folder) as (cup, write_trace),
@@ -69,13 +69,13 @@ def capture(
 
 @contextmanager
 def _traced_cup(
-    hardware: OpenHardware, seat: SeatSettings, folder: Folder
+    hardware: OpenHardware, seat: SeatSettings, folder: CaptureFolder
 ) -> Iterator[tuple[LiveCup | None, Callable[[], None]]]:
     if seat.cup is None:
         yield None, lambda: None
         return
     unwritten: deque[CupEvent] = deque()
-    cup = hardware.open_cup(seat.cup, unwritten.append)
+    cup = hardware.watch_cup(seat.cup, unwritten.append)
     if not wait_for(lambda: cup.switches.works, hardware.limits.answer_s):
         raise HubError(cup.switches.fault or "The cup does not answer. Run `slamcup doctor`.")
     with Recorder(folder.next_trace(), seat.cup.gestures) as recorder:
@@ -91,7 +91,7 @@ def _traced_cup(
             write_trace()
 
 
-def _watch_a_throw(deck: LiveDeck, cup: LiveCup | None, limits: ToolLimits) -> tuple[Settled, bool | None]:
+def _watch_a_throw(deck: LiveCamera, cup: LiveCup | None, limits: ToolLimits) -> tuple[Settled, bool | None]:
     def until(happened: Callable[[], object]) -> None:
         wait_for(lambda: deck.fault or happened(), math.inf)
         if deck.fault:
@@ -101,7 +101,7 @@ def _watch_a_throw(deck: LiveDeck, cup: LiveCup | None, limits: ToolLimits) -> t
         return deck.observed is not None and not wait_for(lambda: deck.sees_cup, limits.lifted_s)
 
     def at_rest() -> Settled | None:
-        # With no die in it, the circle may be no cup, and what it holds no one's business.
+        # A circle with no die in it may not be a cup, and could show somebody's face.
         settled = observed.settled if (observed := deck.observed) else None
         return settled if settled and settled.dice else None
 

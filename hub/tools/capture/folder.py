@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +27,8 @@ _GREY = 128
 
 
 class CapturedThrow(Strict):
+    """What the user said of one picture."""
+
     dice: tuple[Label, ...] = Field(min_length=1, max_length=MAX_DICE_IN_CUP)
     corrected: bool = False
     """The reader offered other tops than these, or none."""
@@ -51,7 +54,9 @@ def cup_alone(frame: Frame, cup: Deck) -> Frame:
     return painted
 
 
-class Folder:
+class CaptureFolder:
+    """The files of one rig's captures, which any number of runs add to."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
 
@@ -71,10 +76,8 @@ class Folder:
     def prepare(self) -> None:
         if not (self.path / _MARKER).exists():
             _write(self.path / _MARKER, json.dumps({"format": FORMAT, "version": VERSION}))
-        try:
+        with _writing(self.path / "traces"):
             (self.path / "traces").mkdir(exist_ok=True)
-        except OSError as fault:
-            raise HubError(f"Cannot write in {self.path}: {fault.strerror}. Choose another place.") from None
 
     def next_trace(self) -> Path:
         return self._next("traces").with_suffix(".jsonl")
@@ -106,8 +109,14 @@ def _read(path: Path) -> object:
 
 
 def _write(path: Path, text: str) -> None:
-    try:
+    with _writing(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(f"{text}\n", encoding="utf-8")
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as fault:
         raise HubError(f"Cannot write {path}: {fault.strerror}. Choose another place.") from None

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from firmware_bridge import Slam
 from firmware_bridge.recording import load
-from hub.tools.capture.folder import Folder
+from hub.tools.capture.folder import CaptureFolder
 from hub.tools.capture.labels import Label
 from vision.dice import Die
 from vision.images import load_image
@@ -15,6 +15,8 @@ from vision.reader import Reader
 
 @dataclass
 class ReaderScore:
+    """Counts of throws and dice, which `--json` prints under these names."""
+
     throws: int = 0
     dice: int = 0
     right: int = 0
@@ -57,7 +59,7 @@ class ReaderScore:
             yield f"Misread:         {' '.join(self.misread)}"
 
 
-def score(folder: Folder) -> ReaderScore:
+def score(folder: CaptureFolder) -> ReaderScore:
     folder.check()
     total, reader = ReaderScore(), Reader()
     for picture, throw in folder.throws():

@@ -62,9 +62,8 @@ def _with_hardware(settings: Settings, tell: Tell | None, limits: ToolLimits) ->
         return
     with OpenHardware(limits) as hardware:
         all_examined = open_seats(hardware, settings.seats)
-        at_rest = [
-            list(examine_seat(hardware, examined)) for examined in all_examined
-        ]  # Before any cup is moved.
+        # Every seat is checked before any cup is moved.
+        at_rest = [list(examine_seat(hardware, examined)) for examined in all_examined]
         for examined, findings in zip(all_examined, at_rest, strict=True):
             yield from _of_seat(examined.seat.name, findings)
             if tell:

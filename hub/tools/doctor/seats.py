@@ -11,7 +11,7 @@ from hub.settings import SeatSettings
 from hub.tools.doctor.findings import Finding, failure, guarded, judged, noting
 from hub.tools.doctor.network import bound
 from hub.tools.limits import ToolLimits
-from hub.tools.open_hardware import LOOK_S, LiveCup, LiveDeck, OpenHardware, wait_for
+from hub.tools.open_hardware import LOOK_S, LiveCamera, LiveCup, OpenHardware, wait_for
 from vision.aim import inspect_rig, inspect_tray, light_fault
 from vision.cameras import list_cameras
 
@@ -24,7 +24,7 @@ _WIRING = "Each switch goes from its pin to ground, and `slamcup init` learns it
 class ExaminedSeat:
     seat: SeatSettings
     cup: LiveCup | None = None
-    deck: LiveDeck | None = None
+    camera: LiveCamera | None = None
     unopened: list[Finding] = field(default_factory=list)
     fps: float = 0.0
     edges_at_rest: Counter[Switch] = field(default_factory=Counter)
@@ -56,21 +56,22 @@ def open_seats(hardware: OpenHardware, seats: Sequence[SeatSettings]) -> list[Ex
     all_examined = [ExaminedSeat(seat) for seat in seats]
     for examined in all_examined:
         with noting("cup", examined.unopened):
-            examined.cup = hardware.open_cup(examined.seat.cup) if examined.seat.cup else None
+            examined.cup = hardware.watch_cup(examined.seat.cup) if examined.seat.cup else None
         with noting("camera", examined.unopened):
-            examined.deck = hardware.open_deck(examined.seat.camera) if examined.seat.camera else None
+            examined.camera = hardware.watch_camera(examined.seat.camera) if examined.seat.camera else None
     wait_for(
         lambda: all(each.cup.switches.works for each in all_examined if each.cup), hardware.limits.answer_s
     )
     wait_for(
-        lambda: all(each.deck.frames_seen or each.deck.fault for each in all_examined if each.deck), LOOK_S
+        lambda: all(each.camera.frames_seen or each.camera.fault for each in all_examined if each.camera),
+        LOOK_S,
     )
     began = time.monotonic()
-    frames = {each: each.deck.frames_seen for each in all_examined if each.deck}
+    frames = {each: each.camera.frames_seen for each in all_examined if each.camera}
     time.sleep(hardware.limits.watch_s)
     for examined in all_examined:
-        if examined.deck:
-            examined.fps = (examined.deck.frames_seen - frames[examined]) / (time.monotonic() - began)
+        if examined.camera:
+            examined.fps = (examined.camera.frames_seen - frames[examined]) / (time.monotonic() - began)
         if examined.cup:
             examined.edges_at_rest = examined.cup.edges.copy()
     return all_examined
@@ -80,8 +81,8 @@ def examine_seat(hardware: OpenHardware, examined: ExaminedSeat) -> Iterator[Fin
     yield from examined.unopened
     if examined.cup:
         yield from guarded("cup", _cup(examined, examined.cup, hardware.limits))
-    if examined.deck:
-        yield from guarded("camera", _camera(hardware, examined, examined.deck))
+    if examined.camera:
+        yield from guarded("camera", _camera(hardware, examined, examined.camera))
 
 
 def battery(charge: float | None) -> Iterator[Finding]:
@@ -116,7 +117,7 @@ def _switch_faults(examined: ExaminedSeat, cup: LiveCup) -> Iterator[Finding]:
         if edges > _MOST_EDGES_AT_REST:
             advice = "If nobody touched the cup, look for a loose wire, or one that runs beside the LEDs'."
             yield Finding("switches", "mend", f"the {switch} moved {edges} times at rest", advice)
-    on_deck = bool(examined.deck and examined.deck.sees_cup)
+    on_deck = bool(examined.camera and examined.camera.sees_cup)
     pressed = cup.is_active(Switch.CONTACT)
     upright = Switch.TILT in cup.closed and not cup.is_active(Switch.TILT)
     if on_deck and not pressed:
@@ -125,26 +126,26 @@ def _switch_faults(examined: ExaminedSeat, cup: LiveCup) -> Iterator[Finding]:
     elif pressed and upright:
         advice = f"Either the contact is stuck, or the tilt switch is dead or the other way up. {_WIRING}"
         yield Finding("switches", "mend", "the contact is pressed, but the cup reads upright", advice)
-    elif pressed and examined.deck and examined.seat.deck and not on_deck:
+    elif pressed and examined.camera and examined.seat.deck and not on_deck:
         advice = "Unless the cup stands mouth down on the table, the contact is stuck or is another deck's."
         yield Finding("switches", "note", "the contact is pressed, but the deck shows no cup", advice)
 
 
-def _camera(hardware: OpenHardware, examined: ExaminedSeat, deck: LiveDeck) -> Iterator[Finding]:
-    if deck.fault or not (frames := list(deck.frames)):
-        yield failure("camera", deck.fault or "It sends no frames. Check its cable.")
+def _camera(hardware: OpenHardware, examined: ExaminedSeat, camera: LiveCamera) -> Iterator[Finding]:
+    if camera.fault or not (frames := list(camera.frames)):
+        yield failure("camera", camera.fault or "It sends no frames. Check its cable.")
         return
     height, width = frames[-1].shape[:2]
     advice = (
-        f"It should give {deck.settings.fps:g}. Turn the LEDs up or set exposure_ms = 8, since a camera "
+        f"It should give {camera.settings.fps:g}. Turn the LEDs up or set exposure_ms = 8, since a camera "
         "slows down in poor light. Give each USB camera a bus of its own, and stop other programs."
     )
-    found = f"{width}×{height} at {examined.fps:.0f} frames a second, from {deck.settings.device}"
-    yield judged("camera", examined.fps >= hardware.limits.least_of_fps * deck.settings.fps, found, advice)
+    found = f"{width}×{height} at {examined.fps:.0f} frames a second, from {camera.settings.device}"
+    yield judged("camera", examined.fps >= hardware.limits.least_of_fps * camera.settings.fps, found, advice)
     if examined.seat.tray:
         for check in inspect_tray(frames, hardware.reader).checks:
             yield Finding(check.name, "ok" if check.passed else "note", check.measured, check.advice)
-    elif deck.sees_cup:
+    elif camera.sees_cup:
         for check in inspect_rig(frames, hardware.reader, examined.seat.cup_mm).checks:
             yield judged(check.name, check.passed, check.measured, check.advice)
     elif fault := light_fault(frames[-1]):

@@ -18,7 +18,7 @@ def try_slam(
         return
     cup.gestures.clear()
     cup.edges.clear()
-    decks = {each.seat.name: each.deck for each in everyone if each.deck and each.deck.observed}
+    decks = {each.seat.name: each.camera for each in everyone if each.camera and each.camera.observed}
     bare: set[str] = set()
     landed_on: set[str] = set()
 

@@ -11,7 +11,7 @@ from firmware_bridge import BridgeError, GpioSettings, UsbSettings, WirelessSett
 from firmware_bridge.usb import greet, pico_ports
 from hub.settings import SeatSettings
 from hub.tools import machine
-from hub.tools.open_hardware import LOOK_S, LiveCup, LiveDeck, OpenHardware, wait_for
+from hub.tools.open_hardware import LOOK_S, LiveCamera, LiveCup, OpenHardware, wait_for
 from vision.cameras import CameraError, CameraSettings, list_cameras, usb
 from vision.errors import VisionError
 
@@ -33,7 +33,7 @@ class Finds:
     pins: dict[int, LiveCup] = field(default_factory=dict)
     """Each pin is opened as a cup's contact, until its part is known."""
     picos: list[LiveCup] = field(default_factory=list)
-    decks: list[LiveDeck] = field(default_factory=list)
+    decks: list[LiveCamera] = field(default_factory=list)
     troubles: list[str] = field(default_factory=list)
 
 
@@ -62,7 +62,7 @@ def _find_pins(
     for pin in sorted(wanted | (set(FREE_PINS) - lamps)):
         settings = GpioSettings.checked(contact_pin=pin, chip=chip)
         try:
-            finds.pins[pin] = hardware.open_cup(settings)
+            finds.pins[pin] = hardware.watch_cup(settings)
         except BridgeError as fault:
             faults[pin] = str(fault)
     # A laptop has no header, and a Pi's spare pins may have other work.
@@ -87,7 +87,7 @@ def _find_picos(
             cups[cup.id] = cup
     for each in cups.values():
         try:
-            finds.picos.append(hardware.open_cup(each))
+            finds.picos.append(hardware.watch_cup(each))
         except BridgeError as fault:
             finds.troubles.append(str(fault))
 
@@ -100,7 +100,7 @@ def _find_decks(hardware: OpenHardware, finds: Finds, known: Sequence[CameraSett
         cameras["pi:0"] = CameraSettings(device="pi:0")
     for camera in (camera for camera in cameras.values() if camera.view == "below"):
         try:
-            finds.decks.append(hardware.open_deck(camera))
+            finds.decks.append(hardware.watch_camera(camera))
         except VisionError as fault:
             finds.troubles.append(str(fault))
 

@@ -6,7 +6,7 @@ from typing import Any
 from firmware_bridge import GestureSettings, GpioSettings, Switch
 from hub.errors import HubError
 from hub.tools.init.finding import Finds
-from hub.tools.open_hardware import LiveCup, LiveDeck
+from hub.tools.open_hardware import LiveCamera, LiveCup
 
 Wire = tuple[LiveCup, Switch]
 
@@ -20,7 +20,7 @@ class Pose:
     """How everything stood at one moment."""
 
     closed: dict[Wire, bool]
-    covered: frozenset[LiveDeck]
+    covered: frozenset[LiveCamera]
 
     @classmethod
     def of(cls, finds: Finds) -> "Pose":
@@ -37,7 +37,7 @@ class SeatMatch:
     """A seat's sensors. `cup` holds the keys that were learnt, with None for one that is not wanted."""
 
     cup: dict[str, Any] | None
-    deck: LiveDeck | None
+    deck: LiveCamera | None
     wires: list[LiveCup]
     has_tilt: bool
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from hub.errors import HubError
-from hub.tools.capture.folder import Folder, cup_alone
+from hub.tools.capture.folder import CaptureFolder, cup_alone
 from hub.tools.capture.labels import Label, kinds_in, labels_in
 from hub.tools.capture.score import ReaderScore, score
 from hub.tools.hardware_lock import hub_holds_the_rig
@@ -42,7 +42,7 @@ def test_throws_are_confirmed_corrected_or_skipped_and_then_scored(shop):
         "Throws: 2 Dice: 4 Right: 3 (75.0%) Sure and right: 3 (75.0%) Sure and wrong: 1 (25.0%) "
         "Slams felt: 1 of 2 throws, and 1 in the traces Misread: 0002.png"
     )
-    assert [it.corrected for _, it in Folder(path).throws()] == [False, True]
+    assert [it.corrected for _, it in CaptureFolder(path).throws()] == [False, True]
     assert str(shop.folder) not in (path / "throws/0001.json").read_text()
 
 
@@ -111,7 +111,7 @@ def test_a_damaged_folder_is_refused_by_name(tmp_path, name, text, says):
     shutil.copytree(FIRST_FORMAT, tmp_path, dirs_exist_ok=True)
     (tmp_path / name).write_text(text)
     with pytest.raises((HubError, RulesError), match=says):
-        score(Folder(tmp_path))
+        score(CaptureFolder(tmp_path))
 
 
 def test_it_writes_nothing_where_it_cannot_work(shop, capsys):
