@@ -23,6 +23,7 @@ from support.console import tap
 from support.table import fighter, showdown
 
 RUNS = 5
+SIX_A_SIDE = [fighter(f"{side} {n}", side=side) for side in ("Law", "Gang") for n in range(6)]
 
 
 @contextmanager
@@ -82,9 +83,9 @@ def tap_to_chances(visit, link, crowd):
     )
 
 
-def odds(link, crowd):
+def odds(link, fighters):
     """Seconds for each option, and how long the referee's loop took to answer meanwhile."""
-    setup = showdown(*(fighter(f"Fighter {n}") for n in range(crowd)))
+    setup = showdown(*fighters)
     table = link.partition("play/key/")[0]
     with httpx.Client(base_url=table, trust_env=False, timeout=60) as keeper:
         keeper.get(link)
@@ -105,6 +106,29 @@ def odds(link, crowd):
     return times, waits
 
 
+def print_odds(link, title, fighters):
+    times, waits = odds(link, fighters)
+    print(f"{title}: first {times[0]:.2f} s, then {median(times[1:]):.2f} s an option")
+    print(f"  the loop answers meanwhile in {1000 * quantiles(waits, n=100)[-1]:.1f} ms at p99")
+
+
+def first_odds_by_command(fighters):
+    """Seconds until `slamcup odds` prints its first line."""
+    with tempfile.TemporaryDirectory() as data:
+        file = Path(data, "fight.toml")
+        with file.open("w") as scenario:
+            for one in fighters:
+                lines = (f"{key} = {value!r}" for key, value in (one | {"gun": ".45 Peacemaker"}).items())
+                print("[[fighter]]", *lines, sep="\n", file=scenario)
+        command, start = [sys.executable, "-m", "hub", "odds", file], time.perf_counter()
+        with subprocess.Popen(
+            command, env=os.environ | {"SLAMCUP_DATA": data}, stdout=subprocess.PIPE
+        ) as run:
+            assert run.stdout.readline().startswith(b"Left standing")
+            run.terminate()
+            return time.perf_counter() - start
+
+
 def main():
     with launched(shutil.which("chromium")) as browser, visiting(browser) as visit:
         served, asked = zip(*(to_a_duel(visit) for _ in range(RUNS)), strict=True)
@@ -112,10 +136,10 @@ def main():
         with playing() as link:
             print(f"a sixth fighter's tap to their chances: {median(tap_to_chances(visit, link, 6)):.0f} ms")
             for crowd in (2, 6):
-                times, waits = odds(link, crowd)
-                p99 = quantiles(waits, n=100)[-1]
-                print(f"{crowd} fighters: first {times[0]:.2f} s, then {median(times[1:]):.2f} s an option")
-                print(f"  the loop answers meanwhile in {1000 * p99:.1f} ms at p99")
+                print_odds(link, f"{crowd} fighters", [fighter(f"Fighter {n}") for n in range(crowd)])
+    with playing() as link:  # Afresh, so that the first row waits for its process to start.
+        print_odds(link, "six against six", SIX_A_SIDE)
+    print(f"six against six, by `slamcup odds`: first {first_odds_by_command(SIX_A_SIDE):.2f} s")
 
 
 if __name__ == "__main__":
