@@ -9,6 +9,8 @@ from rules.games.draw.setup import Weather
 from rules.games.draw.shooter import Chance, Shooter
 from rules.games.game import Card, Stat
 
+TO_HIT = "Chance to hit"
+
 
 def card(shooter: Shooter, stats: list[Stat]) -> Card:
     health = (shooter.hp, shooter.max_hp)
@@ -29,11 +31,10 @@ def showdown_stats(shooter: Shooter, target: Shooter | None, ground: Ground) -> 
     if shooter.out:
         return stats
     chance, aimed = ground.chance(shooter, target), ground.chance(shooter, target, aimed=True)
-    fan = (f"Each fan die hits on {fan_limit(chance.percent)} or less",) if shooter.plan.fan else ()
-    stats.append(chance_stat(chance, *fan))
+    stats.append(_fan_stat(chance, ground) if shooter.plan.fan else chance_stat(chance))
     can_aim = shooter.total is None and shooter.may_aim and not shooter.wounded and not shooter.plan.fan
     if can_aim and aimed.percent != chance.percent:
-        stats.append(Stat("If aimed", f"{aimed.percent}%", aimed.why))
+        stats.append(chance_stat(aimed, "If aimed"))
     return [*stats, *_position(shooter), Stat("Declared", declared(shooter.plan))]
 
 
@@ -49,8 +50,21 @@ def _position(shooter: Shooter) -> Iterator[Stat]:
         yield Stat("Armour", str(sheet.armour), ("It comes off each wound",))
 
 
-def chance_stat(chance: Chance, *more: str) -> Stat:
-    return Stat("Chance to hit", f"{chance.percent}%" if chance.damage else "too far", chance.why + more)
+def chance_stat(chance: Chance, label: str = TO_HIT) -> Stat:
+    """It gives the share of rolls that hit, as the shot will. The working ends in the rules' own figure."""
+    if chance.percent < 100:
+        return _share_stat(label, chance, chance.percent)
+    return _share_stat(label, chance, 99, "A roll of 100 always misses")
+
+
+def _fan_stat(chance: Chance, ground: Ground) -> Stat:
+    limit, zero = fan_limit(chance.percent), ground.settings.fan_zero_hits
+    words = f"Each fan die hits on {limit} or less{', and on 0' if zero else ''}"
+    return _share_stat(TO_HIT, chance, 10 * (limit + zero), words)
+
+
+def _share_stat(label: str, chance: Chance, percent: int, *more: str) -> Stat:
+    return Stat(label, f"{percent}%" if chance.damage else "too far", chance.why + more)
 
 
 def gun_stats(shooter: Shooter) -> list[Stat]:

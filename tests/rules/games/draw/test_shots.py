@@ -2,6 +2,7 @@
 
 import pytest
 
+from rules.games.catalogue import start
 from support.showdowns import AUTOMATIC, DOUBLE, SIX_GUN, Round, ed, gary, louis, one_shot, post
 
 
@@ -175,3 +176,17 @@ def test_a_side_wins_together_with_its_fallen():
         louis(dex=30, targets=["Ed"], attack=[20], damage=[10]),
     )
     assert (played["Ed"]["state"], played.winners) == ("dead", ("Gary", "Ed"))
+
+
+@pytest.mark.parametrize(
+    ("plan", "yards", "settings", "shown"),
+    [
+        ({}, 3, {}, "99%"),  # Twice 65.
+        ({"fan": 3}, 10, {}, "30%"),  # Half of 65, on one die.
+        ({"fan": 3}, 10, {"fan_zero_hits": True}, "40%"),
+    ],
+)
+def test_the_scene_gives_the_share_of_rolls_that_hit(plan, yards, settings, shown):
+    setup = {"distance_yards": yards, "settings": settings, "fighters": [gary(**plan), ed()]}
+    stats = {stat.label: stat.value for stat in start("draw", setup).scene().cards[0].stats}
+    assert stats["Chance to hit"] == shown
