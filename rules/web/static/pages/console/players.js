@@ -71,7 +71,13 @@ export function rememberPlayers(app, game, players) {
 }
 
 /**
- * Each keeps last time's seat and tray if they are free. The rest take what is free, real cups first.
+ * Real cups come first. Phones come before keys, which are there whenever the play page is open.
+ * @param {Api.SeatState} seat
+ */
+const dealtAfter = ({ id, link }) => Number(link === "touch") + Number(id.startsWith("keyboard/"));
+
+/**
+ * Each keeps last time's seat and tray if they are free. The rest take what is free.
  * @param {ConsoleApp} app
  * @param {string[]} names
  * @param {Api.GameForm} game
@@ -84,7 +90,7 @@ export function cast(app, names, game) {
   });
   const stays = kept.map((player) => player && (player.seat === null || free.delete(player.seat)));
   const spare = app.seats.filter((seat) => seat.online && free.has(seat.id) && !onlyATray(seat));
-  spare.sort((a, b) => Number(a.link === "touch") - Number(b.link === "touch"));
+  spare.sort((a, b) => dealtAfter(a) - dealtAfter(b));
   return names.map((name, place) => {
     const player = kept[place] ?? newcomer(name, game);
     if (stays[place]) return player;
