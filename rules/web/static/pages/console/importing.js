@@ -144,7 +144,7 @@ export function openImport(app) {
         placeholder: "Paste stat blocks from a book here…",
         onInput: paste,
       }),
-      note("Or choose files: from The Dhole's House, Foundry's CoC7, or a spreadsheet (CSV)."),
+      note("Or choose files: from The Dhole's House, Foundry's CoC7, or a spreadsheet (CSV UTF-8)."),
       el("input", { type: "file", multiple: true, "aria-label": "Files", onChange: choose }),
       labelled(
         "Edition",
