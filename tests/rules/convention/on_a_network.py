@@ -1,5 +1,6 @@
 """A match as visitors meet it. `test_network.py` runs this, in a network namespace of its own."""
 
+import re
 import subprocess
 
 import cv2
@@ -7,6 +8,7 @@ import numpy as np
 from playwright.sync_api import expect
 
 from rules.convention.organiser import Organiser
+from rules.web.routes.play.keyboard import play_url
 from rules.wire.addresses import EVERY_NETWORK, own_addresses
 from support.browser import LAPTOP, PHONE
 from support.console import assert_usable, tap
@@ -43,6 +45,10 @@ def test_the_only_entrant_picks_up_the_others_cup(tmp_path, visit, program):
         stage = visit(venue.stage_url.replace("192.168.77.2", "localhost"), LAPTOP, **STILL)
         assert scan(stage).startswith("http://192.168.77.2:")
 
+        play = visit(play_url(venue.site, "saloon").replace("192.168.77.2", "localhost"), LAPTOP, **STILL)
+        invitation = play.get_by_role("link", name="this link")
+        expect(invitation).to_be_visible()
+
         # The laptop joins another network, and every link follows.
         printed = []
         venue.site.on_new_links.append(lambda: printed.append(venue.site.keeper_url("saloon")))
@@ -52,6 +58,8 @@ def test_the_only_entrant_picks_up_the_others_cup(tmp_path, visit, program):
         address = scan(stage)
         links = [address, *printed, hall.tables["saloon"].url, hall_feed.kiosks["saloon"]]
         assert [link.split(":")[1] for link in links] == ["//192.168.5.9"] * 4
+        expect(invitation).to_have_attribute("href", re.compile("//192.168.5.9:"))
+        play.close()
 
         ann = visit(address, PHONE, **STILL)
         ann.get_by_role("textbox").fill("Ann")

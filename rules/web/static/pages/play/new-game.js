@@ -7,7 +7,7 @@ import { invitationView } from "../../lib/invitation.js";
 import { portrait } from "../../lib/portrait.js";
 import { liveView, trayAdvice } from "../../lib/real-dice/tray-view.js";
 import { el } from "../../lib/render.js";
-import { act } from "../../lib/request.js";
+import { act, request } from "../../lib/request.js";
 import { button, keys, menu, tick, warning } from "../../lib/widgets.js";
 import { capital, seatName } from "../../lib/words.js";
 
@@ -54,6 +54,10 @@ export class NewGame {
     if (this.choices.names.filter((name) => names.includes(name)).length !== 2)
       this.choices.names = names.slice(0, 2);
     feed.on("state", ({ duel }) => this.#follow(duel));
+    feed.on("address", ({ url }) => {
+      if (!this.invitation.url.startsWith(`${url}/`))
+        act(async () => (this.invitation = await request("GET keeper/invitation")));
+    });
   }
 
   open() {
