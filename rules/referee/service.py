@@ -85,7 +85,7 @@ class Referee:
         async with AsyncExitStack() as exits:
             if not self._store.locks.take(self.table, exits.enter_context(ExitStack())):
                 raise RulesError(
-                    f"Another Slamcup is running the table {self.table}. Stop it, or choose another name."
+                    f"Another Slamcup is running the table {self.table}. Use that one, or stop it."
                 )
             await self._resume()
             if self._broker is not None:
