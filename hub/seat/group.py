@@ -5,6 +5,7 @@ import math
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 
 from firmware_bridge import CupEvent, Edge, Lamp
 from hub.seat.outbox import Outbox
@@ -32,7 +33,8 @@ POLL_FOR_S = 0.5
 # With no probes coming, pulse this often, so that a referee who has missed our status still finds us.
 BEACON_S = 0.5
 
-_ALWAYS_MOVING = {"complete", "cup_bound_ms"}
+# All of a report but the two figures that are always moving.
+_steady_part = attrgetter(*(SeatReport.model_fields.keys() - {"complete", "cup_bound_ms"}))
 
 
 @dataclass(frozen=True, slots=True)
@@ -149,9 +151,7 @@ class SeatGroup:
 
     def _has_news(self, seat: Seat, now: float) -> bool:
         told, report = self._told.get(seat.settings.name), seat.report(now)
-        if told is None or any(
-            value != getattr(told, key) for key, value in report if key not in _ALWAYS_MOVING
-        ):
+        if told is None or _steady_part(report) != _steady_part(told):
             return True
         before = -math.inf if told.complete is None else told.complete
         return report.complete is not None and any(before <= need < report.complete for need in self._needs)

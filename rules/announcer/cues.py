@@ -26,7 +26,9 @@ class Announcer:
     """Turns announcements into cues, and avoids saying a thing the same way twice running."""
 
     def __init__(self, lines: Sequence[Line], say_as: Mapping[str, str], chance: Random) -> None:
-        self._lines = lines
+        self._lines: dict[str, list[Line]] = {}  # By the kind of announcement.
+        for line in lines:
+            self._lines.setdefault(line.on, []).append(line)
         self._say_as = say_as
         self._chance = chance
         self._last_saying: dict[str, str] = {}
@@ -34,7 +36,7 @@ class Announcer:
 
     def cue(self, told: Announcement) -> Cue:
         """Words, pace and sound each come from the first fitting line that has them."""
-        fitting = [line for line in self._lines if line.fits(told)]
+        fitting = [line for line in self._lines.get(told.kind, ()) if line.fits(told)]
         blanks = blanks_of(told)
         sayings = next(filter(None, (line.sayable(blanks) for line in fitting)), ["{text}"])
         fresh = [saying for saying in sayings if saying != self._last_saying.get(told.kind)]

@@ -32,11 +32,9 @@ class Line(Strict):
     sound: Sound | None = None
 
     def fits(self, told: Announcement) -> bool:
-        return (
-            self.on == told.kind
-            and self.game in (None, told.game)
-            and all(told.data.get(key) == value for key, value in self.when.items())
-        )
+        """`told` is of the kind that this line is `on`."""
+        same = all(told.data.get(key) == value for key, value in self.when.items())
+        return same and self.game in (None, told.game)
 
     def sayable(self, blanks: Mapping[str, str]) -> list[str]:
         """Those of its sayings whose every blank can be filled."""

@@ -138,7 +138,7 @@ class RollPlanner:
 
     def start(self, player: Player, setup: Mapping[str, Any], hidden: bool, keeper: bool = True) -> Start:
         """Fits the roll to the player's cup and dice."""
-        owned, seat = self.owned(player), self.seats.get(player.seats[-1]) if player.seats else None
+        owned, seat = self.owned(player), self.seats.get(player.shows_at or "")
         cup: dict[str, Any] = {"holds": MAX_DICE_READ, "owned": owned}
         if player.dice == "camera":
             cup["holds"] = max(2, seat.most_dice) if seat else MAX_DICE_IN_CUP

@@ -96,7 +96,7 @@ class Campaign:
         """All of the work is stored, or none."""
         await self.current()  # A gun's new name must reach the last fight's cartridges too.
         result = await self._transact(work)
-        await self.current()
+        await self.current()  # So that the consoles hear of it at once.
         return result
 
     async def _transact(self, work: Callable[[RosterEditor], Result]) -> Result:

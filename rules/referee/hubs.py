@@ -158,8 +158,8 @@ class Hubs:
         return self._hubs.get(seat.partition("/")[0])
 
     def report(self, seat: str) -> SeatReport | None:
-        hub = self.of(seat)
-        return hub.reports.get(seat.partition("/")[2]) if hub else None
+        hub, _, name = seat.partition("/")
+        return self._hubs[hub].reports.get(name) if hub in self._hubs else None
 
     def pulse(self, hub: Hub, pulse: Pulse, received: float) -> None:
         if pulse.boot != hub.boot:

@@ -140,7 +140,7 @@ class LiveDuel:
         lamps = self._lamps()
         duties = {seat: Duty(running, lamp=lamp) for seat, lamp in lamps.items()}
         for seat, throw in self.throws.at_seats().items():
-            read = self.throws.readable(throw) and seat == self.throws.player(throw).seats[-1]
+            read = seat == self.throws.player(throw).shows_at and self.throws.readable(throw)
             duties[seat] = Duty(
                 duel=running,
                 ask=self.record.askings[throw.key],

@@ -56,6 +56,7 @@ class Table:
         self._duel_duties: dict[str, Duty] = {}
         self._duties: dict[str, Duty] = {}  # With the rolls'.
         self._seats: Seats | None = None
+        self._seats_look: object = None  # All of them but their bounds.
         self._seats_changes, self._seats_due = -1, 0.0
 
     @property
@@ -107,6 +108,8 @@ class Table:
             return
         if isinstance(message, Pulse):
             self._hubs.pulse(hub, message, received)
+            if self._live and self._live.facedown:
+                self._duel_due = -math.inf  # It says how far its seats are complete.
         elif not isinstance(message, Status):
             if message.boot in hub.namesakes:
                 return  # If that proves to be the hub's restart, it will have sent this again.
@@ -177,7 +180,7 @@ class Table:
         self._catch_up(now)
         self._absence.listening = listening
         stirred = self._settled_at != self._hubs.changes or now >= self._rolls_due
-        moving = stirred or now >= self._duel_due or bool(self._live and self._live.facedown)
+        moving = stirred or now >= self._duel_due
         if not moving and now < self._hubs.deadline:
             return Effects()  # Most pulses only answer a probe.
         if stirred:
@@ -235,9 +238,14 @@ class Table:
                 self._effects.hidden.append(news)
 
     def _show_seats(self, now: float) -> None:
-        if self._hubs.changes != self._seats_changes or now >= self._seats_due:
-            self._seats_changes, self._seats_due = self._hubs.changes, now + BOUNDS_EVERY_S
-            if (seats := self._hubs.public()) != self._seats:
+        due = now >= self._seats_due
+        if self._hubs.changes == self._seats_changes and not due:
+            return
+        seats, self._seats_changes = self._hubs.public(), self._hubs.changes
+        look = [vars(seat) | {"bound_ms": seat.bound_ms is None} for seat in seats.seats]
+        if due or look != self._seats_look:
+            self._seats_look, self._seats_due = look, now + BOUNDS_EVERY_S
+            if seats != self._seats:
                 self._seats = seats
                 self._effects.public.append(seats)
 

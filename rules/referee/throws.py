@@ -83,14 +83,15 @@ class Throws:
 
     def rolled(self, throw: Throw) -> bool:
         player = self.player(throw)
-        unseen = player.dice == "camera" and not player.seats
+        unseen = player.dice == "camera" and not player.shows_at
         return unseen or player.dice == "rolled" or any(die.sides not in player.owns for die in throw.dice)
 
     def readable(self, throw: Throw) -> bool:
-        report = self._reader_of(self.player(throw))
+        player = self.player(throw)
+        report = self._reader_of(player)
         most = report.most_dice if report else MAX_DICE_IN_CUP
         fits = len(throw.dice) <= most and all(die.sides in READABLE for die in throw.dice)
-        return fits and self.player(throw).dice == "camera" and not self.rolled(throw)
+        return fits and player.dice == "camera" and not self.rolled(throw)
 
     def revealed(self, throw: Throw) -> Revealed | None:
         return self._record.revealed.get(self._record.askings.get(throw.key, ""))
@@ -105,7 +106,7 @@ class Throws:
             return "confirming" if revealed.dice else "typing"
         report = self._reader_of(player)
         blind = report is not None and not report.reads_dice
-        return "cup" if player.seats and self.readable(throw) and not blind else "typing"
+        return "cup" if not blind and self.readable(throw) else "typing"
 
     def advance(self) -> bool:
         """Asks for what is due. Returns True if the referee has answered something."""
@@ -130,7 +131,7 @@ class Throws:
     def reveal(self, throw: Throw, seat: str, reveal: Reveal) -> None:
         """A seat's first word on a throw stands. A lifted cup says nothing of another seat's tray."""
         readable = self.readable(throw)
-        if not self.revealed(throw) and (seat == self.player(throw).seats[-1] or not readable):
+        if not self.revealed(throw) and (seat == self.player(throw).shows_at or not readable):
             self.show(throw, reveal if readable else reveal.model_copy(update={"dice": ()}))
 
     def show(self, throw: Throw, shown: ShownDice) -> None:
@@ -169,8 +170,7 @@ class Throws:
 
     def type_in(self, throw: Throw, values: list[int]) -> None:
         revealed, player, lessons = self.revealed(throw), self.player(throw), self._writer.effects.lessons
-        if revealed and revealed.seen is not None and player.seats:
-            seat = player.seats[-1]
+        if revealed and revealed.seen is not None and (seat := player.shows_at):
             lessons.append(ConfirmedDice(self._record.id, seat, set_name(player), revealed.seen, values))
         for change in revealed.teaches if revealed else ():
             if values[change.place : change.place + 1] == [change.value]:
@@ -187,7 +187,7 @@ class Throws:
         self._writer.tell(announcements.thrown(throw, self._writer.give(throw, values, source)))
 
     def _reader_of(self, player: Player) -> SeatReport | None:
-        return self._hubs.report(player.seats[-1]) if player.seats else None
+        return self._hubs.report(seat) if (seat := player.shows_at) else None
 
     def _spared(self, throw: Throw, player: Player) -> bool:
         """Whether the referee rolls a follow-up without troubling its player."""

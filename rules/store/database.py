@@ -19,7 +19,7 @@ from rules.store.opening import damage, error_code, explained, open_file
 from rules.store.revoked import add_revoked
 
 JOURNAL_TOPIC = "journal"
-SIGNAL_AFTER_S = 0.1  # Other processes hear of duels' steps in batches, after they are announced here.
+SIGNAL_AFTER_S = 0.25  # Other processes hear of duels' steps in batches, after they are announced here.
 
 Result = TypeVar("Result")
 

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 MAX_DRIFT = 100e-6
 FITTED_S = 90.0
-MOST_FITTED = 96  # Only a link too steady to need them leaves more proofs standing.
-FITTING_STEPS = 8  # Each halves the range in which the drift is sought.
+MOST_FITTED = 64  # Only a link too steady to need them leaves more proofs standing.
+FITTING_STEPS = 6  # Each halves the range in which the drift is sought.
 
 
 class Interval(NamedTuple):

@@ -38,8 +38,13 @@ class Player(Part):
 
     @property
     def seats(self) -> list[str]:
-        """Where they slam, and last of all where they show their dice."""
+        """Where they slam, and where they show their dice."""
         return list(dict.fromkeys(filter(None, (self.seat, self.tray))))
+
+    @property
+    def shows_at(self) -> str | None:
+        """The seat that reads their dice, if any does."""
+        return self.tray or self.seat
 
 
 class Timing(Part):

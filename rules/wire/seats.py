@@ -51,6 +51,7 @@ class Order(Message):
     """
 
     channel = "order"
+    qos = 0
 
     referee: Id
     """The referee's boot id. An order from another boot replaces the one held, whatever its serial."""
@@ -78,6 +79,7 @@ class Ack(Message):
     """That event is journalled, or of no use: stop resending it."""
 
     channel = "ack"
+    qos = 0
 
     boot: Id
     """The `boot` of the slam or reveal."""
