@@ -61,7 +61,7 @@ def test_a_latecomer_gets_the_state_and_no_old_calls(venue):
     venue.lift(gary, 40, 7, picture=base64.b64encode(JPEG).decode())
     with client(venue) as web, watching(web) as page:
         greeting = {item["channel"]: item["body"] for item in next(page)}
-        assert set(greeting) == {"clock", "hello", "rolls", "seats", "state"}
+        assert set(greeting) == {"address", "clock", "hello", "rolls", "seats", "state"}
         _, thrown = greeting["state"]["duel"]["answers"]
         assert thrown["value"] == [40, 7]
         assert web.get(f"pictures/{thrown['picture']}").content == JPEG
