@@ -117,6 +117,7 @@ def first_odds_by_command(fighters):
     with tempfile.TemporaryDirectory() as data:
         file = Path(data, "fight.toml")
         with file.open("w") as scenario:
+            print("distance_yards = 15", file=scenario)
             for one in fighters:
                 lines = (f"{key} = {value!r}" for key, value in (one | {"gun": ".45 Peacemaker"}).items())
                 print("[[fighter]]", *lines, sep="\n", file=scenario)
