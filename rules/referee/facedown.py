@@ -32,8 +32,10 @@ class Facedown:
         settings: RefereeSettings,
         limits: RefereeLimits,
         now: float,
+        pause_s: float,
     ) -> None:
         self.race = race
+        self.pause_ends: float | None = None  # It is not armed until then.
         self.phase: Phase = "readying"
         self.waiting_on: list[str] = []
         self.bell_rung = self.called = self.halted = False
@@ -56,6 +58,7 @@ class Facedown:
             self._stand_ins = StandIns(record.plans[who] for who in unseated if who in record.plans)
             self._take_up(Verdict.model_validate(record.call), unseated, now)
             return
+        self.pause_ends = now + pause_s if pause_s else None
         self._stand_ins = StandIns(stand_ins.plan(who, race.bell, writer) for who in unseated)
         writer.ask_afresh(race)
         for throw in race.throws:
@@ -78,6 +81,8 @@ class Facedown:
     def deadline(self) -> float:
         if self.halted:
             return math.inf
+        if self.pause_ends is not None:
+            return self.pause_ends
         bell = math.inf if self.bell_rung else self._bell
         return min(bell, math.inf if self.phase == "stalled" else self._stalls, self._stand_ins.deadline)
 
@@ -152,7 +157,9 @@ class Facedown:
 
     def _arm(self, now: float) -> Judge | None:
         self.waiting_on = [who for who in self._seats if not self._is_ready(who)]
-        if self.waiting_on:
+        if self.pause_ends is not None and now >= self.pause_ends:
+            self.pause_ends = None
+        if self.waiting_on or self.pause_ends is not None:
             return None
         self.phase, self._armed = "facedown", now
         bell = now + self._writer.dice.uniform(*self._bell_s) if self.race.bell else None

@@ -76,7 +76,8 @@ class LiveDuel:
             self._waiting_since, self._warned = self.record.length, False
             askings, waits = self.record.askings, not self.record.started.keeper
             asks = [ask for ask in self.record.progress.open if waits and ask.key in askings]
-            self.patience.wait_for({askings[ask.key]: self._wait_for(ask) for ask in asks}, now)
+            since = (self.facedown and self.facedown.pause_ends) or now
+            self.patience.wait_for({askings[ask.key]: self._wait_for(ask) for ask in asks}, since)
         elif now >= self._last_call:
             self.writer.tell(announcements.last_call(self.patience.deadline - now))
             self._waiting_since, self._warned = self.record.length, True
@@ -172,14 +173,17 @@ class LiveDuel:
     def _step(self, now: float) -> bool:
         """Returns True if that changed the answers, so that there may be more to do."""
         progress = self.record.progress
-        for event in progress.events[self._events_told :]:
+        fresh = progress.events[self._events_told :]
+        for event in fresh:
             self.writer.tell(event, of_the_game=True)
         self._events_told = len(progress.events)
         race = next((ask for ask in progress.open if isinstance(ask, Race)), None)
         if self.facedown and self.facedown.race != race:
             self._last_race, self.facedown, self._mistrials = self.facedown, None, 0
         if race is not None:
-            return self._run(race, now)
+            # Eager hands would start the next round before the audience has been told this one.
+            round_ended = any(event.kind == "result" for event in fresh)
+            return self._run(race, now, self._limits.telling_s if round_ended else 0)
         for ask in progress.open:
             if isinstance(ask, Choice) and ask.key not in self.record.askings:
                 if ask.optional or self._unattended(ask):
@@ -197,9 +201,9 @@ class LiveDuel:
             and player.dice == "rolled"
         )
 
-    def _run(self, race: Race, now: float) -> bool:
+    def _run(self, race: Race, now: float, pause_s: float) -> bool:
         self.facedown = self.facedown or Facedown(
-            race, self.writer, self._hubs, self._settings, self._limits, now
+            race, self.writer, self._hubs, self._settings, self._limits, now, pause_s
         )
         try:
             return self.facedown.advance(now)

@@ -30,6 +30,7 @@ class RefereeLimits:
 
     entries: int = 5000  # In one duel's journal.
     bell_s: tuple[float, float] = (2.0, 6.0)  # The least and most time from the arming to the bell.
+    telling_s: float = 8.0  # The most that the stage lags by. A round that follows unasked waits this long.
     refusal_shown_s: float = 5.0  # For how long a refused message stays a fault of its hub's seats.
     claim_s: float = 5.0  # How long the broker has to echo our claim to the table.
     challenge_s: float = 1.0  # How long a referee that seems to be there has to prove it.

@@ -9,7 +9,7 @@ from support.console import client
 from support.served import Venue
 
 DAY = "1881-10-26"
-QUICK_BELL = RefereeLimits(bell_s=(0.3, 0.3))
+QUICK_BELL = RefereeLimits(bell_s=(0.3, 0.3), telling_s=0)
 
 person = People({}).named
 

@@ -28,6 +28,18 @@ def test_the_facedown_waits_for_everyone_and_names_who_is_not_ready(saloon):
     assert ed.order.lamp == "ready"
 
 
+def test_eager_cups_wait_until_an_undecided_round_has_been_told_and_lose_no_time_by_it():
+    saloon = Saloon(patience_s=1)
+    gary, ed = saloon.start(showdown(after_round="auto"), keeper=False)
+    saloon.outdraw(gary, ed)
+    for seat in (gary, ed):
+        seat.lift(90, 1)
+    saloon.wait(saloon.limits.telling_s - 0.5)
+    assert (saloon.duel.phase, saloon.duel.waiting_on) == ("readying", ())
+    saloon.wait(1)
+    assert saloon.duel.phase == "facedown"
+
+
 def test_the_first_to_slam_wins_though_their_word_arrives_last(saloon):
     gary, ed = saloon.start()
     saloon.delay["west"] = 0.25

@@ -30,7 +30,8 @@ const trouble = (app, player) => player.seat && troubleAt(seatOf(app, player));
 /** @param {Api.Duel} duel */
 function headline({ phase, waiting_on: waiting, verdict, outcome, asks, bell_rung: rung }) {
   if (outcome) return outcome.text;
-  if (phase === "readying") return `Waiting for ${listed(waiting)}`;
+  if (phase === "readying")
+    return waiting.length ? `Waiting for ${listed(waiting)}` : "The last round is being told";
   if (phase === "stalled")
     return waiting.length ? `No word from the table of ${listed(waiting)}` : "The facedown keeps failing";
   if (phase === "window") return verdict?.first ? `${verdict.first} drew first` : "A dead heat";
