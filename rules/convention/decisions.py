@@ -4,10 +4,12 @@ from collections.abc import Iterable
 from typing import TypeVar
 
 from rules.convention.bracket import Match, rounds_of
+from rules.convention.names import digest
 from rules.convention.people import People
 from rules.wire.hall import Alias, Body, Bracket, Fact, HallEvent, MatchCall, Mode, Ruling
 
 FIRST_EVENT = "first"
+CODE_DIGITS = 6
 SOLE_KEY = ""  # There is one event and one bracket at a time.
 
 Kind = TypeVar("Kind", bound=Body)
@@ -32,6 +34,12 @@ class Decisions:
             if match.due and match.table and self.walk_up(match.table)
         }
         self.called_to = {who: table for table, match in self.called.items() for who in match.pair}
+        # What a phone must give to be believed as an entrant, by `who`. No page is told the bracket's id.
+        self.check_in_codes = (
+            {it.who: _code(self.bracket.id, it.who) for it in self.bracket.entrants}
+            if self.bracket and not self.champion
+            else {}
+        )
 
     def _of(self, kind: type[Kind]) -> dict[str, Kind]:
         return {fact.key: fact.body for fact in self._facts if isinstance(fact.body, kind)}
@@ -43,3 +51,7 @@ class Decisions:
         """The match that was so called, unless it has since been overruled, replayed, redrawn or moved."""
         match = self.matches.get(key)
         return match if match and match.table and match.call(match.table) == call else None
+
+
+def _code(bracket: str, who: str) -> str:
+    return str(int(digest(f"{bracket} {who}"), 16))[-CODE_DIGITS:]

@@ -69,13 +69,14 @@ class HallOverview(Records):
 
 
 class OrganiserOverview(HallOverview):
-    """Only the organiser sees what ails a table, what a changed name used to be, and the kiosks' links."""
+    """Only the organiser sees what ails a table, what a changed name used to be, and the secrets."""
 
     channel = "organiser"
 
     today: Records
     renamed: tuple[ChangedName, ...]
     kiosks: dict[str, str]
+    check_in_codes: dict[str, str]
 
     def public(self) -> HallOverview:
         tables = tuple(table.model_copy(update={"troubles": ()}) for table in self.tables)
@@ -109,6 +110,7 @@ async def overview(hall: Hall, kiosks: dict[str, str]) -> OrganiserOverview:
             if it.name or it.same_as
         ),
         kiosks=kiosks,
+        check_in_codes=decisions.check_in_codes,
     )
 
 

@@ -13,6 +13,7 @@ NAME_HELD = (
     "That name has played from another phone or the kiosk. "
     "If it is yours, ask the organiser to free it. If not, add an initial."
 )
+WRONG_CODE = "That is not this entrant's check-in code. Ask the organiser for it."
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +23,7 @@ class Entrance:
     device: str | None  # Their phone's id, or None at the kiosk.
     source: str  # The phone's address, or the kiosk.
     most_places: int  # That the source may hold in one queue.
+    code: str = ""  # An entrant's check-in code, as it was typed.
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +33,7 @@ class Namesake:
     name: str
     wins: int
     duels: int
+    needs_code: bool = False  # They are in the bracket, so a phone has to give their check-in code.
 
 
 class Reception:
@@ -49,8 +52,10 @@ class Reception:
         own_phone = device and user and user.device == device
         if own_phone or not (score or person.who in hall.active):
             return None
-        name = hall.facts.decisions.people.shown(person).name
-        return Namesake(name, score.wins, score.duels) if score else Namesake(name, 0, 0)
+        decisions = hall.facts.decisions
+        wins, duels = (score.wins, score.duels) if score else (0, 0)
+        needs_code = device is not None and person.who in decisions.check_in_codes
+        return Namesake(decisions.people.shown(person).name, wins, duels, needs_code)
 
     async def join(self, table: str, typed: str, entrance: Entrance, fighter: str | None = None) -> str:
         """Returns their `who`. Asking twice does no harm."""
@@ -65,6 +70,8 @@ class Reception:
             if entrance.device is None and not service.cups:
                 raise RulesError("This table has no cups just now. Scan the code, and play on your phone.")
             person = await hall.person_named(typed) if typed.strip() else None
+            if person:
+                await self._admit_entrant(person, entrance)
             if person and hall.facts.decisions.called_to.get(person.who) == table:
                 await self._check_in(service, person, entrance.device)
             elif placed := service.state.already_here(person, entrance.device):
@@ -79,6 +86,18 @@ class Reception:
         service = self._hall.queue_services[table]
         service.state.leave(device)
         await service.announce_change()
+
+    async def _admit_entrant(self, person: Person, entrance: Entrance) -> None:
+        """A cup or a kiosk is in sight of the table, but a phone could be anybody's, anywhere. So it plays as
+        an entrant only if it was the last to use their name, or gives their code."""
+        register, code = self._hall.register, self._hall.facts.decisions.check_in_codes.get(person.who)
+        if code is None or entrance.device is None:
+            return
+        user = await register.last_user_of(person)
+        if not (user and user.device == entrance.device):
+            if "".join(entrance.code.split()) != code:
+                raise RulesError(WRONG_CODE)
+            await register.claim(person, entrance.device)
 
     async def _enqueue(
         self, service: QueueService, person: Person, entrance: Entrance, fighter: str | None
@@ -119,16 +138,9 @@ class Reception:
                 raise RulesError(f"Somebody at {table} has that name. Add an initial.")
 
     async def _check_in(self, service: QueueService, person: Person, device: str | None) -> None:
-        """Anyone could pick up an entrant's cup, so only another phone's hold on the name refuses a phone."""
-        register = self._hall.register
-        holder = await register.holder_of(person)
-        if device and holder and holder.device not in (None, device):
-            raise RulesError(NAME_HELD)
         visitor = Visitor(**dict(person), device=device)
         service.state.follow(self._hall.facts.decisions, service.table)
         service.state.check_in(visitor)
-        if device and not holder:
-            await register.claim(person, device)
         await self._give_up_other_places(service, visitor)
 
     async def _give_up_other_places(self, chosen: QueueService, visitor: Visitor) -> None:

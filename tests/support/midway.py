@@ -78,11 +78,16 @@ class Midway:
     def who(self, *names):
         return {self.person(name).who for name in names}
 
-    def join(self, *names, phone=True, at="saloon"):
-        """Each has a phone of their own, or the one that is named. With no phone they use the kiosk."""
+    def join(self, *names, phone=True, at="saloon", code=None):
+        """Each has a phone of their own, or the one that is named. With no phone they use the kiosk.
+
+        An entrant gives their own check-in code, unless another is given.
+        """
         for name in names:
             device = f"{name}'s phone" if phone is True else phone or None
-            who = self.do(Reception(self.hall).join(at, name, Entrance(device, device or "kiosk", 20)))
+            own = self.decisions.check_in_codes.get(name.strip() and self.person(name).who, "")
+            entrance = Entrance(device, device or "kiosk", 20, own if code is None else code)
+            who = self.do(Reception(self.hall).join(at, name, entrance))
         return who
 
     def draw_bracket(self, *names):

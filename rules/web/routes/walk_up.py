@@ -29,6 +29,7 @@ router = APIRouter(prefix="/t/{table}")
 class Joining(Posted):
     name: str = Field("", max_length=200)  # A phone may leave it empty, for a made-up one.
     fighter: str | None = Field(None, max_length=40)
+    code: str = Field("", max_length=40)
 
 
 class QueueFighter(BaseModel):
@@ -101,7 +102,7 @@ async def place(queue_service: ThisQueue, device: MyDevice) -> QueuePlace:
 async def join(
     joining: Joining, request: Request, site: ThisSite, at: ThisQueue, hall: ThisHall, device: MyDevice
 ) -> QueuePlace:
-    entrance = Entrance(device, address_of(request), site.settings.queue_places)
+    entrance = Entrance(device, address_of(request), site.settings.queue_places, joining.code)
     who = await Reception(hall).join(at.table, joining.name, entrance, joining.fighter)
     return QueuePlace(who=who, seat=at.state.seat_of(device))
 

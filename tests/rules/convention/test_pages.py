@@ -107,6 +107,14 @@ def test_the_organiser_hides_a_name_and_runs_a_bracket(tmp_path, visit):
         tap(organiser, "Find")
         organiser.get_by_role("dialog").get_by_role("textbox").fill("Don")
         tap(organiser, "Change to it")
+        tap(organiser, "Walk-up off")
+        organiser.get_by_text("Check-in codes").click()
+        code = organiser.get_by_text(re.compile(r"^\d+ Cat$")).inner_text().split()[0]
+        phone = visit(f"{venue.stage_url}queue", PHONE, **STILL)
+        tap(phone, "I am Cat")
+        phone.get_by_label("Check-in code").fill(code)
+        tap(phone, "I am Cat", exact=True)
+        expect(phone.get_by_role("heading", name="Checked in")).to_be_visible()
         for match, winner in (("Cat Don", "Don"), ("Ann Don", "Ann")):
             tap(organiser, re.compile(f"^{match}"), f"{winner} goes through")
         expect(region(screen, "The bracket")).to_contain_text("ChampionAnn")

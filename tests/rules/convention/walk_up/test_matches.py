@@ -103,6 +103,23 @@ def test_a_phone_takes_its_seat_in_mid_match_and_a_slip_can_be_mended(hall, tabl
     ]
 
 
+def test_a_phone_is_believed_as_an_entrant_only_by_an_earlier_turn_or_their_code(hall, table):
+    hall.absent = hall.who("Ann", "Bob", "Cat", "Dan")
+    hall.join("Ann")
+    call(hall, "Ann", "Cat", "Dan", "Bob")
+    anns_code, bobs_code = (hall.decisions.check_in_codes[it] for it in hall.decisions.called["saloon"].pair)
+    # Cat is not called yet, and a place in the queue would make a phone theirs.
+    for name, code in (("Bob", ""), ("Bob", anns_code), ("Cat", ""), ("Ann", "")):
+        with pytest.raises(RulesError, match="check-in code"):
+            hall.join(name, phone="a stranger's", code=code)
+    assert [it.checked_in for it in table.lobby.match] == [False, False]
+    hall.join("Ann", code="")
+    hall.join("Bob", code=f"{bobs_code[:3]} {bobs_code[3:]}")
+    hall.restart()
+    hall.join("Bob", code="")
+    assert [it.checked_in for it in table.lobby.match] == [True, True]
+
+
 def test_a_replayed_match_scores_once_and_a_restart_does_not_bring_the_old_winner_back(hall, table):
     call(hall, "Ann", "Bob")
     match = settled(hall)

@@ -114,7 +114,8 @@ export function askForEntrants(leaders, replacing) {
       ),
       button(`Take the leaderboard’s top ${TOP}`, takeLeaders),
       tick("Seed them at random", shuffle, (on) => (shuffle = on)),
-      replacing && note("This replaces the present bracket. With no names, it clears it."),
+      replacing &&
+        note("This replaces the present bracket and its check-in codes. With no names, it clears it."),
       submitButton("Draw it"),
     ),
   );

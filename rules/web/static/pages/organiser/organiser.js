@@ -6,7 +6,7 @@ import { fastestView, leadersView, tableActivity } from "../../lib/hall/boards.j
 import { bracketView } from "../../lib/hall/bracket.js";
 import { el, showPage } from "../../lib/render.js";
 import { act, complaintView, request } from "../../lib/request.js";
-import { button, form, labelled, note, primary, row, textBox, warning } from "../../lib/widgets.js";
+import { button, fold, form, labelled, note, primary, row, textBox, warning } from "../../lib/widgets.js";
 import { counted } from "../../lib/words.js";
 import { askAboutMatch, askAboutPerson, askForEntrants, askToBeginAfresh, changePerson } from "./dialogs.js";
 import { readyForStrangers } from "./encrypting.js";
@@ -117,8 +117,12 @@ function tablesView({ tables, rounds }) {
   );
 }
 
+/** @param {Api.MatchRow[][]} rounds */
+const entrantsOf = ([first = []]) => first.flatMap(({ sides }) => sides.filter((side) => side !== null));
+
 /** @param {Api.OrganiserOverview} hall */
-function knockoutView({ rounds, tables, leaders }) {
+function knockoutView({ rounds, tables, leaders, check_in_codes: codes }) {
+  const coded = entrantsOf(rounds).filter(({ who }) => codes[who]);
   const stuck = !tables.some((table) => table.walk_up && table.url);
   return part(
     "Bracket",
@@ -138,6 +142,12 @@ function knockoutView({ rounds, tables, leaders }) {
         "div.scroll",
         { tabindex: 0, role: "group", "aria-label": "The rounds" },
         bracketView(rounds, { pick: askAboutMatch }),
+      ),
+    coded.length > 0 &&
+      fold(
+        "Check-in codes",
+        note("Give each entrant their own. A phone that has not played under their name must type it."),
+        coded.map(({ who, name }) => el("p", {}, el("b", {}, codes[who]), ` ${name}`)),
       ),
   );
 }
@@ -164,13 +174,12 @@ function peopleView(label, people) {
 
 /** @param {Api.OrganiserOverview} hall */
 function namesView({ today, rounds, renamed }) {
-  const entrants = (rounds[0] ?? []).flatMap(({ sides }) => sides.filter((side) => side !== null));
   return part(
     "Names",
     null,
     note("Pick a name anywhere on this page to hide, change, merge or free it."),
     peopleView("On today’s boards", [...today.leaders, ...today.fastest]),
-    peopleView("In the bracket", entrants),
+    peopleView("In the bracket", entrantsOf(rounds)),
     form(
       seek,
       row(

@@ -18,8 +18,8 @@ const ordinal = (number) =>
   `${number}${ORDINALS[new Intl.PluralRules("en", { type: "ordinal" }).select(number)]}`;
 
 const feed = watch();
-/** @type {{ name: string, fighter: string | null }} */
-const draft = { name: localStorage.getItem("slamcup name") ?? "", fighter: null };
+/** @type {{ name: string, fighter: string | null, code: string }} */
+const draft = { name: localStorage.getItem("slamcup name") ?? "", fighter: null, code: "" };
 /** @type {Api.QueueTerms | undefined} */
 let terms;
 let me = localStorage.getItem("slamcup who"); // Who last joined from this phone, at any table.
@@ -43,15 +43,36 @@ function hold(latest) {
 /** @param {string} name */
 function join(name) {
   localStorage.setItem("slamcup name", name);
-  [left, namesake] = [false, null];
-  return act(async () => hold(await request("POST queue/place", { body: { ...draft, name } })));
+  left = false;
+  return act(async () => {
+    hold(await request("POST queue/place", { body: { ...draft, name } }));
+    [namesake, draft.code] = [null, ""];
+  });
 }
 
-const signUp = () =>
+/** @param {string} name */
+const signUp = (name) =>
   act(async () => {
-    namesake = await request("GET queue/namesake", { params: { name: draft.name } });
-    if (!namesake) await join(draft.name);
+    namesake = await request("GET queue/namesake", { params: { name } });
+    if (!namesake) await join(name);
   });
+
+/** @param {Api.Namesake} entrant */
+const codeView = ({ name }) =>
+  form(
+    () => join(name),
+    el("h1", {}, `Are you ${name}?`),
+    note("That name is in the bracket. The organiser has its code. If it is not you, add an initial."),
+    el(
+      "label.stack.tight",
+      {},
+      "Check-in code",
+      textBox(draft.code, (code) => (draft.code = code), { required: true, autocomplete: "one-time-code" }),
+    ),
+    complaintView(),
+    submitButton(`I am ${name}`),
+    button("Go back", () => act(() => (namesake = null))),
+  );
 
 const leave = () =>
   act(async () => {
@@ -69,7 +90,7 @@ function disown() {
 function checkInButton(entrant) {
   if (!entrant) return null;
   const { who, name } = entrant;
-  return (me && me !== who ? button : primary)(`I am ${name}, here for my match`, () => join(name), {
+  return (me && me !== who ? button : primary)(`I am ${name}, here for my match`, () => signUp(name), {
     key: who,
   });
 }
@@ -107,7 +128,7 @@ function joinView(lobby, terms) {
     newsView(lobby),
     lobby.match.filter((it) => !it.checked_in).map(checkInButton),
     form(
-      signUp,
+      () => signUp(draft.name),
       el(
         "label.stack.tight",
         {},
@@ -238,6 +259,7 @@ function queueView() {
       lobby && newsView(lobby),
       feed.online ? note("This table takes no walk-up duels just now.") : warning(feed.fault),
     ];
+  if (namesake?.needs_code) return codeView(namesake);
   if (turn) return turnView(lobby, turn);
   return [
     feed.lost && warning(feed.fault),
