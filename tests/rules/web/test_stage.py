@@ -241,7 +241,7 @@ def test_the_overlay_alone_takes_custom_css_as_obs_adds_it_and_still_no_markup(v
         assert "unsafe" not in spectator.get("").headers["content-security-policy"]
 
 
-def test_six_odd_names_stay_text_and_fit_a_phone(tmp_path, visit):
+def test_six_odd_names_stay_text_and_fit_a_phone_and_a_crowd_fits_an_upright_television(tmp_path, visit):
     names = ["<script>x()</script>", "<img src=x onerror=x()>", "=1+1", "a/+/#", "{who} $&", "W" * 40]
     with Venue(tmp_path, seats=6) as venue:
         page = visit(venue.stage_url, PHONE)
@@ -256,6 +256,12 @@ def test_six_odd_names_stay_text_and_fit_a_phone(tmp_path, visit):
         assert page.locator("body script, body img").count() == 0
         assert page.evaluate("document.documentElement.scrollWidth") == PHONE[0]
         assert serious_faults(page) == []
+
+        page.set_viewport_size({"width": TELEVISION[1], "height": TELEVISION[0]})
+        assert page.evaluate("document.documentElement.scrollHeight") == TELEVISION[0]
+        venue.start(showdown(*(fighter(f"Deputy {n}", side="ab"[n % 2]) for n in range(20))))
+        expect(page.locator(".poster")).to_have_count(20)
+        assert page.evaluate("document.documentElement.scrollHeight") == TELEVISION[0]
 
 
 def test_every_other_game_is_staged_from_its_scene_and_events(tmp_path, visit):

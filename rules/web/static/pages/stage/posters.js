@@ -29,7 +29,7 @@ export const postersView = (told) =>
       {
         id,
         "aria-label": `Fighters on the ${id}`,
-        style: { "--scale": Math.min(1, 7 / (cards.length || 1)) },
+        style: { "--among": cards.length || 1 },
       },
       told && cards.map((card) => fighterView(told, card, size)),
     );
