@@ -40,7 +40,7 @@ def test_the_keeper_alone_pairs_and_revokes_a_hub(program, visit, tmp_path):
 
         page.get_by_role("button", name="Revoke north").click()
         assert not serious_faults(page)
-        page.get_by_role("button", name="Cut north off now").click()
+        page.get_by_role("button", name="Revoke now").click()
         expect(page.get_by_text("No hub is paired")).to_be_visible()
         assert venue.run(all_logins(store)) == []
         venue.run(broker.__aexit__(None, None, None))

@@ -1,12 +1,12 @@
 // A page's one modal dialog.
 
 import { el, redraw } from "./render.js";
-import { clearComplaint } from "./request.js";
-import { button } from "./widgets.js";
+import { act, clearComplaint } from "./request.js";
+import { button, primary } from "./widgets.js";
 
 /** @import { Child, Props } from "./render.js" */
 
-/** @typedef {{ title: string, body: () => Child, closed?: () => void }} Dialog */
+/** @typedef {{ title: string, body: () => Child, closed?: () => void, tappedOnce?: string }} Dialog */
 
 /** @type {Dialog | null} */
 let current = null;
@@ -29,6 +29,29 @@ export function closeDialog() {
   current = null;
   clearComplaint();
   redraw();
+}
+
+/**
+ * As `act`, and the dialog closes unless the work is refused.
+ * @param {() => Promise<unknown>} work
+ */
+export const actAndClose = (work) => act(() => work().then(closeDialog));
+
+/**
+ * A dialog's button for what cannot be undone. Its first tap only asks.
+ * @param {string} verb
+ * @param {() => unknown} work
+ * @param {string} [what] Tells it from the dialog's other such buttons, as does `id` if that is not enough.
+ */
+export function twoTapButton(verb, work, what, id = what ?? verb) {
+  /** @param {string} [tapped] */
+  const note = (tapped) => current && (current.tappedOnce = tapped);
+  if (current?.tappedOnce !== id)
+    return button(verb, () => note(id), { "aria-label": what && `${verb} ${what}` });
+  return primary(`${verb} now`, () => {
+    note();
+    return work();
+  });
 }
 
 /**

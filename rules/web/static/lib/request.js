@@ -138,6 +138,9 @@ export class LatestAnswer {
   error = null;
   /** @type {Fault[]} */
   faults = [];
+  /** Whether `value` answers the question that was last given. */
+  current = false;
+  #answered = "";
   #asked = "";
   #reconnections = 0;
   #busy = false;
@@ -153,14 +156,18 @@ export class LatestAnswer {
    * @param {unknown[]} others
    */
   to(question, ...others) {
-    const key = JSON.stringify([question, others]);
+    const words = JSON.stringify(question);
+    const key = words + JSON.stringify(others);
     const retry = this.error === NO_ANSWER && this.#reconnections !== reconnections;
     if ((key !== this.#asked || retry) && !this.#busy) {
       [this.#asked, this.#reconnections, this.#busy] = [key, reconnections, true];
-      const work = async () =>
-        ([this.value, this.error, this.faults, this.#busy] = [await this.fetch(question), null, [], false]);
+      const work = async () => {
+        [this.value, this.error, this.faults, this.#busy] = [await this.fetch(question), null, [], false];
+        this.#answered = words;
+      };
       attempt(work, (message, faults) => ([this.error, this.faults, this.#busy] = [message, faults, false]));
     }
+    this.current = this.#answered === words;
     return this;
   }
 }

@@ -1,5 +1,7 @@
 // The two ways in which a feed's batches travel. rules/web/watchers.py is the other end of both.
 
+import { browserStorage } from "./storage.js";
+
 /** @import { Batch, Transport } from "./feed.js" */
 
 const BROWSER_KEY = "slamcup browser";
@@ -8,12 +10,8 @@ export const randomId = () => crypto.getRandomValues(new Uint32Array(2)).join("-
 
 /** What this browser's tabs have in common, so that the server can share its connections among them. */
 function browserId() {
-  try {
-    if (!localStorage.getItem(BROWSER_KEY)) localStorage.setItem(BROWSER_KEY, randomId());
-    return localStorage.getItem(BROWSER_KEY) ?? "";
-  } catch {
-    return ""; // The user has blocked storage.
-  }
+  if (!browserStorage.get(BROWSER_KEY)) browserStorage.set(BROWSER_KEY, randomId());
+  return browserStorage.get(BROWSER_KEY) ?? "";
 }
 
 /**

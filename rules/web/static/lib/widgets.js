@@ -32,16 +32,11 @@ export const pressShortcut = (key) =>
     .find((it) => it.getAttribute("aria-keyshortcuts") === key.toLowerCase())
     ?.click();
 
-/**
- * Gives a button's view, whose first tap only asks.
- * @param {string} label
- * @param {() => unknown} remove
- */
-export function removal(label, remove) {
-  let asked = false;
-  return () =>
-    asked ? button("Tap again to remove it for good", remove) : button(label, () => (asked = true));
-}
+/** @param {string} href @param {string} label */
+export const newTabButton = (href, label) => el("a.button", { href, target: "_blank" }, label);
+
+/** @param {Iterable<string>} names @returns {Options<string>} Each name once, as its own label. */
+export const asOptions = (names) => [...new Set(names)].map((name) => [name, name]);
 
 /** @param {Child[]} children */
 export const row = (...children) => el("div.row", {}, children);

@@ -1,5 +1,7 @@
 // Small turns of phrase.
 
+export const LONGEST_NAME = 40; // Of a fighter.
+
 const LIST = new Intl.ListFormat("en-GB");
 
 /** @param {Iterable<string>} names */
@@ -43,6 +45,10 @@ export function fit(text, letters, floor = 0) {
  * @param {number[]} health Now, and at most.
  */
 export const healthWords = ([now, most], between = "/") => `${now}${between}${most}`.replace("-", "−");
+
+/** @param {number} unixTime */
+export const dateAndTime = (unixTime) =>
+  new Date(unixTime * 1000).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
 
 /** @param {number} number @param {string} noun */
 export const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;

@@ -1,8 +1,8 @@
 // Fighters and their ground, saved before the evening and brought in with one tap.
 
-import { openDialog } from "../../lib/dialog.js";
+import { openDialog, twoTapButton } from "../../lib/dialog.js";
 import { el } from "../../lib/render.js";
-import { button, form, labelled, note, removal, submitButton, textBox } from "../../lib/widgets.js";
+import { button, form, labelled, note, submitButton, textBox } from "../../lib/widgets.js";
 import { counted } from "../../lib/words.js";
 
 /** @import { ConsoleApp } from "../../pages/console/app.js" */
@@ -36,9 +36,10 @@ export function saveEncounter(app, picks, ground) {
   let name = picks.encounter ?? "";
   const namesake = () =>
     app.catalogue.encounters.find((it) => it.name.toLowerCase() === name.trim().toLowerCase())?.name ?? null;
-  const remove = removal("Remove this encounter", () =>
-    app.change("POST keeper/encounters", { body: { was: namesake() } }),
-  );
+  const remove = () =>
+    twoTapButton("Remove this encounter", () =>
+      app.change("POST keeper/encounters", { body: { was: namesake() } }),
+    );
   openDialog("Save as an encounter", () => [
     form(
       () => {

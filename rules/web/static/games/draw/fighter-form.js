@@ -4,11 +4,11 @@ import { portrait } from "../../lib/portrait.js";
 import { el } from "../../lib/render.js";
 import { faultsWithin } from "../../lib/request.js";
 import { schemaFields } from "../../lib/schema-form.js";
-import { button, fold, labelled, menu } from "../../lib/widgets.js";
+import { asOptions, button, fold, labelled, menu } from "../../lib/widgets.js";
 import { reasons, statsView } from "../../pages/console/cards.js";
 import { openCharacter } from "../../pages/console/character.js";
 import { healthView } from "../../pages/console/fighter-list.js";
-import { playerForm, playerSummary, recast } from "../../pages/console/players.js";
+import { changePlayer, playerForm, playerSummary } from "../../pages/console/players.js";
 import { sideOf } from "./picks.js";
 
 /** @import { Fault } from "../../lib/request.js" */
@@ -40,9 +40,6 @@ const COLD_COPY = { ...COLD, warmed: null, damp: null };
 
 /** @type {WeakMap<Api.Pick, boolean>} Whether the Keeper has opened or closed each. */
 const opened = new WeakMap();
-
-/** @param {string[]} names @returns {[string, string][]} */
-const asOptions = (names) => [...new Set(names)].map((name) => [name, name]);
 
 /** @param {Api.DeclarationForm} form @param {Setter<Partial<Api.Pick>>} change */
 function declarationView({ plan, plans, targets, enemies }, change) {
@@ -124,7 +121,7 @@ function choicesView(app, { game, picks, players, lined, faults }, pick, charact
       {},
       fold(
         playerSummary(app, player),
-        playerForm(app, player, (changed) => recast(app, game, players, changed)),
+        playerForm(app, player, (changed) => changePlayer(app, game, players, changed)),
       ),
       fold(
         "Side, range, modifier and armour",

@@ -1,12 +1,12 @@
 // Who is in the showdown that is being set up, and on which side.
 
 import { TABLE } from "../../lib/request.js";
-import { keepInTab, keptInTab } from "../../lib/tab-storage.js";
+import { tabStorage } from "../../lib/storage.js";
+import { LONGEST_NAME } from "../../lib/words.js";
 
 /** @import { ConsoleApp } from "../../pages/console/app.js" */
 
 const KEPT = `slamcup picks 1 ${TABLE}`;
-const NAME_LENGTH = 40;
 const SIDES = ["Posse", "Gang", ...Array.from({ length: 32 }, (_, n) => `Side ${n + 3}`)];
 // The rest of a pick, such as cover and targets, is for one fight only.
 const WORN = ["bundled", "clothing_waived", "winter_oil", "cut_guard"];
@@ -30,13 +30,13 @@ export class Picks {
   /** @param {ConsoleApp} app */
   constructor(app) {
     this.app = app;
-    const kept = keptInTab(KEPT);
+    const kept = tabStorage.get(KEPT);
     if (kept) [this.#picks, this.side, this.forFun, this.encounter] = kept;
   }
 
   /** So that a reload does not lose them. */
   keep() {
-    keepInTab(KEPT, [this.#picks, this.side, this.forFun, this.encounter]);
+    tabStorage.set(KEPT, [this.#picks, this.side, this.forFun, this.encounter]);
   }
 
   /** Less any who have left the roster. */
@@ -73,7 +73,7 @@ export class Picks {
    */
   setCount(id, many) {
     const old = this.of(id);
-    const stem = this.app.character(id)?.name.slice(0, NAME_LENGTH - 3) ?? "";
+    const stem = this.app.character(id)?.name.slice(0, LONGEST_NAME - 3) ?? "";
     const picks = Array.from({ length: many }, (_, place) => ({
       ...structuredClone(old[place] ?? { ...old[0], targets: [] }),
       copy_named: many > 1 ? `${stem.trim()} ${place + 1}` : null,

@@ -8,7 +8,7 @@ import { button, fold, keys, labelled, menu, note, numberBox, row, tick } from "
 import { capital } from "../../lib/words.js";
 import { Search } from "../../pages/console/fighter-list.js";
 import { openImport } from "../../pages/console/importing.js";
-import { cast } from "../../pages/console/players.js";
+import { seatPlayers } from "../../pages/console/players.js";
 import { encountersView, saveEncounter } from "./encounters.js";
 import { fighterView } from "./fighter-form.js";
 import { oddsView } from "./odds.js";
@@ -207,7 +207,7 @@ export function showdownForm(app, game) {
   } = enough
     ? lineUp.to(question, revisions, app.catalogue.guns, app.feed.online)
     : { value: null, error: null, faults: [] };
-  const showdown = { game, picks, players: cast(app, all.map(picks.nameOf), game), lined, faults };
+  const showdown = { game, picks, players: seatPlayers(app, all.map(picks.nameOf), game), lined, faults };
   return {
     error,
     label: waiting ? "Tap the other side" : armingLabel(all.length),

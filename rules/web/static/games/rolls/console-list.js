@@ -1,27 +1,25 @@
 // The rolls that the referee holds, as the Keeper answers, pushes and corrects them.
 
-import { askView } from "../../lib/asks/ask.js";
 import { dicePad } from "../../lib/asks/dice-pad.js";
-import { SOURCES } from "../../lib/asks/evidence-words.js";
-import { closeDialog, openDialog } from "../../lib/dialog.js";
+import { actAndClose, openDialog } from "../../lib/dialog.js";
 import { el } from "../../lib/render.js";
 import { act, request } from "../../lib/request.js";
 import { button, fold, note } from "../../lib/widgets.js";
 import { capital } from "../../lib/words.js";
 import { reasons } from "../../pages/console/cards.js";
-import { answerWords, evidenceView } from "../../pages/console/evidence.js";
+import { answerLine, answerWords, evidenceView } from "../../pages/console/evidence.js";
 import { afterwardsView, resultView, titleOf, waitingWords } from "./result.js";
 
+/** @import { SendAnswer } from "../../lib/asks/ask.js" */
+/** @import { Command } from "../../lib/asks/commands.js" */
+/** @import { Child } from "../../lib/render.js" */
 /** @import { ConsoleApp } from "../../pages/console/app.js" */
 
 const TOGETHER_S = 20; // Results this close to the latest are shown with it.
 
-/** @param {string} roll @param {Api.Routes["POST keeper/command"]["takes"][0]["body"]} command */
+/** @param {string} roll @param {Command} command */
 const sendTo = (roll, command) =>
-  act(async () => {
-    await request("POST keeper/command", { body: { ...command, duel: roll } });
-    closeDialog();
-  });
+  actAndClose(() => request("POST keeper/command", { body: { ...command, duel: roll } }));
 
 /** @param {ConsoleApp} app */
 export const heldRolls = ({ feed: { latest } }) => [
@@ -33,7 +31,7 @@ export const heldRolls = ({ feed: { latest } }) => [
  * Each throw with its picture, and a pad to correct it.
  * @param {string} roll
  * @param {Api.Answered[]} answers
- * @param {import("../../lib/render.js").Child} [above]
+ * @param {Child} [above]
  */
 function openRollCorrection(roll, answers, above) {
   const drafts = answers.map(() => ({}));
@@ -50,13 +48,7 @@ function openRollCorrection(roll, answers, above) {
     /** @param {number[]} value */
     const correct = (value) => sendTo(roll, { do: "correct", key, value });
     return [
-      el(
-        "p",
-        {},
-        `${capital(answer.throw.label)}: `,
-        el("b", {}, answerWords(answer)),
-        `, ${SOURCES[answer.source]}.`,
-      ),
+      answerLine(answer, capital(answer.throw.label)),
       evidenceView(answer),
       dicePad(answer.throw.dice, drafts[place], correct, { given, verb: "Correct to" }),
       answer.source !== "referee" && button("Throw it again", () => sendTo(roll, { do: "undo", key })),
@@ -85,13 +77,13 @@ export function pastRollButton(roll, entries) {
 const heading = (roll) => `${titleOf(roll)}${roll.game === "hidden-roll" ? " (hidden)" : ""}`;
 
 /** @param {ConsoleApp} app @param {Api.RollView} roll */
-function openView({ feed }, roll) {
-  /** @type {import("../../lib/asks/ask.js").SendAnswer} */
+function openView(app, roll) {
+  /** @type {SendAnswer} */
   const send = (command) => sendTo(roll.id, command);
   return el(
     "div.stack.tight",
     { key: roll.id },
-    roll.asks.map((asking) => askView(asking, send, { feed, keeper: true, photo: "POST keeper/photo" })),
+    roll.asks.map((asking) => app.askView(asking, send)),
     (roll.queued || roll.remark) && roll.asks[0]?.by === "cup" && el("p.fault", {}, waitingWords(roll)),
     button(`Cancel ${heading(roll)}`, () => sendTo(roll.id, { do: "abandon" })),
   );

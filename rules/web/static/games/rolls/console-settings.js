@@ -1,8 +1,8 @@
 // What the table remembers for rolls: each roller's seat and dice, the edition and the weather.
 
-import { closeDialog, openDialog } from "../../lib/dialog.js";
+import { actAndClose, openDialog } from "../../lib/dialog.js";
 import { el } from "../../lib/render.js";
-import { act, request } from "../../lib/request.js";
+import { request } from "../../lib/request.js";
 import {
   button,
   form,
@@ -14,32 +14,12 @@ import {
   submitButton,
   tick,
 } from "../../lib/widgets.js";
-import { seatName } from "../../lib/words.js";
-import { playerSummary, seatedAt } from "../../pages/console/players.js";
+import { diceMenu, playerSummary, seatedAt, seatOptions } from "../../pages/console/players.js";
+import { EDITIONS } from "../../pages/console/sheet-form.js";
 
-/** @import { Options } from "../../lib/widgets.js" */
 /** @import { ConsoleApp } from "../../pages/console/app.js" */
 
 const PLENTY = 100;
-/** @type {Options<Api.Player["dice"]>} */
-const WAYS = [
-  ["camera", "Read by the camera"],
-  ["typed", "Typed or photographed"],
-  ["rolled", "Rolled by the referee"],
-];
-/** @type {Options<Api.RollGround["edition"]>} */
-const EDITIONS = [
-  ["7th", "Seventh"],
-  ["classic", "Classic"],
-];
-
-/** @param {() => Promise<unknown>} store @param {() => void} saved */
-const save = (store, saved) =>
-  act(async () => {
-    await store();
-    saved();
-    closeDialog();
-  });
 
 /** @param {Api.Roller["owned"]} owned @param {Record<string, number>} changed */
 const ownedView = (owned, changed) => [
@@ -68,19 +48,16 @@ export function rollerButton(app, roller, cold, saved) {
   const body = () => {
     const { owned: _, ...chosen } = change;
     const player = { ...roller.player, ...chosen };
-    const ids = new Set([...app.seats.map(({ id }) => id), player.seat].filter((id) => id !== null));
-    /** @type {Options<string | null>} */
-    const seats = [...ids].map((id) => [id, seatName(id)]);
     /** @param {string | null} seat */
     const sit = (seat) => Object.assign(change, { seat, dice: seatedAt(app, player, seat).dice });
     const inParty = change.in_party ?? (roller.in_party || Boolean(change.seat));
     return form(
-      () => save(() => request("POST keeper/rolls/roller", { body: change }), saved),
-      labelled("Seat", menu([[null, "No seat"], ...seats], player.seat, sit)),
+      () => actAndClose(() => request("POST keeper/rolls/roller", { body: change }).then(saved)),
       labelled(
-        "Their dice are",
-        menu(WAYS, player.dice, (dice) => (change.dice = dice)),
+        "Seat",
+        menu([[null, "No seat"], ...seatOptions(app, app.seats, player.seat)], player.seat, sit),
       ),
+      diceMenu(player, (dice) => (change.dice = dice)),
       player.dice !== "rolled" && player.dice === roller.player.dice && ownedView(roller.owned, change.owned),
       roller.in_party !== null && tick("Rolls when everyone does", inParty, (on) => (change.in_party = on)),
       cold &&
@@ -104,7 +81,7 @@ export function openGround(ground, saved) {
   openDialog("Edition and weather", () => {
     const { edition, temperature_c: degrees, distance_yards: yards } = { ...ground, ...change };
     return form(
-      () => save(() => request("POST keeper/rolls/ground", { body: change }), saved),
+      () => actAndClose(() => request("POST keeper/rolls/ground", { body: change }).then(saved)),
       labelledKeys("Edition", EDITIONS, [edition], (it) => (change.edition = it)),
       labelled(
         "Temperature (°C)",

@@ -4,6 +4,7 @@ import { closeDialog, openDialog } from "../../lib/dialog.js";
 import { el, scrollToTop } from "../../lib/render.js";
 import { act, LatestAnswer, request } from "../../lib/request.js";
 import {
+  asOptions,
   button,
   fold,
   form,
@@ -17,6 +18,7 @@ import {
   warning,
 } from "../../lib/widgets.js";
 import { capital } from "../../lib/words.js";
+import { same } from "../../pages/console/choices.js";
 import { Search } from "../../pages/console/fighter-list.js";
 import { heldRollsView } from "./console-list.js";
 import { openGround, rollerButton } from "./console-settings.js";
@@ -50,10 +52,7 @@ let who = {};
 const draft = { ...PLAIN, dice: "", loss: "", hidden: false };
 const search = new Search();
 let edits = 0;
-const menus = new LatestAnswer(async (/** @type {typeof who} */ params) => ({
-  ...(await request("GET keeper/rolls", { params })),
-  asked: JSON.stringify(params),
-}));
+const menus = new LatestAnswer((/** @type {typeof who} */ params) => request("GET keeper/rolls", { params }));
 
 /** @param {Partial<Sent.KeepersRoll>} what */
 const start = (what) =>
@@ -73,12 +72,7 @@ function askForLoss() {
   const box = () =>
     textBox(draft.loss, (loss) => (draft.loss = loss), { placeholder: "1/1d6", required: true });
   openDialog("Sanity lost on a success / a failure", () => [
-    keys(
-      "The loss",
-      LOSSES.map((loss) => [loss, loss]),
-      [],
-      roll,
-    ),
+    keys("The loss", asOptions(LOSSES), [], roll),
     form(() => roll(draft.loss), labelled("Another", box()), submitButton("Roll")),
   ]);
 }
@@ -89,7 +83,7 @@ function whoView(app, party) {
   const key = (label, chosen) =>
     button(label, () => (who = chosen), {
       key: JSON.stringify(chosen),
-      "aria-pressed": JSON.stringify(chosen) === JSON.stringify(who),
+      "aria-pressed": same(chosen, who),
     });
   const members = app.everyone.filter(({ id }) => party.includes(id));
   const others = app.everyone.filter(({ id }) => !party.includes(id));
@@ -141,7 +135,7 @@ function whatView(app, { ground, keeper, rollers, skills, deeds }) {
 /** @param {ConsoleApp} app @returns {Tab} */
 export function rollsTab(app) {
   if (who.character && !app.character(who.character)) who = {};
-  const { value: menu, error } = menus.to(who, edits, app.catalogue.stamp, app.feed.online);
+  const { value: menu, error, current } = menus.to(who, edits, app.catalogue.stamp, app.feed.online);
   const settings = () => menu && openGround(menu.ground, () => edits++);
   return {
     body: [
@@ -155,7 +149,7 @@ export function rollsTab(app) {
           {},
           warning(error),
           menu && whoView(app, menu.party),
-          menu?.asked === JSON.stringify(who) && whatView(app, menu),
+          menu && current && whatView(app, menu),
           heldRollsView(app, "earlier"),
         ),
       ),

@@ -1,4 +1,4 @@
-// The three kinds of answer, each with the value that it holds. rules/games/asks.py describes them.
+// The three kinds of answer, and the words for them. rules/games/asks.py describes them.
 
 /** @typedef {{ first: string | null, slammed: string[], false_starts: string[] }} RaceResult */
 /** @typedef {Record<string, string | number | null | { name: string }>} ChoiceValues */
@@ -20,3 +20,37 @@ export const throwsIn = (answers, who) =>
  * @returns {{ who?: string | null, label: string }}
  */
 export const askedIn = (it) => it.throw ?? it.choice ?? it.race ?? { label: "" };
+
+/**
+ * A throw as it is spoken. 00 with 0 is 100.
+ * @param {Api.Die[]} dice
+ * @param {number[]} values
+ */
+export function spoken(dice, values) {
+  const percentile = dice.map((one) => one.role).join() === "tens,units";
+  return percentile ? String(values[0] + values[1] || 100) : values.join(", ");
+}
+
+export const SOURCES = {
+  cups: "timed by the cups",
+  camera: "read by the camera",
+  confirmed: "confirmed",
+  typed: "entered by hand",
+  referee: "by the referee",
+  timeout: "by the referee, after a wait",
+  corrected: "corrected",
+};
+
+/**
+ * Why a draw was called though its bounds overlap, if they do.
+ * @param {Api.Verdict} verdict
+ */
+export function overlapWords({ first, slams, false_starts }) {
+  const leader = slams.find(({ who }) => who === first);
+  const near = slams.find(
+    (slam) =>
+      leader && slam !== leader && !false_starts.includes(slam.who) && slam.earliest_ms <= leader.latest_ms,
+  );
+  if (!near) return null;
+  return `These bounds overlap, but one clock timed both ${first} and ${near.who}. Whatever it is out by moves both slams alike, so their order is sure.`;
+}

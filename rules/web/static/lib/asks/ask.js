@@ -4,12 +4,12 @@ import { photographButton } from "../real-dice/photograph.js";
 import { picturedDiceView, pictureOf, tapWanted } from "../real-dice/pictured-dice.js";
 import { el } from "../render.js";
 import { pictureUrl } from "../request.js";
+import { tabStorage } from "../storage.js";
 import { button, fold, note, primary, row } from "../widgets.js";
 import { capital, seatName } from "../words.js";
-import { askedIn } from "./answers.js";
+import { askedIn, spoken } from "./answers.js";
 import { choiceForm } from "./choice.js";
-import { dicePad, spoken } from "./dice-pad.js";
-import { draftOf, keepDrafts } from "./drafts.js";
+import { dicePad } from "./dice-pad.js";
 import { timeLeftView } from "./time-left.js";
 
 /** @import { Feed } from "../feed.js" */
@@ -23,12 +23,24 @@ import { timeLeftView } from "./time-left.js";
 /** @typedef {PadDraft & PickDraft & ChoiceDraft} AskDraft */
 
 const RENEW_AFTER_S = 2;
+const KEPT = "slamcup drafts 1";
+const MOST_KEPT = 40;
+
+/** @type {Map<string, AskDraft>} What has been entered so far for each ask. It outlasts a reload. */
+const drafts = new Map(tabStorage.get(KEPT));
 
 /**
  * It changes when a lifted cup or a photograph brings a guess.
  * @param {Api.Asking} asking
  */
 const keyOf = ({ id, by, picture }) => `${id} ${by} ${picture}`;
+
+/** @param {Api.Asking} asking */
+function draftOf(asking) {
+  const draft = drafts.get(keyOf(asking)) ?? {};
+  drafts.set(keyOf(asking), draft);
+  return draft;
+}
 
 /** @param {string | null} id @param {Api.Answered} [answer] */
 export const pictureView = (id, answer) =>
@@ -58,7 +70,7 @@ export function askTitle(it) {
  */
 function throwView(asking, thrown, send, { keeper, overseen, photo, players, tray }) {
   const { id, by, guess } = asking;
-  const draft = draftOf(keyOf(asking));
+  const draft = draftOf(asking);
   /** @param {number[]} value */
   const answer = (value) => send({ do: "answer", ask: id, value });
   /** @param {boolean} doubt */
@@ -118,7 +130,7 @@ export function askView(asking, send, answerer) {
   const title = askTitle(asking);
   const { id, deadline, patience_s } = asking;
   const touched = () => {
-    keepDrafts();
+    tabStorage.set(KEPT, [...drafts].slice(-MOST_KEPT));
     const waited = deadline && patience_s ? patience_s - (deadline - answerer.feed.now()) : 0;
     if (waited > RENEW_AFTER_S) send({ do: "entering", ask: id });
   };
@@ -136,6 +148,6 @@ export function askView(asking, send, answerer) {
     timeLeftView(asking, answerer.feed),
     asking.throw && throwView(asking, asking.throw, send, answerer),
     asking.choice &&
-      choiceForm(asking.choice, draftOf(keyOf(asking)), (value) => send({ do: "answer", ask: id, value })),
+      choiceForm(asking.choice, draftOf(asking), (value) => send({ do: "answer", ask: id, value })),
   );
 }

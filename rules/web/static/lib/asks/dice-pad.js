@@ -3,22 +3,13 @@
 import { die } from "../die.js";
 import { el } from "../render.js";
 import { button, form, keys, labelled, note, numberBox, submitButton } from "../widgets.js";
+import { spoken } from "./answers.js";
 
 /** @import { Setter } from "../widgets.js" */
 
 const MOST_KEYS = 30;
 
 /** @typedef {{ values?: (number | null)[], place?: number }} PadDraft What has been entered so far. */
-
-/**
- * A throw as it is spoken. 00 with 0 is 100.
- * @param {Api.Die[]} dice
- * @param {number[]} values
- */
-export function spoken(dice, values) {
-  const percentile = dice.map((one) => one.role).join() === "tens,units";
-  return percentile ? String(values[0] + values[1] || 100) : values.join(", ");
-}
 
 /** @param {Api.Die} die @returns {[number, string][]} */
 function faces({ sides, role }) {

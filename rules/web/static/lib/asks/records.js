@@ -1,7 +1,8 @@
 // The Keeper's controls for a choice that takes a whole fighter or a whole gun.
 
 import { LatestAnswer, request } from "../request.js";
-import { labelled, menu, note, textBox, tick, warning } from "../widgets.js";
+import { asOptions, labelled, menu, note, textBox, tick, warning } from "../widgets.js";
+import { LONGEST_NAME } from "../words.js";
 
 /** @import { Options, Setter } from "../widgets.js" */
 /** @import { ChoiceField } from "./choice.js" */
@@ -19,10 +20,9 @@ export class RecordDraft {
   /** False while the record is still being made. */
   ready = true;
   #campaign = new LatestAnswer((/** @type {null} */ _) => request("GET keeper/campaign"));
-  #newcomer = new LatestAnswer(async (/** @type {Sent.Pick} */ pick) => ({
-    asked: JSON.stringify(pick),
-    fighter: /** @type {{ name: string }} */ (await request("POST keeper/newcomer", { body: { pick } })),
-  }));
+  #newcomer = new LatestAnswer((/** @type {Sent.Pick} */ pick) =>
+    request("POST keeper/newcomer", { body: { pick } }),
+  );
 
   /** @param {ChoiceField} field @param {RecordValue} value @param {Setter<RecordValue>} set */
   view(field, value, set) {
@@ -38,9 +38,8 @@ export class RecordDraft {
   #gunView({ label, options }, { roster, guns }, unchanged, set) {
     const owned = roster.flatMap(({ weapons }) => weapons.map(({ skill_name: _, ...gun }) => gun));
     const known = new Map([...owned, ...guns].map((gun) => [gun.name, gun]));
-    const names = new Set([...options.map((it) => it.value), ...guns.map((it) => it.name)]);
-    /** @type {Options<string | null>} */
-    const choices = [...names].filter((name) => known.has(name)).map((name) => [name, name]);
+    const names = [...options.map((it) => it.value), ...guns.map((it) => it.name)];
+    const choices = asOptions(names.filter((name) => known.has(name)));
     /** @param {string | null} name */
     const pick = (name) => {
       this.picked = name;
@@ -68,11 +67,11 @@ export class RecordDraft {
     const side =
       this.side === undefined && sides.some(([it]) => it === character.side) ? character.side : this.side;
     const wanted = { character: character.id, copy_named: this.copyNamed, state: { side: side ?? null } };
-    const { value, error } = this.#newcomer.to(wanted);
-    this.ready = value?.asked === JSON.stringify(wanted);
-    if (value && this.ready) set(value.fighter);
+    const { value, error, current } = this.#newcomer.to(wanted);
+    this.ready = current;
+    if (current) set(/** @type {{ name: string }} */ (value));
     /** @param {boolean} on */
-    const copy = (on) => (this.copyNamed = on ? `Another ${character.name}`.slice(0, 40) : null);
+    const copy = (on) => (this.copyNamed = on ? `Another ${character.name}`.slice(0, LONGEST_NAME) : null);
     return [
       who,
       sides.length > 0 &&
@@ -84,7 +83,10 @@ export class RecordDraft {
       this.copyNamed !== null &&
         labelled(
           "Name",
-          textBox(this.copyNamed, (name) => (this.copyNamed = name), { maxlength: 40, required: true }),
+          textBox(this.copyNamed, (name) => (this.copyNamed = name), {
+            maxlength: LONGEST_NAME,
+            required: true,
+          }),
         ),
       warning(error),
     ];

@@ -1,9 +1,7 @@
 // For a dispute: the working behind every number of a whole fight, with each slam's bounds and each die's picture.
 
 import { stagePartsOf } from "../../games/stage-parts.js";
-import { throwsIn } from "../asks/answers.js";
-import { spoken } from "../asks/dice-pad.js";
-import { overlapWords, SOURCES } from "../asks/evidence-words.js";
+import { overlapWords, SOURCES, spoken, throwsIn } from "../asks/answers.js";
 import { openDialog } from "../dialog.js";
 import { pictureOf } from "../real-dice/pictured-dice.js";
 import { el } from "../render.js";

@@ -1,10 +1,12 @@
 // The play page's mute. It is kept for next time, and the stage inside that page hears of each change.
 
+import { browserStorage } from "../storage.js";
+
 const KEPT = "slamcup muted";
 
-export const isMuted = () => localStorage.getItem(KEPT) !== null;
+export const isMuted = () => Boolean(browserStorage.get(KEPT));
 
-export const toggleMute = () => (isMuted() ? localStorage.removeItem(KEPT) : localStorage.setItem(KEPT, ""));
+export const toggleMute = () => browserStorage.set(KEPT, !isMuted());
 
 /** @param {() => unknown} listener */
 export const onMuteChange = (listener) =>

@@ -1,6 +1,6 @@
 // What the stage, the kiosk and a visitor's phone all say about the queue.
 
-import { redrawWithin } from "../render.js";
+import { secondsLeft } from "../asks/time-left.js";
 import { listed } from "../words.js";
 
 /** @import { Feed } from "../feed.js" */
@@ -29,12 +29,6 @@ export function stepsOfPlay({ cups }) {
     ["Slam", cups ? "Cup down! The first to land gets +5." : "Let go! The first to land gets +5."],
     ["Lift", cups ? "The dice say who hits." : "Tap. The dice say who hits."],
   ];
-}
-
-/** @param {number} until @param {Feed} feed */
-export function secondsLeft(until, feed) {
-  redrawWithin(250);
-  return Math.max(0, Math.ceil(until - feed.now()));
 }
 
 /**

@@ -2,6 +2,7 @@
 
 import { redraw } from "../render.js";
 import { attempt } from "../request.js";
+import { browserStorage } from "../storage.js";
 import { jpegOf } from "./photograph.js";
 
 /** @import { Feed } from "../feed.js" */
@@ -33,7 +34,7 @@ export class BrowserTray {
   /** @type {string | null} Why it is off, or why the table does not take its frames. */
   fault = null;
   /** @type {{ on: boolean, camera: string | null, swapped: boolean }} Kept, so that a reload carries on. */
-  choices = { on: false, camera: null, swapped: false, ...JSON.parse(localStorage.getItem(KEPT) ?? "{}") };
+  choices = { on: false, camera: null, swapped: false, ...browserStorage.get(KEPT) };
   #post;
   #wake = () => {};
   #newsCame = false;
@@ -93,7 +94,7 @@ export class BrowserTray {
 
   /** @param {Partial<BrowserTray["choices"]>} choices */
   #choose(choices) {
-    localStorage.setItem(KEPT, JSON.stringify(Object.assign(this.choices, choices)));
+    browserStorage.set(KEPT, Object.assign(this.choices, choices));
   }
 
   /** @param {string | null} camera @returns {Promise<MediaStream | null>} */

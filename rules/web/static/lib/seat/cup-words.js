@@ -20,7 +20,7 @@ export function cupWords(link, cup, key) {
   if (duel.outcome || cup.stance === "watching") return onlookerWords(link, duel, player, key);
   const due = duel.asks.find((asking) => asking.throw?.who === player.name);
   const [headline, detail] = playerWords(cup, duel, player, due, key);
-  const [offIn, rolledIn] = [lastCall(duel, link.feed), secondsLeft(due, link.feed, HURRY_S)];
+  const [offIn, rolledIn] = [lastCall(duel, link.feed), secondsLeft(due?.deadline, link.feed, HURRY_S)];
   if (offIn !== null) return [headline, `Last call. The fight's off in ${offIn} s.`];
   return [headline, rolledIn === null ? detail : `The referee rolls in ${rolledIn} s.`];
 }

@@ -1,7 +1,7 @@
 // The page as a hub of touch seats: it speaks the same messages as a Raspberry Pi, over a WebSocket.
 
 import { redraw } from "../render.js";
-import { keepInTab, keptInTab } from "../tab-storage.js";
+import { tabStorage } from "../storage.js";
 import { randomId } from "../transports.js";
 import { Cup } from "./cup.js";
 import { EventClock, now } from "./event-time.js";
@@ -29,7 +29,7 @@ export class PageHub {
     this.#feed = feed;
     this.cups = seats.map((seat) => {
       /** @type {Cup} */
-      const cup = new Cup(seat, (...event) => this.#emit(cup, ...event), keptInTab(this.#slamKey(seat)));
+      const cup = new Cup(seat, (...event) => this.#emit(cup, ...event), tabStorage.get(this.#slamKey(seat)));
       return cup;
     });
     feed.on("probe", ({ need, sent, referee }) => {
@@ -67,7 +67,7 @@ export class PageHub {
   /** @param {number} seq */
   #acknowledged(seq) {
     const event = this.#unacknowledged.get(seq);
-    if (event?.channel === "slam") keepInTab(this.#slamKey(event.body.seat), event.body.ask);
+    if (event?.channel === "slam") tabStorage.set(this.#slamKey(event.body.seat), event.body.ask);
     this.#unacknowledged.delete(seq);
   }
 

@@ -1,9 +1,9 @@
 // Who is let in: devices, programs' tokens and the sites that may use them. The Keeper can end any.
 
-import { openDialog } from "../../lib/dialog.js";
+import { openDialog, twoTapButton } from "../../lib/dialog.js";
 import { el } from "../../lib/render.js";
 import { act, request } from "../../lib/request.js";
-import { button, fold, form, labelled, note, submitButton, textBox } from "../../lib/widgets.js";
+import { fold, form, labelled, note, submitButton, textBox } from "../../lib/widgets.js";
 import { seatName } from "../../lib/words.js";
 
 /** @import { Child } from "../../lib/render.js" */
@@ -33,8 +33,6 @@ const copyable = (label, text, hint) =>
 class AccessPanel {
   /** @type {Api.AccessOverview | null} */
   overview = null;
-  /** @type {string | null} What one more tap will end. */
-  doomed = null;
   tokenName = "";
   newToken = "";
   newLink = "";
@@ -42,18 +40,10 @@ class AccessPanel {
 
   /** @param {() => Promise<unknown>} [work] */
   change(work) {
-    this.doomed = null;
     return act(async () => {
       await work?.();
       this.overview = await request("GET keeper/access");
     });
-  }
-
-  /** @param {string} id @param {string} verb @param {string} what @param {() => Promise<unknown>} work */
-  twoTaps(id, verb, what, work) {
-    return this.doomed === id
-      ? button(`${verb} now`, () => this.change(work), { class: "primary" })
-      : button(verb, () => (this.doomed = id), { "aria-label": `${verb} ${what}` });
   }
 
   /** @param {Api.SessionRow} session */
@@ -66,7 +56,7 @@ class AccessPanel {
       "div.entry",
       { key: id },
       el("div", {}, el("b", {}, title), note(detail)),
-      this.twoTaps(id, "End", `${title}, ${detail}`, end),
+      twoTapButton("End", () => this.change(end), `${title}, ${detail}`, id),
     );
   }
 
@@ -85,7 +75,7 @@ class AccessPanel {
         "div.entry",
         {},
         note("Replacing the Keeper’s link ends every link and token, and every other Keeper and kiosk."),
-        this.twoTaps("key", "Replace", "the Keeper’s link", renew),
+        twoTapButton("Replace", () => this.change(renew), "the Keeper’s link"),
       ),
       this.newLink && copyable("The Keeper’s new link", this.newLink),
     ];
@@ -117,22 +107,21 @@ class AccessPanel {
       this.origin = "";
     };
     /** @param {string} origin */
-    const originView = (origin) =>
-      el(
-        "div.entry",
-        { key: origin },
-        el("b", {}, origin),
-        this.twoTaps(origin, "Remove", origin, () =>
-          request("DELETE /access/origins", { params: { origin } }),
-        ),
-      );
+    const remove = (origin) => this.change(() => request("DELETE /access/origins", { params: { origin } }));
     const address = textBox(this.origin, (typed) => (this.origin = typed), {
       required: true,
       placeholder: "http://localhost:30000",
     });
     return [
       el("h3", {}, "Sites whose pages may use a token"),
-      origins.map(originView),
+      origins.map((it) =>
+        el(
+          "div.entry",
+          { key: it },
+          el("b", {}, it),
+          twoTapButton("Remove", () => remove(it), it),
+        ),
+      ),
       form(() => this.change(allow), labelled("Site’s address", address), submitButton("Allow the site")),
     ];
   }

@@ -1,5 +1,6 @@
 // What every part of the console shares: the table's news, the roster and games, and the Keeper's choices.
 
+import { askView } from "../../lib/asks/ask.js";
 import { commandsTo } from "../../lib/asks/commands.js";
 import { closeDialog, currentDialog } from "../../lib/dialog.js";
 import { watch } from "../../lib/feed.js";
@@ -7,6 +8,7 @@ import { redraw, scrollToTop } from "../../lib/render.js";
 import { act, attempt, request } from "../../lib/request.js";
 import { SharedChoices, withRecords } from "./choices.js";
 
+/** @import { SendAnswer } from "../../lib/asks/ask.js" */
 /** @import { Command } from "../../lib/asks/commands.js" */
 /** @import { Child } from "../../lib/render.js" */
 
@@ -35,6 +37,11 @@ export class ConsoleApp {
       .on("campaign", ({ stamp }) => stamp !== this.catalogue.stamp && attempt(() => this.refresh()))
       .on("online", (online) => online && this.#choices.tryAgain());
     addEventListener("hashchange", redraw);
+  }
+
+  /** @param {Api.Asking} asking @param {SendAnswer} [send] */
+  askView(asking, send = this.send) {
+    return askView(asking, send, { feed: this.feed, keeper: true, photo: "POST keeper/photo" });
   }
 
   get choices() {

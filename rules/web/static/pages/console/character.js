@@ -16,7 +16,7 @@ import {
   textBox,
   tick,
 } from "../../lib/widgets.js";
-import { capital, counted } from "../../lib/words.js";
+import { capital, counted, dateAndTime } from "../../lib/words.js";
 import { sheetLine } from "./fighter-list.js";
 import { gunInWords } from "./guns.js";
 import { editSheet } from "./sheet-form.js";
@@ -42,7 +42,6 @@ const CONDITIONS = [
   ["iced", "Iced"],
   ["ruined", "Ruined"],
 ];
-const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 /** @returns {AdjustmentDraft} */
 const noChange = () => ({ hp: 0, luck: 0, sanity: 0, reason: "", guns: new Map() });
@@ -116,7 +115,7 @@ function pastView(app, { cause, reason, written, changes, others, struck_out: st
       {},
       reason,
       el("small", {}, capital(changes.join("; "))),
-      el("small", {}, WHEN.format(written * 1000), shared),
+      el("small", {}, dateAndTime(written), shared),
     ),
     button(label, toggle, { "aria-label": `${label}: ${reason}` }),
   );

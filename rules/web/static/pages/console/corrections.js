@@ -1,13 +1,13 @@
 // Undoing and correcting answers.
 
+import { SOURCES } from "../../lib/asks/answers.js";
 import { askTitle } from "../../lib/asks/ask.js";
 import { choiceForm } from "../../lib/asks/choice.js";
 import { dicePad } from "../../lib/asks/dice-pad.js";
-import { SOURCES } from "../../lib/asks/evidence-words.js";
 import { openDialog } from "../../lib/dialog.js";
 import { el } from "../../lib/render.js";
 import { button, fold, note, primary } from "../../lib/widgets.js";
-import { answerWords, evidenceView } from "./evidence.js";
+import { answerLine, answerWords, evidenceView } from "./evidence.js";
 import { rulingForm } from "./ruling.js";
 
 /** @import { ChoiceValues, RaceResult } from "../../lib/asks/answers.js" */
@@ -31,7 +31,7 @@ function openCorrection(app, duel, answer) {
       : answer.race && rulingForm(answer.race, draft, correct, value);
   };
   openDialog(askTitle(answer), () => [
-    el("p", {}, el("b", {}, answerWords(answer)), `, ${SOURCES[answer.source]}.`),
+    answerLine(answer),
     key === duel.disputed &&
       el("p.fault", {}, "A slam that came before these arrived too late to be counted."),
     evidenceView(answer),

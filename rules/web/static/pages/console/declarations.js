@@ -1,6 +1,5 @@
 // Several fighters' choices at once, such as a round's declarations: a line each, which opens into its form.
 
-import { askView } from "../../lib/asks/ask.js";
 import { el } from "../../lib/render.js";
 import { fold, primary } from "../../lib/widgets.js";
 import { seatName } from "../../lib/words.js";
@@ -33,11 +32,7 @@ export function declarationsView(app, asks) {
   const line = (asking) => {
     const { id, seat, choice } = asking;
     const words = choice && [choice.who, el("small", {}, usualWords(choice), seat && ` · ${seatName(seat)}`)];
-    return el(
-      "div",
-      { key: id },
-      fold(words, askView(asking, app.send, { feed: app.feed, keeper: true, photo: "POST keeper/photo" })),
-    );
+    return el("div", { key: id }, fold(words, app.askView(asking)));
   };
   return el(
     "section.ask.declarations.stack",

@@ -1,6 +1,5 @@
 // The fight as it runs: what is wanted now comes first.
 
-import { askView } from "../../lib/asks/ask.js";
 import { openDialog } from "../../lib/dialog.js";
 import { el } from "../../lib/render.js";
 import { button, fold, note, primary } from "../../lib/widgets.js";
@@ -132,15 +131,11 @@ export function duelTab(app) {
     declarationsView(app, declarations),
     asks
       .filter((it) => !declarations.includes(it))
-      .map((asking) =>
-        asking.race
-          ? raceView(app, duel, asking, asking.race)
-          : askView(asking, app.send, { feed: app.feed, keeper: true, photo: "POST keeper/photo" }),
-      ),
+      .map((asking) => (asking.race ? raceView(app, duel, asking, asking.race) : app.askView(asking))),
     outcome && summary.view(duel.id, duel.announced),
   ];
   const told = el(
-    "div.told",
+    "div",
     {},
     earlier.length > 0 && fold("Earlier", eventsView(earlier)),
     eventsView(events.slice(-LATEST_EVENTS)),

@@ -1,9 +1,8 @@
 // An answer in words, and what stands behind it: the slams' times, or the camera's picture.
 
+import { overlapWords, SOURCES, spoken } from "../../lib/asks/answers.js";
 import { pictureView } from "../../lib/asks/ask.js";
 import { choiceInWords } from "../../lib/asks/choice.js";
-import { spoken } from "../../lib/asks/dice-pad.js";
-import { overlapWords } from "../../lib/asks/evidence-words.js";
 import { el } from "../../lib/render.js";
 import { note } from "../../lib/widgets.js";
 import { seatName } from "../../lib/words.js";
@@ -15,6 +14,10 @@ export function answerWords(answer) {
   if (answer.choice) return choiceInWords(answer.choice, value);
   return value.first ? `${value.first} first` : "Nobody first";
 }
+
+/** The answer, and where it came from. @param {Api.Answered} answer @param {string} [title] */
+export const answerLine = (answer, title) =>
+  el("p", {}, title && `${title}: `, el("b", {}, answerWords(answer)), `, ${SOURCES[answer.source]}.`);
 
 /** @param {number} number */
 const ms = (number) => `${number.toFixed(1)} ms`;

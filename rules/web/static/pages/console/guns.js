@@ -1,10 +1,10 @@
 // The gun table, and the Keeper's own guns and versions of guns.
 
-import { openDialog } from "../../lib/dialog.js";
+import { openDialog, twoTapButton } from "../../lib/dialog.js";
 import { el } from "../../lib/render.js";
 import { faultsAt } from "../../lib/request.js";
 import { blank, schemaFields } from "../../lib/schema-form.js";
-import { button, form, note, removal, submitButton } from "../../lib/widgets.js";
+import { button, form, note, submitButton } from "../../lib/widgets.js";
 
 /** @import { ConsoleApp } from "./app.js" */
 
@@ -21,9 +21,10 @@ function editGun(app, old) {
   /** @type {Sent.Gun & { name: string }} */
   const gun = structuredClone(old ?? { ...blank(schema, schema), name: "", damage: "1d10", range_yards: 15 });
   const was = old?.name ?? null;
-  const remove = removal(stock.includes(was ?? "") ? "Go back to the gun table's" : "Remove this gun", () =>
-    app.change("POST keeper/guns", { body: { was } }),
-  );
+  const remove = () =>
+    twoTapButton(stock.includes(was ?? "") ? "Go back to the gun table's" : "Remove this gun", () =>
+      app.change("POST keeper/guns", { body: { was } }),
+    );
   openDialog(was ?? "A new gun", () => {
     const replaced = stock.find(
       (name) => name !== was && name.toLowerCase() === gun.name.trim().toLowerCase(),
@@ -45,7 +46,7 @@ function editGun(app, old) {
 }
 
 /** @param {ConsoleApp} app */
-export function gunRack(app) {
+export function gunList(app) {
   /** @param {Api.Gun} gun */
   const line = (gun) =>
     button(el("span", {}, gun.name, el("small", {}, gunInWords(gun))), () => editGun(app, gun), {

@@ -2,14 +2,13 @@
 
 import { heldRolls, pastRollButton } from "../../games/rolls/console-list.js";
 import { askTitle } from "../../lib/asks/ask.js";
-import { SOURCES } from "../../lib/asks/evidence-words.js";
 import { openDialog } from "../../lib/dialog.js";
 import { el } from "../../lib/render.js";
 import { act, LatestAnswer, request, TABLE } from "../../lib/request.js";
-import { button, note, row, warning } from "../../lib/widgets.js";
-import { listed } from "../../lib/words.js";
+import { button, newTabButton, note, row, warning } from "../../lib/widgets.js";
+import { dateAndTime, listed } from "../../lib/words.js";
 import { reasons } from "./cards.js";
-import { answerWords, evidenceView } from "./evidence.js";
+import { answerLine, evidenceView } from "./evidence.js";
 import { SummaryButton } from "./summary.js";
 import { openWebhooks } from "./webhooks.js";
 
@@ -24,10 +23,6 @@ const page = new LatestAnswer((/** @type {string | undefined} */ before) =>
 /** @type {string[]} The last duel of each newer page. */
 let turned = [];
 
-/** @param {number} started */
-const when = (started) =>
-  new Date(started * 1000).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
-
 /** @param {Api.Routes["GET keeper/history/{duel}"]["reply"][number]} entry */
 function entryView(entry) {
   if ("announcement" in entry) {
@@ -37,14 +32,7 @@ function entryView(entry) {
     );
   }
   const { answer } = entry;
-  const words = el(
-    "p",
-    {},
-    `${askTitle(answer)}: `,
-    el("b", {}, answerWords(answer)),
-    `, ${SOURCES[answer.source]}.`,
-  );
-  return el("li.given.stack.tight", {}, words, evidenceView(answer));
+  return el("li.given.stack.tight", {}, answerLine(answer, askTitle(answer)), evidenceView(answer));
 }
 
 /** @param {Api.HistoryRow} duel */
@@ -53,10 +41,10 @@ async function openRecord(duel) {
   const href = `${TABLE}keeper/history/${duel.id}/log.txt`;
   const summary = new SummaryButton();
   openDialog(duel.result, () => [
-    note(`${duel.title}, ${when(duel.started)}`),
+    note(`${duel.title}, ${dateAndTime(duel.started)}`),
     row(
       summary.view(duel.id),
-      el("a.button", { href, target: "_blank" }, "Open as text"),
+      newTabButton(href, "Open as text"),
       el("a.button", { href, download: `slamcup-${duel.id}.txt` }, "Save as text"),
     ),
     pastRollButton(duel.id, entries),
@@ -76,7 +64,7 @@ export function historyTab(app) {
       {},
       duel.result,
       el("small", {}, listed(duel.fighters)),
-      el("small", {}, `${duel.title} · ${when(duel.started)}`),
+      el("small", {}, `${duel.title} · ${dateAndTime(duel.started)}`),
     );
     return button(words, () => act(() => openRecord(duel)), { key: duel.id, class: "line" });
   };

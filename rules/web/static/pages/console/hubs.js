@@ -1,9 +1,9 @@
 // Pairing a hub with this table, and cutting one off.
 
-import { openDialog } from "../../lib/dialog.js";
+import { openDialog, twoTapButton } from "../../lib/dialog.js";
 import { el } from "../../lib/render.js";
 import { act, request } from "../../lib/request.js";
-import { button, note, primary } from "../../lib/widgets.js";
+import { note, primary } from "../../lib/widgets.js";
 
 const LOOK_EVERY_MS = 2000;
 
@@ -12,8 +12,6 @@ export function openHubs() {
   let hubs = [];
   /** @type {Api.HubInvitation | null} */
   let offer = null;
-  /** @type {string | null} The hub that one more tap will cut off. */
-  let doomed = null;
   const look = async () => {
     const before = hubs.length;
     hubs = await request("GET keeper/hubs");
@@ -23,19 +21,16 @@ export function openHubs() {
   /** @param {string} hub */
   const revoke = (hub) =>
     act(async () => {
-      doomed = null;
       await request("DELETE keeper/hubs/{hub}", { params: { hub } });
       await look();
     });
   /** @param {string} hub */
   const hubView = (hub) =>
     el(
-      "header.top",
+      "div.entry",
       { key: hub },
       el("b", {}, hub),
-      doomed === hub
-        ? button(`Cut ${hub} off now`, () => revoke(hub))
-        : button("Revoke", () => (doomed = hub), { "aria-label": `Revoke ${hub}` }),
+      twoTapButton("Revoke", () => revoke(hub), hub),
     );
   /** @param {Api.HubInvitation} offer */
   const offerView = ({ code, minutes, address }) => [

@@ -4,6 +4,7 @@ import { openDialog } from "../../lib/dialog.js";
 import { el } from "../../lib/render.js";
 import { act, attempt, LatestAnswer, request } from "../../lib/request.js";
 import { fold, form, keys, labelled, menu, note, submitButton, tick, warning } from "../../lib/widgets.js";
+import { LONGEST_NAME } from "../../lib/words.js";
 import { reasons } from "./cards.js";
 import { sheetLine } from "./fighter-list.js";
 import { EDITIONS } from "./sheet-form.js";
@@ -23,7 +24,6 @@ import { EDITIONS } from "./sheet-form.js";
  * @property {boolean} [dropped] A later namesake takes their place.
  */
 
-const NAME_LENGTH = 40;
 const MOST_NOTES_OPEN = 3; // Of fighters. In a longer list, each one's notes are folded.
 
 /** @type {Options<Settlement>} */
@@ -47,7 +47,7 @@ function settle(sheets, roster, chosen) {
   /** @param {string} name */
   const numbered = (name) => {
     for (let number = 2; ; number++) {
-      const other = `${name.slice(0, NAME_LENGTH - 4).trim()} ${number}`;
+      const other = `${name.slice(0, LONGEST_NAME - 4).trim()} ${number}`;
       if (!taken.has(other.toLowerCase())) return taken.add(other.toLowerCase()) && other;
     }
   };
@@ -98,9 +98,9 @@ export function openImport(app) {
   /** @type {Map<number, Settlement>} */
   const chosen = new Map();
 
-  const preview = new LatestAnswer(async (/** @type {unknown} */ question) => {
-    /** @type {{ question: unknown, sheets: Api.Sheet[], refusals: string[] }} */
-    const found = { question, sheets: [], refusals: [] };
+  const preview = new LatestAnswer(async () => {
+    /** @type {{ sheets: Api.Sheet[], refusals: string[] }} */
+    const found = { sheets: [], refusals: [] };
     for (const file of [...files, ...(pasted.trim() ? [new File([pasted], "The pasted text")] : [])]) {
       const params = { filename: file.name, edition };
       await attempt(
@@ -131,8 +131,7 @@ export function openImport(app) {
     chosen.clear();
   };
   openDialog("Import", () => {
-    const question = JSON.stringify([picks, pasted, edition]);
-    const { sheets = [], refusals = [], question: answered } = preview.to(question).value ?? {};
+    const { sheets = [], refusals = [] } = preview.to([picks, pasted, edition]).value ?? {};
     const arrivals = settle(sheets, app.everyone, chosen);
     const staying = arrivals.filter(({ settled, dropped }) => settled !== "skip" && !dropped);
     const clashes = arrivals.filter(({ settled }) => settled).length;
@@ -161,7 +160,7 @@ export function openImport(app) {
         ),
       staying.length > 0 &&
         submitButton(`Add ${staying.length > 1 ? `all ${staying.length}` : staying[0].sheet.name}`, {
-          disabled: answered !== question,
+          disabled: !preview.current,
         }),
     );
   });

@@ -10,6 +10,13 @@ import { withRecords } from "./choices.js";
 const SIDES = [4, 6, 8, 10, 12, 20];
 const DICE = { camera: "camera reads", typed: "typed", rolled: "referee rolls" };
 
+/** @type {Options<Api.Player["dice"]>} */
+const WAYS = [
+  ["camera", "Read by the camera"],
+  ["typed", "Typed or photographed"],
+  ["rolled", "Rolled by the referee"],
+];
+
 /** @param {Api.SeatState} seat */
 const onlyATray = (seat) => seat.tray && ["camera", "other"].includes(seat.link);
 
@@ -82,7 +89,7 @@ const dealtAfter = ({ id, link }) => Number(link === "touch") + Number(id.starts
  * @param {string[]} names
  * @param {Api.GameForm} game
  */
-export function cast(app, names, game) {
+export function seatPlayers(app, names, game) {
   const free = new Set(app.seats.map((seat) => seat.id));
   const kept = names.map((name) => {
     const player = remembered(app, game, name);
@@ -106,7 +113,7 @@ export function cast(app, names, game) {
  * @param {Api.Player[]} players
  * @param {Api.Player} changed
  */
-export function recast(app, game, players, changed) {
+export function changePlayer(app, game, players, changed) {
   const old = players.find(({ name }) => name === changed.name);
   const others = players
     .filter(({ name, seat, tray }) => (seat || tray) && name !== changed.name)
@@ -131,10 +138,13 @@ export const playerSummary = (app, { seat, dice, tray }) =>
  * @param {string | null} chosen
  * @returns {Options<string | null>}
  */
-function seatOptions(app, seats, chosen) {
+export function seatOptions(app, seats, chosen) {
   const ids = new Set([...seats.map(({ id }) => id), ...(chosen ? [chosen] : [])]);
   return [...ids].map((id) => [id, seatLabel(app, id)]);
 }
+
+/** @param {Api.Player} player @param {Setter<Api.Player["dice"]>} set */
+export const diceMenu = ({ dice }, set) => labelled("Their dice are", menu(WAYS, dice, set));
 
 /** @param {ConsoleApp} app @param {Api.Player} player @param {Setter<Api.Player>} set */
 export function playerForm(app, player, set) {
@@ -143,12 +153,6 @@ export function playerForm(app, player, set) {
   const cups = app.seats.filter((seat) => !onlyATray(seat));
   const seats = seatOptions(app, cups, player.seat);
   const trays = seatOptions(app, app.seats.filter(onlyATray), player.tray);
-  /** @type {Options<Api.Player["dice"]>} */
-  const ways = [
-    ["camera", "Read by the camera"],
-    ["typed", "Typed"],
-    ["rolled", "Rolled by the referee"],
-  ];
   const { owns } = player;
   /** @param {number} sides */
   const own = (sides) =>
@@ -164,10 +168,7 @@ export function playerForm(app, player, set) {
         "Tray",
         menu([[null, "None"], ...trays], player.tray, (tray) => set(withTray(app, player, tray))),
       ),
-    labelled(
-      "Their dice are",
-      menu(ways, player.dice, (dice) => change({ dice })),
-    ),
+    diceMenu(player, (dice) => change({ dice })),
     player.dice !== "rolled" && [
       note("The dice that they own. The referee rolls any others."),
       keys(

@@ -1,7 +1,7 @@
 // The last fight again, with its characters as they are now.
 
-import { closeDialog, openDialog } from "../../lib/dialog.js";
-import { act, attempt, request } from "../../lib/request.js";
+import { actAndClose, openDialog } from "../../lib/dialog.js";
+import { attempt, request } from "../../lib/request.js";
 import { button, note, primary } from "../../lib/widgets.js";
 
 /** @import { ConsoleApp } from "./app.js" */
@@ -9,11 +9,7 @@ import { button, note, primary } from "../../lib/widgets.js";
 /** @param {ConsoleApp} app @param {string} duel @param {string} why */
 function offerOtherWays(app, duel, why) {
   /** @param {"healed" | "for-fun"} how */
-  const again = (how) => () =>
-    act(async () => {
-      await request("POST keeper/rematch", { params: { how, duel } });
-      closeDialog();
-    });
+  const again = (how) => () => actAndClose(() => request("POST keeper/rematch", { params: { how, duel } }));
   openDialog("Not as they are", () => [
     note(why),
     primary("As it began, just for fun", again("for-fun")),

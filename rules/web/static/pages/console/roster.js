@@ -5,7 +5,7 @@ import { act, TABLE } from "../../lib/request.js";
 import { button, fold, note, primary, row } from "../../lib/widgets.js";
 import { openCharacter } from "./character.js";
 import { Search, sheetLine } from "./fighter-list.js";
-import { gunRack } from "./guns.js";
+import { gunList } from "./guns.js";
 import { openImport } from "./importing.js";
 import { editSheet } from "./sheet-form.js";
 
@@ -34,7 +34,7 @@ export function rosterTab(app) {
         ? search.view(roster, list)
         : note("Nobody of your own yet. Import a character, make one, or change a ready-made fighter."),
       readyMade.length > 0 && [el("h2", {}, "Ready-made"), list(readyMade)],
-      fold("Guns", gunRack(app)),
+      fold("Guns", gunList(app)),
       roster.length > 0 && row(download("CSV"), download("JSON")),
     ],
     actions: [

@@ -1,6 +1,6 @@
 // The Keeper's ruling on a draw: who slammed, and who was first.
 
-import { form, labelled, labelledKeys, menu, submitButton } from "../../lib/widgets.js";
+import { asOptions, form, labelled, labelledKeys, menu, submitButton } from "../../lib/widgets.js";
 
 /** @import { RaceResult } from "../../lib/asks/answers.js" */
 /** @import { Options, Setter } from "../../lib/widgets.js" */
@@ -34,8 +34,6 @@ export function rulingForm(race, draft, submit, given) {
     ["held", "Held their cup"],
   ];
   if (race.bell) deeds.push(["early", "False start"]);
-  /** @type {Options<string | null>} */
-  const firsts = slammed.map((name) => [name, name]);
   const order = slammed.toSorted((a, b) => Number(b === first) - Number(a === first));
   return form(
     () => submit({ first, slammed: order, false_starts: who("early") }),
@@ -43,7 +41,7 @@ export function rulingForm(race, draft, submit, given) {
     slammed.length > 1 &&
       labelled(
         "First to draw",
-        menu([[null, "A dead heat"], ...firsts], first, (name) => (draft.first = name)),
+        menu([[null, "A dead heat"], ...asOptions(slammed)], first, (name) => (draft.first = name)),
       ),
     submitButton("Rule so"),
   );

@@ -4,7 +4,7 @@ import { openDialog } from "../../lib/dialog.js";
 import { invitationView } from "../../lib/invitation.js";
 import { el } from "../../lib/render.js";
 import { act, request, TABLE } from "../../lib/request.js";
-import { button, note, primary, row } from "../../lib/widgets.js";
+import { button, newTabButton, note, primary, row } from "../../lib/widgets.js";
 import { capital, listed, seatName } from "../../lib/words.js";
 import { openAccess } from "./access.js";
 import { openAiming, openTeaching } from "./camera.js";
@@ -93,7 +93,7 @@ function seatView(app, seat) {
 /** @param {ConsoleApp} app @returns {Tab} */
 export function seatsTab(app) {
   /** @param {string} path @param {string} label */
-  const link = (path, label) => el("a.button", { href: TABLE + path, target: "_blank" }, label);
+  const link = (path, label) => newTabButton(TABLE + path, label);
   return {
     body: [
       el("header.top", {}, el("h1", {}, "Seats")),

@@ -5,7 +5,7 @@ import { el } from "../../lib/render.js";
 import { act, LatestAnswer, request } from "../../lib/request.js";
 import { schemaFields } from "../../lib/schema-form.js";
 import { fold, menu, primary, warning } from "../../lib/widgets.js";
-import { cast, playerForm, playerSummary, recast, rememberPlayers } from "./players.js";
+import { changePlayer, playerForm, playerSummary, rememberPlayers, seatPlayers } from "./players.js";
 
 /** @import { Child } from "../../lib/render.js" */
 /** @import { Options } from "../../lib/widgets.js" */
@@ -36,12 +36,12 @@ function genericForm(app, game) {
   const setup = app.choices.setups[game.name];
   const question = { game: game.name, setup };
   const { value, error, faults } = preview.to(question, app.feed.online);
-  const players = cast(app, value?.players ?? [], game);
+  const players = seatPlayers(app, value?.players ?? [], game);
   /** @param {Api.Player} player */
   const seating = (player) =>
     fold(
       [player.name, el("small", {}, playerSummary(app, player))],
-      playerForm(app, player, (changed) => recast(app, game, players, changed)),
+      playerForm(app, player, (changed) => changePlayer(app, game, players, changed)),
     );
   return {
     error,
@@ -63,7 +63,7 @@ function genericForm(app, game) {
 
 /** @param {ConsoleApp} app @param {Api.GameForm} game @param {Api.SetupPreview} prepared @param {() => void} [started] */
 async function arm(app, game, { setup, players: names }, started) {
-  const players = cast(app, names, game);
+  const players = seatPlayers(app, names, game);
   const { window_s } = app.choices;
   await request("POST keeper/command", {
     body: { do: "start", game: game.name, setup, players, window_s, duel: app.duel?.id ?? "" },

@@ -1,10 +1,11 @@
 // A character's sheet, new or edited. An edit sends only the fields that were changed.
 
-import { openDialog } from "../../lib/dialog.js";
+import { openDialog, twoTapButton } from "../../lib/dialog.js";
 import { el } from "../../lib/render.js";
 import { act, faultsAt, request } from "../../lib/request.js";
 import { schemaFields } from "../../lib/schema-form.js";
 import {
+  asOptions,
   button,
   fold,
   form,
@@ -13,7 +14,6 @@ import {
   menu,
   note,
   numberBox,
-  removal,
   submitButton,
   textBox,
 } from "../../lib/widgets.js";
@@ -102,7 +102,7 @@ function sheetFields(app, draft) {
   /** @param {string[]} names */
   const fields = (names) =>
     schemaFields(schema, schema, shown, draft.set, titled(names), [...faultsAt(), ...faultsAt("items", 0)]);
-  const names = new Set([...shown.weapons.map((it) => it.name), shown.gun, ...guns.map((it) => it.name)]);
+  const names = [...shown.weapons.map((it) => it.name), shown.gun, ...guns.map((it) => it.name)];
   return [
     fields(["name"]),
     keys("Edition", EDITIONS, [draft.edition], (it) => (draft.edition = it)),
@@ -110,11 +110,7 @@ function sheetFields(app, draft) {
     el("div.numbers", {}, fields(NUMBERS)),
     labelled(
       "Gun",
-      menu(
-        [...names].map((name) => [name, name]),
-        shown.gun,
-        (name) => draft.set("gun", name),
-      ),
+      menu(asOptions(names), shown.gun, (name) => draft.set("gun", name)),
     ),
     skillsView(draft),
     fields(["weapons", "side", "blurb"]),
@@ -153,9 +149,10 @@ export async function editSheet(app, old) {
     if (say !== (sayings.get(name) ?? "")) await request("POST /sound/say-as", { body: { name, say } });
     await app.finishChange();
   };
-  const remove = removal("Remove from the roster", () =>
-    app.change("POST keeper/roster/remove", { body: { character: old?.id ?? "" } }),
-  );
+  const remove = () =>
+    twoTapButton("Remove from the roster", () =>
+      app.change("POST keeper/roster/remove", { body: { character: old?.id ?? "" } }),
+    );
   openDialog(old ? `${old.name}'s sheet` : "A new fighter", () => [
     form(
       () => act(save),

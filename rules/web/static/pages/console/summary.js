@@ -25,15 +25,14 @@ function copy(text, pressed) {
 export class SummaryButton {
   /** @type {object | null} */
   #copied = null;
-  #summary = new LatestAnswer(async (/** @type {{ duel: string, told: number }} */ asked) => ({
-    ...asked,
-    ...(await request("GET keeper/history/{duel}/summary", { params: { duel: asked.duel } })),
-  }));
+  #summary = new LatestAnswer((/** @type {{ duel: string, told: number }} */ { duel }) =>
+    request("GET keeper/history/{duel}/summary", { params: { duel } }),
+  );
 
   /** @param {string} duel @param {number} [told] Any count that changes when the duel does. */
   view(duel, told = 0) {
-    const { value } = this.#summary.to({ duel, told });
-    const ready = value?.duel === duel && value.told === told ? value : null;
+    const { value, current } = this.#summary.to({ duel, told });
+    const ready = current ? value : null;
     /** @param {{ currentTarget: HTMLElement }} event */
     const onClick = ({ currentTarget }) =>
       act(() => {

@@ -1,6 +1,6 @@
 // Where results are posted: the Keeper adds, tests and removes webhooks, and sees which are failing.
 
-import { openDialog } from "../../lib/dialog.js";
+import { openDialog, twoTapButton } from "../../lib/dialog.js";
 import { el, redrawWithin } from "../../lib/render.js";
 import { act, LatestAnswer, request } from "../../lib/request.js";
 import {
@@ -26,14 +26,11 @@ class WebhookPanel {
   changes = 0;
   /** @type {Required<Sent.WebhookRequest>} */
   draft = { url: "", format: null, tell: "results" };
-  /** @type {string | null} The one that one more tap will remove. */
-  doomed = null;
   /** @type {Map<string, string>} */
   tests = new Map();
 
   /** @param {() => Promise<unknown>} work */
   change(work) {
-    this.doomed = null;
     return act(() => work().finally(() => this.changes++));
   }
 
@@ -52,10 +49,6 @@ class WebhookPanel {
   /** @param {Api.WebhookRow} webhook */
   webhookView({ id, name, format, tell, in_settings, trouble, left_out }) {
     const remove = () => request("DELETE /webhooks/{webhook}", { params: { webhook: id } });
-    const removeButton =
-      this.doomed === id
-        ? button("Remove now", () => this.change(remove), { class: "primary" })
-        : button("Remove", () => (this.doomed = id), { "aria-label": `Remove ${name}` });
     return el(
       "div.stack.tight",
       { key: id },
@@ -65,7 +58,7 @@ class WebhookPanel {
       warning(left_out > 0 && `Its server would not take ${counted(left_out, "message")}.`),
       row(
         button("Test", () => this.change(() => this.test(id)), { "aria-label": `Test ${name}` }),
-        !in_settings && removeButton,
+        !in_settings && twoTapButton("Remove", () => this.change(remove), name, id),
       ),
       el("p.note", { role: "status" }, this.tests.get(id)),
     );

@@ -1,9 +1,9 @@
 // What the organiser is asked before a person, a match or the bracket is changed.
 
-import { closeDialog, openDialog } from "../../lib/dialog.js";
+import { actAndClose, openDialog } from "../../lib/dialog.js";
 import { matchStanding } from "../../lib/hall/bracket.js";
 import { el } from "../../lib/render.js";
-import { act, request } from "../../lib/request.js";
+import { request } from "../../lib/request.js";
 import {
   button,
   form,
@@ -24,14 +24,8 @@ function shuffled(names) {
   return [...names.keys()].sort((one, other) => order[one] - order[other]).map((place) => names[place]);
 }
 
-/**
- * The dialog closes if the request is taken.
- * @param {() => Promise<unknown>} send
- */
-const decide = (send) => act(() => send().then(closeDialog));
-
 /** @param {Sent.PersonChange} body */
-export const changePerson = (body) => decide(() => request("POST /hall/organiser/name", { body }));
+export const changePerson = (body) => actAndClose(() => request("POST /hall/organiser/name", { body }));
 
 /** @param {Api.Person} person @param {boolean} queued */
 export function askAboutPerson({ who, name: shown }, queued) {
@@ -65,7 +59,7 @@ export function askAboutMatch(match) {
   const sides = match.sides.filter((side) => side !== null);
   /** @param {Pick<Sent.MatchDecision, "do" | "winner">} more */
   const decideMatch = (more) =>
-    decide(() =>
+    actAndClose(() =>
       request("POST /hall/organiser/match", {
         body: { key: match.key, pair: [sides[0].who, sides[1].who], ...more },
       }),
@@ -97,7 +91,7 @@ export function askForEntrants(leaders, replacing) {
       .join("\n"));
   const submit = () => {
     const entrants = shuffle ? shuffled(typed.split("\n")) : typed.split("\n");
-    decide(() => request("POST /hall/organiser/bracket", { body: { entrants } }));
+    actAndClose(() => request("POST /hall/organiser/bracket", { body: { entrants } }));
   };
   openDialog("Draw a bracket", () =>
     form(
@@ -127,6 +121,6 @@ export function askToBeginAfresh() {
       "The scores, the bracket and the queues start empty, and any phone can take any name. ",
       "Names that you hid or changed stay so. This cannot be undone.",
     ),
-    primary("Begin a new event", () => decide(() => request("POST /hall/organiser/event"))),
+    primary("Begin a new event", () => actAndClose(() => request("POST /hall/organiser/event"))),
   ]);
 }

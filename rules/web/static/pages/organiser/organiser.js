@@ -6,7 +6,18 @@ import { fastestView, leadersView, tableActivity } from "../../lib/hall/boards.j
 import { bracketView } from "../../lib/hall/bracket.js";
 import { el, showPage } from "../../lib/render.js";
 import { act, complaintView, request } from "../../lib/request.js";
-import { button, fold, form, labelled, note, primary, row, textBox, warning } from "../../lib/widgets.js";
+import {
+  button,
+  fold,
+  form,
+  labelled,
+  newTabButton,
+  note,
+  primary,
+  row,
+  textBox,
+  warning,
+} from "../../lib/widgets.js";
 import { counted } from "../../lib/words.js";
 import { askAboutMatch, askAboutPerson, askForEntrants, askToBeginAfresh, changePerson } from "./dialogs.js";
 import { readyForStrangers } from "./encrypting.js";
@@ -204,12 +215,7 @@ function namesView({ today, rounds, renamed }) {
 showPage(() => {
   const hall = feed.latest.organiser;
   return [
-    el(
-      "header",
-      {},
-      el("h1", {}, "Organiser"),
-      el("a.button", { href: "/hall/", target: "_blank" }, "Big screen"),
-    ),
+    el("header", {}, el("h1", {}, "Organiser"), newTabButton("/hall/", "Big screen")),
     el(
       "main",
       {},

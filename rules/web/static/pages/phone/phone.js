@@ -1,10 +1,9 @@
 // One player's own page: their cup, their fighter and their asks.
 
 import { ownRollsView } from "../../games/rolls/phone.js";
-import { throwsIn } from "../../lib/asks/answers.js";
+import { spoken, throwsIn } from "../../lib/asks/answers.js";
 import { askView } from "../../lib/asks/ask.js";
 import { commandsTo } from "../../lib/asks/commands.js";
-import { spoken } from "../../lib/asks/dice-pad.js";
 import { SHOT_RESULTS } from "../../lib/audience/headline.js";
 import { die } from "../../lib/die.js";
 import { portrait } from "../../lib/portrait.js";

@@ -8,7 +8,8 @@ import { portrait } from "../../lib/portrait.js";
 import { liveView, trayAdvice } from "../../lib/real-dice/tray-view.js";
 import { el } from "../../lib/render.js";
 import { act, request } from "../../lib/request.js";
-import { button, keys, menu, tick, warning } from "../../lib/widgets.js";
+import { browserStorage } from "../../lib/storage.js";
+import { asOptions, button, keys, menu, tick, warning } from "../../lib/widgets.js";
 import { capital, seatName } from "../../lib/words.js";
 
 /** @import { Feed } from "../../lib/feed.js" */
@@ -49,11 +50,12 @@ export class NewGame {
       names: [],
       typed: false,
       bell: false,
-      ...JSON.parse(localStorage.getItem(KEPT) ?? "{}"),
+      ...browserStorage.get(KEPT),
     };
     if (this.choices.names.filter((name) => names.includes(name)).length !== 2)
       this.choices.names = names.slice(0, 2);
     feed.on("state", ({ duel }) => this.#follow(duel));
+    if (feed.latest.state) this.#follow(feed.duel);
     feed.on("address", ({ url }) => {
       if (!this.invitation.url.startsWith(`${url}/`))
         act(async () => (this.invitation = await request("GET keeper/invitation")));
@@ -79,7 +81,7 @@ export class NewGame {
   /** @param {SeatPair} seats */
   #start(seats) {
     const { names, typed, bell } = this.choices;
-    localStorage.setItem(KEPT, JSON.stringify(this.choices));
+    browserStorage.set(KEPT, this.choices);
     const sheets = names.flatMap((name) => this.roster.find((sheet) => sheet.name === name) ?? []);
     return act(() => startQuickDuel(sheets, seats, { typed, bell, duel: this.feed.duel?.id ?? "" }));
   }
@@ -92,8 +94,7 @@ export class NewGame {
       if (names[1 - place] === name) names[1 - place] = names[place];
       names[place] = name;
     };
-    /** @type {Options<string>} */
-    const options = this.roster.map(({ name }) => [name, name]);
+    const options = asOptions(this.roster.map(({ name }) => name));
     const label = place ? "Second fighter" : "First fighter";
     return el(
       "div.corner",

@@ -4,6 +4,7 @@ import { closeDialog, currentDialog, openDialog } from "../../lib/dialog.js";
 import { el, redraw } from "../../lib/render.js";
 import { listenToButtons } from "../../lib/seat/buttons.js";
 import { Pad } from "../../lib/seat/pad.js";
+import { browserStorage } from "../../lib/storage.js";
 import { button, note, row, warning } from "../../lib/widgets.js";
 
 /** @import { ButtonChange } from "../../lib/seat/buttons.js" */
@@ -28,7 +29,7 @@ export class Pads {
   constructor(link) {
     this.#link = link;
     this.#pads = link.hub.cups.map((cup) => new Pad(link.hub, cup));
-    this.#use(JSON.parse(localStorage.getItem(KEPT) ?? "[]"));
+    this.#use(browserStorage.get(KEPT) ?? []);
     listenToButtons(
       link.hub.clock,
       (change) => (this.#lesson ? this.#learn(this.#lesson, change) : this.#work(change)),
@@ -54,7 +55,7 @@ export class Pads {
   /** @param {string[]} buttons */
   #use(buttons) {
     this.buttons = buttons;
-    localStorage.setItem(KEPT, JSON.stringify(buttons));
+    browserStorage.set(KEPT, buttons);
     for (const [place, cup] of this.#link.hub.cups.entries()) cup.onPad = place < buttons.length;
   }
 

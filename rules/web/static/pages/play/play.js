@@ -11,7 +11,7 @@ import { classes, el, showPage } from "../../lib/render.js";
 import { act, complaintView, request } from "../../lib/request.js";
 import { cupView, linkWarning, press, release } from "../../lib/seat/cup-view.js";
 import { PlayerLink } from "../../lib/seat/player-link.js";
-import { button, note, pressShortcut, primary, row, stageFrame } from "../../lib/widgets.js";
+import { button, newTabButton, note, pressShortcut, primary, row, stageFrame } from "../../lib/widgets.js";
 import { LEFT, NewGame, RIGHT } from "./new-game.js";
 import { Pads } from "./pads.js";
 
@@ -91,7 +91,7 @@ function playView(link, newGame, tray) {
     row(
       button(isMuted() ? "Unmute" : "Mute", toggleMute, { "aria-keyshortcuts": "m" }),
       button("Evidence", () => openEvidence(feed), { "aria-keyshortcuts": "e" }),
-      el("a.button", { href: "keeper", target: "_blank" }, "Console"),
+      newTabButton("keeper", "Console"),
     ),
   );
   return [
@@ -119,11 +119,11 @@ function playView(link, newGame, tray) {
   ];
 }
 
+const link = new PlayerLink("play/socket", "keyboard", ["a", "l"]);
 const loaded = await act(() =>
   Promise.all([request("GET keeper/campaign"), request("GET keeper/invitation")]),
 );
 if (loaded) {
-  const link = new PlayerLink("play/socket", "keyboard", ["a", "l"]);
   const tray = trayOf(link);
   const newGame = new NewGame(...loaded, link.feed, tray, new Pads(link));
   listenToKeys(link);

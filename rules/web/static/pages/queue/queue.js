@@ -1,12 +1,14 @@
 // A visitor's phone: joins the queue, says where they stand, and is their cup in their turn.
 
+import { secondsLeft } from "../../lib/asks/time-left.js";
 import { watch } from "../../lib/feed.js";
 import { fastestView, leadersView } from "../../lib/hall/boards.js";
 import { namesakeView } from "../../lib/hall/namesake.js";
-import { secondsLeft, stepsOfPlay, theCup } from "../../lib/hall/queue-words.js";
+import { stepsOfPlay, theCup } from "../../lib/hall/queue-words.js";
 import { portrait } from "../../lib/portrait.js";
 import { classes, el, showPage } from "../../lib/render.js";
 import { act, attempt, complaintView, request, TABLE } from "../../lib/request.js";
+import { browserStorage } from "../../lib/storage.js";
 import { button, form, note, primary, submitButton, textBox, warning } from "../../lib/widgets.js";
 import { counted } from "../../lib/words.js";
 
@@ -19,10 +21,11 @@ const ordinal = (number) =>
 
 const feed = watch();
 /** @type {{ name: string, fighter: string | null, code: string }} */
-const draft = { name: localStorage.getItem("slamcup name") ?? "", fighter: null, code: "" };
+const draft = { name: browserStorage.get("slamcup name") ?? "", fighter: null, code: "" };
 /** @type {Api.QueueTerms | undefined} */
 let terms;
-let me = localStorage.getItem("slamcup who"); // Who last joined from this phone, at any table.
+/** @type {string | null} */
+let me = browserStorage.get("slamcup who"); // Who last joined from this phone, at any table.
 /** @type {Api.QueuePlace} What this table holds for this phone. */
 let place = { who: null, seat: null };
 let left = false; // By their own choice, so there is nothing to explain.
@@ -37,12 +40,12 @@ const myEntry = ({ match }) => match.find(({ who }) => who === me);
 /** @param {Api.QueuePlace} latest */
 function hold(latest) {
   place = latest;
-  if (place.who) localStorage.setItem("slamcup who", (me = place.who));
+  if (place.who) browserStorage.set("slamcup who", (me = place.who));
 }
 
 /** @param {string} name */
 function join(name) {
-  localStorage.setItem("slamcup name", name);
+  browserStorage.set("slamcup name", name);
   left = false;
   return act(async () => {
     hold(await request("POST queue/place", { body: { ...draft, name } }));
@@ -81,8 +84,7 @@ const leave = () =>
   });
 
 function disown() {
-  localStorage.removeItem("slamcup who");
-  me = null;
+  browserStorage.set("slamcup who", (me = null));
   leave();
 }
 
@@ -280,7 +282,7 @@ feed.on("lobby", ({ queue, up }) => {
   if (turn && turn.seat !== place.seat) attempt(askForPlace);
   // The name may have been made up or changed, and it is by that name that they come back.
   const shown = [...queue, ...up].find(({ who }) => who && who === place.who);
-  if (shown) localStorage.setItem("slamcup name", (draft.name = shown.name));
+  if (shown) browserStorage.set("slamcup name", (draft.name = shown.name));
 });
 
 let lastCall = "";

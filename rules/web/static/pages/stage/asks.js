@@ -15,7 +15,7 @@ export function asksView(told, feed) {
   /** @type {Map<string, Set<string>>} */
   const wanted = new Map();
   for (const ask of told.asks) {
-    const left = secondsLeft(ask, feed, HURRY_S);
+    const left = secondsLeft(ask.deadline, feed, HURRY_S);
     const words = wording(ask, told) + (left === null ? "" : ` · ${left} s`);
     wanted.set(words, (wanted.get(words) ?? new Set()).add(askedIn(ask).who ?? "Keeper"));
   }

@@ -101,10 +101,5 @@ function harmView(card, won) {
     }),
   );
   const word = won ? "Winner" : isHurt(card) && (state === "standing" ? "wounded" : state);
-  return el(
-    ".harm",
-    null,
-    holes,
-    word && el("strong.stamp", { key: word, style: { "--fit": fit(word, 8) } }, word),
-  );
+  return [holes, word && el("strong.stamp", { key: word, style: { "--fit": fit(word, 8) } }, word)];
 }

@@ -1,6 +1,6 @@
 // What lies before a fighter: their cup while it matters, and then their dice as the camera saw them.
 
-import { throwsIn } from "../../lib/asks/answers.js";
+import { spoken, throwsIn } from "../../lib/asks/answers.js";
 import { cupIcon, diceRow } from "../../lib/audience/parts.js";
 import { holders } from "../../lib/audience/told-duel.js";
 import { el } from "../../lib/render.js";
@@ -66,7 +66,7 @@ const seatView = (pose, says, detail) =>
  * @param {string} label
  */
 function thrownView(thrown, values, picture, label) {
-  const roll = values && thrown.dice[0].role === "tens" && (values[0] + values[1] || 100);
+  const roll = values && thrown.dice[0].role === "tens" && spoken(thrown.dice, values);
   return el(
     picture ? ".thrown.seen" : ".thrown",
     { key: `${thrown.key} ${values}` },
