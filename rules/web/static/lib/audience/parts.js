@@ -37,29 +37,27 @@ export const diceRow = (thrown, values) =>
     thrown.dice.map((one, n) => die(one, values?.[n] ?? null)),
   );
 
-export function cupIcon() {
-  return el(
-    "svg.cup",
-    {
-      viewBox: "0 0 60 64",
-      "aria-hidden": "true",
-      stroke: "#1c0f0c",
-      "stroke-width": 2.5,
-      "stroke-linejoin": "round",
-    },
-    el("path", { d: "M8 10H52L45 60H15Z", fill: "#a5602c" }),
-    el("path", { d: "M39 12H51L44 59H35Z", fill: "#7c431d", stroke: "none" }),
-    el("path", { d: "M5 4H55V14H5Z", fill: "#d99a4e" }),
-    el("path", {
-      d: "M14 21H46M18 52H42",
-      stroke: "#f3e2bb",
-      "stroke-width": 1.6,
-      "stroke-dasharray": "3 3",
-    }),
-    el("path", {
-      d: "M30 28l2.4 6H39l-5.2 4 2 6.5L30 41l-5.8 3.5 2-6.5-5.2-4h6.6Z",
-      fill: "#ffc655",
-      stroke: "none",
-    }),
-  );
-}
+export const CUP_ICON = el(
+  "svg.cup",
+  {
+    viewBox: "0 0 60 64",
+    "aria-hidden": "true",
+    stroke: "#1c0f0c",
+    "stroke-width": 2.5,
+    "stroke-linejoin": "round",
+  },
+  el("path", { d: "M8 10H52L45 60H15Z", fill: "#a5602c" }),
+  el("path", { d: "M39 12H51L44 59H35Z", fill: "#7c431d", stroke: "none" }),
+  el("path", { d: "M5 4H55V14H5Z", fill: "#d99a4e" }),
+  el("path", {
+    d: "M14 21H46M18 52H42",
+    stroke: "#f3e2bb",
+    "stroke-width": 1.6,
+    "stroke-dasharray": "3 3",
+  }),
+  el("path", {
+    d: "M30 28l2.4 6H39l-5.2 4 2 6.5L30 41l-5.8 3.5 2-6.5-5.2-4h6.6Z",
+    fill: "#ffc655",
+    stroke: "none",
+  }),
+);

@@ -1,6 +1,6 @@
 // The photo finish: the first two slams side by side, with the gap and its error bar.
 
-import { cupIcon } from "../../lib/audience/parts.js";
+import { CUP_ICON } from "../../lib/audience/parts.js";
 import { holders } from "../../lib/audience/told-duel.js";
 import { el } from "../../lib/render.js";
 import { fit, gapOf, listed, verb } from "../../lib/words.js";
@@ -54,8 +54,8 @@ function twoSlams({ first, slammed }, verdict) {
   const line = { "--line": at(0), "--heat-from": at(-tolerance), "--heat-to": at(tolerance) };
   const bar = el("i.error", { style: { "--from": at(gap - error), "--to": at(gap + error) } });
   return [
-    lane(slammed[0], { ...line, "--at": at(0) }, cupIcon(), first && el("em", null, "first")),
-    lane(slammed[1], { ...line, "--at": at(gap) }, cupIcon(), bar),
+    lane(slammed[0], { ...line, "--at": at(0) }, CUP_ICON, first && el("em", null, "first")),
+    lane(slammed[1], { ...line, "--at": at(gap) }, CUP_ICON, bar),
   ];
 }
 
@@ -63,7 +63,7 @@ function twoSlams({ first, slammed }, verdict) {
 function oneSlam({ first, slammed }, held, open) {
   const line = { "--line": "8%", "--heat-from": "8%", "--heat-to": "8%", "--at": "8%" };
   return [
-    slammed.length > 0 && lane(first ?? slammed[0], line, cupIcon()),
+    slammed.length > 0 && lane(first ?? slammed[0], line, CUP_ICON),
     held.slice(0, 2).map((name) => lane(name, line, el("em", null, open ? "choosing…" : "holds"))),
   ];
 }

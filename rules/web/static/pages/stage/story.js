@@ -1,6 +1,6 @@
 // For any game with no race: its latest events, with the working of the last. Between duels, how to play.
 
-import { cupIcon, diceRow } from "../../lib/audience/parts.js";
+import { CUP_ICON, diceRow } from "../../lib/audience/parts.js";
 import { die } from "../../lib/die.js";
 import { el } from "../../lib/render.js";
 import { capital, fit } from "../../lib/words.js";
@@ -41,8 +41,8 @@ export function howToPlay() {
   return el(
     "ol.steps",
     null,
-    step("rattling", cupIcon(), "Rattle", "Shake your cup, and stare them down."),
-    step("down", cupIcon(), "Slam", "Draw first, and they must slam too or hold to aim."),
+    step("rattling", CUP_ICON, "Rattle", "Shake your cup, and stare them down."),
+    step("down", CUP_ICON, "Slam", "Draw first, and they must slam too or hold to aim."),
     step("lifted", roll, "Lift", "The dice say who fires first, and who hits."),
   );
 }

@@ -31,26 +31,31 @@ const ARM = "M-7-3Q0-9 7-2L7 28 4 51 6 60 3 65-4 63-4 51-5 28Z";
 const GUN = "M-6 55 4 54 9 52 8 58H10V70H8V88H10V91H5V70H2V65L-5 62Z";
 const FLASH = "M7 92-11 104-1 108-13 131 2 121 7 162 13 121 28 130 15 108 25 103Z";
 
-/** @param {string} name */
-function figureDrawing(name) {
-  const pick = picker(name);
-  /** @param {string} d @param {string} [kind] */
-  const path = (d, kind) => el("path", { d, class: kind });
-  const arm = el("g.arm", null, path(FLASH, "flash"), path(GUN, "gun"), path(ARM));
-  return el(
-    "svg",
-    { viewBox: "-100 -200 200 200" },
-    path("M-33-1H-8L-16 8 4 8 14-1H42L22 24-20 60H-130L-66 22Z", "shadow"),
+/** @param {string} d @param {string} [kind] */
+const path = (d, kind) => el("path", { d, class: kind });
+
+// Preact skips an element that it has seen before, so each figure is drawn only once.
+const FIGURES = COATS.flatMap((coat) =>
+  HATS.map((hat) =>
     el(
-      "g.body",
-      null,
-      BODY.map((d) => path(d)),
-      path(pick(COATS), "coat"),
-      path(pick(HATS), "hat"),
-      el("g", { transform: "translate(16 -141)" }, arm),
+      "svg",
+      { viewBox: "-100 -200 200 200" },
+      path("M-33-1H-8L-16 8 4 8 14-1H42L22 24-20 60H-130L-66 22Z", "shadow"),
+      el(
+        "g.body",
+        null,
+        BODY.map((d) => path(d)),
+        path(coat, "coat"),
+        path(hat, "hat"),
+        el(
+          "g",
+          { transform: "translate(16 -141)" },
+          el("g.arm", null, path(FLASH, "flash"), path(GUN, "gun"), path(ARM)),
+        ),
+      ),
     ),
-  );
-}
+  ),
+);
 
 /** @param {ToldDuel | null} told */
 export function streetView(told) {
@@ -66,7 +71,7 @@ export function streetView(told) {
         won: told?.outcome?.winners.includes(name),
       });
       const style = { "--way": side ? -1 : 1, "--rank": rank, "--among": length };
-      return el(".figure", { key: name, "data-name": name, class: pose, style }, figureDrawing(name));
+      return el(".figure", { key: name, "data-name": name, class: pose, style }, picker(name)(FIGURES));
     }),
   );
   return el("div", { id: "street", "aria-hidden": true }, figures);

@@ -1,7 +1,7 @@
 // What lies before a fighter: their cup while it matters, and then their dice as the camera saw them.
 
 import { spoken, throwsIn } from "../../lib/asks/answers.js";
-import { cupIcon, diceRow } from "../../lib/audience/parts.js";
+import { CUP_ICON, diceRow } from "../../lib/audience/parts.js";
 import { holders } from "../../lib/audience/told-duel.js";
 import { el } from "../../lib/render.js";
 import { pictureUrl } from "../../lib/request.js";
@@ -55,7 +55,7 @@ const seatView = (pose, says, detail) =>
   el(
     `.seat.${pose}`,
     { key: pose },
-    cupIcon(),
+    CUP_ICON,
     el("p", null, el("b", null, says), detail && el("small", null, detail)),
   );
 
