@@ -1,14 +1,18 @@
-"""The sound effects by name."""
+"""The sound effects by name.
 
-from functools import cache
+They are files, since to work them out would hold up a duel. `python -m rules.announcer.synthesis` makes them.
+"""
+
+from pathlib import Path
 from typing import Literal, get_args
 
 Sound = Literal["shot", "ricochet", "click", "bell", "slam", "twang"]
 SOUNDS: tuple[Sound, ...] = get_args(Sound)
 
 
-@cache
-def wav(sound: Sound) -> bytes:
-    from rules.announcer import synthesis  # Here, since nothing else in a table's process needs numpy.
+def file_of(sound: Sound) -> Path:
+    return Path(__file__).with_name("effects") / f"{sound}.wav"
 
-    return synthesis.as_wav(synthesis.RECIPES[sound]())
+
+def wav(sound: Sound) -> bytes:
+    return file_of(sound).read_bytes()

@@ -84,7 +84,7 @@ class Speaker:
         async with asyncio.TaskGroup() as both:
             words = both.create_task(asyncio.to_thread(self._synthesise, cue.speech)) if cue.speech else None
             if cue.sound:
-                await self._play(await asyncio.to_thread(sounds.wav, cue.sound))
+                await self._play(sounds.wav(cue.sound))
         if words:
             await self._play(words.result())
 

@@ -7,6 +7,8 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
+from rules.announcer.sounds import Sound, file_of
+
 Samples = NDArray[np.float64]
 
 RATE = 22_050
@@ -77,7 +79,7 @@ def _twang() -> Samples:
     return np.asarray(chord * (1 + 0.3 * np.sin(2 * np.pi * 6 * t)))
 
 
-RECIPES: dict[str, Callable[[], Samples]] = {
+RECIPES: dict[Sound, Callable[[], Samples]] = {
     "shot": _shot,
     "ricochet": _ricochet,
     "click": _click,
@@ -94,3 +96,8 @@ def as_wav(samples: Samples) -> bytes:
         writer.setparams((1, 2, RATE, 0, "NONE", ""))
         writer.writeframes((samples * fade * 29_000 / np.abs(samples).max()).astype("<i2").tobytes())
     return file.getvalue()
+
+
+if __name__ == "__main__":
+    for sound, recipe in RECIPES.items():
+        file_of(sound).write_bytes(as_wav(recipe()))

@@ -26,7 +26,7 @@ async def catalogue(site: ThisSite) -> dict[str, list[str]]:
 
 
 @router.get("/effects/{sound}")
-def effect(sound: sounds.Sound) -> Response:
+async def effect(sound: sounds.Sound) -> Response:
     return Response(sounds.wav(sound), media_type="audio/wav")
 
 

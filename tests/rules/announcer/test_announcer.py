@@ -13,7 +13,7 @@ import numpy as np
 import pytest
 
 import rules.games
-from rules.announcer import lines, sounds
+from rules.announcer import lines, sounds, synthesis
 from rules.announcer.cues import Announcer, Cue
 from rules.announcer.service import AnnouncerSetup, TableAnnouncer
 from rules.announcer.speaker import Speaker
@@ -135,6 +135,12 @@ def test_one_screen_makes_the_sound():
     turns.release(keeper)
     del speaking["keeper"]
     assert heard() == ["reconnected"]
+
+
+@pytest.mark.parametrize("sound", sounds.SOUNDS)
+def test_each_sounds_file_is_what_its_recipe_makes(sound):
+    made = synthesis.as_wav(synthesis.RECIPES[sound]())
+    assert np.allclose(np.frombuffer(sounds.wav(sound), "<i2"), np.frombuffer(made, "<i2"), rtol=0, atol=1)
 
 
 @pytest.mark.parametrize("sound", sounds.SOUNDS)
