@@ -93,7 +93,7 @@ class Hub:
     orders: dict[str, _Sent] = field(default_factory=dict)
     need: float | None = None
     next_probe: float = 0.0
-    burst: int = BURST
+    burst: int = 0  # Probes still to be sent in quick succession. One that is known to be away gets none.
     jumps: int = 0  # How often its clock has left its bound.
     condition: object = None
     pulsed: float = -math.inf  # On its own clock.

@@ -9,6 +9,8 @@ from functools import partial
 from random import Random, SystemRandom
 from typing import Any, Self, TypeVar
 
+from pydantic import JsonValue
+
 from rules.errors import RulesError
 from rules.games.rolls.names import ROLL_GAMES
 from rules.referee import announcements
@@ -22,6 +24,7 @@ from rules.referee.table import Table
 from rules.referee.throws import UnreadThrow, set_name
 from rules.referee.transport import Arrival, Transport, rival_rules
 from rules.referee.writer import ConfirmedDice, Effects, LearntKeys
+from rules.store.database import Transaction
 from rules.store.dice_sets import DICE_SETS
 from rules.store.store import Store
 from rules.wire.connection import Broker, now
@@ -205,7 +208,11 @@ class Referee:
 
     async def _fetch_dice(self, players: list[Player]) -> None:
         wanted = {set_name(player) for player in players if player.dice == "camera"}
-        self._machine.store_dice({name: await DICE_SETS.get(self._store, name) for name in wanted})
+
+        def read(transaction: Transaction) -> dict[str, JsonValue]:
+            return {name: DICE_SETS.within(transaction).get(name) for name in wanted}
+
+        self._machine.store_dice(await self._store.read(read) if wanted else {})
 
     def _receive(self, hub: str, message: Arrival, received: float) -> None:
         if isinstance(message, BadMessageError):
