@@ -67,7 +67,7 @@ class LiveCamera:
     def __init__(self, settings: CameraSettings, reader: Reader) -> None:
         self.settings = settings
         self.frames: deque[Frame] = deque(maxlen=AIM_FRAMES)
-        self.frames_seen = 0
+        self.frames_seen = self.landings = 0
         self.observed: Observation | None = None
         self.fault: str | None = None
         self._watcher = DeckWatcher(reader)
@@ -75,7 +75,8 @@ class LiveCamera:
     def see(self, exposure: Exposure) -> None:
         self.frames.append(exposure.frame)
         if self.settings.view == "below":  # From above, a cup's outside could be taken for its inside.
-            self.observed = self._watcher.feed(exposure)
+            before, self.observed = self.observed, self._watcher.feed(exposure)
+            self.landings += bool(before and not before.cup and self.observed.cup)
         self.frames_seen += 1
 
     def lose(self, fault: str | None) -> None:

@@ -31,12 +31,12 @@ def main(draws=300, seed=1):
     faults = 0
     for gap in GAPS_MS:
         rows = []
-        for first, true_gap, verdict in (draw for meant, *draw in results if meant == gap):
-            error = abs(verdict.gap_ms * (1 if verdict.slams[0].who == first else -1) - 1000 * true_gap)
+        for first, verdict in (draw for meant, *draw in results if meant == gap):
+            error = abs(verdict.gap_ms * (1 if verdict.slams[0].who == first else -1) - gap)
             by_arrival = min(verdict.slams, key=lambda slam: slam.arrived_ms).who
             counts = verdict.first == first, first not in verdict.leaders, error > verdict.uncertainty_ms
             if any(counts[1:]):
-                print(first, true_gap, verdict, file=sys.stderr)
+                print(first, gap, verdict, file=sys.stderr)
             rows.append((*counts, by_arrival != first, error, verdict.uncertainty_ms))
         called, wrong, outside, misled = np.sum(rows, axis=0)[:4].astype(int)
         spreads = " | ".join(f"{a:.2f} / {b:.2f}" for a, b in np.percentile(rows, (50, 99), axis=0).T[4:])

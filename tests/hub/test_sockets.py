@@ -13,18 +13,23 @@ from support.socket_draws import close_draw, crowded_table
 
 
 def test_through_jitter_and_stalls_20_ms_is_called_and_1_ms_is_never_called_wrongly(mosquitto, tmp_path):
-    def tight(heard):
-        seats = heard.body["seats"] if heard.topic.endswith("/seats") else ()
-        return sum((seat["bound_ms"] or 99) < 16 for seat in seats) == 2
+    async def call_20_ms(table):
+        """A busy machine can widen the clocks' bounds. Only that excuses a dead heat, which is run again."""
+        while True:
+            first, verdict = await close_draw(table, 0.02)
+            assert first in verdict.leaders
+            if verdict.first:
+                return
+            assert sum(it.latest_ms - it.earliest_ms for it in verdict.slams) + verdict.tolerance_ms >= 20
 
     async def run():
         async with crowded_table(mosquitto.broker, tmp_path, seed=1) as table:
-            await table.subscriber.find(tight)  # On a busy machine the first probes can all be slow.
-            return [await close_draw(table, gap) for gap in (0.02, 0.001, 0.02)]
+            await call_20_ms(table)
+            first, verdict = await close_draw(table, 0.001)
+            assert first in verdict.leaders
+            await call_20_ms(table)
 
-    wide, (first, _, verdict), again = asyncio.run(run())
-    assert [verdict.first for *_, verdict in (wide, again)] == [wide[0], again[0]]
-    assert first in verdict.leaders
+    asyncio.run(run())
 
 
 @pytest.fixture(scope="module")

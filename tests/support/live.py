@@ -118,6 +118,17 @@ class LiveTable:
         start = max(true_time(), *(self.hand(seat).free_at for seat in gaps)) + SWING_S + 0.05
         return [self.hand(seat).slam(self.cupfuls[seat], start + gap) for seat, gap in gaps.items()]
 
+    async def draw_exactly(self, gaps):
+        """As `draw`, but if a starved hand comes late, the round is played out and another begun."""
+        while True:
+            starts = [at - gap for at, gap in zip(self.draw(gaps), gaps.values(), strict=True)]
+            if max(starts) - min(starts) < 1e-6:
+                return
+            await self.subscriber.call("drawn")
+            for seat in gaps:
+                self.hand(seat).lift()
+            await self.face_down()
+
 
 @asynccontextmanager
 async def live_table(broker, folder, hubs, cameras=True, seed=0):

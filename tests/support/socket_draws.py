@@ -20,12 +20,11 @@ async def crowded_table(broker, folder, seed):
 
 
 async def close_draw(table, gap):
-    """Returns who truly drew first, by how many seconds, and the verdict."""
+    """Returns who truly drew first, and the verdict."""
     first = table.rng.randrange(2)
     await table.face_down()
-    landed = table.draw({SEATS[first]: 0, SEATS[1 - first]: gap})  # A starved hand can be late.
+    await table.draw_exactly({SEATS[first]: 0, SEATS[1 - first]: gap})
     drawn = await table.subscriber.call("drawn")
     for seat in SEATS:
         table.hand(seat).lift()
-    truly_first = FIGHTERS[first if landed[0] < landed[1] else 1 - first]
-    return truly_first, abs(landed[1] - landed[0]), Verdict(**drawn.body["data"]["verdict"])
+    return FIGHTERS[first], Verdict(**drawn.body["data"]["verdict"])

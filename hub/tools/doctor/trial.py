@@ -19,17 +19,10 @@ def try_slam(
     cup.gestures.clear()
     cup.edges.clear()
     decks = {each.seat.name: each.camera for each in everyone if each.camera and each.camera.observed}
-    bare: set[str] = set()
-    landed_on: set[str] = set()
-
-    def lifted() -> bool:
-        covered = {name for name, deck in decks.items() if deck.sees_cup}
-        landed_on.update(covered & bare)
-        bare.update(decks.keys() - covered)
-        return _lifted(cup)
-
+    landings = {name: deck.landings for name, deck in decks.items()}
     tell(f"Take {examined.seat.name}'s cup, rattle it, slam it on its deck, wait a second, and lift it.")
-    wait_for(lifted, patience_s)
+    wait_for(lambda: _lifted(cup), patience_s)
+    landed_on = [name for name, deck in decks.items() if deck.landings > landings[name]]
     faults = list(_faults(cup))
     if cup.count(Slam) and examined.seat.name in decks and examined.seat.name not in landed_on:
         seen_by = f"only {' and '.join(sorted(landed_on))}'s camera" if landed_on else "no camera"

@@ -11,6 +11,7 @@ from firmware_bridge import UsbSettings
 from hub.seat.daemon import Daemon, Hardware
 from hub.settings import Settings
 from hub.sim import motions
+from hub.sim.clock import true_time
 from hub.sim.picos import PtyCup, WifiCup
 from hub.sim.rig import SimRig
 from rules.errors import RulesError
@@ -38,7 +39,7 @@ def test_two_gpio_cups_on_one_hub_are_called_three_milliseconds_apart(mosquitto,
             await table.face_down()
             with pytest.raises(RulesError, match="duel"):
                 await table.referee.request("pi/red", "aim", {})
-            table.draw({"pi/red": 0.003, "pi/blue": 0})
+            await table.draw_exactly({"pi/red": 0.003, "pi/blue": 0})
             return (await table.subscriber.call("drawn")).body["data"]["verdict"]
 
     verdict = asyncio.run(duel())
@@ -56,9 +57,9 @@ def test_a_hub_rides_out_garbage_and_a_lost_broker(mosquitto, tmp_path, caplog):
                 for payload in ("{}", "[1]", '{"sent": NaN}')
             ]
             await asyncio.to_thread(paho.mqtt.publish.multiple, garbage, "127.0.0.1", mosquitto.port)
-            mosquitto.kill()
-            table.draw({"pi/red": 0, "pi/blue": 0.02})
-            await asyncio.sleep(0.6)
+            await table.draw_exactly({"pi/red": 0, "pi/blue": 0.02})
+            mosquitto.kill()  # The hub shares this loop, so it has yet to hear of either slam.
+            await until(lambda: true_time() > table.hand("pi/blue").free_at)
             mosquitto.start()
             return (await table.subscriber.find(lambda heard: heard.duel.get("answers"))).duel["verdict"]
 

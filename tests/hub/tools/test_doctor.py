@@ -3,7 +3,6 @@ import json
 import os
 import re
 import sys
-import time
 import zipfile
 from pathlib import Path
 
@@ -139,8 +138,8 @@ def test_slamming_shows_up_crossed_cameras_and_a_dead_switch(shop):
         red.lift()
         terminal.see("ok slam slammed and lifted")
         terminal.see("Take blue's cup")
-        blue.hold()
-        time.sleep(0.15)
+        blue.lift()
+        first.linger()
         blue.camera = first
         blue.hold(down=True)
         first.linger()

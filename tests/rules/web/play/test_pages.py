@@ -1,6 +1,5 @@
 """Keys and phones as cups, in Chromium."""
 
-import threading
 import time
 
 import pytest
@@ -16,6 +15,13 @@ from support.table import showdown
 from support.waiting import wait_until
 
 STILL = {"reduced_motion": "reduce"}
+# Keeps the page busy until an input event is waiting behind it, and then until its request is answered.
+FREEZE = """void setTimeout(() => {
+  const tell = (path) => { const it = new XMLHttpRequest(); it.open("GET", path, false); it.send(); };
+  tell("/freezing");
+  while (!navigator.scheduling.isInputPending());
+  tell("/let-go");
+})"""
 
 
 @pytest.fixture
@@ -176,12 +182,18 @@ def test_a_phone_that_freezes_at_the_slam_still_beats_a_later_real_cup(tmp_path,
         hold(gary)
         expect(button(gary, "Let go to draw")).to_be_visible()
         gary.wait_for_timeout(HOLD_MS)
-        gary.evaluate("setTimeout(() => { for (const end = Date.now() + 1000; Date.now() < end; ); })")
-        later = threading.Timer(0.7, venue.call, [eds.slam])
-        later.start()
-        time.sleep(0.05)
+
+        def ed_slams_meanwhile(route):
+            time.sleep(0.5 + sum(it.bound_ms for it in venue.referee.seats.seats) / 1000)
+            slam = venue.call(eds.slam)
+            venue.until(lambda: slam.seq in eds.hub.acked)
+            route.fulfill()
+
+        gary.route("**/freezing", lambda route: route.fulfill())
+        gary.route("**/let-go", ed_slams_meanwhile)
+        with gary.expect_request("**/freezing"):
+            gary.evaluate(FREEZE)
         gary.mouse.up()
-        later.join()
         venue.until(lambda: venue.duel.phase == "asking")
         assert venue.duel.verdict.first == "Gary"
         assert [slam.who for slam in sorted(venue.duel.verdict.slams, key=lambda it: it.arrived_ms)] == [
