@@ -9,6 +9,9 @@ from typing import Any
 
 from hub.output import never_waiting
 
+# paho leaves a cycle for each message. At Python's 700, collections would mostly walk what is still in use.
+YOUNG_OBJECTS = 5000
+
 
 def run_until_stopped(work: Coroutine[Any, Any, None]) -> None:
     async def finish() -> None:
@@ -34,4 +37,5 @@ def start_up_begins() -> None:
 
 def start_up_ends() -> None:
     gc.freeze()  # A full collection would walk all that start-up made, and hold up a call.
+    gc.set_threshold(YOUNG_OBJECTS)
     gc.enable()

@@ -180,7 +180,8 @@ class MqttSession:
         if reason.is_failure:
             self._detach(reason)
         elif self._subscriber.topics:
-            self._client.subscribe([(topic, 1) for topic in self._subscriber.topics])
+            # Nothing outlives a session to be sent again, so receipts would only cost time.
+            self._client.subscribe([(topic, 0) for topic in self._subscriber.topics])
         else:
             self._subscribed()
 

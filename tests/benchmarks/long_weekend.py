@@ -5,7 +5,6 @@ Twenty tables play flat out through Mosquitto, and each duel puts two newcomers 
 
 import argparse
 import asyncio
-import gc
 import multiprocessing
 import os
 import statistics
@@ -18,10 +17,10 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
-from rules.store.rebuild import snapshot
-
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
+from hub.lifetime import start_up_ends
+from rules.store.rebuild import snapshot
 from rules.store.store import FILE_NAME
 from rules.wire.hall import DuelResult, Mark
 from support.broker import installed_mosquitto
@@ -54,7 +53,7 @@ async def play(referee, fact_store, duels):
 
 async def rule(broker, folder, step):
     async with hosted(broker, folder / FILE_NAME, TABLES) as site:
-        gc.freeze()  # As `slamcup table` does.
+        start_up_ends()  # As `slamcup table` does.
         for played in range(step, 10 * step + 1, step):
             duels = iter(range(step))
             await asyncio.gather(*(play(it.referee, site.hall.facts, duels) for it in site.tables.values()))

@@ -18,6 +18,7 @@ import psutil
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
+from hub.lifetime import start_up_ends
 from support.broker import installed_mosquitto
 from support.crowd import START, Crowd, Pace, hosted, record_readings
 
@@ -32,7 +33,7 @@ async def keep_duelling(referee, rng):
 
 async def rule(broker, folder, tables, ready):
     async with hosted(broker, folder / f"{len(tables)}.db", tables) as site:
-        gc.freeze()  # As `slamcup table` does.
+        start_up_ends()  # As `slamcup table` does.
         ready.set()
         rng = Random(1)
         await asyncio.gather(*(keep_duelling(table.referee, rng) for table in site.tables.values()))
