@@ -65,6 +65,8 @@ def _presses(spells: _Spells, settings: GestureSettings) -> list[float]:
 
 
 class _Chart:
+    """The picture, with a panel for each span of time that shows its switches and gestures."""
+
     def __init__(self, rows: int, spells: dict[Switch, _Spells], gestures: Sequence[Gesture]) -> None:
         self.image = Image.new("RGB", (_WIDTH, rows * _ROW), _PAPER)
         self._draw = ImageDraw.Draw(self.image)

@@ -8,6 +8,8 @@ DISCOVERY_PREFIX = "homeassistant"
 
 
 class NetworkSettings(Strict):
+    """The `[network]` section."""
+
     broker_port: int = Field(
         8451,
         ge=0,

@@ -44,6 +44,8 @@ def _host_name() -> str:
 
 
 class SeatSettings(Strict):
+    """A `[[seat]]` section: a cup, a camera, or both."""
+
     name: str
     cup: CupSettings | None = None
     camera: CameraSettings | None = None
@@ -85,6 +87,8 @@ class SeatSettings(Strict):
 
 
 class Settings(Strict):
+    """The whole file. A table and a hub each read the parts that concern them."""
+
     table: str = "saloon"
     tables: tuple[str, ...] = Field((), max_length=MAX_TABLES)  # To host, in place of `table`.
     hub: str = Field(default_factory=_host_name)

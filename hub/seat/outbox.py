@@ -8,6 +8,8 @@ RESEND_S = 0.2
 
 
 class Outbox:
+    """Says which slams and reveals are due to be sent again."""
+
     def __init__(self) -> None:
         self._held: dict[int, tuple[Slam | Reveal, float]] = {}
 

@@ -8,7 +8,7 @@ from hub.lifetime import start_up_ends
 from hub.server.backups import keep_backups
 from hub.server.browser import open_page
 from hub.server.dice_reader import open_dice_reader
-from hub.server.terminal import print_calls
+from hub.server.terminal import print_announcements
 from hub.settings import Settings
 from rules.background import unwatched
 from rules.referee.service import Referee
@@ -38,7 +38,7 @@ async def host_play(settings: Settings, pages: WebSettings, *, seed: int | None,
         site.on_new_links.append(lambda: _print_links(site, "\nThe links have changed.\n"))
         if browser:
             open_page(_own_link(site))
-        print_calls(referee)
+        print_announcements(referee)
         await asyncio.Event().wait()
 
 

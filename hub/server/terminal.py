@@ -34,7 +34,7 @@ def _results(news: Rolls) -> dict[str, str]:
     return {roll.id: roll.outcome.text for roll in news.rolls if roll.outcome}
 
 
-def print_calls(referee: Referee) -> None:
+def print_announcements(referee: Referee) -> None:
     console = Console(highlight=False)
     last: Announcement | None = None
 

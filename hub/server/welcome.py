@@ -4,7 +4,7 @@ import sys
 
 import segno
 
-from hub.server.terminal import print_calls
+from hub.server.terminal import print_announcements
 from rules.access.pairing import LIFE_MINUTES
 from rules.web.routes.hall import organiser_url
 from rules.web.site import Site
@@ -32,7 +32,7 @@ def welcome(site: Site, broker: Broker, code: str | None) -> None:
     print("Ctrl-C stops it.", flush=True)
     site.on_new_links.append(lambda: _print_links(site, CHANGED))
     if not others:
-        print_calls(site.tables[first].referee)
+        print_announcements(site.tables[first].referee)
 
 
 def _print_links(site: Site, heading: str = "") -> None:

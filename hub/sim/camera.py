@@ -12,6 +12,8 @@ READOUT_S = 0.010
 
 
 class SimCamera:
+    """Gives frames at a real camera's pace, stamped by its hub's clock."""
+
     def __init__(self, frame: Frame, clock: DriftingClock, fps: float) -> None:
         self._frame = frame
         self._clock = clock

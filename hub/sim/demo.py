@@ -12,7 +12,7 @@ from random import Random
 from tempfile import TemporaryDirectory
 from typing import Literal
 
-from hub.server.terminal import print_calls
+from hub.server.terminal import print_announcements
 from hub.settings import Settings
 from hub.sim import dice
 from hub.sim.director import Director, Staging
@@ -65,7 +65,7 @@ async def run_demo(options: Options) -> None:
         if not options.headless:
             await _open_stage(stack, referee, store, options)
         if not options.as_json:
-            print_calls(referee)
+            print_announcements(referee)
         heard = await _subscribe(stack, table, broker)
         seats: dict[str, SimPlayer] = {}
         for number, name in zip(range(1, playlist.most_players + 1), itertools.cycle(SEAT_NAMES)):

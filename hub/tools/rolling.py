@@ -27,6 +27,8 @@ KINDS = {"tens": "d100", "units": "d10"}  # As `slamcup read` names them.
 
 @dataclass(frozen=True)
 class RollResult:
+    """A finished roll and, for each die, whether it was read without doubt."""
+
     outcome: Outcome
     sure: list[bool]
 

@@ -13,6 +13,7 @@ from rules.games.game import Event, Outcome, Script, ask
 from rules.validation import Strict
 
 CUP_HOLDS = 8
+PERCENTILE_WORDS = "the tens die and the units die"
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 
 

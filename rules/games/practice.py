@@ -7,7 +7,7 @@ from pydantic import model_validator
 
 from rules.games.asks import PERCENTILE, Race, RaceResult, Throw
 from rules.games.game import Card, Game, Outcome, Scene, Script, ask
-from rules.games.kit import Name, check_names, finish, setting
+from rules.games.kit import PERCENTILE_WORDS, Name, check_names, finish, setting
 from rules.validation import Strict
 
 
@@ -25,6 +25,8 @@ class PracticeSetup(Strict):
 
 
 class Practice(Game[PracticeSetup]):
+    """Asks for one race and its dice, and names no winner."""
+
     name = "practice"
     title = "Practice slam"
     setup_model = PracticeSetup
@@ -39,7 +41,7 @@ class Practice(Game[PracticeSetup]):
 
     def play(self) -> Script[Outcome]:
         cups = tuple(
-            Throw(f"p{place}.throw", who, "practice", "the tens die and the units die", PERCENTILE)
+            Throw(f"p{place}.throw", who, "practice", PERCENTILE_WORDS, PERCENTILE)
             for place, who in enumerate(self.players(), 1)
         )
         race = yield from ask(Race("draw", "the practice slam", cups, bell=True))

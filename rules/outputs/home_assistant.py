@@ -11,7 +11,7 @@ from rules.wire.public import Announcement, Phase, State
 from rules.wire.rights import Right, Role
 from rules.wire.topics import Topics
 
-CALLS = [
+ANNOUNCED = [
     *("start", "armed", "bell", "false_start", "first", "dead_heat", "drawn"),
     *("dice", "shot", "wound", "result", "correction", "abandoned", "over"),
 ]
@@ -24,7 +24,7 @@ LAST_RESULT = (
 )
 # An event of a type that is not listed would be logged as an error; an empty one is passed over.
 CALL = (
-    "{% if value_json.kind in " + repr(CALLS) + " %}"
+    "{% if value_json.kind in " + repr(ANNOUNCED) + " %}"
     "{% set who = value_json.data.get('who') or value_json.data.get('by') or value_json.data.get('name') %}"
     "{{ {'event_type': value_json.kind, 'text': value_json.text, 'who': who} | tojson }}{% endif %}"
 )
@@ -67,7 +67,7 @@ def describe(table: str) -> Device:
         availability=[{"topic": topics.public(Status.channel), "value_template": AVAILABLE}],
         components=entity("sensor", "Phase", State.channel, PHASE, device_class="enum", options=phases)
         | entity("sensor", "Last result", State.channel, LAST_RESULT)
-        | entity("event", "Call", Announcement.channel, CALL, event_types=CALLS),
+        | entity("event", "Call", Announcement.channel, CALL, event_types=ANNOUNCED),
     )
 
 

@@ -167,6 +167,8 @@ class Watchers:
 
 
 class _EventStream(Response):
+    """The response that carries one watcher's feed as server-sent events."""
+
     def __init__(self, stream: _Stream, limits: WebLimits) -> None:
         super().__init__()
         self._stream = stream

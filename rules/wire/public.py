@@ -148,6 +148,8 @@ class NumberedEvent(Event):
 
 
 class Duel(Part):
+    """One playing of a game, as it stands."""
+
     id: str
     """Names it in announcements, commands and the journal."""
     game: str

@@ -15,6 +15,8 @@ RANGES = {"short": "Short", "long": "Long", "too far": "Past long range"}
 
 @dataclass(slots=True)
 class Figure:
+    """How one cowpoke stands, as the fight goes on."""
+
     card: Cowpoke
     wounds: int
     dead: bool = False

@@ -59,6 +59,8 @@ class CoffinsStandIns(Strict):
 
 
 class CoffinsSetup(Strict):
+    """The set-up of Coffins and Tombstones."""
+
     cowpokes: tuple[Cowpoke, ...] = setting(
         ...,
         "Cowpokes",

@@ -34,6 +34,8 @@ class D20StandIns(Strict):
 
 
 class D20Setup(Strict):
+    """The set-up of the d20 duel."""
+
     fighters: tuple[Duellist, ...] = setting(
         ...,
         "Fighters",

@@ -11,7 +11,7 @@ from rules.games.draw.shooter import Shooter
 from rules.games.game import Script, ask
 from rules.games.kit import buttons, numbered
 
-MOST_CHANGES = 50  # In one interval.
+MOST_CHANGES = 50  # Between any two rounds.
 DROPPED = {"down": "Stays down", "fights": "Fights on"}
 
 

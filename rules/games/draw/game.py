@@ -11,7 +11,7 @@ from rules.games.draw.between_rounds import BetweenRounds, sides_standing
 from rules.games.draw.round import Round
 from rules.games.draw.setup import MOST_ROUNDS, Showdown
 from rules.games.draw.shooter import Shooter
-from rules.games.draw.version1 import Version1Interval
+from rules.games.draw.version1 import Version1BetweenRounds
 from rules.games.game import Event, Game, Outcome, Scene, Script, Stat
 from rules.games.kit import listed, roll, verb
 
@@ -26,7 +26,7 @@ EXAMPLE_GUN = {
 
 
 class Draw(Game[Showdown]):
-    """Plays rounds until one side is left, with an interval after each."""
+    """Plays rounds until one side is left, and lets the Keeper step in between them."""
 
     name = "draw"
     title = "Draw!"
@@ -34,8 +34,8 @@ class Draw(Game[Showdown]):
 
     def __init__(self, setup: Showdown) -> None:
         super().__init__(setup)
-        self.interval = (Version1Interval if setup.rules_version == 1 else BetweenRounds)(setup)
-        self.shooters: list[Shooter] = self.interval.shooters
+        self.between_rounds = (Version1BetweenRounds if setup.rules_version == 1 else BetweenRounds)(setup)
+        self.shooters: list[Shooter] = self.between_rounds.shooters
         self.rounds: list[Round] = []
 
     @classmethod
@@ -59,10 +59,10 @@ class Draw(Game[Showdown]):
     def play(self) -> Script[Outcome]:
         while True:
             number = len(self.rounds) + 1
-            self.rounds.append(Round(number, self.shooters, self.interval.ground))
+            self.rounds.append(Round(number, self.shooters, self.between_rounds.ground))
             yield from self.rounds[-1].play()
             if len(sides_standing(self.shooters)) < 2 and self.setup.after_round == "ask":
-                yield from self.interval.before_naming_a_winner(number)
+                yield from self.between_rounds.before_naming_a_winner(number)
             if len(sides := sides_standing(self.shooters)) < 2:
                 why = "Only one side is left standing" if sides else "Everybody is out"
                 return (yield from self._finish(sides[0] if sides else None, why))
@@ -72,12 +72,12 @@ class Draw(Game[Showdown]):
                 return (yield from self._finish(None, "More than one side still stands"))
             yield self._result(self._outcome(None), "More than one side still stands", final=False)
             if self.setup.after_round == "auto":
-                self.interval.carry_on()
-            elif not (yield from self.interval.ask_keeper(number)):
+                self.between_rounds.carry_on()
+            elif not (yield from self.between_rounds.ask_keeper(number)):
                 return (yield from self._finish_between_rounds())
 
     def scene(self) -> Scene:
-        number, ground = max(1, len(self.rounds)), self.interval.ground
+        number, ground = max(1, len(self.rounds)), self.between_rounds.ground
         shown = (
             cards.card(one, cards.showdown_stats(one, narration.first_target(one, self.shooters), ground))
             for one in self.shooters

@@ -10,11 +10,10 @@ from rules.games import notation
 from rules.games.asks import PERCENTILE, Ask, Die, Throw
 from rules.games.draw.shooter import Shooter, Shot
 from rules.games.game import Script
-from rules.games.kit import dice_words, one_die, spelt
+from rules.games.kit import PERCENTILE_WORDS, dice_words, one_die, spelt
 
 Returned = TypeVar("Returned")
 
-PERCENTILE_WORDS = "the tens die and the units die"
 _ORDINALS = ("first", "second", "third")
 
 

@@ -24,7 +24,9 @@ def declares_for_all(written: Any) -> bool:
     return isinstance(written, list) and any(str(it).lower() not in DROPPED for it in written[1:])
 
 
-class Version1Interval(BetweenRounds):
+class Version1BetweenRounds(BetweenRounds):
+    """Overrides each thing that version 1 did otherwise."""
+
     def before_naming_a_winner(self, _number: int) -> Script[None]:
         yield from ()
 

@@ -69,17 +69,19 @@ class ColdRolls(Game[Expedition]):
         return {"distance_yards": 10, "temperature_c": -25, "fighters": [{**gary, "bundled": True}]}
 
     def players(self) -> tuple[str, ...]:
-        return tuple(hand.name for hand in self.party)
+        return tuple(person.name for person in self.party)
 
     def play(self) -> Script[Outcome]:
         for number in range(1, MOST_TURNS + 1):
             turn = f"t{number}"
             choices = {
-                f"f{hand.number}-{deed}": (hand, deed) for hand in self.party for deed in self._deeds(hand)
+                f"f{person.number}-{deed}": (person, deed)
+                for person in self.party
+                for deed in self._deeds(person)
             }
             labels = {
-                key: f"{hand.name} {'rolls another skill' if deed == 'roll' else gun_actions.WORDS[deed]}"
-                for key, (hand, deed) in choices.items()
+                key: f"{person.name} {'rolls another skill' if deed == 'roll' else gun_actions.WORDS[deed]}"
+                for key, (person, deed) in choices.items()
             }
             # Left to its defaults, the game shows one roll and ends.
             default = next(iter(labels), "done") if number == 1 else "done"
@@ -89,27 +91,29 @@ class ColdRolls(Game[Expedition]):
             if picked == "done":
                 break
             yield from self._do(turn, *choices[picked])
-        carry = {hand.name: hand.carried() for hand in self.party}
+        carry = {person.name: person.carried() for person in self.party}
         notes = list(weather.remarks(self.setup))
         return (yield from finish((), "The party moves on.", carry=carry, notes=notes))
 
     def scene(self) -> Scene:
-        shown = tuple(cards.card(hand, self._stats(hand)) for hand in self.party)
+        shown = tuple(cards.card(person, self._stats(person)) for person in self.party)
         return Scene(self.title, shown, cards.surroundings(self.ground, self.setup))
 
-    def _skills(self, hand: TravellerState) -> Mapping[str, int]:
-        return self.setup.fighters[hand.number - 1].skills
+    def _skills(self, person: TravellerState) -> Mapping[str, int]:
+        return self.setup.fighters[person.number - 1].skills
 
-    def _stats(self, hand: TravellerState) -> list[Stat]:
-        clothing = hand.clothing
-        stats = [cards.chance_stat(self.ground.chance(hand, clumsy=clothing.hampers(SHOOTING, duress=False)))]
-        for skill, total in self._skills(hand).items():
+    def _stats(self, person: TravellerState) -> list[Stat]:
+        clothing = person.clothing
+        stats = [
+            cards.chance_stat(self.ground.chance(person, clumsy=clothing.hampers(SHOOTING, duress=False)))
+        ]
+        for skill, total in self._skills(person).items():
             percent, why = clothing.chance(skill, total, duress=False)
             stats.append(Stat(skill, f"{percent}%", why))
         if clothing.worn:
             progress = tuple(
                 f"{skill}: {clothing.successes[skill]} of {SUCCESSES_TO_ADJUST} successes"
-                for skill in hand.skills
+                for skill in person.skills
                 if skill not in clothing.used_to
             )
             used_to = ", ".join(sorted(clothing.used_to)) or "nothing yet"
@@ -118,44 +122,46 @@ class ColdRolls(Game[Expedition]):
             )
         return stats
 
-    def _deeds(self, hand: TravellerState) -> list[Deed | Literal["roll"]]:
-        possible: list[Deed | Literal["roll"]] = [*hand.possible_deeds()]
-        if self._skills(hand) and not hand.out:
+    def _deeds(self, person: TravellerState) -> list[Deed | Literal["roll"]]:
+        possible: list[Deed | Literal["roll"]] = [*person.possible_deeds()]
+        if self._skills(person) and not person.out:
             possible.insert(int("shoot" in possible), "roll")
         return possible
 
-    def _do(self, turn: str, hand: TravellerState, deed: Deed | Literal["roll"]) -> Script[None]:
+    def _do(self, turn: str, person: TravellerState, deed: Deed | Literal["roll"]) -> Script[None]:
         for one in self.party:
             one.start_round()
         if deed == "shoot":
-            yield from self._shoot(turn, hand)
+            yield from self._shoot(turn, person)
         elif deed == "roll":
-            yield from self._roll(turn, hand)
+            yield from self._roll(turn, person)
         else:
-            yield from hand.do(turn, deed, [it for it in self.party if it is not hand and not it.out])
+            yield from person.do(turn, deed, [it for it in self.party if it is not person and not it.out])
 
-    def _shoot(self, turn: str, hand: TravellerState) -> Script[None]:
+    def _shoot(self, turn: str, person: TravellerState) -> Script[None]:
         distance = declarations.distance_field(self.ground)
-        choice = Choice(throws.key(turn, hand, "aim"), None, f"{hand.name}'s shot", (distance, _duress()))
+        choice = Choice(throws.key(turn, person, "aim"), None, f"{person.name}'s shot", (distance, _duress()))
         answer = yield from ask(choice)
         self.ground = self.ground.moved_to(answer[distance.name])
-        yield from hand.shoot(turn, self.ground, answer["duress"] == "yes")
+        yield from person.shoot(turn, self.ground, answer["duress"] == "yes")
 
-    def _roll(self, turn: str, hand: TravellerState) -> Script[None]:
-        skills = self._skills(hand)
+    def _roll(self, turn: str, person: TravellerState) -> Script[None]:
+        skills = self._skills(person)
         fields = (buttons("skill", "Skill", {skill: skill for skill in skills}), _duress())
-        answer = yield from ask(Choice(throws.key(turn, hand, "skill"), None, f"{hand.name}'s roll", fields))
+        answer = yield from ask(
+            Choice(throws.key(turn, person, "skill"), None, f"{person.name}'s roll", fields)
+        )
         skill = answer["skill"]
-        percent, why = hand.clothing.chance(skill, skills[skill], answer["duress"] == "yes")
+        percent, why = person.clothing.chance(skill, skills[skill], answer["duress"] == "yes")
         roll = percentile(
-            (yield from ask(throws.percentile_throw(throws.key(turn, hand, "roll"), hand, skill)))
+            (yield from ask(throws.percentile_throw(throws.key(turn, person, "roll"), person, skill)))
         )
         success = succeeds(roll, percent)
-        data = {"name": hand.name, "skill": skill, "chance": percent, "roll": roll, "success": success}
-        text = f"{hand.name} {'makes' if success else 'fails'} the {skill} roll."
+        data = {"name": person.name, "skill": skill, "chance": percent, "roll": roll, "success": success}
+        text = f"{person.name} {'makes' if success else 'fails'} the {skill} roll."
         yield Event("roll", text, data, (*why, f"Rolled {roll} and needed {min(percent, 99)} or less"))
         if success:
-            yield from hand.clothing.practise(skill, roll, percent)
+            yield from person.clothing.practise(skill, roll, percent)
 
 
 def _duress() -> Field:

@@ -198,15 +198,15 @@ class SingleRoll(Game[RollSetup]):
     def _lose(self, what: str, had: int, amount: int) -> None:
         self._lasting = {what: had - amount, "before": {what: had}}
 
-    def _in_the_cold(self, cold: ColdDeed, hand: TravellerState) -> Script[str]:
+    def _in_the_cold(self, cold: ColdDeed, person: TravellerState) -> Script[str]:
         """Its result repeats all that was told, which is a few sentences."""
         told: list[Event] = []
         if cold.deed != "shoot":
-            yield from _noting(hand.do("cold", cold.deed, ()), told)
+            yield from _noting(person.do("cold", cold.deed, ()), told)
         else:
             duress = bool(self.setup.clothing and self.setup.clothing.duress)
             ground = Ground(cold.distance_yards, cold.settings)
-            shot = yield from _noting(hand.shoot("cold", ground, duress), told)
+            shot = yield from _noting(person.shoot("cold", ground, duress), told)
             self._data |= {"total": shot.roll, "success": bool(shot.hits), "shot": shot.result}
         self._why = [reason for event in told for reason in event.why]
         return " ".join(event.text for event in told)

@@ -65,6 +65,8 @@ class ColdDeed(Weather):
 
 
 class RollSetup(Strict):
+    """The first that is given of `cold`, `each` and `skill` sets its kind. With none, `dice` is thrown."""
+
     name: Name = Field("Stranger", title="Name")
     character: str | None = Field(None, max_length=80, title="Character")  # Its id on the roster.
     label: Label = Field("", title="What it is for")

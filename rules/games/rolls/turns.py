@@ -7,9 +7,8 @@ from typing import Annotated
 from pydantic import Field, StringConstraints
 
 from rules.games.asks import PERCENTILE, Die, Throw
-from rules.games.draw.throws import PERCENTILE_WORDS
 from rules.games.game import Script, ask
-from rules.games.kit import CUP_HOLDS, dice_words, listed, numbered, spelt
+from rules.games.kit import CUP_HOLDS, PERCENTILE_WORDS, dice_words, listed, numbered, spelt
 from rules.games.notation import MOST_DICE
 from rules.validation import Strict
 

@@ -22,6 +22,8 @@ class Enemy:
 
 
 class Roster:
+    """Picks which figure comes next, and sees that there is only one leader."""
+
     def __init__(self, muster: Muster, fixed: bool) -> None:
         self.fixed = fixed
         self.enemies: list[Enemy] = []

@@ -31,6 +31,8 @@ class Muster(Strict):
 
 
 class SoloSetup(Strict):
+    """The set-up of a solo game."""
+
     player: Text = setting("", "Player", "The name at your seat, if not your leader's. You throw every die.")
     posse: tuple[Name, ...] = setting(
         ...,

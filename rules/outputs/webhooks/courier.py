@@ -1,4 +1,4 @@
-"""Follows the journal for one webhook, and delivers each notice before it turns to the next."""
+"""Follows the journal for one webhook, and delivers each event before it turns to the next."""
 
 import asyncio
 import logging
@@ -10,7 +10,7 @@ from rules.background import wait_at_most
 from rules.errors import RulesError
 from rules.ids import fresh_id
 from rules.outputs.webhooks import discord
-from rules.outputs.webhooks.notices import Notice, notice_of
+from rules.outputs.webhooks.events import WebhookEvent, event_of
 from rules.outputs.webhooks.sender import Receipt, WebhookSender
 from rules.outputs.webhooks.settings import Webhook
 from rules.store.database import Transaction
@@ -69,8 +69,8 @@ class Courier:
         """Raises what went wrong. If nothing did, whatever is waiting goes at once."""
         if self._sender.held_s > self._timing.closing_s:
             raise RulesError(f"Its server asks for a pause. Try again in {self._sender.held_s:.0f} seconds.")
-        notice = Notice(id=fresh_id(), kind="test", text="Slamcup is testing this webhook.")
-        if trouble := (await self._sender.send([notice])).trouble:
+        event = WebhookEvent(id=fresh_id(), kind="test", text="Slamcup is testing this webhook.")
+        if trouble := (await self._sender.send([event])).trouble:
             raise RulesError(f"The test did not arrive. {trouble}")
         self._mended.set()
 
@@ -93,9 +93,9 @@ class Courier:
         journal, everything = self._store.journal, self.webhook.tell == "everything"
         entries = await journal.following(self._read, ENTRIES_AT_ONCE)
         ours = [it for it in entries if it.number > self._delivered.get(it.table, it.number)]
-        notices = [notice for it in ours if (notice := await notice_of(journal, it, everything))]
-        one_each = ([notice] for notice in notices)
-        for message in discord.in_messages(notices) if self.webhook.format == "discord" else one_each:
+        events = [event for it in ours if (event := await event_of(journal, it, everything))]
+        one_each = ([event] for event in events)
+        for message in discord.in_messages(events) if self.webhook.format == "discord" else one_each:
             if self._closing:
                 return False
             await self._deliver(message)
@@ -106,7 +106,7 @@ class Courier:
             await self._note(self._read)
         return bool(entries)
 
-    async def _deliver(self, message: Sequence[Notice]) -> None:
+    async def _deliver(self, message: Sequence[WebhookEvent]) -> None:
         wanted = message[-1].pictures if self.webhook.format == "discord" else ()
         pictures = [jpeg for name in wanted if (jpeg := await self._store.journal.picture(name))]
         pause_s, suspect = self._timing.first_retry_s, 0
@@ -122,13 +122,13 @@ class Courier:
             pause_s = min(2 * pause_s, self._timing.longest_retry_s)
         self.trouble = None
 
-    async def _get_past(self, message: Sequence[Notice], pictured: bool) -> bool:
+    async def _get_past(self, message: Sequence[WebhookEvent], pictured: bool) -> bool:
         """A message is given up only if the server takes a plain one, and then still refuses it."""
         if pictured and not (await self._send(message)).trouble:
             return True
         last = message[-1]
         where = {"table": last.table, "game": last.game, "duel": last.duel}
-        plain = Notice(id=f"{last.id}-refused", kind="refused", text=LEFT_OUT).model_copy(update=where)
+        plain = WebhookEvent(id=f"{last.id}-refused", kind="refused", text=LEFT_OUT).model_copy(update=where)
         if (await self._send([plain])).trouble:
             return False
         for _ in range(LAST_TRIES):
@@ -138,7 +138,7 @@ class Courier:
         log.warning("%s refuses a message about %s, which is left out.", self.name, last.duel)
         return True
 
-    async def _send(self, message: Sequence[Notice], pictures: Sequence[bytes] = ()) -> Receipt:
+    async def _send(self, message: Sequence[WebhookEvent], pictures: Sequence[bytes] = ()) -> Receipt:
         await asyncio.sleep(self._sender.held_s)
         self._idle.clear()
         return await self._sender.send(message, pictures)

@@ -1,10 +1,10 @@
-"""Notices as Discord's messages."""
+"""Events as Discord's messages."""
 
 import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from rules.outputs.webhooks.notices import Notice
+from rules.outputs.webhooks.events import WebhookEvent
 
 MOST_UNITS = 2000  # Counted in UTF-16, which is never fewer than Discord counts.
 SUPPRESS_EMBEDS = 1 << 2
@@ -21,24 +21,24 @@ def as_text(words: str) -> str:
     return _NUMBERED.sub(r"\1\\.", _MARKUP.sub(r"\\\g<0>", " ".join(words.split())))
 
 
-def in_messages(notices: Sequence[Notice]) -> Iterator[list[Notice]]:
+def in_messages(events: Sequence[WebhookEvent]) -> Iterator[list[WebhookEvent]]:
     """Lines share a message, since a channel takes few a minute. A result or a picture ends one."""
-    together: list[Notice] = []
-    for notice in notices:
-        if together and _units(_content([*together, notice])) > MOST_UNITS:
+    together: list[WebhookEvent] = []
+    for event in events:
+        if together and _units(_content([*together, event])) > MOST_UNITS:
             yield together
             together = []
-        together.append(notice)
-        if notice.final or notice.pictures:
+        together.append(event)
+        if event.final or event.pictures:
             yield together
             together = []
     if together:
         yield together
 
 
-def payload(notices: Sequence[Notice], files: Sequence[str] = ()) -> dict[str, Any]:
+def payload(events: Sequence[WebhookEvent], files: Sequence[str] = ()) -> dict[str, Any]:
     message = {
-        "content": _clipped(_content(notices), MOST_UNITS),
+        "content": _clipped(_content(events), MOST_UNITS),
         "allowed_mentions": {"parse": []},
         "flags": SUPPRESS_EMBEDS,
     }
@@ -46,9 +46,9 @@ def payload(notices: Sequence[Notice], files: Sequence[str] = ()) -> dict[str, A
     return message | {"attachments": attached} if files else message
 
 
-def _content(notices: Sequence[Notice]) -> str:
-    *earlier, last = notices
-    lines = [as_text(notice.text) for notice in earlier if not (last.final and notice.text == last.text)]
+def _content(events: Sequence[WebhookEvent]) -> str:
+    *earlier, last = events
+    lines = [as_text(event.text) for event in earlier if not (last.final and event.text == last.text)]
     if last.final:
         lines += [f"**{_clipped(as_text(last.text), MOST_UNITS // 2)}**", *map(as_text, last.details)]
     else:

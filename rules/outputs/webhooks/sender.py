@@ -17,7 +17,7 @@ from importlib.metadata import version
 from typing import TYPE_CHECKING, Any
 
 from rules.outputs.webhooks import discord
-from rules.outputs.webhooks.notices import Notice
+from rules.outputs.webhooks.events import WebhookEvent
 from rules.outputs.webhooks.settings import Webhook
 
 if TYPE_CHECKING:
@@ -60,7 +60,7 @@ class WebhookSender:
         if self._client:
             await self._client.aclose()
 
-    async def send(self, notices: Sequence[Notice], pictures: Sequence[bytes] = ()) -> Receipt:
+    async def send(self, events: Sequence[WebhookEvent], pictures: Sequence[bytes] = ()) -> Receipt:
         await asyncio.sleep(self.held_s)
         client = await self.client()
         import httpx
@@ -70,7 +70,7 @@ class WebhookSender:
             async with (
                 asyncio.timeout(self._answer_s),
                 client.stream(
-                    "POST", **self._request(httpx.URL(self._webhook.url), notices, pictures)
+                    "POST", **self._request(httpx.URL(self._webhook.url), events, pictures)
                 ) as reply,
             ):
                 return self._receipt(reply, {} if reply.is_success else await _complaint(reply))
@@ -82,14 +82,14 @@ class WebhookSender:
             _sending.reset(quiet)
 
     def _request(
-        self, url: httpx.URL, notices: Sequence[Notice], pictures: Sequence[bytes]
+        self, url: httpx.URL, events: Sequence[WebhookEvent], pictures: Sequence[bytes]
     ) -> dict[str, Any]:
         if self._webhook.format == "json":
-            (notice,) = notices
-            return {"url": url, "json": notice.model_dump(mode="json")}
+            (event,) = events
+            return {"url": url, "json": event.model_dump(mode="json")}
         url = url.copy_set_param("wait", "true")  # Or a message that is not saved gets no error.
         names = [f"dice-{n + 1}.jpg" for n in range(len(pictures))]
-        message = discord.payload(notices, names)
+        message = discord.payload(events, names)
         if not pictures:
             return {"url": url, "json": message}
         files = {f"files[{n}]": (names[n], jpeg, "image/jpeg") for n, jpeg in enumerate(pictures)}

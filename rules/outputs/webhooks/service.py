@@ -67,6 +67,7 @@ class Webhooks:
 
     def _plan(self, transaction: Transaction) -> Plan:
         """A new webhook starts at the journal's end, and so does one that was taken out and put back."""
+        # Those in the settings are listed first, and win over one that was added at the same address.
         wanted = self.in_settings | ADDED.within(transaction).all() | self.in_settings
         stored, last = DELIVERED.within(transaction), last_entry_number(transaction.sql)
         notes, plan = stored.all(), Plan()

@@ -13,7 +13,7 @@ import pytest
 from rules.errors import RulesError
 from rules.outputs.webhooks import discord
 from rules.outputs.webhooks.courier import DeliveryTiming
-from rules.outputs.webhooks.notices import Notice
+from rules.outputs.webhooks.events import WebhookEvent
 from rules.outputs.webhooks.service import open_webhooks
 from rules.outputs.webhooks.settings import Webhook
 from rules.referee.commands import Answer, Correct, Start, Undo
@@ -288,12 +288,12 @@ def test_a_webhook_stored_as_version_1_goes_on_where_it_stopped(evening, receive
     ],
 )
 def test_a_name_stays_text_in_discord(name, sent):
-    assert discord.payload([Notice(id="a", kind="shot", text=name)])["content"] == sent
+    assert discord.payload([WebhookEvent(id="a", kind="shot", text=name)])["content"] == sent
 
 
 def test_no_message_passes_discords_length():
-    long = Notice(id="a", kind="result", text="*🎲" * 900, details=["_" * 3000], final=True)
-    lines = [Notice(id="b", kind="shot", text="🎲" * 300)] * 7
+    long = WebhookEvent(id="a", kind="result", text="*🎲" * 900, details=["_" * 3000], final=True)
+    lines = [WebhookEvent(id="b", kind="shot", text="🎲" * 300)] * 7
     sent = [discord.payload(message)["content"] for message in discord.in_messages([*lines, long])]
     assert [text.count("\n") + 1 for text in sent] == [3, 3, 1, 2]
     assert max(len(text.encode("utf-16-le")) for text in sent) <= 4000

@@ -12,7 +12,7 @@ import { SharedChoices, withRecords } from "./choices.js";
 /** @import { Command } from "../../lib/asks/commands.js" */
 /** @import { Child } from "../../lib/render.js" */
 
-// The referee's calls that no game event repeats. Some matter only until the next throw or facedown.
+// The referee's announcements that no game event repeats. Some matter only until the next throw or facedown.
 const PASSING = ["rethrow", "refacedown"];
 const STANDING = ["changed", "mismatch"];
 

@@ -14,7 +14,7 @@ import { openWebhooks } from "./webhooks.js";
 
 /** @import { ConsoleApp, Tab } from "./app.js" */
 
-// These calls only prompt or repeat an answer, which the record shows with its evidence.
+// These announcements only prompt or repeat an answer, which the record shows with its evidence.
 const UNRECORDED = ["ready", "ask", "dice", "rolled", "over"];
 
 const page = new LatestAnswer((/** @type {string | undefined} */ before) =>

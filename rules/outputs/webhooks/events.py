@@ -19,7 +19,7 @@ MOST_PICTURES = 4
 _MAY_CHANGE_THE_RESULT = ("over", "undo", "correction")
 
 
-class Notice(BaseModel):
+class WebhookEvent(BaseModel):
     """The body of a `json` webhook's request."""
 
     id: str
@@ -37,7 +37,7 @@ class Notice(BaseModel):
     pictures: tuple[str, ...] = Field((), exclude=True)
 
 
-async def notice_of(journal: Journal, numbered: NumberedEntry, everything: bool) -> Notice | None:
+async def event_of(journal: Journal, numbered: NumberedEntry, everything: bool) -> WebhookEvent | None:
     if not isinstance(numbered.entry, Told) or numbered.game in (HIDDEN_ROLL, Practice.name):
         return None
     said = numbered.entry.announcement
@@ -52,7 +52,7 @@ async def notice_of(journal: Journal, numbered: NumberedEntry, everything: bool)
         return None
     where = {"table": numbered.table, "game": numbered.game, "duel": numbered.duel}
     when = datetime.fromtimestamp(numbered.written, UTC)
-    return Notice(id=said.id, number=numbered.number, time=when, **where, **told)
+    return WebhookEvent(id=said.id, number=numbered.number, time=when, **where, **told)
 
 
 def _may_change_the_result(entry: Entry) -> bool:
