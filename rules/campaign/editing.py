@@ -19,6 +19,7 @@ from rules.campaign.characters import (
 from rules.campaign.choices import CHOICES, ENCOUNTERS, Encounter, KeptWounds, StoredChoices
 from rules.campaign.guns import GUNS, stock_guns, with_own_copy
 from rules.campaign.line_up import Pick
+from rules.campaign.rolls import ROLL_MEMORY
 from rules.errors import RulesError
 from rules.files.sheet import GunState, Sheet
 from rules.games.draw.guns import Gun
@@ -235,9 +236,14 @@ class RosterEditor:
                 encounters[name] = encounter.model_copy(update={"picks": picks})
 
     def _rename_player(self, old: str, new: str) -> None:
-        """They keep their seat, and the dice that were taught under their old name."""
-        consoles = CHOICES.within(self._transaction)
-        for table, stored in consoles.all().items() if old != new else ():
+        """They keep their seat, their rolls' habits, and the dice that were taught under their old name."""
+        if old == new:
+            return
+        memories, consoles = ROLL_MEMORY.within(self._transaction), CHOICES.within(self._transaction)
+        for table, memory in memories.all().items():
+            habits = {new if name == old else name: it for name, it in memory.habits.items() if name != new}
+            memories[table] = memory.model_copy(update={"habits": habits})
+        for table, stored in consoles.all().items():
             players = tuple(
                 it.model_copy(update={"name": new, "dice_set": it.dice_set or old}) if it.name == old else it
                 for it in stored.choices.players

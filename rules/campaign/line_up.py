@@ -29,12 +29,16 @@ class Pick(Strict):
     targets: tuple[str, ...] = Field((), max_length=100)
     state: dict[str, JsonValue] = Field(default_factory=dict)  # Laid over their entry: side, range, clothing.
 
+    def gun_for(self, character: Character, guns: Mapping[str, Gun]) -> str | None:
+        """A gun that has since been removed gives way to the one on their sheet."""
+        return self.gun if self.gun in {*guns, *(it.name for it in character.weapons)} else None
+
 
 def entry_for(pick: Pick, characters: Mapping[str, Character], guns: Mapping[str, Gun]) -> dict[str, Any]:
     character = characters.get(pick.character)
     if character is None:
         raise RulesError("One of these fighters is no longer on the roster. Pick them again.")
-    gun = pick.gun if pick.gun in {*guns, *(it.name for it in character.weapons)} else None
+    gun = pick.gun_for(character, guns)
     chosen = {**pick.state, "for_this_fight": [*pick.state, *["gun"] * bool(gun)]}
     if pick.copy_named:
         return character.copy_in_fight(guns, gun, pick.copy_named) | chosen

@@ -183,7 +183,7 @@ class RollPlanner:
     def _kit(self, character: Character) -> tuple[str | None, Mapping[str, Any]]:
         """The gun and the clothing that they last took to a showdown."""
         pick = next((it for it in self.choices.picks if it.character == character.id), None)
-        return (pick.gun, pick.state) if pick else (None, {})
+        return (pick.gun_for(character, self.guns), pick.state) if pick else (None, {})
 
     @staticmethod
     def _clothing(character: Character, duress: bool) -> ClothingWorn:

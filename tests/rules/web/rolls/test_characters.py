@@ -105,3 +105,20 @@ def test_a_player_starts_and_pushes_only_their_own_roll(venue, keeper, phone, th
         for it in (eds, own.id, own.id)
     ]
     assert [it.status_code for it in pushes] == [400, 200, 400]
+
+
+def test_a_renamed_character_keeps_their_dice_clothing_and_place_in_the_party(keeper):
+    habits = {"owned": {"d6": 3}, "bundled": True, "in_party": False}
+    keeper.post("keeper/rolls/roller", json={"name": "Gary"} | habits).raise_for_status()
+    seen = {"character": gary(keeper).id, "revision": gary(keeper).revision}
+    keeper.post("keeper/roster/edit", json=seen | {"fields": {"name": "Garry"}}).raise_for_status()
+    (roller,) = keeper.get("keeper/rolls?character=Garry").json()["rollers"]
+    assert (roller["owned"]["d6"], roller["bundled"], roller["in_party"]) == (3, True, False)
+
+
+def test_whoever_last_took_a_gun_that_has_left_the_rack_shoots_their_own_in_the_cold(venue, keeper):
+    picks = [{"character": gary(keeper).id, "gun": "Betsy"}]
+    keeper.patch("keeper/choices", json={"picks": picks}).raise_for_status()
+    keeper.post("keeper/rolls/ground", json={"temperature_c": -25}).raise_for_status()
+    shot = venue.referee.roll(roll(keeper, deed="shoot"))
+    assert shot.setup["cold"]["fighter"]["gun"]["name"] == ".38 revolver"
