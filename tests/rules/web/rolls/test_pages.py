@@ -81,3 +81,20 @@ def test_a_phone_is_seated_and_makes_its_own_roll(venue, keeper, visit):
     tap(page, "Sanity", "0/1")
     tap(phone, "Tap to throw")
     expect(result(page, "Gary · Sanity")).to_be_visible()
+
+
+def test_a_choice_that_has_left_the_screen_is_no_part_of_a_roll(venue, keeper, visit):
+    page = open_console(visit, venue)
+    go(page, "Rolls")
+    tap(page, "Gary", "Hard", "The Keeper")
+    expect(button(page, "Hard")).to_have_count(0)
+    page.get_by_label("Dice", exact=True).fill("2d6")
+    tap(page, "Roll", exact=True)
+    expect(result(page, "The Keeper · 2d6")).to_be_visible()
+
+    tap(page, "+1", exact=True)
+    tap(page, "Edition and weather", "Classic", "Save")
+    expect(page.get_by_text("Penalty")).to_have_count(0)
+    page.get_by_label("Dice", exact=True).fill("d100")
+    tap(page, "Roll", exact=True)
+    expect(result(page, "The Keeper · 1d100")).to_be_visible()

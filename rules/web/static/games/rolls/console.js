@@ -107,6 +107,9 @@ function whoView(app, party) {
 /** @param {ConsoleApp} app @param {Api.RollMenu} menu */
 function whatView(app, { ground, keeper, rollers, skills, deeds }) {
   const cold = ground.temperature_c !== null;
+  // A choice that is not on the screen could not be taken back, and would have each roll refused.
+  if (ground.edition !== "7th") draft.extra = PLAIN.extra;
+  if (ground.edition !== "7th" || !skills.length) draft.difficulty = PLAIN.difficulty;
   const throwers = draft.hidden || !rollers.length ? [keeper] : rollers;
   const seats = throwers.map((roller) => rollerButton(app, roller, cold, () => edits++));
   return [

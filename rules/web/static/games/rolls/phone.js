@@ -53,6 +53,7 @@ export function ownRollsView(feed, seat) {
       latestView(mine.at(-1)),
       button("Make a roll", () => act(async () => (menu = await request("GET cup/rolls")))),
     ];
+  if (!menu.extra_dice) draft.extra = 0;
   return el(
     "section.stack",
     { "aria-label": "Make a roll" },
