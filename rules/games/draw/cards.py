@@ -33,8 +33,8 @@ def showdown_stats(shooter: Shooter, target: Shooter | None, ground: Ground) -> 
     chance, aimed = ground.chance(shooter, target), ground.chance(shooter, target, aimed=True)
     stats.append(_fan_stat(chance, ground) if shooter.plan.fan else chance_stat(chance))
     can_aim = shooter.total is None and shooter.may_aim and not shooter.wounded and not shooter.plan.fan
-    if can_aim and aimed.percent != chance.percent:
-        stats.append(chance_stat(aimed, "If aimed"))
+    if can_aim and (if_aimed := chance_stat(aimed, "If aimed")).value != stats[-1].value:
+        stats.append(if_aimed)
     return [*stats, *_position(shooter), Stat("Declared", declared(shooter.plan))]
 
 

@@ -190,3 +190,10 @@ def test_the_scene_gives_the_share_of_rolls_that_hit(plan, yards, settings, show
     setup = {"distance_yards": yards, "settings": settings, "fighters": [gary(**plan), ed()]}
     stats = {stat.label: stat.value for stat in start("draw", setup).scene().cards[0].stats}
     assert stats["Chance to hit"] == shown
+
+
+@pytest.mark.parametrize(("skill", "if_aimed"), [(65, "99%"), (110, None)])
+def test_the_aimed_chance_is_shown_only_where_it_differs(skill, if_aimed):
+    setup = {"distance_yards": 6, "fighters": [gary(skill=skill), ed()]}
+    stats = {stat.label: stat.value for stat in start("draw", setup).scene().cards[0].stats}
+    assert stats.get("If aimed") == if_aimed
