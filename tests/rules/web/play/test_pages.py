@@ -9,7 +9,7 @@ from rules.referee.commands import Correct, Start
 from rules.web.routes.play.keyboard import play_url
 from rules.wire.public import Player
 from support.browser import LAPTOP, PHONE
-from support.console import BAD_WIFI, HOLD_MS, assert_usable, button, passes, tap, type_dice
+from support.console import BAD_WIFI, HOLD_MS, assert_usable, button, open_console, passes, tap, type_dice
 from support.served import Venue
 from support.table import showdown
 from support.waiting import wait_until
@@ -88,6 +88,16 @@ def test_two_people_duel_on_one_keyboard_and_a_rematch_is_one_key(venue, visit):
     page.keyboard.press("r")
     expect(button(page, "Hold A to rattle")).to_be_visible()
     assert venue.duel.id != ended
+
+
+def test_the_console_deals_phones_to_fighters_before_keys(venue, visit):
+    visit(play_url(venue.site, "saloon"), LAPTOP, **STILL)
+    venue.until(lambda: len(venue.referee.seats.seats) == 2)
+    visit(passes(venue).link(), PHONE, **STILL)
+    venue.until(lambda: [seat.online for seat in venue.referee.seats.seats] == [True] * 3)
+    tap(open_console(visit, venue), "Marshal Ada Thorne", "The Sagebrush Kid", "Arm the duel")
+    venue.until(lambda: venue.duel)
+    assert [player.seat for player in venue.duel.players] == ["phone-1/cup", "keyboard/a"]
 
 
 def test_two_phones_duel_with_typed_dice_through_a_cut_link_and_a_reload(venue, visit):
