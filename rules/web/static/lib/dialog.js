@@ -1,7 +1,7 @@
 // A page's one modal dialog.
 
 import { el, redraw } from "./render.js";
-import { act, clearComplaint } from "./request.js";
+import { act, attempt, clearComplaint } from "./request.js";
 import { button, primary } from "./widgets.js";
 
 /** @import { Child, Props } from "./render.js" */
@@ -36,6 +36,20 @@ export function closeDialog() {
  * @param {() => Promise<unknown>} work
  */
 export const actAndClose = (work) => act(() => work().then(closeDialog));
+
+/**
+ * Repeats `work` for as long as the dialog that is open now stays open.
+ * @param {number} everyMs
+ * @param {() => unknown} work
+ * @param {(why: string) => void} [refused]
+ */
+export async function repeatWhileOpen(everyMs, work, refused) {
+  const dialog = currentDialog();
+  while (currentDialog() === dialog) {
+    await attempt(work, refused);
+    await new Promise((resume) => setTimeout(resume, everyMs));
+  }
+}
 
 /**
  * A dialog's button for what cannot be undone. Its first tap only asks.

@@ -1,6 +1,6 @@
 // Aiming a seat's camera, and teaching it dice. The hub does the work, and sends words but no picture.
 
-import { currentDialog, openDialog } from "../../lib/dialog.js";
+import { openDialog, repeatWhileOpen } from "../../lib/dialog.js";
 import { el } from "../../lib/render.js";
 import { act, attempt, request } from "../../lib/request.js";
 import { button, keys, labelled, menu, note, primary, textBox, tick, warning } from "../../lib/widgets.js";
@@ -29,20 +29,6 @@ const LESSONS = [
   ["d20", "A d20"],
 ];
 
-/**
- * Repeats `work` for as long as the dialog that is open now stays open.
- * @param {number} everyMs
- * @param {() => unknown} work
- * @param {(why: string) => void} refused
- */
-async function poll(everyMs, work, refused) {
-  const dialog = currentDialog();
-  while (currentDialog() === dialog) {
-    await attempt(work, refused);
-    await new Promise((resume) => setTimeout(resume, everyMs));
-  }
-}
-
 /** @param {string} seat */
 export function openAiming(seat) {
   /** @type {AimReport | null} */
@@ -69,7 +55,7 @@ export function openAiming(seat) {
     report = /** @type {AimReport} */ (await request("POST keeper/seat", { body: { seat, action: "aim" } }));
     refusal = "";
   };
-  poll(AIM_EVERY_MS, look, (why) => ([report, refusal] = [null, why]));
+  repeatWhileOpen(AIM_EVERY_MS, look, (why) => ([report, refusal] = [null, why]));
 }
 
 /** @param {string} lesson */
@@ -136,7 +122,7 @@ export function openTeaching(app, seat, sitter) {
     () => [warning(refusal), step ? learning(step) : choosing()],
     () => running() && attempt(() => askSeat("stop-lesson")),
   );
-  poll(
+  repeatWhileOpen(
     LESSON_EVERY_MS,
     () => running() && askSeat("lesson"),
     (why) => running() && ([step, refusal] = [null, why]),

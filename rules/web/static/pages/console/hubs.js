@@ -1,6 +1,6 @@
 // Pairing a hub with this table, and cutting one off.
 
-import { openDialog, twoTapButton } from "../../lib/dialog.js";
+import { openDialog, repeatWhileOpen, twoTapButton } from "../../lib/dialog.js";
 import { el } from "../../lib/render.js";
 import { act, request } from "../../lib/request.js";
 import { note, primary } from "../../lib/widgets.js";
@@ -38,17 +38,13 @@ export function openHubs() {
     el("div", { role: "status" }, el("h2", {}, `slamcup pair ${code}`)),
     note(`If it finds no table, add: --at ${address}`),
   ];
-  const looking = setInterval(() => offer && act(look), LOOK_EVERY_MS);
-  openDialog(
-    "Hubs",
-    () => [
-      hubs.length
-        ? hubs.map(hubView)
-        : note("No hub is paired. One on the table's own machine needs no pairing."),
-      offer && offerView(offer),
-      primary(offer ? "Another code" : "Pair a hub", pair),
-    ],
-    () => clearInterval(looking),
-  );
+  openDialog("Hubs", () => [
+    hubs.length
+      ? hubs.map(hubView)
+      : note("No hub is paired. One on the table's own machine needs no pairing."),
+    offer && offerView(offer),
+    primary(offer ? "Another code" : "Pair a hub", pair),
+  ]);
+  repeatWhileOpen(LOOK_EVERY_MS, () => offer && look());
   return act(look);
 }

@@ -1,7 +1,7 @@
 // Where results are posted: the Keeper adds, tests and removes webhooks, and sees which are failing.
 
-import { openDialog, twoTapButton } from "../../lib/dialog.js";
-import { el, redrawWithin } from "../../lib/render.js";
+import { openDialog, repeatWhileOpen, twoTapButton } from "../../lib/dialog.js";
+import { el } from "../../lib/render.js";
 import { act, LatestAnswer, request } from "../../lib/request.js";
 import {
   button,
@@ -23,7 +23,7 @@ const TELLS = { results: "results", everything: "everything that is announced" }
 /** Lists the webhooks, and adds, tests and removes them. */
 class WebhookPanel {
   webhooks = new LatestAnswer(() => request("GET /webhooks"));
-  changes = 0;
+  looks = 0; // Raising it fetches the list again.
   /** @type {Required<Sent.WebhookRequest>} */
   draft = { url: "", format: null, tell: "results" };
   /** @type {Map<string, string>} */
@@ -31,7 +31,7 @@ class WebhookPanel {
 
   /** @param {() => Promise<unknown>} work */
   change(work) {
-    return act(() => work().finally(() => this.changes++));
+    return act(() => work().finally(() => this.looks++));
   }
 
   /** @param {string} webhook */
@@ -101,8 +101,7 @@ class WebhookPanel {
   }
 
   view() {
-    redrawWithin(REFRESH_MS);
-    const { value, error } = this.webhooks.to(null, this.changes, Math.floor(Date.now() / REFRESH_MS));
+    const { value, error } = this.webhooks.to(null, this.looks);
     return [
       warning(error),
       value?.map((webhook) => this.webhookView(webhook)),
@@ -115,4 +114,5 @@ class WebhookPanel {
 export function openWebhooks() {
   const panel = new WebhookPanel();
   openDialog("Webhooks", () => panel.view());
+  repeatWhileOpen(REFRESH_MS, () => panel.looks++);
 }

@@ -13,7 +13,7 @@ import { fit } from "../../lib/words.js";
 /** @import { ToldDuel } from "../../lib/audience/told-duel.js" */
 
 // The referee's other announcements are prompts and housekeeping.
-const CALLS = [
+const CAPTIONED = [
   "start",
   "bell",
   "false_start",
@@ -36,7 +36,7 @@ let caption = "";
 
 const toldNow = followDuel(feed, ({ kind, number }, cue) => {
   if (kind === "undo") caption = "";
-  else if (CALLS.includes(kind) || feed.duel?.events.some((event) => event.number === number))
+  else if (CAPTIONED.includes(kind) || feed.duel?.events.some((event) => event.number === number))
     caption = cue.caption;
 });
 
