@@ -1,4 +1,4 @@
-"""Keeps a paused terminal or a closed pipe from holding up a running table or hub."""
+"""Writing to a terminal: no escape codes, and no waiting for one that is paused or closed."""
 
 import io
 import queue
@@ -11,6 +11,11 @@ from typing import IO, Any, TextIO
 
 MAX_WAITING_WRITES = 50_000  # Past this, output is dropped until the reader catches up.
 LAST_WORDS_S = 1.0
+
+
+def printable(words: str) -> str:
+    """Keeps a fighter's name from being an escape code in a terminal."""
+    return "".join(letter if letter.isprintable() else " " for letter in words)
 
 
 class _Backlog(io.RawIOBase):

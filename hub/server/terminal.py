@@ -3,7 +3,7 @@
 from rich.console import Console
 from rich.text import Text
 
-from rules.referee.announcements import printable
+from hub.output import printable
 from rules.referee.service import Referee
 from rules.wire.public import Announcement, News, Rolls
 

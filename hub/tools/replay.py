@@ -7,6 +7,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from hub.errors import HubError
+from hub.output import printable
 from hub.tools.stored import store_to_read
 from rules.games import catalogue
 from rules.homebrew.loader import fault_in_words
@@ -72,7 +73,7 @@ def _difference(record: DuelRecord, entries: Sequence[Entry]) -> str | None:
 
 def _say(*lines: str) -> None:
     for line in lines:
-        print(announcements.printable(line))
+        print(printable(line))
 
 
 def _evidence(answer: Answered) -> Iterator[str]:

@@ -14,11 +14,6 @@ from rules.games.rolls.names import ROLL_GAMES
 from rules.wire.public import Answered, Player, Verdict
 
 
-def printable(words: str) -> str:
-    """Keeps a fighter's name from being an escape code in a terminal."""
-    return "".join(letter if letter.isprintable() else " " for letter in words)
-
-
 def start(title: str, players: Sequence[Player]) -> Event:
     why = []
     for player in players:

@@ -11,7 +11,7 @@ from rules.access.origins import origin_of
 from rules.announcer.settings import AnnouncerSettings
 from rules.errors import RulesError
 from rules.validation import Strict, validate
-from rules.wire.addresses import EVERY_NETWORK
+from rules.wire.addresses import EVERY_NETWORK, USUAL_PAGES_PORT
 
 
 class WifiLogin(Strict):
@@ -25,7 +25,7 @@ class WebSettings(AnnouncerSettings):
     """The `[board]` section of the settings file."""
 
     host: str = Field("127.0.0.1", description="The address to serve the pages on.")
-    port: int = Field(8450, ge=0, le=65535, description="Their port; 0 takes any that is free.")
+    port: int = Field(USUAL_PAGES_PORT, ge=0, le=65535, description="Their port; 0 takes any that is free.")
     https_port: int | None = Field(None, ge=0, le=65535, description="Their port for HTTPS.")
     names: tuple[str, ...] = Field(
         (), description="Host names that reach this machine, besides its own. Links use the first."

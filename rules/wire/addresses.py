@@ -7,6 +7,7 @@ from ipaddress import IPv4Address
 import ifaddr
 
 EVERY_NETWORK = "0.0.0.0"
+USUAL_PAGES_PORT = 8450
 LOOK_EVERY_S = 2
 
 

@@ -11,6 +11,7 @@ from pydantic import BaseModel
 
 from hub.errors import HubError
 from hub.folders import data_folder
+from hub.output import printable
 from hub.private import write_private
 from hub.seat.pairing.file import PAIRED_FILE, Pairing
 from hub.seat.pairing.follow import knock
@@ -28,8 +29,7 @@ from rules.access.exchange import (
 )
 from rules.access.mdns import search
 from rules.errors import RulesError
-from rules.referee.announcements import printable
-from rules.web.settings import WebSettings
+from rules.wire.addresses import USUAL_PAGES_PORT
 
 SEARCH_S = 5.0
 ANSWER_S = 3.0
@@ -97,7 +97,7 @@ def _address(typed: str) -> tuple[str, int]:
     try:
         parts = urlsplit(typed.strip() if "//" in typed else f"//{typed.strip()}")
         port = None if parts.scheme == "https" else parts.port  # Pairing has its own encryption.
-        return parts.hostname or "", port or WebSettings().port
+        return parts.hostname or "", port or USUAL_PAGES_PORT
     except ValueError:
         raise HubError("Give --at as HOST or HOST:PORT, as in the table's stage link.") from None
 
