@@ -7,6 +7,8 @@ import secrets
 import struct
 from dataclasses import dataclass
 
+from firmware_bridge.events import Edge, Switch
+
 VERSION = 2
 KNOWN_VERSIONS = (1, VERSION)
 LONGEST_LINE = 700
@@ -43,14 +45,11 @@ class Hello:
 
 
 @dataclass(frozen=True, slots=True)
-class NumberedEdge:
-    """Version 1 sends each on a line of its own. Version 2 packs them into its reports."""
+class EdgeLine:
+    """Version 1 sends each edge on a line of its own. Version 2 packs them into its reports."""
 
     number: int
-    is_contact: bool
-    closed: bool
-    at_us: int
-    slack_us: int
+    edge: Edge
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +63,7 @@ class TimeReport:
     now_us: int
     edges: int
     millivolts: int
-    run: tuple[NumberedEdge, ...] = ()
+    run: tuple[Edge, ...] = ()
 
 
 class LineBuffer:
@@ -128,7 +127,7 @@ class SealedLink:
         """Whether the cup sealed this line, for this connection."""
         return hmac.compare_digest(line, _seal(self._key, b"cup ", line.rpartition(b" ")[0]))
 
-    def read(self, line: bytes) -> Hello | NumberedEdge | TimeReport | None:
+    def read(self, line: bytes) -> Hello | EdgeLine | TimeReport | None:
         """None for a line that is garbled, forged, repeated or of a kind that we do not know."""
         if not self.vouches_for(line):
             return None
@@ -140,28 +139,33 @@ class SealedLink:
         return _parse(numbered[2])
 
 
-def _parse(text: bytes) -> Hello | NumberedEdge | TimeReport | None:
+def _parse(text: bytes) -> Hello | EdgeLine | TimeReport | None:
     if found := _TIME.fullmatch(text):
         poll, now_us, edges, millivolts = map(int, found.groups()[:4])
         try:
-            return TimeReport(poll, now_us, edges, millivolts, _unpack(found[5] or b"", now_us, edges))
+            return TimeReport(poll, now_us, edges, millivolts, _unpack(found[5] or b"", now_us))
         except (ValueError, struct.error):
             return None
     if found := _EDGE.fullmatch(text):
-        return NumberedEdge(int(found[1]), found[2] == b"c", found[3] == b"1", int(found[4]), int(found[5]))
+        switch = Switch.CONTACT if found[2] == b"c" else Switch.TILT
+        return EdgeLine(
+            int(found[1]), Edge(switch, found[3] == b"1", int(found[4]) / 1e6, int(found[5]) / 1e6)
+        )
     if found := _HELLO.fullmatch(text):
         tilt = None if found[6] == b"-" else found[6] == b"1"
         return Hello(found[1].decode(), int(found[2]), int(found[3]), int(found[4]), found[5] == b"1", tilt)
     return None
 
 
-def _unpack(run: bytes, now_us: int, edges: int) -> tuple[NumberedEdge, ...]:
+def _unpack(run: bytes, now_us: int) -> tuple[Edge, ...]:
     """A word holds only the low bits of its time, which is the nearest to `now_us` that has them."""
     words = [word for (word,) in struct.iter_unpack("<I", base64.b64decode(run, validate=True))]
     earliest = now_us - _STAMP_PERIOD // 2
     return tuple(
-        NumberedEdge(
-            number, not word & 2, bool(word & 1), earliest + ((word >> 2) - earliest) % _STAMP_PERIOD, 0
+        Edge(
+            Switch.TILT if word & 2 else Switch.CONTACT,
+            closed=bool(word & 1),
+            at=(earliest + ((word >> 2) - earliest) % _STAMP_PERIOD) / 1e6,
         )
-        for number, word in enumerate(words, edges - len(words))
+        for word in words
     )

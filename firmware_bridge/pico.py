@@ -9,13 +9,13 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from firmware_bridge.cup import Clock, Deliver, Lamp
-from firmware_bridge.events import Battery, Booted, Complete, Connected, CupProbe, Edge, Lost, Switch
+from firmware_bridge.events import Battery, Booted, Complete, Connected, CupProbe, Edge, Lost
 from firmware_bridge.lines import (
     KNOWN_VERSIONS,
     Challenge,
+    EdgeLine,
     Hello,
     LineBuffer,
-    NumberedEdge,
     SealedLink,
     TimeReport,
     read_claim,
@@ -141,22 +141,21 @@ class PicoCup:
                 with self._lock:
                     if self._call is not call:
                         return
-                    if isinstance(message, NumberedEdge):
-                        self._take_edge(message)
+                    if isinstance(message, EdgeLine):
+                        self._take_edge(message.number, message.edge)
                     elif isinstance(message, TimeReport):
                         self._take_time(call, message, received)
             if call.session.owes_poll:
                 call.wake.set()
 
-    def _take_edge(self, edge: NumberedEdge) -> None:
-        if edge.number == self._edges:  # Any other is a repeat, or comes after a gap and will come again.
+    def _take_edge(self, number: int, edge: Edge) -> None:
+        if number == self._edges:  # Any other is a repeat, or comes after a gap and will come again.
             self._edges += 1
-            switch = Switch.CONTACT if edge.is_contact else Switch.TILT
-            self._deliver(Edge(switch, edge.closed, edge.at_us / 1e6, edge.slack_us / 1e6))
+            self._deliver(edge)
 
     def _take_time(self, call: _Call, report: TimeReport, received: float) -> None:
-        for edge in report.run:
-            self._take_edge(edge)
+        for number, edge in enumerate(report.run, report.edges - len(report.run)):
+            self._take_edge(number, edge)
         for number, sent in call.polls:
             if number == report.poll:
                 self._deliver(CupProbe(sent, report.now_us / 1e6, received))

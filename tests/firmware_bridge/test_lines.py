@@ -7,12 +7,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from firmware_bridge import Edge, Switch
 from firmware_bridge.lines import (
     LONGEST_LINE,
     Challenge,
     Hello,
     LineBuffer,
-    NumberedEdge,
     TimeReport,
     read_claim,
 )
@@ -55,7 +55,7 @@ def test_a_cup_greets_and_then_sends_its_edges_in_the_report_that_covers_them():
     cup.edge(40, CLOSED)
     assert cup.say(50) == b""
     heard = [session.read(line) for line in poll(cup, session, now=60)]
-    assert heard == [TimeReport(1, 60, 1, 0, (NumberedEdge(0, True, True, 40, 0),))]
+    assert heard == [TimeReport(1, 60, 1, 0, (Edge(Switch.CONTACT, True, 40 / 1e6),))]
     assert cup.lamp == "ready"
 
 
@@ -70,7 +70,7 @@ def test_edges_keep_their_times_and_no_report_is_complete_past_one_still_unsent(
     while len(heard) < len(times):
         (line,) = poll(cup, session, len(heard), now=times[-1] + read_at)
         report = session.read(line)
-        heard += [edge.at_us for edge in report.run]
+        heard += [round(edge.at * 1e6) for edge in report.run]
         assert all(report.now_us <= at for at in times[len(heard) :])
     assert heard == times
 

@@ -67,7 +67,5 @@ def known_after(edges):
 
 def _events(report):
     for edge in report.run:
-        yield Edge(
-            Switch.CONTACT if edge.is_contact else Switch.TILT, edge.closed, (edge.at_us - _LANDING_US) / 1e6
-        )
+        yield Edge(edge.switch, edge.closed, edge.at - _LANDING_US / 1e6)
     yield Complete((report.now_us - _LANDING_US) / 1e6)
