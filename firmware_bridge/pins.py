@@ -13,7 +13,6 @@ from gpiozero import Factory, GPIOZeroError
 
 from firmware_bridge.errors import BridgeError
 
-DEVICES = Path("/dev")
 _HEADER_LABELS = ("pinctrl-rp1", "pinctrl-bcm2711", "pinctrl-bcm2835")
 _INSTALL = (
     "On a Raspberry Pi, run `sudo apt install python3-lgpio` and make Slamcup's environment with "
@@ -21,11 +20,11 @@ _INSTALL = (
 )
 
 
-def open_header(chip: int | None = None) -> Factory:
+def open_header(chip: int | None = None, devices: Path = Path("/dev")) -> Factory:
     """The pin factory for the 40-pin header, or for /dev/gpiochip`chip`."""
     lgpio = _import_lgpio()
     if chip is None:
-        chip = _find_header(lgpio)
+        chip = _find_header(lgpio, devices)
     try:
         return importlib.import_module("gpiozero.pins.lgpio").LGPIOFactory(chip=chip)
     except (lgpio.error, GPIOZeroError, OSError) as fault:
@@ -51,9 +50,9 @@ def _import_lgpio() -> Any:
     return lgpio
 
 
-def _find_header(lgpio: Any) -> int:
+def _find_header(lgpio: Any, devices: Path) -> int:
     """Goes by label, since kernel updates renumber the chips."""
-    numbers = sorted(int(path.name.removeprefix("gpiochip")) for path in DEVICES.glob("gpiochip[0-9]*"))
+    numbers = sorted(int(path.name.removeprefix("gpiochip")) for path in devices.glob("gpiochip[0-9]*"))
     refused = False
     for number in numbers:
         try:

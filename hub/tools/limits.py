@@ -1,15 +1,18 @@
-"""How long the tools wait for hardware and people, and what the doctor lets pass.
+"""Which machine the tools examine, how long they wait, and what the doctor lets pass.
 
 It imports no library, since the doctor must start where one is broken.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+from hub.tools.machine import Machine
 
 
 @dataclass
 class ToolLimits:
-    """No user sets these. Tests pass in shorter waits, and thresholds that a busy machine can meet."""
+    """No user sets these. Tests pass in their own machine, shorter waits and looser thresholds."""
 
+    machine: Machine = field(default_factory=Machine)
     answer_s: float = 4.5  # For a cup to answer: a little over `LinkTiming.greeting_s`.
     steady_s: float = 0.25  # For a tilt switch's ball to stop rolling.
     seen_s: float = 1.5  # For a cup's new pose to be heard and seen.

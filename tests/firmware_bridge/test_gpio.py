@@ -156,17 +156,17 @@ def chips(tmp_path, monkeypatch):
         )
         monkeypatch.setitem(sys.modules, "lgpio", lgpio)
         monkeypatch.setitem(sys.modules, "gpiozero.pins.lgpio", types.SimpleNamespace(LGPIOFactory=factory))
-        monkeypatch.setattr(pins, "DEVICES", tmp_path)
         for name in labels:
             (tmp_path / name).touch()
+        return tmp_path
 
     return install
 
 
 def test_the_header_is_found_by_its_label_whatever_its_number(chips):
-    chips(gpiochip0="gpio-brcmstb@107d508500", gpiochip4=None, gpiochip15="pinctrl-rp1")
-    assert pins.open_header() == "header on 15"
-    assert pins.open_header(0) == "header on 0"
+    devices = chips(gpiochip0="gpio-brcmstb@107d508500", gpiochip4=None, gpiochip15="pinctrl-rp1")
+    assert pins.open_header(None, devices) == "header on 15"
+    assert pins.open_header(0, devices) == "header on 0"
 
 
 @pytest.mark.parametrize(
@@ -178,9 +178,8 @@ def test_the_header_is_found_by_its_label_whatever_its_number(chips):
     ],
 )
 def test_a_missing_chip_gets_advice(chips, labels, chip, advice):
-    chips(**labels)
     with pytest.raises(BridgeError, match=advice):
-        Bridge().open(GpioSettings(contact_pin=17, chip=chip), Ear())
+        pins.open_header(chip, chips(**labels))
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ import threading
 import time
 from contextlib import ExitStack, contextmanager, redirect_stdout
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from random import Random
 from types import SimpleNamespace
@@ -26,8 +26,8 @@ from hub.sim import motions
 from hub.sim.motions import Motion
 from hub.sim.picos import PtyCup, WifiCup
 from hub.sim.switches import MockSwitches
-from hub.tools import machine
 from hub.tools.limits import ToolLimits
+from hub.tools.machine import Machine
 from support.decks import RED, RIG, WHITE
 from support.waiting import wait_until
 from vision.cameras import usb
@@ -140,8 +140,7 @@ class Workshop:
         for patched in (
             patch.dict(os.environ, SLAMCUP_DATA=str(self.data), COLUMNS="110"),
             patch.dict(os.environ, PATH=f"{self.root / 'bin'}{os.pathsep}{os.environ['PATH']}"),
-            patch.object(machine, "ROOT", self.root),
-            patch.object(pins, "DEVICES", self.root / "dev"),
+            patch.object(pins, "open_header", partial(pins.open_header, devices=self.root / "dev")),
             patch.object(serial_bus, "comports", lambda: self._ports),
             patch.object(usb, "BY_PATH", self.root / "dev"),
             patch.object(cv2, "VideoCapture", lambda device, _: self._cameras[device]),
@@ -152,6 +151,15 @@ class Workshop:
 
     def __exit__(self, *_):
         self._exits.close()
+
+    def slamcup(self, *args):
+        return _slamcup(*args, limits=replace(BRISK, machine=Machine(self.root)))
+
+    def doctor(self, *args, **limits):
+        return _doctor(*args, machine=Machine(self.root), **limits)
+
+    def at_the_terminal(self, *args, **limits):
+        return at_the_terminal(*args, machine=Machine(self.root), **limits)
 
     def put(self, name, text=""):
         (self.root / name).parent.mkdir(parents=True, exist_ok=True)
@@ -198,7 +206,7 @@ class Workshop:
         return Cup(pico.play, **how)
 
 
-def slamcup(*args, limits=BRISK):
+def _slamcup(*args, limits):
     """Runs it in this process, where the hardware is, and returns its exit status."""
     with patch.object(sys, "argv", ["slamcup", *map(str, args)]):
         try:
@@ -260,7 +268,7 @@ def at_the_terminal(*args, **limits):
 
     def run():
         try:
-            terminal.status = slamcup(*args, limits=terminal.limits)
+            terminal.status = _slamcup(*args, limits=terminal.limits)
         finally:
             terminal.over = True
 
@@ -291,10 +299,10 @@ def _without_dev_tty(real_open):
     return opened
 
 
-def doctor(*args, **limits):
+def _doctor(*args, **limits):
     """What it finds, by check, or by seat and check. Each is "status: found. advice"."""
     with redirect_stdout(io.StringIO()) as printed:
-        status = slamcup("doctor", "--json", *args, limits=replace(BRISK, **limits))
+        status = _slamcup("doctor", "--json", *args, limits=replace(BRISK, **limits))
     report = json.loads(printed.getvalue())
     said = {}
     for each in report["findings"]:

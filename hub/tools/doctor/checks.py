@@ -8,13 +8,13 @@ from pathlib import Path
 from hub.errors import HubError
 from hub.folders import default_path
 from hub.settings import Settings, load
-from hub.tools import machine
 from hub.tools.doctor.findings import Finding, failure, guarded, noting
 from hub.tools.doctor.network import Visit, bound, mosquitto, visit_table
 from hub.tools.doctor.seats import battery, examine_seat, open_seats, strays
 from hub.tools.doctor.trial import try_slam
 from hub.tools.hardware_lock import STOP_THE_HUB, hub_is_running
 from hub.tools.limits import ToolLimits
+from hub.tools.machine import Machine
 from hub.tools.open_hardware import OpenHardware
 from rules.wire.public import SeatState
 
@@ -31,7 +31,7 @@ def check_rig(path: Path | None, tell: Tell | None, limits: ToolLimits) -> Itera
         )
         yield Finding("settings", "mend", str(fault), advice)
         return
-    yield _about(settings, path or default_path())
+    yield _about(settings, path or default_path(), limits.machine)
     yield from guarded("mosquitto", mosquitto(settings))
     visit = Visit()
     with noting("broker", visit.findings):
@@ -44,7 +44,7 @@ def check_rig(path: Path | None, tell: Tell | None, limits: ToolLimits) -> Itera
         yield from _with_hardware(settings, tell, limits)
 
 
-def _about(settings: Settings, path: Path) -> Finding:
+def _about(settings: Settings, path: Path, machine: Machine) -> Finding:
     if settings.seats:
         return Finding("settings", "ok", f"{path}, with {', '.join(seat.name for seat in settings.seats)}")
     advice = "Run `slamcup init` if cups or cameras are joined to this machine."

@@ -20,8 +20,11 @@ _MARK_WIDTH, _CHECK_WIDTH = 6, 12
 def examine(
     settings: Path | None, tell: Callable[[str], None] | None, limits: ToolLimits
 ) -> Iterator[Finding]:
-    for check in (system.computer, system.storage, system.power, system.wifi, system.clocks):
-        yield from guarded(check.__name__, check())
+    yield from guarded("computer", system.computer(limits.machine))
+    yield from guarded("storage", system.storage())
+    yield from guarded("power", system.power(limits.machine))
+    yield from guarded("wifi", system.wifi(limits.machine))
+    yield from guarded("clocks", system.clocks())
     yield (libraries := system.libraries())
     if libraries.status == "ok":
         yield from guarded("rig", _rig(settings, tell, limits))

@@ -10,8 +10,8 @@ import time
 from collections.abc import Iterator
 
 from hub.folders import data_folder, nearest_existing
-from hub.tools import machine
 from hub.tools.doctor.findings import Finding, judged
+from hub.tools.machine import Machine
 
 _LIBRARIES = ("numpy", "cv2", "onnxruntime")
 _LEAST_FREE_BYTES = 100e6
@@ -19,7 +19,7 @@ _WRITTEN_IN = 2026
 _UNDER_VOLTAGE, _THROTTLED = 0x10001, 0x40004  # Now, or since it booted.
 
 
-def computer() -> Iterator[Finding]:
+def computer(machine: Machine) -> Iterator[Finding]:
     board = machine.pi_model() or platform.machine()
     version = importlib.metadata.version("slamcup")
     found = f"Slamcup {version}, Python {platform.python_version()}, {platform.system()} {platform.release()}"
@@ -53,7 +53,7 @@ def storage() -> Iterator[Finding]:
     yield judged("data", free >= _LEAST_FREE_BYTES, f"{folder}, with {free / 1e9:.1f} GB free", advice)
 
 
-def power() -> Iterator[Finding]:
+def power(machine: Machine) -> Iterator[Finding]:
     if not (machine.pi_model() and (said := machine.output_of("vcgencmd", "get_throttled"))):
         return
     flags = int(said.rpartition("=")[2], 16)
@@ -66,7 +66,7 @@ def power() -> Iterator[Finding]:
         yield Finding("power", "ok", "no dip in voltage and no overheating")
 
 
-def wifi() -> Iterator[Finding]:
+def wifi(machine: Machine) -> Iterator[Finding]:
     for interface in machine.wifi_interfaces():
         said = machine.output_of("iw", "dev", interface, "get", "power_save")
         if said.endswith("on"):

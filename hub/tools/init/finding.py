@@ -10,7 +10,6 @@ from pathlib import Path
 from firmware_bridge import BridgeError, GpioSettings, UsbSettings, WirelessSettings
 from firmware_bridge.usb import greet, pico_ports
 from hub.settings import SeatSettings
-from hub.tools import machine
 from hub.tools.open_hardware import LOOK_S, LiveCamera, LiveCup, OpenHardware, wait_for
 from vision.cameras import CameraError, CameraSettings, list_cameras, usb
 from vision.errors import VisionError
@@ -66,7 +65,7 @@ def _find_pins(
         except BridgeError as fault:
             faults[pin] = str(fault)
     # A laptop has no header, and a Pi's spare pins may have other work.
-    matter = faults if machine.pi_model() and not finds.pins else wanted & faults.keys()
+    matter = faults if hardware.limits.machine.pi_model() and not finds.pins else wanted & faults.keys()
     finds.troubles += dict.fromkeys(faults[pin] for pin in sorted(matter))
 
 
@@ -96,7 +95,7 @@ def _find_decks(hardware: OpenHardware, finds: Finds, known: Sequence[CameraSett
     cameras: dict[str, CameraSettings] = {}
     for camera in [*known, *(CameraSettings(device=found.device) for found in list_cameras())]:
         cameras.setdefault(_same_for_every_name(camera.device), camera)
-    if not cameras and machine.pi_model():  # Opening it says why no module is listed.
+    if not cameras and hardware.limits.machine.pi_model():  # Opening it says why no module is listed.
         cameras["pi:0"] = CameraSettings(device="pi:0")
     for camera in (camera for camera in cameras.values() if camera.view == "below"):
         try:

@@ -12,7 +12,7 @@ from hub.tools.capture.score import ReaderScore, score
 from hub.tools.hardware_lock import hub_holds_the_rig
 from rules.errors import RulesError
 from support.decks import shared_reader
-from support.workshop import at_the_terminal, slamcup, view
+from support.workshop import view
 from vision.dice import Die
 
 FIRST_FORMAT = Path(__file__).parent / "samples/capture-1"
@@ -30,7 +30,7 @@ def throw(terminal, cup, tops, answer=""):
 def test_throws_are_confirmed_corrected_or_skipped_and_then_scored(shop):
     cup, path = shop.wired(17, camera=shop.camera()), shop.folder / "throws"
     shop.write_seats(red={"cup": {"contact_pin": 17}} | cup.camera.keys)
-    with at_the_terminal("capture", path) as terminal:
+    with shop.at_the_terminal("capture", path) as terminal:
         throw(terminal, cup, (70, 3))
         cup.dead = ["contact"]
         throw(terminal, cup, (20, 5), "skip")
@@ -51,7 +51,7 @@ def test_a_seat_with_no_cup_adds_to_an_earlier_folder(shop):
     shutil.copytree(FIRST_FORMAT, path)
     shop.write_seats(red=cup.camera.keys)
     cup.hold(down=True)
-    with at_the_terminal("capture", path, "--throws", 1) as terminal:
+    with shop.at_the_terminal("capture", path, "--throws", 1) as terminal:
         terminal.see("Lift the cup.")
         cup.hold()
         throw(terminal, cup, (20, 5))
@@ -71,8 +71,8 @@ def test_nothing_beyond_the_cup_is_kept():
     assert len(np.unique(cup_alone(faces, cup)[beyond] @ [1, 256, 65536])) <= 3
 
 
-def test_the_first_format_is_still_scored(capsys):
-    assert slamcup("capture", FIRST_FORMAT, "--score", "--json") == 0
+def test_the_first_format_is_still_scored(shop, capsys):
+    assert shop.slamcup("capture", FIRST_FORMAT, "--score", "--json") == 0
     total = json.loads(capsys.readouterr().out)
     assert (total["dice"], total["right"], total["slams_in_traces"]) == (2, 2, 1)
 
@@ -116,7 +116,7 @@ def test_a_damaged_folder_is_refused_by_name(tmp_path, name, text, says):
 
 def test_it_writes_nothing_where_it_cannot_work(shop, capsys):
     def refusal(*args):
-        assert slamcup("capture", *args) == 2
+        assert shop.slamcup("capture", *args) == 2
         return capsys.readouterr().err
 
     new = shop.folder / "new"

@@ -19,7 +19,7 @@ from support import hosting, programs
 from support.cups import KEY, wireless
 from support.trays import pair, table
 from support.waiting import until
-from support.workshop import at_the_terminal, doctor, slamcup, view
+from support.workshop import view
 
 RED = {"cup": {"contact_pin": 17, "tilt_pin": 27}}
 BLUE = {"cup": {"contact_pin": 23, "tilt_pin": 24}}
@@ -30,7 +30,7 @@ def faults(said):
 
 
 def test_a_laptop_with_no_rig_has_nothing_to_mend(shop):
-    with at_the_terminal("doctor") as terminal:
+    with shop.at_the_terminal("doctor") as terminal:
         assert terminal.finish() == 0
     assert "`slamcup demo`, `play` and `table` need none" in terminal.words
     assert terminal.words.endswith("Nothing to mend.")
@@ -51,7 +51,7 @@ def test_a_sound_rig_passes_beside_its_own_table(shop, program):
 
     async def visit():
         async with hosting.hosted(shop.data, "saloon"):
-            return await asyncio.to_thread(doctor)
+            return await asyncio.to_thread(shop.doctor)
 
     said = asyncio.run(visit())
     assert [name for name, text in said.items() if not text.startswith("ok")] == ["ike deck"]
@@ -70,7 +70,7 @@ def test_a_shared_tray_is_opened_once_and_is_not_judged_as_a_deck(shop):
         {"camera": {"device": webcam.device, "view": "above", "half": it}} for it in ("left", "right")
     )
     shop.write_seats(red=RED | left, blue=right)
-    said = doctor()
+    said = shop.doctor()
     assert said["red dice"] == said["blue dice"] == "ok: 2 of 2 read for sure."
     assert said["red switches"].startswith("ok")
     assert "red deck" not in said
@@ -88,7 +88,7 @@ def test_each_fault_of_a_broken_rig_is_found_and_hides_no_other(shop):
         ike={"cup": {"link": "usb", "id": "ike", "port": str(shop.root / "gone")}} | mute.keys,
         doc={"camera": {"device": "pi:0"}},
     )
-    said = doctor(answer_s=0.2, least_of_fps=ToolLimits.least_of_fps)
+    said = shop.doctor(answer_s=0.2, least_of_fps=ToolLimits.least_of_fps)
     expected = {
         "power": "voltage has dipped",
         "broker": "slamcup pair CODE",
@@ -117,7 +117,7 @@ def test_a_loose_wire_is_noticed(shop, monkeypatch):
     monkeypatch.setattr(
         seats, "wait_for", lambda *it: (admitted(*it), cup.hold(True), cup.hold(), cup.hold(True))
     )
-    assert re.search(r"the tilt moved \d+ times at rest.*loose wire", doctor()["red switches"])
+    assert re.search(r"the tilt moved \d+ times at rest.*loose wire", shop.doctor()["red switches"])
 
 
 def test_slamming_shows_up_crossed_cameras_and_a_dead_switch(shop):
@@ -129,7 +129,7 @@ def test_slamming_shows_up_crossed_cameras_and_a_dead_switch(shop):
         blue={"cup": {"contact_pin": 23}} | second.keys,
         green={"cup": {"contact_pin": 5, "tilt_pin": 6}},
     )
-    with at_the_terminal("doctor", "--slam") as terminal:
+    with shop.at_the_terminal("doctor", "--slam") as terminal:
         terminal.see("Take red's cup")
         blue.camera = None  # Meanwhile it is put down on the table.
         blue.hold(down=True)
@@ -162,7 +162,7 @@ def test_slamming_shows_up_crossed_cameras_and_a_dead_switch(shop):
 )
 def test_broken_settings_are_a_finding(shop, content, says):
     shop.settings.write_bytes(content)
-    assert says in faults(doctor("--bundle", shop.folder / "report.zip"))["settings"]
+    assert says in faults(shop.doctor("--bundle", shop.folder / "report.zip"))["settings"]
     assert zipfile.is_zipfile(shop.folder / "report.zip")
 
 
@@ -170,11 +170,11 @@ def test_a_broken_library_or_pairing_or_program_is_a_finding(shop, monkeypatch):
     (shop.data / PAIRED_FILE).write_text("{")
     shop.be_a_pi()
     shop.install("vcgencmd", "error=unknown")
-    said = doctor()
+    said = shop.doctor()
     assert "is damaged" in said["broker"]
     assert "ValueError" in faults(said)["power"]
     monkeypatch.setitem(sys.modules, "cv2", None)
-    assert "cv2 does not load" in faults(doctor())["libraries"]
+    assert "cv2 does not load" in faults(shop.doctor())["libraries"]
 
 
 def test_a_running_hub_is_left_alone_and_is_asked_about_through_its_referee(shop, program):
@@ -194,7 +194,7 @@ def test_a_running_hub_is_left_alone_and_is_asked_about_through_its_referee(shop
                 )
                 heard = []
                 referee.listen(heard.append)
-                said = await asyncio.to_thread(doctor, "--slam")
+                said = await asyncio.to_thread(shop.doctor, "--slam")
                 assert hub.poll() is None
                 assert all(seat.online for news in heard for seat in getattr(news, "seats", ()))
                 return said
@@ -215,10 +215,10 @@ def test_a_table_that_refuses_or_is_silent_gets_its_own_advice(shop, program):
     async def visit():
         async with hosting.hosted(shop.folder / "laptop", "saloon") as table:
             table.own.model_copy(update={"password": "revoked"}).save(shop.data / PAIRED_FILE)
-            return await asyncio.to_thread(doctor)
+            return await asyncio.to_thread(shop.doctor)
 
     assert re.match("mend: .*refuses this login.*slamcup pair", asyncio.run(visit())["broker"])
-    assert re.match("mend: .*does not answer.*firewall", doctor()["broker"])
+    assert re.match("mend: .*does not answer.*firewall", shop.doctor()["broker"])
 
 
 @pytest.mark.parametrize(
@@ -244,7 +244,7 @@ def test_a_bundle_holds_no_secret_and_no_picture(shop, monkeypatch, broker):
     login = {"username": "north", "password": "SECRET7", "key": "SECRET8", "table": "saloon"}
     Pairing(host="127.0.0.1", port=wireless().port, **login).save(shop.data / PAIRED_FILE)
     (shop.data / "journal.db").write_text("SECRET9")
-    doctor("--bundle", path := shop.folder / "report.zip", answer_s=0)
+    shop.doctor("--bundle", path := shop.folder / "report.zip", answer_s=0)
     with zipfile.ZipFile(path) as bundle:
         members = {name: bundle.read(name).decode() for name in bundle.namelist()}
     assert members.keys() == {"report.json", "settings.json", "packages.json"}
@@ -257,7 +257,6 @@ def test_a_bundle_holds_no_secret_and_no_picture(shop, monkeypatch, broker):
 
 def test_a_bundle_replaces_no_file(shop, capsys):
     shop.settings.write_text("")
-    assert (
-        slamcup("doctor", "--bundle", shop.settings) == slamcup("doctor", "--bundle", os.devnull + "/x") == 2
-    )
+    for path in (shop.settings, os.devnull + "/x"):
+        assert shop.slamcup("doctor", "--bundle", path) == 2
     assert re.search("exists already.*Cannot write", capsys.readouterr().err, re.S)

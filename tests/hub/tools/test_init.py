@@ -10,7 +10,6 @@ from hub.tools.hardware_lock import hub_holds_the_rig
 from hub.tools.init.finding import FREE_PINS
 from hub.tools.init.writing import seats_in, write_seats
 from support.cups import KEY, wireless
-from support.workshop import at_the_terminal, slamcup
 
 
 def show(terminal, cup, also=None):
@@ -30,7 +29,7 @@ def accept(terminal, offered, name=""):
 def test_two_wired_seats_get_their_pins_and_their_crossed_cameras(shop):
     first, second = shop.camera(), shop.camera()
     red, blue = shop.wired(17, 27, camera=second), shop.wired(23, 24, camera=first)
-    with at_the_terminal("init") as terminal:
+    with shop.at_the_terminal("init") as terminal:
         show(terminal, blue)
         accept(terminal, "blue")
         terminal.answer("lamp on GPIO25?")
@@ -49,7 +48,7 @@ def test_two_wired_seats_get_their_pins_and_their_crossed_cameras(shop):
 def test_a_starter_seat_and_seats_that_lack_a_sensor(shop):
     starter, plain = shop.wired(17, camera=shop.camera()), shop.wired(2, camera=shop.camera())
     blind = shop.wired(5, 19, backwards=list(Switch))
-    with at_the_terminal("init", "--pin", 19) as terminal:
+    with shop.at_the_terminal("init", "--pin", 19) as terminal:
         show(terminal, starter)
         terminal.see("No tilt switch moved")
         accept(terminal, "red")
@@ -77,7 +76,7 @@ def test_a_starter_seat_and_seats_that_lack_a_sensor(shop):
 def test_picos_are_matched_and_muddles_are_explained(shop):
     radio = wireless("doc")
     doc, ike, loose = shop.wireless(radio), shop.pico("ike"), shop.pico("loose", dead=[Switch.TILT])
-    with at_the_terminal("init", "--wireless", "Doc", "--listen", f"127.0.0.1:{radio.port}") as terminal:
+    with shop.at_the_terminal("init", "--wireless", "Doc", "--listen", f"127.0.0.1:{radio.port}") as terminal:
         terminal.answer_unseen("as you type):", "oops")
         terminal.see("32 hex digits")
         terminal.answer_unseen("as you type):", f'"{KEY.upper()}"')
@@ -122,7 +121,7 @@ window_s = 2  # we are quick
 def test_a_seat_keeps_its_tray(shop):
     cup, tray = shop.wired(17, 27), {"device": shop.camera().device, "view": "above"}
     shop.write_seats(red={"cup": {"contact_pin": 17}, "camera": tray})
-    with at_the_terminal("init") as terminal:
+    with shop.at_the_terminal("init") as terminal:
         show(terminal, cup)
         accept(terminal, "red")
         terminal.answer("lamp", "n")
@@ -134,7 +133,7 @@ def test_a_seat_keeps_its_tray(shop):
 def test_running_it_again_keeps_the_rest_of_the_file_and_a_copy(shop):
     shop.settings.write_text(OLD)
     cup = shop.wired(17, 27, camera=shop.camera())
-    with at_the_terminal("init") as terminal:
+    with shop.at_the_terminal("init") as terminal:
         show(terminal, cup)
         accept(terminal, "left")
         terminal.answer("lamp", "n")
@@ -190,7 +189,7 @@ def test_the_file_keeps_its_owner_under_sudo(shop):
 def test_giving_up_changes_nothing(shop):
     shop.settings.write_text('table = "corral"')
     cup, dead = shop.wired(17), shop.wired(23, 24, dead=[Switch.CONTACT])
-    with at_the_terminal("init", seen_s=0) as terminal:
+    with shop.at_the_terminal("init", seen_s=0) as terminal:
         show(terminal, dead)
         terminal.see("(GPIO24), but none as it landed")
         show(terminal, cup)
@@ -202,7 +201,7 @@ def test_giving_up_changes_nothing(shop):
 
 def test_it_stops_at_once_where_it_cannot_work(shop, capsys):
     def refusal(*args):
-        assert slamcup("init", *args) == 2
+        assert shop.slamcup("init", *args) == 2
         return " ".join("".join(capsys.readouterr()).split())
 
     assert "Found no pins, cups or cameras" in refusal()

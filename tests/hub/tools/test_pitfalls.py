@@ -45,7 +45,6 @@ from support import hosting
 from support.broker import Mosquitto
 from support.live import live_table
 from support.waiting import until
-from support.workshop import doctor
 
 ROOT = Path(__file__).parents[3]
 
@@ -57,7 +56,7 @@ def test_an_outside_broker_that_holds_messages_back_is_diagnosed(shop, program):
         config.write_text(config.read_text().replace("nodelay true", f"nodelay {nodelay}"))
         shop.settings.write_text(f'broker.url = "{broker.url}"')
         with broker:
-            said = doctor()
+            said = shop.doctor()
         assert re.match(verdict, said["delay"])
         assert said["referee"].startswith("mend: not at the table saloon")
 
@@ -124,7 +123,7 @@ def test_slow_wifi_is_diagnosed(shop, mosquitto, monkeypatch):
     shop.put("sys/class/net/wlan0/wireless")
     shop.install("iw", "Power save: on")
     shop.settings.write_text(f'broker.url = "{mosquitto.url}"')
-    said = doctor(slow_ms=ToolLimits.slow_ms)
+    said = shop.doctor(slow_ms=ToolLimits.slow_ms)
     assert re.match("mend: a round trip takes .*the kernel that you had before", said["link"])
     assert re.match("mend: .*iw dev wlan0 set power_save off", said["wi-fi"])
 
@@ -136,7 +135,7 @@ def test_an_empty_lgpio_and_a_numpy_that_breaks_picamera2_are_diagnosed(shop, mo
     monkeypatch.setitem(sys.modules, "lgpio", None)  # So that the import is undone afterwards.
     del sys.modules["lgpio"]
     shop.write_seats(red={"cup": {"contact_pin": 17}, "camera": {"device": "pi:0"}})
-    said = doctor()
+    said = shop.doctor()
     assert re.match("mend: This lgpio is an empty placeholder.*python3-lgpio", said["red cup"])
     assert re.match("mend: picamera2 cannot load with this numpy.*numpy<2", said["red camera"])
 
