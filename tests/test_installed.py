@@ -84,7 +84,7 @@ def test_the_demo_opens_its_stage_with_scripts_and_fonts_and_leaves_nothing_behi
         for url in wanted:
             text = browser.get(url).raise_for_status().text
             if not url.path.endswith(".ttf"):
-                named = re.findall(r"""["(]([./][\w./-]+\.(?:css|js|svg|ttf))[")]""", text)
+                named = re.findall(r"""["(]([./][\w./@-]+\.(?:css|js|svg|ttf))[")]""", text)
                 # A table that knows of no Wi-Fi has no code for it.
                 wanted += set(map(url.join, named)) - {*wanted, url.join("/wifi.svg")}
         assert {Path(url.path).suffix for url in wanted} == {"", ".css", ".js", ".svg", ".ttf"}

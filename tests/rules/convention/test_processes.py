@@ -70,10 +70,12 @@ def test_one_page_runs_another_machines_table_and_misses_no_result(tmp_path, mos
             ).raise_for_status()
             organiser.post("/hall/organiser/bracket", json={"entrants": ["Ann", "Bob"]}).raise_for_status()
             wait_until(lambda: tables(keeper)["corral"] == ("calling", []))
+            codes = overview(organiser)["check_in_codes"]
             for name in ("Ann", "Bob"):
                 with httpx.Client(base_url=keeper.base_url, trust_env=False, verify=False) as phone:
                     phone.get("/t/corral/queue").raise_for_status()
-                    phone.post("/t/corral/queue/place", json={"name": name}).raise_for_status()
+                    joining = {"name": name, "code": codes[person(name).who]}
+                    phone.post("/t/corral/queue/place", json=joining).raise_for_status()
             wait_until(lambda: tables(organiser)["corral"] == ("duel", ["Ann", "Bob"]))
 
         rule_a_duel(keeper, "corral")  # With the organiser's process killed, and then the broker.
