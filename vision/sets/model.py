@@ -67,6 +67,8 @@ class Taught(_Stored):
 
 
 class DiceSet(_Stored):
+    """All that has been learnt about one player's dice."""
+
     format: Literal[1] = 1
     checks: dict[Kind, Check] = {}
     """The player's dice whose opposite faces have the usual sum."""
