@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import Field, JsonValue
 
-from rules.games.draw.setup import UNCONSCIOUS_AT
+from rules.games.attributes import UNCONSCIOUS_AT
 from rules.store.documents import Collection
 from rules.validation import Strict
 

@@ -9,8 +9,8 @@ from pydantic import Field
 from rules.campaign.changes import StateChange
 from rules.files.fighters import Sheet, ready_made
 from rules.files.sheet import GunState
-from rules.games.draw.guns import Gun
-from rules.games.draw.setup import MOST_HP, MOST_SKILL, UNCONSCIOUS_AT
+from rules.games.attributes import MOST_HP, MOST_SKILL, UNCONSCIOUS_AT
+from rules.games.guns import Gun
 from rules.store.documents import Collection
 from rules.validation import Strict
 

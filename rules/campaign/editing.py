@@ -22,8 +22,8 @@ from rules.campaign.line_up import Pick
 from rules.campaign.rolls import ROLL_MEMORY
 from rules.errors import RulesError
 from rules.files.sheet import GunState, Sheet
-from rules.games.draw.guns import Gun
-from rules.games.draw.setup import MOST_HP
+from rules.games.attributes import MOST_HP
+from rules.games.guns import Gun
 from rules.ids import fresh_id
 from rules.store.database import Transaction, last_entry_number
 from rules.store.mirror import Mirror

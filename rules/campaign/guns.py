@@ -5,8 +5,7 @@ from pathlib import Path
 
 from rules.files.guns import gun_table, own_file
 from rules.files.sheet import Sheet, Weapon
-from rules.games.draw.guns import Gun
-from rules.games.draw.setup import MOST_GUNS
+from rules.games.guns import MOST_GUNS, Gun
 from rules.store.documents import Collection
 
 GUNS = Collection("gun rack", Gun, "the gun {name}")  # By name in lower case.

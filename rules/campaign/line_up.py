@@ -7,11 +7,12 @@ from pydantic import Field, JsonValue
 
 from rules.campaign.characters import Character
 from rules.errors import RulesError
+from rules.games.attributes import Attributes
 from rules.games.draw.declarations import aimed_at, legal_plans
 from rules.games.draw.game import Draw
-from rules.games.draw.guns import Gun
-from rules.games.draw.setup import Attributes, Declaration, Fighter, Showdown, Weather
+from rules.games.draw.setup import Declaration, Fighter, Showdown, Weather
 from rules.games.draw.shooter import GUN_STATE, Shooter
+from rules.games.guns import Gun
 from rules.games.kit import Name
 from rules.validation import Strict, validate
 
@@ -70,28 +71,6 @@ def newcomer(entry: dict[str, Any]) -> Fighter:
 def plan_name(declared: Declaration, plans: Mapping[str, Declaration]) -> str | None:
     wanted = declared.model_dump(include=set(Declaration.model_fields) - {"targets"})
     return next((name for name, it in plans.items() if it.model_dump(exclude={"targets"}) == wanted), None)
-
-
-def rematch(last: Draw, characters: Mapping[str, Character], guns: Mapping[str, Gun]) -> Draw:
-    """The same showdown. Whoever came from the roster, and is still on it, is as they are now."""
-    if not any((it.character or it.copy_of) in characters for it in last.setup.fighters):
-        return last
-    entries, picks = [], []
-    for fighter, shooter in zip(last.setup.fighters, last.shooters, strict=True):
-        as_before = fighter.model_dump(mode="json")
-        pick = Pick(
-            character=fighter.character or fighter.copy_of or "",
-            copy_named=fighter.name if fighter.copy_of else None,
-            gun=fighter.gun.name if "gun" in fighter.for_this_fight else None,
-            plan=plan_name(fighter, legal_plans(shooter)),
-            targets=fighter.targets,
-            state={
-                key: as_before[key] for key in fighter.for_this_fight if key in as_before.keys() - {"gun"}
-            },
-        )
-        entries.append(entry_for(pick, characters, guns) if pick.character in characters else as_before)
-        picks.append(pick)
-    return line_up(entries, picks, last.setup.model_dump(mode="json", exclude={"fighters"}))
 
 
 def recognised(setup: Mapping[str, Any], characters: Mapping[str, Character]) -> dict[str, Any]:

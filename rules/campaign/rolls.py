@@ -10,8 +10,9 @@ from rules.campaign.characters import Character
 from rules.campaign.choices import Choices
 from rules.campaign.skills import SANITY, rollable
 from rules.errors import RulesError
-from rules.games.draw.guns import Gun
-from rules.games.draw.setup import MOST_SKILL, Distance
+from rules.games.attributes import MOST_SKILL
+from rules.games.draw.setup import Distance
+from rules.games.guns import Gun
 from rules.games.kit import fold
 from rules.games.notation import MOST_DICE
 from rules.games.rolls.clothing import is_physical

@@ -17,7 +17,7 @@ from rules.campaign.editing import RosterEditor
 from rules.campaign.following import JournalFollower
 from rules.campaign.guns import GUNS, stock_guns
 from rules.errors import RulesError
-from rules.games.draw.guns import Gun
+from rules.games.guns import Gun
 from rules.ids import fresh_id
 from rules.store.database import Transaction
 from rules.store.mirror import Mirror

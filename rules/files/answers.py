@@ -10,8 +10,8 @@ from rules.errors import RulesError
 from rules.games.asks import PERCENTILE, Ask, BadAnswerError, Choice, Field, Race, Throw
 from rules.games.catalogue import find, games
 from rules.games.draw import version1
-from rules.games.draw.guns import read_percentile
 from rules.games.game import Game
+from rules.games.guns import read_percentile
 from rules.games.kit import plain
 from rules.games.replay import Progress, run
 from rules.validation import validate

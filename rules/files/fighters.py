@@ -15,7 +15,7 @@ from rules.files.reading import KILOBYTE, decode, read_bytes, unfenced
 from rules.files.roster import is_roster, read_roster
 from rules.files.sheet import Edition, Sheet
 from rules.files.stat_block import is_stat_block, read_stat_blocks
-from rules.games.draw.guns import Gun
+from rules.games.guns import Gun
 
 __all__ = ["LARGEST_FILE", "Edition", "Sheet", "load_sheets", "read_sheets", "ready_made"]
 

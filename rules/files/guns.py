@@ -9,7 +9,7 @@ from pydantic import Field
 
 from rules.errors import RulesError
 from rules.files.reading import load_toml, place_of, simplify, tidy_keys
-from rules.games.draw.guns import Gun
+from rules.games.guns import Gun
 from rules.games.kit import plain
 from rules.validation import Strict, validate
 

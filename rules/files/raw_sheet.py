@@ -8,8 +8,7 @@ from rules.files.gun_words import Sort, covers_shotguns, skill_sort
 from rules.files.reading import LONGEST_NAME, simplify
 from rules.files.sheet import HANDGUN, LONGEST_SKILL_NAME, MOST_SKILLS, RIFLE, Edition, Sheet, Weapon
 from rules.files.weapons import RawWeapon, make_gun, nearest_gun, sort_of, table_sort
-from rules.games.draw.guns import Gun
-from rules.games.draw.setup import MOST_GUNS
+from rules.games.guns import MOST_GUNS, Gun
 from rules.validation import validate
 
 MOST_SHEETS = 500  # In one file.

@@ -14,9 +14,9 @@ from rules.files.reading import load_toml, place_of, tidy_keys
 from rules.games.asks import PERCENTILE, Ask, Choice, Race, RaceResult, Throw
 from rules.games.catalogue import find
 from rules.games.draw.game import Draw
-from rules.games.draw.guns import Gun, read_percentile
 from rules.games.draw.setup import MOST_FIGHTERS, Fighter, Showdown
 from rules.games.draw.throws import read_key
+from rules.games.guns import Gun, read_percentile
 from rules.games.kit import AnyCase, fold, plain
 from rules.games.replay import Progress, run
 from rules.validation import validate

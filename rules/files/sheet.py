@@ -8,8 +8,8 @@ from pydantic import Field, JsonValue, StringConstraints
 from rules.files.gun_words import Sort, covers_shotguns, gun_sort, skill_sort
 from rules.files.guns import match_gun
 from rules.files.weapons import nearest_gun, table_sort
-from rules.games.draw.guns import Gun
-from rules.games.draw.setup import MOST_GUNS, MOST_HP, MOST_SKILL, Attributes, Condition
+from rules.games.attributes import MOST_HP, MOST_SKILL, Attributes
+from rules.games.guns import MOST_GUNS, Condition, Gun
 from rules.games.kit import PRINTABLE, Name
 from rules.validation import Strict
 

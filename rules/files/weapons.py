@@ -9,7 +9,7 @@ from typing import Any
 from rules.files.gun_words import Sort, gun_sort, is_no_gun, unaccented
 from rules.files.guns import match_gun, shipped_guns
 from rules.files.reading import LONGEST_NAME
-from rules.games.draw.guns import Gun, read_percentile, read_ranges
+from rules.games.guns import Gun, read_percentile, read_ranges
 from rules.games.notation import DIE_LETTERS, MINUS_SIGNS, NotationError, parse
 from rules.validation import InvalidInputError, validate
 

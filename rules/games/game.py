@@ -95,6 +95,7 @@ class Game(ABC, Generic[Setup]):
     setup_model: ClassVar[type[BaseModel]]
     offered: ClassVar[bool] = True  # Whether people may pick it, in the console or for the demo.
     in_console: ClassVar[bool] = True  # False where the console has a better way to play it.
+    from_roster: ClassVar[bool] = False  # Whether its set-up is a `Showdown`, which the roster can fill.
 
     def __init__(self, setup: Setup) -> None:
         self.setup = setup

@@ -5,8 +5,8 @@ import pytest
 from pydantic_core.core_schema import ErrorType
 
 from rules.games.catalogue import start
-from rules.games.draw.guns import Band, Gun
 from rules.games.draw.setup import Fighter, HouseRules, Showdown
+from rules.games.guns import Band, Gun
 from rules.validation import InvalidInputError, field_faults
 from support.showdowns import SIX_GUN, ed, gary
 

@@ -5,12 +5,13 @@ from functools import partial
 from typing import Any
 
 from rules.games.asks import BadAnswerError, Choice, Field, Option
-from rules.games.draw import narration, setup
+from rules.games.attributes import MOST_ARMOUR, MOST_HP, MOST_SKILL
+from rules.games.draw import narration
 from rules.games.draw.chance import Ground, signed
-from rules.games.draw.guns import Gun
-from rules.games.draw.setup import CarriedGun, Fighter, Showdown
+from rules.games.draw.setup import FURTHEST_YARDS, LARGEST_MODIFIER, CarriedGun, Fighter, Showdown
 from rules.games.draw.shooter import Shooter
 from rules.games.game import Event, Script, ask
+from rules.games.guns import Gun
 from rules.games.kit import buttons, counted, plain
 from rules.validation import InvalidInputError, Model, validate
 
@@ -95,20 +96,18 @@ def _new_gun(answer: Mapping[str, Any]) -> Gun | None:
 
 
 def _details(what: str, shooter: Shooter, ground: Ground) -> tuple[Field, ...]:
-    sheet, limit = shooter.sheet, setup.LARGEST_MODIFIER
+    sheet, limit = shooter.sheet, LARGEST_MODIFIER
     return {
-        "hit points": (
-            Field("hit_points", "Hit points gained or lost", 0, (), -setup.MOST_HP, setup.MOST_HP),
-        ),
+        "hit points": (Field("hit_points", "Hit points gained or lost", 0, (), -MOST_HP, MOST_HP),),
         "position": (
             Field(
                 "distance_yards",
                 "Own range (yards)",
                 round(ground.between(shooter)),
-                high=setup.FURTHEST_YARDS,
+                high=FURTHEST_YARDS,
             ),
             Field("modifier", "Modifier to hit", sheet.modifier, (), -limit, limit),
-            Field("armour", "Armour", sheet.armour, high=setup.MOST_ARMOUR),
+            Field("armour", "Armour", sheet.armour, high=MOST_ARMOUR),
         ),
         "gun": (
             Field(
@@ -118,7 +117,7 @@ def _details(what: str, shooter: Shooter, ground: Ground) -> tuple[Field, ...]:
                 tuple(Option(it.gun.name, it.gun.name) for it in sheet.spare_guns),
                 kind="gun",
             ),
-            Field("skill", "Skill, if the gun is not their own", sheet.skill, high=setup.MOST_SKILL),
+            Field("skill", "Skill, if the gun is not their own", sheet.skill, high=MOST_SKILL),
         ),
     }.get(what, ())
 

@@ -31,6 +31,7 @@ class Draw(Game[Showdown]):
     name = "draw"
     title = "Draw!"
     setup_model = Showdown
+    from_roster = True
 
     def __init__(self, setup: Showdown) -> None:
         super().__init__(setup)

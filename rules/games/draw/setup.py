@@ -5,7 +5,8 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, model_validator
 from pydantic.json_schema import SkipJsonSchema
 
-from rules.games.draw.guns import AsPrinted, Gun
+from rules.games.attributes import MOST_SKILL, UNCONSCIOUS_AT, Attributes
+from rules.games.guns import MOST_GUNS, AsPrinted, Condition, Gun
 from rules.games.kit import AnyCase, Name, RulesVersion, Text, check_names, fold, setting
 from rules.games.notation import MINUS_SIGNS
 from rules.validation import Strict
@@ -13,15 +14,9 @@ from rules.validation import Strict
 LONGEST_BURST = 20
 MOST_FIGHTERS = 100
 MOST_ROUNDS = 50
-MOST_GUNS = 20
-MOST_HP = 500
-MOST_SKILL = 300
-MOST_ARMOUR = 100
 LARGEST_MODIFIER = 100
 FURTHEST_YARDS = 2000
-UNCONSCIOUS_AT = 2  # Hit points.
 
-Condition = Literal["ready", "jammed", "iced", "ruined"]
 Distance = Annotated[float, Field(ge=0, le=FURTHEST_YARDS), AsPrinted]
 
 
@@ -53,19 +48,6 @@ class Declaration(Strict):
 
     def target(self, number: int) -> str:
         return self.targets[min(number, len(self.targets)) - 1]
-
-
-class Attributes(Strict):
-    """On the classic scale."""
-
-    name: Name = Field(title="Name")
-    dex: int = Field(ge=1, le=200, title="DEX")
-    siz: int = Field(ge=1, le=500, title="SIZ")
-    hp: int = Field(ge=1, le=MOST_HP, title="Hit points")
-    max_hp: int | None = Field(None, ge=1, le=MOST_HP, title="Full hit points")
-    con: int | None = Field(None, ge=1, le=500, title="CON")
-    luck: int | None = Field(None, ge=0, le=300, title="Luck")
-    armour: int = Field(0, ge=0, le=MOST_ARMOUR, title="Armour")
 
 
 class CarriedGun(Strict):

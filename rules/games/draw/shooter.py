@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from rules.games.draw.setup import UNCONSCIOUS_AT, ArmedFighter, CarriedGun, Declaration, Weather
+from rules.games.attributes import UNCONSCIOUS_AT
+from rules.games.draw.setup import ArmedFighter, CarriedGun, Declaration, Weather
 from rules.games.draw.weather import chill_on
 
 State = Literal["standing", "wounded", "dropped", "unconscious", "dead", "fled", "surrendered"]

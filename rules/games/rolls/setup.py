@@ -5,7 +5,8 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, Field, StringConstraints, model_validator
 
 from rules.games import notation
-from rules.games.draw.setup import MOST_SKILL, ArmedFighter, Distance, Weather
+from rules.games.attributes import MOST_SKILL
+from rules.games.draw.setup import ArmedFighter, Distance, Weather
 from rules.games.kit import PRINTABLE, AnyCase, Name
 from rules.games.rolls.gun_actions import Deed
 from rules.games.rolls.levels import Difficulty

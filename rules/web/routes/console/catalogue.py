@@ -11,9 +11,8 @@ from rules.campaign.choices import CHOICES, Choices, Encounter, StoredChoices
 from rules.campaign.guns import stock_guns
 from rules.files.fighters import Sheet
 from rules.games import catalogue
-from rules.games.draw.guns import Gun
-from rules.games.draw.setup import Showdown
 from rules.games.game import Game
+from rules.games.guns import Gun
 from rules.store.dice_sets import DICE_SETS
 from rules.web.campaign import ThisCampaign, open_campaign
 from rules.web.posted import Posted
@@ -61,7 +60,7 @@ def _forms(*menu: type[Game[Any]]) -> dict[str, Any]:
         GameForm(
             name=game.name,
             title=game.title,
-            from_roster=issubclass(game.setup_model, Showdown),
+            from_roster=game.from_roster,
             setup_schema=game.setup_model.model_json_schema(),
             example=dict(game.example()),
         )

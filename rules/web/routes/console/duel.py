@@ -6,9 +6,9 @@ from fastapi import APIRouter, Body
 from pydantic import Field, JsonValue
 
 from rules.campaign import line_up
+from rules.campaign.rematch import Rematch, rematch_setup
 from rules.errors import RulesError
 from rules.games import catalogue
-from rules.games.draw.game import Draw
 from rules.referee.commands import Command, MovedOnError, Start
 from rules.store.record import DuelRecord
 from rules.web.campaign import ThisCampaign
@@ -29,7 +29,7 @@ class SeatRequest(Posted):
 
 @router.post("/command")
 async def command(given: Annotated[Command, Body()], at: ThisTable, campaign: ThisCampaign) -> None:
-    if isinstance(given, Start) and given.keeper and issubclass(catalogue.find(given.game), Draw):
+    if isinstance(given, Start) and given.keeper and catalogue.find(given.game).from_roster:
         setup = line_up.recognised(given.setup, (await campaign.current()).characters)
         given = given.model_copy(update={"setup": setup})
     await at.referee.command(given)
@@ -40,13 +40,10 @@ async def rematch(
     site: ThisSite,
     at: ThisTable,
     campaign: ThisCampaign,
-    how: Literal["as-now", "healed", "for-fun"] = "as-now",
+    how: Rematch = "as-now",
     duel: str | None = None,  # As in a command.
 ) -> None:
-    """The last fight again, with everyone in the seat where they ended it.
-
-    Characters are as they are now. For fun, they are as they were when it began, and keep nothing from it.
-    """
+    """The last fight again, with everyone in the seat where they ended it."""
     shown = at.referee.state.duel.id if at.referee.state.duel else ""
     if duel not in (None, shown):
         raise MovedOnError
@@ -56,19 +53,9 @@ async def rematch(
     record = DuelRecord(last[0].id, await site.store.journal.entries(last[0].id))
     terms = record.started.model_dump(exclude={"kind", "players"})
     game = again = catalogue.start(terms["game"], terms["setup"])
-    if isinstance(game, Draw) and how == "healed":
-        known = (await campaign.current()).characters
-        keys = [it.character for it in game.setup.fighters if it.character and it.character in known]
-        await campaign.edit(lambda roster: roster.adjust(keys, "For a rematch", healed=True, reloaded=True))
-    if isinstance(game, Draw) and how == "for-fun":
-        terms["setup"]["just_for_fun"] = True
-    elif isinstance(game, Draw):
-        try:
-            again = line_up.rematch(game, (await campaign.current()).characters, await campaign.guns())
-        except RulesError:
-            if not game.setup.just_for_fun:
-                raise
-        terms["setup"] = again.setup.model_dump(mode="json")
+    if game.from_roster:
+        terms["setup"] = (await rematch_setup(game.setup, how, campaign)).model_dump(mode="json")
+        again = catalogue.start(game.name, terms["setup"])
     names = zip(game.players(), again.players(), strict=True)  # A character may have been renamed.
     players = tuple(_renamed(record.players[old], new) for old, new in names if old in record.players)
     await at.referee.command(Start(**terms, players=players, duel=shown))

@@ -14,8 +14,8 @@ from rules.files.fighters import Edition, Sheet, read_sheets
 from rules.files.raw_sheet import to_classic
 from rules.files.sheet import GunState
 from rules.files.writing import roster_csv, roster_json
-from rules.games.draw.guns import Gun
-from rules.games.draw.setup import MOST_GUNS, MOST_HP
+from rules.games.attributes import MOST_HP
+from rules.games.guns import MOST_GUNS, Gun
 from rules.games.kit import PRINTABLE, Name
 from rules.web.campaign import ThisCampaign
 from rules.web.posted import Posted

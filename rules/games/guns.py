@@ -9,6 +9,7 @@ from rules.games import notation
 from rules.games.kit import Name
 from rules.validation import Strict
 
+MOST_GUNS = 20  # That one character carries.
 MOST_DAMAGE_DICE = 20
 MOST_BANDS = 6
 _YARDS_IN = {
@@ -59,6 +60,7 @@ AsPrinted = BeforeValidator(_read_distance)
 DamageText = Annotated[str, StringConstraints(max_length=100), AfterValidator(_tidy_damage)]
 Yards = Annotated[float, Field(ge=0.5, le=2000), AsPrinted]
 Action = Literal["single", "double", "automatic", "break-open", "lever", "gatling"]
+Condition = Literal["ready", "jammed", "iced", "ruined"]
 
 
 class Band(Strict):
