@@ -102,6 +102,13 @@ def test_a_newcomer_can_follow_a_duel_without_colour_sound_or_motion(venue, visi
     expect(page.get_by_role("dialog")).to_be_hidden()
 
 
+def test_the_game_in_the_cold_is_staged_as_a_showdown(venue, visit):
+    page = visit(venue.stage_url, reduced_motion="reduce")
+    venue.slam(*venue.start(showdown(temperature_c=-25), game="cold", window_s=30))
+    expect(page.locator("#totals")).to_contain_text("decide who fires first")
+    expect(page.locator("body.cold")).to_be_visible()
+
+
 def test_a_burst_is_told_in_order_and_a_new_call_cuts_it_short(venue, visit):
     page = visit(venue.stage_url, clock=True)
     expect(page.locator("#banner")).to_contain_text("Slamcup")
@@ -189,6 +196,19 @@ def test_one_screen_speaks_and_a_correction_says_only_the_new_result(tmp_path, v
 
         television.close()
         expect(phone.get_by_role("button", name="Sound check")).to_be_visible()
+
+
+@pytest.mark.parametrize("lost", ["/sound", "/sound/effects/bell"])
+def test_effects_that_were_lost_on_the_way_are_fetched_when_the_link_is_back(venue, visit, lost):
+    page = visit(venue.stage_url, script=RECORD_SOUND + BAD_WIFI)
+    venue.start()
+    expect(page.locator("#banner")).to_contain_text("Facedown")
+    page.route(venue.site.url + lost, lambda route: route.abort(), times=1)
+    with page.expect_event("requestfailed", lambda request: request.url.endswith(lost)):
+        page.get_by_role("button", name="Turn sound on").click()
+    with page.expect_response("**/sound/effects/bell") as bell:
+        page.evaluate("wifi.cut(); wifi.down = false")
+    assert bell.value.body() == sounds.wav("bell")
 
 
 def test_the_overlay_is_clear_and_shows_no_prompt(venue, visit):

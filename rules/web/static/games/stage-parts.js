@@ -24,6 +24,7 @@ import { drawStage } from "./draw/stage.js";
 /** @type {Map<string, StageParts>} */
 const PARTS = new Map([
   ["coffins", coffinsStage],
+  ["cold", drawStage],
   ["draw", drawStage],
 ]);
 

@@ -27,14 +27,14 @@ export class Sound {
   #hereToo = false;
   /** @type {Api.Turn | null} */
   #turn = null;
-  /** @type {Promise<unknown>} Wishes go one at a time, so that they arrive in order. */
+  /** @type {Promise<unknown>} Requests go one at a time, so that they arrive in order. */
   #asking = Promise.resolve();
 
   /** @param {Feed} feed @param {boolean} embedded */
   constructor(feed, embedded) {
     this.#feed = feed;
     this.#embedded = embedded;
-    feed.on("online", (online) => online && this.#wanted && this.#ask("claim"));
+    feed.on("online", (online) => online && this.#wanted && this.#claim());
     feed.on("cue", (cue) => cue.id === "" && this.perform(cue));
     feed.on("turn", (turn) => (this.#turn = turn));
     if (embedded) this.#followParent();
@@ -87,16 +87,19 @@ export class Sound {
     [this.#wanted, this.#hereToo, this.#voiceless, this.#turn] = [wanted, false, false, null];
     if (wanted) {
       this.#speech.unlock();
-      attempt(() => this.#tracks.unlock());
-    }
-    this.#ask(wanted ? "claim" : "release");
+      this.#tracks.unlock();
+      this.#claim();
+    } else this.#ask("release");
     stayAwake(wanted);
   }
 
-  /**
-   * A wish that fails is made again when the link is back.
-   * @param {Sent.SoundWish["do"]} wish
-   */
+  /** It is done again each time that the link comes back, since either part may have failed. */
+  #claim() {
+    attempt(() => this.#tracks.load());
+    this.#ask("claim");
+  }
+
+  /** @param {Sent.SoundWish["do"]} wish */
   #ask(wish) {
     const watcher = this.#feed.latest.hello?.watcher;
     if (!watcher) return;

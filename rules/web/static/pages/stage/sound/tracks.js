@@ -1,4 +1,4 @@
-// The effects that the server synthesises, and the Keeper's music.
+// The sound effects, and the Keeper's music.
 
 import { request } from "../../../lib/request.js";
 
@@ -13,23 +13,28 @@ export class Tracks {
   #music = new Audio();
 
   /** Call this inside a tap. */
-  async unlock() {
+  unlock() {
     if (this.#context) return this.#context.resume();
-    const context = new AudioContext();
-    this.#context = context;
+    this.#context = new AudioContext();
     this.#music.load(); // Doing so inside the tap lets iOS play it later.
     this.#music.volume = 0.5;
     this.#music.onended = () => {
       this.#pickTrack();
       this.music(true);
     };
+  }
+
+  /** Fetches whatever it still lacks. */
+  async load() {
     const { effects, music } = await request("GET /sound");
     this.#playlist = music;
-    this.#pickTrack();
+    if (!this.#music.src) this.#pickTrack();
     // One at a time, or they would take all of the browser's connections from the tap that asked for them.
-    for (const name of effects) {
-      const wav = await (await fetch(`/sound/effects/${name}`)).arrayBuffer();
-      this.#effects.set(name, await context.decodeAudioData(wav));
+    for (const name of effects.filter((it) => !this.#effects.has(it))) {
+      const wav = await fetch(`/sound/effects/${name}`)
+        .then((reply) => reply.arrayBuffer())
+        .catch(() => null);
+      if (wav && this.#context) this.#effects.set(name, await this.#context.decodeAudioData(wav));
     }
   }
 
