@@ -98,3 +98,15 @@ def test_a_choice_that_has_left_the_screen_is_no_part_of_a_roll(venue, keeper, v
     page.get_by_label("Dice", exact=True).fill("d100")
     tap(page, "Roll", exact=True)
     expect(result(page, "The Keeper · 1d100")).to_be_visible()
+
+
+def test_a_phones_bonus_die_goes_with_its_keys(venue, keeper, visit):
+    phone = visit(passes(venue).link(), PHONE)
+    venue.until(lambda: len(venue.referee.seats.seats) == 3)
+    seating = {"name": "Gary", "seat": "phone-1/cup", "dice": "typed"}
+    keeper.post("keeper/rolls/roller", json=seating).raise_for_status()
+    tap(phone, "Make a roll", "+1", "Never mind", exact=True)
+    keeper.post("keeper/rolls/ground", json={"edition": "classic"}).raise_for_status()
+    tap(phone, "Make a roll", "Climb")
+    type_dice(phone, "30", "1", then="Enter 31")
+    expect(result(phone, "Your last roll")).to_contain_text("31Success")
