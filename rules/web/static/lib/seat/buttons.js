@@ -1,5 +1,7 @@
 // Every button that a pad can be, under one kind of name: a key, a mouse's button or a gamepad's.
 
+import { now } from "./event-time.js";
+
 /** @import { EventClock } from "./event-time.js" */
 
 const POLL_MS = 4;
@@ -45,9 +47,9 @@ export function listenToButtons(clock, heard, polling) {
 function pollGamepads(heard, polling) {
   /** @type {Set<string>} */
   const held = new Set();
-  let polled = performance.now() / 1000;
+  let polled = now();
   const poll = () => {
-    const [earliest, latest] = [polled - GAMEPAD_LAG_S, performance.now() / 1000];
+    const [earliest, latest] = [polled - GAMEPAD_LAG_S, now()];
     polled = latest;
     for (const gamepad of (polling() && navigator.getGamepads?.()) || []) {
       gamepad?.buttons.forEach(({ pressed: down }, place) => {

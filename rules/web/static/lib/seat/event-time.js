@@ -19,8 +19,8 @@ export class EventClock {
   }
 
   /**
-   * Its own stamp, unless that is 0 or on another clock, as in Safari after a sleep. It then came between the
-   * time last vouched for and now.
+   * The event's own stamp. If that is 0 or on another clock, as in Safari after a sleep, all that is known is
+   * that the event came between `heard` and now.
    * @param {Event} event
    * @returns {[earliest: number, latest: number]}
    */
