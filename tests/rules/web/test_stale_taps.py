@@ -4,10 +4,12 @@ import pytest
 from playwright.sync_api import expect
 
 from rules.referee.commands import Start
+from rules.web.routes.hall import organiser_url
 from rules.web.routes.play.keyboard import play_url
 from rules.wire.public import Player
 from support.browser import PHONE
 from support.console import button, go, open_console, passes, tap
+from support.hall import walk_up_venue
 from support.served import Venue
 from support.table import fighter, showdown
 
@@ -67,17 +69,40 @@ def test_a_double_tap_on_a_phone_does_not_answer_the_damage(venue, visit):
     assert thrown(venue)[:2] == [[30, 9], [5]]
 
 
-def test_a_double_tap_on_a_slow_network_makes_one_roll(venue, visit):
-    page, held = open_console(visit, venue), []
-    go(page, "Rolls")
-    tap(page, "Lola Quintero")
-    expect(button(page, "Luck")).to_be_visible()
-    page.route("**/keeper/rolls", lambda route: held.append(route))
-    page.mouse.dblclick(*centre(button(page, "Luck")))
-    page.evaluate("fetch('keeper/kit').then((reply) => reply.ok)")  # Earlier requests have been seen by now.
+def double_tap_sends_once(page, control, path):
+    """The network is slow: no reply comes between the taps."""
+    held = []
+    page.route(f"**/{path}", lambda route: held.append(route))
+    control.click(trial=True)
+    page.mouse.dblclick(*centre(control))
+    page.evaluate("fetch('/tables').then((reply) => reply.ok)")  # Earlier requests have been seen by now.
     assert len(held) == 1
     held[0].continue_()
+
+
+def test_a_double_tap_on_a_slow_network_makes_one_roll(venue, visit):
+    page = open_console(visit, venue)
+    go(page, "Rolls")
+    tap(page, "Lola Quintero")
+    double_tap_sends_once(page, button(page, "Luck"), "keeper/rolls")
     expect(page.get_by_role("region", name="Lola Quintero · Luck")).to_have_count(1)
+
+
+def test_a_double_tap_saves_one_encounter(venue, visit):
+    page = open_console(visit, venue)
+    tap(page, "Lola Quintero", "Save as an encounter")
+    page.get_by_role("dialog").get_by_label("Name").fill("The ambush")
+    double_tap_sends_once(page, button(page, "Save", exact=True), "keeper/encounters")
+    expect(button(page, "The ambush 1 fighter")).to_be_visible()
+
+
+def test_a_double_tap_draws_one_bracket(tmp_path, visit):
+    with walk_up_venue(tmp_path) as venue:
+        page = visit(organiser_url(venue.site))
+        tap(page, "Draw a bracket")
+        page.get_by_role("dialog").get_by_role("textbox").fill("Ann\nCat")
+        double_tap_sends_once(page, button(page, "Draw it"), "organiser/bracket")
+        expect(button(page, "Draw again")).to_be_visible()
 
 
 def test_a_double_tap_in_the_console_answers_one_die(venue, visit):

@@ -166,7 +166,11 @@ export function textBox(value, set, props) {
   return el("input", /** @type {Props<"input">} */ ({ type: "text", value: value ?? "", onInput, ...props }));
 }
 
-/** @param {() => unknown} submit @param {Child[]} children */
+/**
+ * `submit` must return its request's promise, or a double tap sends it twice.
+ * @param {() => unknown} submit
+ * @param {Child[]} children
+ */
 export function form(submit, ...children) {
   /** @param {SubmitEvent} event */
   const onSubmit = (event) => {

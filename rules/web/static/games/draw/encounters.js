@@ -44,7 +44,7 @@ export function saveEncounter(app, picks, ground) {
     form(
       () => {
         const encounter = { name, picks: picks.all, ground };
-        app.change("POST keeper/encounters", { body: { encounter, was: namesake() } });
+        return app.change("POST keeper/encounters", { body: { encounter, was: namesake() } });
       },
       note(
         "It keeps these fighters with their guns, sides and ranges, and the distance, weather and settings.",

@@ -91,7 +91,7 @@ export function askForEntrants(leaders, replacing) {
       .join("\n"));
   const submit = () => {
     const entrants = shuffle ? shuffled(typed.split("\n")) : typed.split("\n");
-    actAndClose(() => request("POST /hall/organiser/bracket", { body: { entrants } }));
+    return actAndClose(() => request("POST /hall/organiser/bracket", { body: { entrants } }));
   };
   openDialog("Draw a bracket", () =>
     form(

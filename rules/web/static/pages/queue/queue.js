@@ -85,10 +85,10 @@ const leave = () =>
 
 function disown() {
   browserStorage.set("slamcup who", (me = null));
-  leave();
+  return leave();
 }
 
-/** It stands out only on a phone that has not played as somebody else. @param {Api.Person} [entrant] */
+/** A phone that has played as somebody else gets a plain button. @param {Api.Person} [entrant] */
 function checkInButton(entrant) {
   if (!entrant) return null;
   const { who, name } = entrant;
