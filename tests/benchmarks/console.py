@@ -18,7 +18,7 @@ import httpx
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from support.browser import PHONE, launched, visiting
+from support.browser import CHROMIUM, PHONE, launched, visiting
 from support.console import tap
 from support.table import fighter, showdown
 
@@ -131,7 +131,7 @@ def first_odds_by_command(fighters):
 
 
 def main():
-    with launched(shutil.which("chromium")) as browser, visiting(browser) as visit:
+    with launched(shutil.which(CHROMIUM)) as browser, visiting(browser) as visit:
         served, asked = zip(*(to_a_duel(visit) for _ in range(RUNS)), strict=True)
         print(f"command to its links: {median(served):.2f} s; to 'Hold A': {median(asked):.2f} s")
         with playing() as link:

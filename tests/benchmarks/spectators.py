@@ -21,7 +21,7 @@ from urllib.parse import urlsplit
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-from support.browser import TELEVISION, launched, visiting
+from support.browser import CHROMIUM, TELEVISION, launched, visiting
 from support.served import Venue
 from support.table import fighter, showdown
 
@@ -112,7 +112,7 @@ def main():
     with (
         tempfile.TemporaryDirectory() as folder,
         Venue(Path(folder), seats=asked.fighters) as venue,
-        launched(shutil.which("chromium")) as browser,
+        launched(shutil.which(CHROMIUM)) as browser,
         visiting(browser) as visit,
     ):
         venue.referee.listen(
