@@ -56,6 +56,23 @@ def eventually(page, expression):
     page.evaluate(f"async () => {{ while (!({expression})) await new Promise((go) => setTimeout(go, 20)); }}")
 
 
+def test_drawing_the_same_again_touches_nothing_that_the_browser_would_repaint(venue, visit):
+    touched = visit(venue.stage_url).evaluate(
+        """async () => {
+          const { el, redraw, showPage } = await pageModule("lib/render.js");
+          showPage(() => el("p", null, "Gary", "", ["Ed", [""]]));
+          await Promise.resolve();
+          const changes = [];
+          new MutationObserver((more) => changes.push(...more))
+            .observe(document.body, { subtree: true, childList: true, characterData: true });
+          redraw();
+          await new Promise((go) => setTimeout(go));
+          return changes.length;
+        }"""
+    )
+    assert touched == 0
+
+
 def test_a_newcomer_can_follow_a_duel_without_colour_sound_or_motion(venue, visit):
     page = visit(venue.site.url, reduced_motion="reduce", clock=True)
     banner = page.locator("#banner")

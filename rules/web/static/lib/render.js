@@ -5,7 +5,7 @@ import { guardingTaps } from "./stale-taps.js";
 import { h, options, render } from "./vendor/preact.js";
 
 /** @import { ComponentChildren, JSX, VNode } from "./vendor/preact.js" */
-/** @typedef {ComponentChildren} Child Strings and numbers become text. Null and false are left out. */
+/** @typedef {ComponentChildren} Child Strings and numbers become text. Null, false and "" are left out. */
 /** @typedef {keyof JSX.IntrinsicElements} Tag */
 /**
  * @template {Tag} T
@@ -30,8 +30,17 @@ export function el(selector, props, ...children) {
   const [tag, ...classes] = selector.split(".");
   const given = /** @type {Record<string, unknown>} */ (props ?? {});
   const names = [...classes, given.class].filter(Boolean).join(" ");
-  return /** @type {VNode} */ (h(tag || "div", { ...given, ...(names && { class: names }) }, ...children));
+  const all = { ...given, ...(names && { class: names }) };
+  return /** @type {VNode} */ (h(tag || "div", all, ...children.map(withoutBlanks)));
 }
+
+/**
+ * Preact writes an empty string again at every drawing, and the browser then repaints all that is around it.
+ * @param {Child} child
+ * @returns {Child}
+ */
+const withoutBlanks = (child) =>
+  Array.isArray(child) ? child.map(withoutBlanks) : child === "" ? null : child;
 
 /**
  * A `class` of the names whose value is truthy.
