@@ -73,6 +73,24 @@ def test_drawing_the_same_again_touches_nothing_that_the_browser_would_repaint(v
     assert touched == 0
 
 
+def test_a_portrait_is_not_compared_stroke_by_stroke_at_every_drawing(venue, visit):
+    compared = visit(venue.stage_url).evaluate(
+        """async () => {
+          const { el, redraw, showPage } = await pageModule("lib/render.js");
+          const { portrait } = await pageModule("lib/portrait.js");
+          const { options } = await pageModule("lib/vendor/preact.js");
+          showPage(() => el("p", null, portrait("Gary")));
+          await Promise.resolve();
+          const compared = [];
+          options.diffed = ({ type }) => typeof type === "string" && compared.push(type);
+          redraw();
+          await Promise.resolve();
+          return compared;
+        }"""
+    )
+    assert compared == ["p"]
+
+
 def test_a_newcomer_can_follow_a_duel_without_colour_sound_or_motion(venue, visit):
     page = visit(venue.site.url, reduced_motion="reduce", clock=True)
     banner = page.locator("#banner")

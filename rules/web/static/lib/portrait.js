@@ -1,7 +1,7 @@
 // A woodcut face for a wanted poster. The same name always gives the same face.
 
 import * as shapes from "./portrait-parts.js";
-import { el } from "./render.js";
+import { el, unchanging } from "./render.js";
 
 /** @import { Child, Props } from "./render.js" */
 
@@ -141,7 +141,7 @@ function drawPortrait(name, view) {
   );
 }
 
-/** @type {Map<string, Child>} Preact skips an element that it has seen before, and these are large. */
+/** @type {Map<string, Child>} */
 const drawn = new Map();
 
 /**
@@ -151,6 +151,6 @@ const drawn = new Map();
 export function portrait(name, view = "-100 2 200 198") {
   const key = `${view} ${name}`;
   if (drawn.size > MOST_KEPT) drawn.clear();
-  if (!drawn.has(key)) drawn.set(key, drawPortrait(name, view));
+  if (!drawn.has(key)) drawn.set(key, unchanging(drawPortrait(name, view)));
   return drawn.get(key);
 }

@@ -43,6 +43,13 @@ const withoutBlanks = (child) =>
   Array.isArray(child) ? child.map(withoutBlanks) : child === "" ? null : child;
 
 /**
+ * For a large drawing that never changes. Keep what this gives: Preact skips a component that it has seen before.
+ * @param {Child} drawing
+ * @returns {Child}
+ */
+export const unchanging = (drawing) => h(() => drawing, null);
+
+/**
  * A `class` of the names whose value is truthy.
  * @param {Record<string, unknown>} wanted
  */

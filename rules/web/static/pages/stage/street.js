@@ -1,7 +1,7 @@
 // The figures in the street, who draw, fire and fall. They say nothing that the words do not.
 
 import { picker } from "../../lib/portrait.js";
-import { classes, el } from "../../lib/render.js";
+import { classes, el, unchanging } from "../../lib/render.js";
 
 /** @import { Beat } from "../../lib/audience/pacer.js" */
 /** @import { ToldDuel } from "../../lib/audience/told-duel.js" */
@@ -34,7 +34,6 @@ const FLASH = "M7 92-11 104-1 108-13 131 2 121 7 162 13 121 28 130 15 108 25 103
 /** @param {string} d @param {string} [kind] */
 const path = (d, kind) => el("path", { d, class: kind });
 
-// Preact skips an element that it has seen before, so each figure is drawn only once.
 const FIGURES = COATS.flatMap((coat) =>
   HATS.map((hat) =>
     el(
@@ -55,7 +54,7 @@ const FIGURES = COATS.flatMap((coat) =>
       ),
     ),
   ),
-);
+).map(unchanging);
 
 /** @param {ToldDuel | null} told */
 export function streetView(told) {
