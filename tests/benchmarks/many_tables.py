@@ -11,9 +11,9 @@ import multiprocessing
 import sys
 from pathlib import Path
 from random import Random
+from statistics import mean, quantiles
 from tempfile import TemporaryDirectory
 
-import numpy as np
 import psutil
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
@@ -61,7 +61,8 @@ async def measure(broker, folder, count, readings, seconds):
             memory, load = process.memory_info().rss / 1e6, process.cpu_percent()
         finally:
             referee.kill()
-    times = " | ".join(f"{1000 * it:.1f}" for it in np.percentile(crowd.lift_to_result, (50, 99, 100)))
+    cuts = quantiles(crowd.lift_to_result, n=100, method="inclusive")
+    times = " | ".join(f"{1000 * it:.1f}" for it in (cuts[49], cuts[98], max(crowd.lift_to_result)))
     print(f"| {count} | {len(crowd.lift_to_result)} | {times} | {memory:.0f} | {load:.0f}% |", flush=True)
 
 
@@ -72,7 +73,7 @@ def main():
     options = parser.parse_args()
     with TemporaryDirectory() as name, installed_mosquitto(folder := Path(name)) as mosquitto:
         readings = asyncio.run(record_readings(mosquitto.broker, folder))
-        print(f"Pictures average {np.mean([len(jpeg) for _, jpeg in readings]) / 1000:.0f} kB.\n")
+        print(f"Pictures average {mean(len(jpeg) for _, jpeg in readings) / 1000:.0f} kB.\n")
         print("| Tables | Results | p50 ms | p99 ms | Worst ms | Referee's MB | Of one core |")
         print("|---|---|---|---|---|---|---|")
         for count in options.tables:
