@@ -132,6 +132,29 @@ function listForm(root, schema, items, set, label, faults) {
   return [items.map(item), roomy && button("Add another", add, { "aria-label": `Add another to ${label}` })];
 }
 
+/** @typedef {{ name: string, key?: string, value: FormValue }} TableRow `name` is as typed, and `key` as sent. */
+
+/**
+ * An object cannot hold a name twice, and it moves names that are numbers to the front.
+ * @type {WeakMap<object, TableRow[]>}
+ */
+const typedRows = new WeakMap();
+
+/**
+ * A name stays with the row that had it first. Any other row of that name is numbered.
+ * @param {TableRow[]} rows
+ */
+function withKeys(rows) {
+  const taken = new Set(rows.filter(({ key, name }) => key === name).map(({ key }) => key));
+  return rows.map((row) => {
+    if (row.key === row.name) return row;
+    let key = row.name;
+    for (let n = 2; taken.has(key); n++) key = `${row.name} (${n})`.trim();
+    taken.add(key);
+    return { ...row, key };
+  });
+}
+
 /**
  * @param {Schema} root
  * @param {Schema} schema
@@ -141,31 +164,41 @@ function listForm(root, schema, items, set, label, faults) {
  * @returns {Child}
  */
 function tableForm(root, schema, table, set, label) {
-  const entries = Object.entries(table);
+  /** @type {TableRow[]} */
+  const rows =
+    typedRows.get(table) ?? Object.entries(table).map(([key, value]) => ({ key, name: key, value }));
   const part = schema.additionalProperties === true ? {} : (schema.additionalProperties ?? {});
-  /** @param {number} place @param {[string, FormValue][]} entry */
-  const put = (place, ...entry) => set(Object.fromEntries(entries.toSpliced(place, 1, ...entry)));
+  /** @param {number} place @param {TableRow[]} row */
+  const put = (place, ...row) => {
+    const keyed = withKeys(rows.toSpliced(place, 1, ...row));
+    const changed = Object.fromEntries(keyed.map(({ key, value }) => [key, value]));
+    typedRows.set(changed, keyed);
+    set(changed);
+  };
   return [
-    entries.map(([key, value], place) => [
+    rows.map((row, place) => [
       el(
         "div.item",
         {},
         labelled(
           `Name ${place + 1}`,
-          textBox(key, (name) => put(place, [name, value])),
+          textBox(row.name, (name) => put(place, { name, value: row.value })),
+          row.name &&
+            row.key !== row.name &&
+            el("b.fault", {}, `That name is taken, so this row is “${row.key}”.`),
         ),
-        button("Remove", () => put(place), { "aria-label": `Remove ${key}` }),
+        button("Remove", () => put(place), { "aria-label": `Remove ${row.key}` }),
       ),
       control(
         root,
         resolve(root, part),
-        value,
-        (changed) => put(place, [key, changed]),
-        key || "Its value",
+        row.value,
+        (value) => put(place, { ...row, value }),
+        row.key || "Its value",
         [],
       ),
     ]),
-    button("Add another", () => set({ ...table, "": blank(root, part) }), {
+    button("Add another", () => put(rows.length, { name: "", value: blank(root, part) }), {
       "aria-label": `Add another to ${label}`,
     }),
   ];

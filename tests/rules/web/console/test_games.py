@@ -80,7 +80,8 @@ class Derby(BaseModel):
     going: int | Literal["soft"] = 1
 
 
-def test_a_sixth_games_form_gives_what_its_model_takes(venue, visit):
+@pytest.fixture
+def derby_form(venue, visit):
     page = visit(venue.stage_url + "cup")
     expect(page.get_by_role("alert")).to_be_visible()
     page.evaluate(
@@ -92,6 +93,11 @@ def test_a_sixth_games_form_gives_what_its_model_takes(venue, visit):
         }""",
         Derby.model_json_schema(),
     )
+    return page
+
+
+def test_a_sixth_games_form_gives_what_its_model_takes(derby_form):
+    page = derby_form
     tap(page, "Add another to Horses")
     expect(button(page, "Add another to Horses")).to_have_count(0)
     page.get_by_text("Dobbin").last.click()
@@ -105,3 +111,27 @@ def test_a_sixth_games_form_gives_what_its_model_takes(venue, visit):
     page.get_by_label("Going").fill("soft")
     wanted = Derby(favourite=Horse(), stakes={"Doc": 5}, handicap=-1.5, muddy=True, going="soft")
     assert Derby.model_validate(page.evaluate("setup"), strict=True) == wanted
+
+
+def stake(page, *names):
+    """Adds a row for each, worth 1, 2 and so on. The names are typed a key at a time."""
+    for number, name in enumerate(names, 1):
+        tap(page, "Add another to Stakes")
+        page.get_by_role("group", name="Stakes").get_by_role("spinbutton").last.fill(str(number))
+        page.get_by_label(f"Name {number}").press_sequentially(name)
+
+
+@pytest.mark.parametrize("names", [("Doc", "Doc Holliday"), ("Doc", "7 up"), ("", "Doc")])
+def test_a_table_keeps_every_row_whatever_a_name_passes_through(derby_form, names):
+    stake(derby_form, *names)
+    assert derby_form.evaluate("setup.stakes") == {names[0]: 1, names[1]: 2}
+
+
+def test_a_name_that_is_taken_stays_with_its_row_until_that_gives_it_up(derby_form):
+    stake(derby_form, "Ike", "Doc")
+    derby_form.get_by_label("Name 1").fill("Doc")
+    expect(derby_form.get_by_text("That name is taken, so this row is “Doc (2)”.")).to_be_visible()
+    assert derby_form.evaluate("setup.stakes") == {"Doc (2)": 1, "Doc": 2}
+    derby_form.get_by_label("Name 2").fill("Ike")
+    expect(derby_form.get_by_text("That name is taken")).to_have_count(0)
+    assert derby_form.evaluate("setup.stakes") == {"Doc": 1, "Ike": 2}
