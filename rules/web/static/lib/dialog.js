@@ -10,6 +10,7 @@ import { button, primary } from "./widgets.js";
 
 /** @type {Dialog | null} */
 let current = null;
+let askedFor = 0;
 
 export const currentDialog = () => current;
 
@@ -31,11 +32,33 @@ export function closeDialog() {
   redraw();
 }
 
+/** Take this before a request. It closes the dialog that is open now, and none that has opened since. */
+export function dialogCloser() {
+  const sender = current;
+  return () => {
+    if (current === sender) closeDialog();
+  };
+}
+
 /**
- * As `act`, and the dialog closes unless the work is refused.
+ * Take this before a request. It opens a dialog, unless the user has since opened, closed or asked for one.
+ * @returns {typeof openDialog}
+ */
+export function dialogOpener() {
+  const [sender, turn] = [current, ++askedFor];
+  return (...dialog) => {
+    if (current === sender && askedFor === turn) openDialog(...dialog);
+  };
+}
+
+/**
+ * As `act`, and the dialog that asked closes unless the work is refused.
  * @param {() => Promise<unknown>} work
  */
-export const actAndClose = (work) => act(() => work().then(closeDialog));
+export function actAndClose(work) {
+  const close = dialogCloser();
+  return act(() => work().then(close));
+}
 
 /**
  * Repeats `work` for as long as the dialog that is open now stays open.

@@ -1,8 +1,8 @@
 // The console's tab for single rolls. A skill roll is a tap on who, and a tap on what.
 
-import { closeDialog, openDialog } from "../../lib/dialog.js";
+import { actAndClose, openDialog } from "../../lib/dialog.js";
 import { el, scrollToTop } from "../../lib/render.js";
-import { act, LatestAnswer, request } from "../../lib/request.js";
+import { LatestAnswer, request } from "../../lib/request.js";
 import {
   asOptions,
   button,
@@ -56,13 +56,12 @@ const menus = new LatestAnswer((/** @type {typeof who} */ params) => request("GE
 
 /** @param {Partial<Sent.KeepersRoll>} what */
 const start = (what) =>
-  act(async () => {
+  actAndClose(async () => {
     const { difficulty, duress, hidden } = draft;
     await request("POST keeper/rolls", {
       body: { ...who, ...extraDice(draft), difficulty, duress, hidden, ...what },
     });
     Object.assign(draft, PLAIN);
-    closeDialog();
     scrollToTop();
   });
 

@@ -2,10 +2,10 @@
 
 import { askView } from "../../lib/asks/ask.js";
 import { commandsTo } from "../../lib/asks/commands.js";
-import { closeDialog, currentDialog } from "../../lib/dialog.js";
+import { actAndClose, dialogCloser } from "../../lib/dialog.js";
 import { watch } from "../../lib/feed.js";
 import { redraw, scrollToTop } from "../../lib/render.js";
-import { act, attempt, request } from "../../lib/request.js";
+import { attempt, request } from "../../lib/request.js";
 import { SharedChoices, withRecords } from "./choices.js";
 
 /** @import { SendAnswer } from "../../lib/asks/ask.js" */
@@ -96,9 +96,9 @@ export class ConsoleApp {
    * @param {Command} command
    */
   send = (command) => {
-    const dialog = currentDialog();
+    const close = dialogCloser();
     return commandsTo("POST keeper/command", this.feed, () => {
-      if (dialog === currentDialog()) closeDialog();
+      close();
       scrollToTop(); // To whatever is asked next.
     })(command);
   };
@@ -120,23 +120,25 @@ export class ConsoleApp {
     return this.#refreshing;
   }
 
-  /** After a dialog's change to the campaign has been taken. */
-  async finishChange() {
-    await attempt(() => this.refresh());
-    closeDialog();
+  /**
+   * Makes a dialog's change to the campaign, and closes the dialog if it is taken.
+   * @param {() => Promise<unknown>} work
+   */
+  changeBy(work) {
+    return actAndClose(async () => {
+      await work();
+      await attempt(() => this.refresh());
+    });
   }
 
   /**
-   * Sends a dialog's change to the campaign, and closes the dialog if it is taken.
+   * As `changeBy`, for a change that is one request.
    * @template {keyof Api.Routes} R
    * @param {R} route
    * @param {Api.Routes[R]["takes"]} given
    */
   change(route, ...given) {
-    return act(async () => {
-      await request(route, ...given);
-      await this.finishChange();
-    });
+    return this.changeBy(() => request(route, ...given));
   }
 
   /** @param {Api.Announcement} said */

@@ -2,7 +2,7 @@
 
 import { heldRolls, pastRollButton } from "../../games/rolls/console-list.js";
 import { askTitle } from "../../lib/asks/ask.js";
-import { openDialog } from "../../lib/dialog.js";
+import { dialogOpener } from "../../lib/dialog.js";
 import { el } from "../../lib/render.js";
 import { act, LatestAnswer, request, TABLE } from "../../lib/request.js";
 import { button, newTabButton, note, row, warning } from "../../lib/widgets.js";
@@ -37,10 +37,11 @@ function entryView(entry) {
 
 /** @param {Api.HistoryRow} duel */
 async function openRecord(duel) {
+  const open = dialogOpener();
   const entries = await request("GET keeper/history/{duel}", { params: { duel: duel.id } });
   const href = `${TABLE}keeper/history/${duel.id}/log.txt`;
   const summary = new SummaryButton();
-  openDialog(duel.result, () => [
+  open(duel.result, () => [
     note(`${duel.title}, ${dateAndTime(duel.started)}`),
     row(
       summary.view(duel.id),

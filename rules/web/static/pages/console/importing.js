@@ -2,7 +2,7 @@
 
 import { openDialog } from "../../lib/dialog.js";
 import { el } from "../../lib/render.js";
-import { act, attempt, LatestAnswer, request } from "../../lib/request.js";
+import { attempt, LatestAnswer, request } from "../../lib/request.js";
 import { fold, form, keys, labelled, menu, note, submitButton, tick, warning } from "../../lib/widgets.js";
 import { LONGEST_NAME } from "../../lib/words.js";
 import { reasons } from "./cards.js";
@@ -117,7 +117,6 @@ export function openImport(app) {
     const items = staying.map(({ sheet }) => sheet);
     await request("POST keeper/roster", { body: { items, replacing, afresh } });
     for (const id of replacing) app.remember(id, { gun: null });
-    await app.finishChange();
   }
 
   /** @param {{ currentTarget: HTMLInputElement }} event */
@@ -136,7 +135,7 @@ export function openImport(app) {
     const staying = arrivals.filter(({ settled, dropped }) => settled !== "skip" && !dropped);
     const clashes = arrivals.filter(({ settled }) => settled).length;
     return form(
-      () => act(() => store(staying)),
+      () => app.changeBy(() => store(staying)),
       el("textarea", {
         rows: 4,
         "aria-label": "Stat blocks",

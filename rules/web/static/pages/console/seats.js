@@ -1,6 +1,6 @@
 // The health of every seat and link, and the ways to add more.
 
-import { openDialog } from "../../lib/dialog.js";
+import { dialogOpener } from "../../lib/dialog.js";
 import { invitationView } from "../../lib/invitation.js";
 import { el } from "../../lib/render.js";
 import { act, request, TABLE } from "../../lib/request.js";
@@ -40,9 +40,10 @@ function invite(seat) {
   const purpose = seat
     ? "With this, its player can type and confirm their own dice, and make their own choices."
     : "Each phone that opens this becomes a cup, and appears in this list.";
+  const open = dialogOpener();
   return act(async () => {
     const invitation = await request("GET keeper/invitation", { params: { seat } });
-    openDialog(seat ? `A phone for ${seatName(seat)}` : "Add a phone", () => [
+    open(seat ? `A phone for ${seatName(seat)}` : "Add a phone", () => [
       note(purpose),
       invitationView(invitation, seat),
     ]);

@@ -1,8 +1,8 @@
 // A character's sheet, new or edited. An edit sends only the fields that were changed.
 
-import { openDialog, twoTapButton } from "../../lib/dialog.js";
+import { dialogOpener, twoTapButton } from "../../lib/dialog.js";
 import { el } from "../../lib/render.js";
-import { act, faultsAt, request } from "../../lib/request.js";
+import { faultsAt, request } from "../../lib/request.js";
 import { schemaFields } from "../../lib/schema-form.js";
 import {
   asOptions,
@@ -138,6 +138,7 @@ async function store(app, draft, old) {
 
 /** @param {ConsoleApp} app @param {Api.Character} [old] */
 export async function editSheet(app, old) {
+  const open = dialogOpener();
   const sayings = new Map(Object.entries(await request("GET /sound/say-as")));
   let say = sayings.get(old?.name ?? "") ?? "";
   const { guns, roster } = app.catalogue;
@@ -147,15 +148,14 @@ export async function editSheet(app, old) {
     await store(app, draft, old);
     const name = draft.shown.name.trim();
     if (say !== (sayings.get(name) ?? "")) await request("POST /sound/say-as", { body: { name, say } });
-    await app.finishChange();
   };
   const remove = () =>
     twoTapButton("Remove from the roster", () =>
       app.change("POST keeper/roster/remove", { body: { character: old?.id ?? "" } }),
     );
-  openDialog(old ? `${old.name}'s sheet` : "A new fighter", () => [
+  open(old ? `${old.name}'s sheet` : "A new fighter", () => [
     form(
-      () => act(save),
+      () => app.changeBy(save),
       sheetFields(app, draft),
       labelled(
         "Say it as",

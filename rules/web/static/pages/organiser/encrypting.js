@@ -1,6 +1,6 @@
 // Walk-up brings strangers onto the network, so the table then replaces any secret that they could have heard.
 
-import { openDialog } from "../../lib/dialog.js";
+import { dialogOpener } from "../../lib/dialog.js";
 import { el } from "../../lib/render.js";
 import { request } from "../../lib/request.js";
 import { note } from "../../lib/widgets.js";
@@ -20,8 +20,9 @@ const moveView = (there) => [
 
 /** Whether walk-up can be switched on from this page with no loss of its own way in. If not, it says how. */
 export async function readyForStrangers() {
+  const open = dialogOpener();
   const { exposed, encrypted_at: there } = await request("GET /access/key");
-  if (there) openDialog("Encrypt this page first", () => moveView(there));
+  if (there) open("Encrypt this page first", () => moveView(there));
   else if (exposed) await request("POST /access/key");
   return !there;
 }
