@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from random import Random
 
-from rules.announcer.lines import Line, Pace, blanks_of, filled, pronounced
+from rules.announcer.lines import Line, Pace, blanks_of, filled, fitting, pronounced
 from rules.announcer.sounds import Sound
 from rules.games.kit import listed
 from rules.wire.message import Message
@@ -36,9 +36,9 @@ class Announcer:
 
     def cue(self, told: Announcement) -> Cue:
         """Words, pace and sound each come from the first fitting line that has them."""
-        fitting = [line for line in self._lines.get(told.kind, ()) if line.fits(told)]
+        lines = fitting(self._lines.get(told.kind, ()), told)
         blanks = blanks_of(told)
-        sayings = next(filter(None, (line.sayable(blanks) for line in fitting)), ["{text}"])
+        sayings = next(filter(None, (line.sayable(blanks) for line in lines)), ["{text}"])
         fresh = [saying for saying in sayings if saying != self._last_saying.get(told.kind)]
         saying = self._last_saying[told.kind] = self._chance.choice(fresh or sayings)
         caption = filled(saying, blanks)
@@ -48,8 +48,8 @@ class Announcer:
             id=told.id,
             caption=caption,
             speech=pronounced(caption, self._say_as),
-            pace="quiet" if echo else next((line.pace for line in fitting if line.pace), "main"),
-            sound=next((line.sound for line in fitting if line.sound), None),
+            pace="quiet" if echo else next((line.pace for line in lines if line.pace), "main"),
+            sound=next((line.sound for line in lines if line.sound), None),
         )
 
     def sound_check(self, fighters: Sequence[str]) -> Cue:

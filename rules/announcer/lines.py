@@ -1,7 +1,7 @@
 """The announcer's lines: which fit an announcement, and the words that they make."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -9,6 +9,7 @@ from pydantic import Field, StringConstraints
 
 from rules.announcer.sounds import Sound
 from rules.files.reading import load_toml
+from rules.games import catalogue
 from rules.games.kit import listed
 from rules.validation import Strict, validate
 from rules.wire.public import Announcement
@@ -31,11 +32,6 @@ class Line(Strict):
     pace: Pace | None = None
     sound: Sound | None = None
 
-    def fits(self, told: Announcement) -> bool:
-        """`told` is of the kind that this line is `on`."""
-        same = all(told.data.get(key) == value for key, value in self.when.items())
-        return same and self.game in (None, told.game)
-
     def sayable(self, blanks: Mapping[str, str]) -> list[str]:
         """Those of its sayings whose every blank can be filled."""
         return [saying for saying in self.say if blanks.keys() >= set(BLANK.findall(saying))]
@@ -43,6 +39,14 @@ class Line(Strict):
 
 class _File(Strict):
     line: tuple[Line, ...] = ()
+
+
+def fitting(lines: Iterable[Line], told: Announcement) -> list[Line]:
+    """Of lines that are `on` its kind. A game with none of its own takes those of the game it is built on."""
+    apt = [line for line in lines if all(told.data.get(key) == it for key, it in line.when.items())]
+    named = {line.game for line in apt if line.game}
+    game = next((it for it in catalogue.lineage(told.game) if it in named), None) if named else None
+    return [line for line in apt if line.game in (None, game)]
 
 
 def load(own: Path | None) -> tuple[Line, ...]:

@@ -35,6 +35,12 @@ def find(name: str, *, on_menu: bool = False) -> type[Game[Any]]:
     return games()[name]
 
 
+def lineage(name: str) -> list[str]:
+    """That name, and then the names of the games that it is built on, the nearest first."""
+    bases = games()[name].__mro__[1:] if name in games() else ()
+    return [name, *(base.name for base in bases if issubclass(base, Game) and "name" in vars(base))]
+
+
 def start(name: str, setup: Mapping[str, Any]) -> Game[Any]:
     game = find(name)
     return game(validate(game.setup_model, setup, "The set-up"))

@@ -78,6 +78,17 @@ def test_the_keepers_own_lines_win_and_keep_the_shipped_sound(tmp_path):
     assert "Olé" not in announcer(own).cue(told("first", who="Ed")).caption
 
 
+def test_a_line_for_draw_is_said_in_the_cold_unless_that_has_its_own(tmp_path):
+    own = tmp_path / "lines.toml"
+    written = [("first", "draw", "Quick."), ("bell", "draw", "Ding."), ("bell", "cold", "Brr.")]
+    own.write_text("".join(f'[[line]]\non = "{a}"\ngame = "{b}"\nsay = ["{c}"]\n' for a, b, c in written))
+    cue = announcer(own).cue
+    assert [cue(told(kind, game="cold")).caption for kind in ("first", "bell")] == ["Quick.", "Brr."]
+    assert cue(told("bell", game="draw")).caption == "Ding."
+    for other in ("d20", "one-since-removed"):
+        assert cue(told("first", game=other)).caption != "Quick."
+
+
 @pytest.mark.parametrize(
     ("content", "complaint"),
     [
