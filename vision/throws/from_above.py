@@ -9,7 +9,6 @@ from vision.dice import MOST_DICE, Die, Frame, Kind
 from vision.errors import VisionError
 from vision.reader import Reader
 from vision.sets import DiceSet, colours
-from vision.sets.lookup import Known
 from vision.throws.matching import all_show_the_same, assign, in_words, nearest_face
 from vision.throws.results import AskedDie, DieResult
 
@@ -26,11 +25,11 @@ class TopReading:
 
     dice: tuple[DieResult, ...]
     """In the order asked."""
-    candidates: tuple[Known, ...]
+    candidates: tuple[DieResult, ...]
     """From left to right: those dice, and any others that a player might pick in their place."""
     frame: Frame = field(repr=False)
 
-    def worth(self, candidate: Known, place: int) -> int | None:
+    def worth(self, candidate: DieResult, place: int) -> int | None:
         """What a candidate would count in that place of the throw. None if it cannot stand there."""
         asked = self.dice[place].asked
         return asked.count(candidate.top, candidate.kind) if asked.fits(candidate.kind) else None
@@ -61,8 +60,8 @@ def match_from_above(
         (_known(die, die.kind) for die in dice), key=lambda it: (it.die in moved, -it.die.confidence)
     )
     strays = [known for known in seen if known.doubt and not _wanted(known, asked)]
-    chosen: list[Known] = []
-    spare: list[Known] = []
+    chosen: list[DieResult] = []
+    spare: list[DieResult] = []
     for kind in dict.fromkeys(each.kind for each in asked):
         places = [each for each in asked if each.kind == kind]
         taken, rivals = _choose([known for known in seen if _wanted(known, places)], places)
@@ -80,17 +79,17 @@ def match_from_above(
     )
 
 
-def _known(die: Die, kind: Kind) -> Known:
+def _known(die: Die, kind: Kind) -> DieResult:
     assert die.value is not None, "It is None only from below."
     top = die.value if kind == die.kind else nearest_face(kind, die)
-    return Known(die, kind, top, top, None if die.sure else "face")
+    return DieResult(die, kind, top, top, None if die.sure else "face")
 
 
-def _wanted(known: Known, asked: Sequence[AskedDie]) -> bool:
+def _wanted(known: DieResult, asked: Sequence[AskedDie]) -> bool:
     return any(each.fits(known.kind) for each in asked)
 
 
-def _choose(pool: list[Known], places: list[AskedDie]) -> tuple[list[Known], list[Known]]:
+def _choose(pool: list[DieResult], places: list[AskedDie]) -> tuple[list[DieResult], list[DieResult]]:
     """The likeliest dice of one kind, and the rest. Printed tens dice come before plain d10s as tens."""
     printed = [known for known in pool if known.kind == "d100"]
     plain = [known for known in pool if known.kind != "d100"]
@@ -100,11 +99,10 @@ def _choose(pool: list[Known], places: list[AskedDie]) -> tuple[list[Known], lis
 
 
 def _doubted(
-    result: DieResult, pictured: list[Known], spare: list[Known], moved: Collection[Die]
+    result: DieResult, pictured: list[DieResult], spare: list[DieResult], moved: Collection[Die]
 ) -> DieResult:
-    kind = next(known.kind for known in pictured if known.die is result.die)
-    alike = [known for known in pictured if known.kind == kind]
-    if any(known.kind == kind for known in spare) and not all_show_the_same(alike):
+    alike = [known for known in pictured if known.kind == result.kind]
+    if any(known.kind == result.kind for known in spare) and not all_show_the_same(alike):
         return replace(result, doubt="extra")
     return replace(result, doubt="moved") if result.die in moved and result.sure else result
 
@@ -116,10 +114,10 @@ def colour_lessons(reading: TopReading) -> list[tuple[int, int, dict[str, JsonVa
     """
     lessons: list[tuple[int, int, dict[str, JsonValue]]] = []
     for place, result in enumerate(reading.dice):
-        if result.asked.role in ("tens", "draw") and result.doubt == "role":
+        if result.role in ("tens", "draw") and result.doubt == "role":
             worths = [reading.worth(known, place) for known in reading.candidates]
             lessons += [
-                (place, worth, {f"{result.asked.role}_colour": [*colours.rounded(known.die.colour)]})
+                (place, worth, {f"{result.role}_colour": [*colours.rounded(known.die.colour)]})
                 for known, worth in zip(reading.candidates, worths, strict=True)
                 if worth is not None and worths.count(worth) == 1 and known.kind != "d100"
             ]

@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from vision.dice import FACES, Die, Kind
 from vision.sets import DiceSet, colours
 from vision.sets.checking import name
-from vision.sets.lookup import Known, guess_top, look_up
+from vision.throws.opposites import guess_top, look_up
 from vision.throws.results import AskedDie, DieResult, Reading, Rethrow
 from vision.watcher import Settled
 
@@ -28,7 +29,7 @@ def match(settled: Settled, asked: Sequence[AskedDie], dice_set: DiceSet) -> Rea
     return Reading(assign(dice, asked, dice_set), settled)
 
 
-def assign(dice: Sequence[Known], asked: Sequence[AskedDie], dice_set: DiceSet) -> tuple[DieResult, ...]:
+def assign(dice: Sequence[DieResult], asked: Sequence[AskedDie], dice_set: DiceSet) -> tuple[DieResult, ...]:
     """A result for each die that was asked for. `dice` must be as many, and of those kinds."""
     results: dict[int, DieResult] = {}
     for kind in {each.kind for each in asked}:
@@ -54,7 +55,7 @@ def nearest_face(kind: Kind, die: Die) -> int:
     return min(FACES[kind], key=lambda each: abs(each - face))
 
 
-def _fit_kinds(dice: list[Known], asked: Sequence[AskedDie]) -> list[Known] | None:
+def _fit_kinds(dice: list[DieResult], asked: Sequence[AskedDie]) -> list[DieResult] | None:
     """A die of the wrong kind spoils the throw, unless the reader doubts it: then it may be the right one."""
     room = Counter(each.kind for each in asked)
     tens = sum(each.role == "tens" for each in asked)
@@ -70,13 +71,13 @@ def _fit_kinds(dice: list[Known], asked: Sequence[AskedDie]) -> list[Known] | No
             misfits.append(known)
     for known, kind in zip(misfits, room.elements(), strict=True):
         face = nearest_face(kind, known.die)
-        fitted.append(Known(known.die, kind, face, guess_top(kind, face), "face"))
+        fitted.append(DieResult(known.die, kind, face, guess_top(kind, face), "face"))
     return sorted(fitted, key=lambda known: known.die.x)
 
 
-def _cast_roles(pool: list[Known], asked: list[AskedDie], dice_set: DiceSet) -> list[DieResult]:
+def _cast_roles(pool: list[DieResult], asked: list[AskedDie], dice_set: DiceSet) -> list[DieResult]:
     """`pool` holds as many dice of one kind as were asked for."""
-    cast: dict[int, tuple[Known, bool]] = {}
+    cast: dict[int, tuple[DieResult, bool]] = {}
     pool, certain = list(pool), True
     for place, each in enumerate(asked):
         printed = next((known for known in pool if known.kind == "d100"), None)
@@ -95,7 +96,7 @@ def _cast_roles(pool: list[Known], asked: list[AskedDie], dice_set: DiceSet) -> 
     return [_result(each, *cast[place]) for place, each in enumerate(asked)]
 
 
-def _may_be_a_plain_d10(printed: Known, pool: list[Known], dice_set: DiceSet) -> bool:
+def _may_be_a_plain_d10(printed: DieResult, pool: list[DieResult], dice_set: DiceSet) -> bool:
     """A doubtful tens die, while another die has the colour that was learnt for the tens."""
     if printed.doubt != "face" or not dice_set.tens_colour or len(pool) < 2:
         return False
@@ -103,7 +104,7 @@ def _may_be_a_plain_d10(printed: Known, pool: list[Known], dice_set: DiceSet) ->
     return clear and pool[index] is not printed
 
 
-def _pick(pool: list[Known], asked: AskedDie, dice_set: DiceSet) -> tuple[int, bool]:
+def _pick(pool: list[DieResult], asked: AskedDie, dice_set: DiceSet) -> tuple[int, bool]:
     """The die that has a role by its colour, and whether that is beyond doubt."""
     if len(pool) == 1:
         return 0, True
@@ -119,12 +120,9 @@ def _pick(pool: list[Known], asked: AskedDie, dice_set: DiceSet) -> tuple[int, b
     return (firm.pop(), True) if len(firm) == 1 else (opinions[0][0], False)
 
 
-def all_show_the_same(pool: list[Known]) -> bool:
+def all_show_the_same(pool: list[DieResult]) -> bool:
     return all(known.doubt is None and known.top == pool[0].top for known in pool)
 
 
-def _result(asked: AskedDie, known: Known, role_is_certain: bool) -> DieResult:
-    value = asked.count(known.top, known.kind)
-    return DieResult(
-        asked, value, known.top, known.face, known.doubt if role_is_certain else "role", known.die
-    )
+def _result(asked: AskedDie, known: DieResult, role_is_certain: bool) -> DieResult:
+    return replace(known, role=asked.role, doubt=known.doubt if role_is_certain else "role")

@@ -46,6 +46,6 @@ def _surround() -> tuple[Frame, Frame]:
 
 def _as_counted(result: DieResult) -> Die:
     """The player's own table may differ from the standard one that the reader goes by."""
-    tens_die = result.asked.role == "tens" and result.die.kind == "d100"
+    tens_die = result.role == "tens" and result.die.kind == "d100"
     kind = result.die.kind if tens_die else result.asked.kind
     return replace(result.die, kind=kind, face=result.face, value=result.top, sure=result.sure)

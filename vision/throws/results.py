@@ -14,6 +14,7 @@ Doubt = Literal["face", "role", "unchecked", "extra", "moved"]
 there are more of its kind than were asked for; it lay in the tray before, and may only have been pushed."""
 
 _KINDS: dict[int, Kind] = {4: "d4", 6: "d6", 8: "d8", 10: "d10", 12: "d12", 20: "d20"}
+_SIDES: dict[Kind, int] = {kind: sides for sides, kind in _KINDS.items()} | {"d100": 10}
 
 
 @dataclass(frozen=True)
@@ -51,16 +52,25 @@ PERCENTILE = (AskedDie(10, "tens"), AskedDie(10, "units"))
 
 @dataclass(frozen=True)
 class DieResult:
-    """One die's part in a reading. With any doubt, `value` is only the best guess."""
+    """What one die shows, and its part in a throw. With any doubt, `value` is only the best guess."""
 
-    asked: AskedDie
-    value: int
-    top: int
-    """The number printed on the top face."""
+    die: Die = field(repr=False)
+    """As the reader gave it. The player's set, or what was asked for, may overrule its kind and face."""
+    kind: Kind
     face: int
     """The number turned to the camera."""
+    top: int
+    """The number printed on the top face."""
     doubt: Doubt | None
-    die: Die = field(repr=False)
+    role: Role = "plain"
+
+    @property
+    def asked(self) -> AskedDie:
+        return AskedDie(_SIDES[self.kind], self.role)
+
+    @property
+    def value(self) -> int:
+        return self.asked.count(self.top, self.kind)
 
     @property
     def sure(self) -> bool:
