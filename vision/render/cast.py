@@ -13,7 +13,7 @@ from vision.render.lettering import TILE, TILE_PER_RADIUS, engrave
 from vision.render.looks import DieStyle
 from vision.render.placing import Body
 from vision.render.rig import Rig
-from vision.render.texture import Array, blur, heading, log_uniform, noise_at
+from vision.render.texture import Array, blur, heading, log_uniform, noise_at, pick
 
 _REFRACTION = 1.5
 
@@ -194,6 +194,20 @@ def _paint(surface: _Surface, look: DieStyle, x: Array, y: Array, rng: Generator
     return ink, groove
 
 
+def _glints(surface: _Surface, x: Array, y: Array, edges: Array, rng: Generator) -> Array:
+    """The streaks of white on the far wall of each groove or pip, and along the edges."""
+    dx, dy = (heading(rng.uniform(0, 2 * np.pi)) * rng.uniform(0.7, 2.4)).tolist()
+    wall = surface.ink(x, y) * (1 - surface.ink(x + dx, y + dy))
+    flecks, streaks = (np.clip(noise_at(x * grain, y * grain).ravel(), 0, 1) for grain in (1.5, 0.25))
+    return np.asarray(wall * (flecks + rng.random()) * rng.random() + edges * streaks * rng.uniform(0, 2))
+
+
+def _glare(x: Array, y: Array, ink: Array, rng: Generator) -> Array:
+    """How far a face that mirrors a lamp turns white. Paint in a groove mirrors less."""
+    patches = noise_at(x * 0.3 + rng.uniform(0, 256), y * 0.3, cloudy=True).ravel() * rng.uniform(0, 0.7)
+    return np.asarray(np.clip(0.85 + patches, 0, 1) * (1 - ink * rng.uniform(0.4, 1)))
+
+
 def cast(body: Body, rig: Rig, lights: Lights, behind: Array, rng: Generator) -> Sprite:
     """`behind` is the colour of the scenery at the die's back."""
     look = body.look
@@ -240,6 +254,11 @@ def cast(body: Body, rig: Rig, lights: Lights, behind: Array, rng: Generator) ->
         colour += (
             colour * (room * 2 - look.sheen) if look.metal else room * (1 - colour * 0.6) * (1 - 0.6 * ink)
         )
+    if look.glints:
+        colour += _glints(surface, x, y, edges, rng) * look.glints
+    if look.glare:
+        lit = sides == pick(rng, (body.side, rng.choice(front)))
+        colour += (1 - colour) * _glare(x, y, ink, rng) * lit * (1 - edges) * look.glare
     return Sprite(cv2.merge(list(_f32(np.clip(colour, 0, 2)).reshape(3, height, width))), cover, left, top)
 
 

@@ -12,7 +12,7 @@ from numpy.random import Generator
 from vision.dice import FACES, OPPOSITE_SUMS, Kind, printed
 from vision.render.glyphs import HEIGHT, Font, glyph
 from vision.render.solids import Solid
-from vision.render.texture import CIRCLE, Array, blur, fill, heading, pick
+from vision.render.texture import CIRCLE, Array, axes, blur, fill, heading, pick
 
 TILE = 96
 TILE_PER_RADIUS = 24
@@ -51,6 +51,8 @@ class Lettering:
     """The size of a tens die's zero beside its first digit."""
     pip_radius: float = 0
     pip_spread: float = 0.5
+    lone_pip: float = 1
+    """The size of a 1's pip beside the others."""
     d4_at_edges: bool = False
     border: float = 0
     """The width of a painted line along each edge."""
@@ -144,16 +146,16 @@ def _stamp(tile: Array, text: str, style: Lettering, place: Array, turn: float) 
     tall = style.height * TILE_PER_RADIUS / HEIGHT
     wide = min(tall * style.stretch, style.widest * TILE_PER_RADIUS / max(line.shape[1] - 2 * HEIGHT, 1))
     tall = min(tall, wide * 1.7)
-    cos, sin = heading(turn)
-    linear = np.array([[cos, -sin], [sin, cos]]) @ [[wide, -style.slant * tall], [0, tall]]
+    linear = axes(turn).T @ [[wide, -style.slant * tall], [0, tall]]
     shift = TILE / 2 + place * TILE_PER_RADIUS - linear @ (line.shape[1] / 2, line.shape[0] / 2)
     np.maximum(tile, cv2.warpAffine(line, np.column_stack([linear, shift]), (TILE, TILE)), out=tile)
 
 
 def _pips(tile: Array, count: int, style: Lettering) -> None:
     pairs = _PIP_PAIRS.get(count // 2 * 2, [])
+    radius = style.pip_radius * (style.lone_pip if count == 1 else 1)
     for place in [*pairs, *[(-x, -y) for x, y in pairs], *[(0, 0)] * (count % 2)]:
-        outline = CIRCLE * style.pip_radius + np.array(place) * style.pip_spread
+        outline = CIRCLE * radius + np.array(place) * style.pip_spread
         fill(tile, outline * TILE_PER_RADIUS + TILE / 2, [255])
 
 

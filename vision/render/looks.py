@@ -42,6 +42,10 @@ class DieStyle:
     relief: float = 0.1
     sheen: float = 0
     """How strongly the faces mirror the room."""
+    glare: float = 0
+    """How far one face, which mirrors a lamp, is washed out."""
+    glints: float = 0
+    """How brightly the grooves and the rounded edges catch a lamp."""
     ball: float = 1
     """The corners are ground off to a sphere of this share of their distance from the centre."""
 
@@ -51,12 +55,12 @@ def plain_look(kind: Kind, body: Array) -> DieStyle:
     return DieStyle(body, ink, plain_lettering(kind, RUNTIME_FONTS[0]))
 
 
-def _ink(rng: Generator, body: Array, least_contrast: float) -> Array:
+def _ink(rng: Generator, body: Array, least_contrast: float, coloured: float = 1) -> Array:
     while True:
         white = hsv(rng.random(), rng.uniform(0, 0.15), rng.uniform(0.75, 1))
         black = hsv(rng.random(), rng.uniform(0, 0.5), rng.uniform(0.02, 0.22))
         gold = hsv(rng.uniform(0.08, 0.16), rng.uniform(0.35, 0.8), rng.uniform(0.55, 0.95))
-        ink = pick(rng, (white, black, gold, any_colour(rng)), (4, 3, 2.5, 1))
+        ink = pick(rng, (white, black, gold, any_colour(rng)), (4, 3, 2.5, coloured))
         if abs(lightness(ink) - lightness(body)) + 0.2 * np.ptp(ink - body) > least_contrast:
             return ink
 
@@ -112,7 +116,10 @@ def shop_look(kind: Kind, rng: Generator, fonts: Sequence[Font]) -> DieStyle:
             replace(lettering, height=rng.uniform(0.62, 1)),
         )
     if lettering.pip_radius:
-        lettering = replace(lettering, pip_radius=min(rng.uniform(0.14, 0.27), lettering.pip_spread * 0.47))
+        radius = min(rng.uniform(0.14, 0.27), lettering.pip_spread * 0.47)
+        lettering = replace(
+            lettering, pip_radius=radius, lone_pip=pick(rng, (1, rng.uniform(1, 1.9)), (4, 1))
+        )
     if rng.random() < 0.12:
         border, scrolls = rng.uniform(0.04, 0.24), pick(rng, (0, rng.uniform(0.15, 0.4)), (3, 1))
         lettering = replace(lettering, border=border, scrolls=scrolls, height=lettering.height * (1 - border))
@@ -121,9 +128,11 @@ def shop_look(kind: Kind, rng: Generator, fonts: Sequence[Font]) -> DieStyle:
         look,
         lettering=lettering,
         accents=accents,
-        ink=_ink(rng, ground, rng.uniform(0.3, 0.46)),
+        ink=_ink(rng, ground, rng.uniform(0.22, 0.46), coloured=2.5),
         clarity=look.clarity * pick(rng, (1, 0.4), (1, 2)),
         ball=ball if rng.random() < (0.6 if lettering.pip_radius else 0.25) else 1,
         sheen=rng.uniform(0.2, 0.8) if look.metal else rng.random() ** 2 * 0.35,
+        glare=rng.uniform(0.3, 1) if rng.random() < 0.1 else 0,
+        glints=rng.uniform(0.2, 1.2) if rng.random() < (0.5 if lettering.pip_radius else 0.25) else 0,
         wear=look.wear * rng.random(),
     )

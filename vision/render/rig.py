@@ -42,6 +42,8 @@ class Rig:
     """
     things: int = 0
     """How many things that are not dice lie on the table."""
+    bowl: bool = False
+    """The table's dice lie in a bowl or a tray."""
 
     @classmethod
     def sample(cls, seed: int) -> "Rig":

@@ -15,7 +15,20 @@ from vision.render.clutter import Circle, Clutter
 from vision.render.glyphs import RUNTIME_FONTS, Font
 from vision.render.placing import Body, Toss, place
 from vision.render.rig import Rig
-from vision.render.texture import Array, blur, fill, heading, log_uniform
+from vision.render.surfaces import any_tone
+from vision.render.texture import (
+    CIRCLE,
+    Array,
+    axes,
+    blur,
+    fill,
+    heading,
+    log_uniform,
+    noise_field,
+    paint,
+    pick,
+    shaded,
+)
 
 _SENSOR_TILE = 256
 _DIE_RADIUS_MM = 12
@@ -63,10 +76,7 @@ def _smeared(sprite: Sprite, radius: float, rng: Generator) -> Sprite:
     travel = heading(rng.uniform(0, 2 * np.pi)) * radius * log_uniform(rng, 0.35, 1.8)
     spin, moments = rng.normal(0, 0.3), []
     for moment in np.linspace(-0.5, 0.5, 12):
-        cos, sin = heading(spin * moment)
-        moments.append(
-            _moved(sprite, np.array([[cos, -sin], [sin, cos]]), travel * moment, int(radius * 0.8))
-        )
+        moments.append(_moved(sprite, axes(spin * moment).T, travel * moment, int(radius * 0.8)))
     steps = float(np.linalg.norm(travel)) / 24
     cover = blur(np.mean([each.cover for each in moments], axis=0), steps)
     colour = blur(np.mean([each.colour * each.cover[..., None] for each in moments], axis=0), steps)
@@ -85,6 +95,12 @@ def _shadows(body: Body, rig: Rig, lights: Lights, radius: float, rng: Generator
         hull = cv2.convexHull((outline - corner).astype(np.float32))[:, 0]
         fill(cover, hull, [rng.uniform(0, 0.65)], smooth=False)
         yield Sprite(np.zeros((height, width, 3), np.float32), blur(cover, softness), corner[0], corner[1])
+
+
+def _scrap(picture: Array, die: Die, rng: Generator) -> None:
+    """A patch of the table hardly larger than the die on it, which blurs where its outline is."""
+    outline = CIRCLE[:: pick(rng, (2, 7, 9, 13))] @ axes(rng.uniform(0, np.pi)) * rng.uniform(0.8, 1.25, 2)
+    fill(picture, (outline + rng.normal(0, 0.12, 2)) * die.radius + (die.x, die.y), paint(any_tone(rng)))
 
 
 def _on_the_wall(picture: Array, sprite: Sprite, die: Die, deck: Deck, gloss: float, rng: Generator) -> None:
@@ -146,12 +162,30 @@ def _truth(body: Body, rig: Rig) -> Die:
     )
 
 
+def _in_a_bowl(picture: Array, rig: Rig, rng: Generator) -> Array:
+    corners, spare = pick(rng, ((64, 1), (8, 1.08), (4, 1.41)), (4, 1, 1))
+    radius, turn = (rig.cup_radius_mm + rng.uniform(0, 6)) * spare, rng.integers(64)
+    height, flare, lip = rng.uniform(3, 30), pick(rng, (0, rng.uniform(0, 14))), rng.uniform(1.5, 8)
+    wall, dusk = any_tone(rng), rng.uniform(0.4, 1.1)
+
+    def level(share: float, beyond_mm: float, colour: Array) -> None:
+        ring = rig.circle(np.zeros(2), radius + flare * share + beyond_mm, -height * share)
+        fill(picture, np.roll(ring, turn, 0)[:: 64 // corners], paint(colour))
+
+    level(1, lip, pick(rng, (wall, any_tone(rng))))
+    for share in np.linspace(1, 0.1, 8):
+        level(share, 0, wall * (dusk + (0.9 - dusk) * share))
+    level(0, 0, pick(rng, (wall, any_tone(rng))))
+    return shaded(picture, 1 + noise_field(rng, rig.size, log_uniform(rng, 10, 300)) * rng.uniform(0, 0.1))
+
+
 def _room(rig: Rig, fonts: Sequence[Font]) -> tuple[Array, list[Circle]]:
     rng = np.random.default_rng([rig.seed, 0])
     if not rig.table:
         return scenery.ceiling(rig, rng), []
     clutter = Clutter(rig.size, _DIE_RADIUS_MM * rig.px_per_mm, rng, fonts)
-    return clutter.strew(rig.things), clutter.lures
+    picture = clutter.strew(rig.things)
+    return (_in_a_bowl(picture, rig, rng), []) if rig.bowl else (picture, clutter.lures)
 
 
 def _covered(
@@ -202,6 +236,8 @@ def render(
         )
         sprite = cast(body, rig, lights, behind, np.random.default_rng([rig.seed, body.look.seed, 3]))
         if rig.table:
+            if rig.things and rng.random() < 0.1:
+                _scrap(picture, die, rng)
             for shadow in _shadows(body, rig, lights, die.radius, np.random.default_rng([rig.seed, 5])):
                 _paste(picture, shadow)
         elif deck.cover == "cup":

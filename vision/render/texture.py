@@ -49,6 +49,12 @@ def heading(angle: float | Array) -> Array:
     return np.array([np.cos(angle), np.sin(angle)])
 
 
+def axes(angle: float) -> Array:
+    """The x and y axes, as rows, once turned by that many radians."""
+    cos, sin = heading(angle)
+    return np.array([[cos, sin], [-sin, cos]])
+
+
 def turned(axis_angle: Sequence[float] | Array) -> Array:
     """The rotation about a vector, by its length in radians."""
     return cv2.Rodrigues(np.array(axis_angle, np.float64))[0]
