@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import product
 from pathlib import Path
 
@@ -38,11 +39,11 @@ class Opinion:
     poses: Floats
     embedding: Floats
 
-    @property
+    @cached_property
     def best(self) -> int:
         return int(self.faces[:NO_DIE].argmax())
 
-    @property
+    @cached_property
     def confidence(self) -> float:
         return float(self.faces[self.best])
 
@@ -102,15 +103,16 @@ class FaceReader:
         total: Floats = _ask(self._quick, QUICK_PX, frame, deck, [spot], looks)[2].sum(0)
         return total / np.linalg.norm(total)
 
-    def study(self, frame: Frame, deck: Deck, spot: Spot, glance: Opinion) -> Opinion:
+    def study(self, frame: Frame, deck: Deck, spot: Spot, glance: Opinion, *, brief: bool = False) -> Opinion:
         """Adds the large model's opinion. Any disagreement lowers the confidence.
 
         It looks from three angles, unless its first look agrees with the glance and leaves nothing open.
+        With `brief`, to agree is enough.
         """
         faces, poses, _ = _ask(self._careful, CAREFUL_PX, frame, deck, [spot], _SECOND_LOOKS[:1])
         first = Opinion(faces[0], poses[0], glance.embedding)
         hopeless = first.confidence + glance.confidence < _BEYOND_SAVING
-        if first.best != glance.best or not (first.settled(_CONFIRMED) or hopeless):
+        if first.best != glance.best or not (brief or first.settled(_CONFIRMED) or hopeless):
             more = _ask(self._careful, CAREFUL_PX, frame, deck, [spot], _SECOND_LOOKS[1:])
             faces, poses = np.vstack([faces, more[0]]), np.vstack([poses, more[1]])
         return Opinion(

@@ -10,7 +10,7 @@ from vision.dice import Deck, Frame
 from vision.network import Network
 from vision.views import COVERS, Floats, shrink
 
-VERY_FAINT, FAINT, LIKELY, VERY_LIKELY = 0.15, 0.5, 0.9, 0.99
+FAINT, LIKELY, VERY_LIKELY = 0.5, 0.9, 0.99
 """Of a spot's likelihood. Few faint spots turn out to be dice, and most likely ones do."""
 
 _LEAST_LOGIT = -1.0

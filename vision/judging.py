@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from vision.dice import NO_CUP, Deck, Frame, View
 from vision.faces import CLEAR_POSE, FaceReader, Opinion
@@ -18,6 +19,12 @@ from vision.views import CLASSES, NO_DIE, POSES, Floats
 _ODDS_BY_THE_WALL, _ODDS_ELSEWHERE = 20_000, 1000
 
 _D4 = np.array([kind == "d4" for kind, _ in CLASSES] + [False])
+_NOT_D4 = np.append(~_D4[:NO_DIE], False)
+
+_SAY_FROM_OVERHEAD, _SAY_AT_A_SLANT = (0.95, 0.2), (0.7, 0.6)
+"""The weights of the face models and of the top model: a little less than fits renders best."""
+_PERHAPS_ASKEW = 0.25
+"""Below this, more looks by the top model add nothing to what the face models say."""
 
 _MIRROR_LOG_ODDS = math.log(1 / 50)
 """Before any die is looked at."""
@@ -71,16 +78,25 @@ def _odds(spot: Spot, absent: float) -> float:
     return spot.likelihood * (1 - absent) / (max(1 - spot.likelihood, 1e-6) * absent) if absent < 0.5 else 0
 
 
-def _shared(one: Floats, other: Floats) -> Floats:
-    """What two models that can both read a die make of it together."""
-    product = np.sqrt((one + 1e-6) * (other + 1e-6))
-    return np.asarray(product / product.sum())
+def _among(chances: Floats, classes: NDArray[np.bool_]) -> Floats:
+    """The chances, given that the die is one of those classes."""
+    kept = (chances + 1e-12) * classes
+    return np.asarray(kept / kept.sum())
 
 
-def _without_overhead(top: Top, facing: Floats) -> Floats:
-    """The top model's chances for a die, less the share that it gave to a view from overhead."""
-    rest = np.maximum(top.faces - top.overhead * facing, 0.1 * top.faces)[:NO_DIE] + 1e-9
-    return np.append(rest / rest.sum(), 0)
+def _askew(seen: Floats) -> float:
+    """The chance that the result is not the face most squarely seen, from the chances of `ASPECTS`."""
+    _, _, steep, d4 = seen.tolist()
+    return float(steep + d4)
+
+
+def _results(square: Opinion, top: Top, seen: Floats) -> Floats:
+    """The chance of each result. Where the top is squarely seen, the face models can read it too."""
+    overhead, slanted, steep, d4 = seen.tolist()
+    logs = np.log(np.array([square.faces, top.square]) + 1e-5)
+    above, aslant = np.exp(np.array([_SAY_FROM_OVERHEAD, _SAY_AT_A_SLANT], np.float32) @ logs)
+    squarely = overhead * _among(above, _NOT_D4) + slanted * _among(aslant, _NOT_D4)
+    return np.asarray(squarely + steep * _among(top.steep, _NOT_D4) + d4 * _among(top.square, _D4))
 
 
 class DieJudge:
@@ -98,17 +114,18 @@ class DieJudge:
     def flipped(self, frame: Frame, deck: Deck, glimpse: Glimpse) -> Glimpse:
         """The same first looks, back to front."""
         spot = glimpse.spot._replace(mirrored=True)
-        top = glimpse.top and self._tops.glance(frame, spot)
+        top = glimpse.top and self._tops.glances(frame, [spot])[0]
         return Glimpse(spot, self.faces.glance(frame, deck, spot), top, glimpse.plain)
 
     def mirror_chance(self, frame: Frame, deck: Deck, glimpses: Sequence[Glimpse]) -> float:
-        """How likely the picture is to be mirrored. It asks one die after another until that is settled."""
+        """How likely the picture is to be mirrored. It asks the most telling dice until that is settled."""
         evidence = _MIRROR_LOG_ODDS
         at_a_glance = evidence + sum(each.top.mirrored for each in glimpses if each.top)
         flawless = len(glimpses) > 1 and all(each.square.confidence > _FLAWLESS for each in glimpses)
         if flawless or at_a_glance < -_MIRROR_SETTLED - 1:
             return 0
-        for glimpse in glimpses[:_MIRROR_WITNESSES]:
+        telling = sorted(glimpses, key=lambda each: -abs(each.top.mirrored) if each.top else 0)
+        for glimpse in telling[:_MIRROR_WITNESSES]:
             evidence += self._mirror_evidence(frame, glimpse, self.flipped(frame, deck, glimpse))
             if abs(evidence) > _MIRROR_SETTLED:
                 break
@@ -119,30 +136,26 @@ class DieJudge:
         tops = [each.top for each in glimpses if each.top]
         if view == "below" or not tops:
             return [self._underside(frame, deck, each) for each in glimpses]
-        tops = [
-            self._tops.study(frame, glimpse.spot, top) if self._top_in_doubt(glimpse, top, chances) else top
-            for glimpse, top, chances in zip(glimpses, tops, aspects(tops), strict=True)
-        ]
+        for at, (glimpse, top, seen) in enumerate(zip(glimpses, tops, aspects(tops), strict=True)):
+            if (
+                _askew(seen) > _PERHAPS_ASKEW
+                and _results(glimpse.square, top, seen).max() < self.least.glance
+            ):
+                tops[at] = self._tops.study(frame, top)
         return [self._top(frame, *each) for each in zip(glimpses, tops, aspects(tops), strict=True)]
-
-    def _top_in_doubt(self, glimpse: Glimpse, top: Top, chances: Floats) -> bool:
-        """More looks by the top model could change the result: of the face, or of how steep the view is."""
-        askew = float(chances[2:].sum())
-        disputed = 0.02 < askew < 0.5 and top.faces.argmax() != glimpse.square.best
-        return disputed or (askew > 0.1 and askew * (1 - top.confidence) > 1 - self.least.glance)
 
     def _mirror_evidence(self, frame: Frame, as_is: Glimpse, flipped: Glimpse) -> float:
         """How much one die adds to the log of the odds of a mirror. The weights were fitted on renders."""
         doubt, flipped_doubt = (math.log(1.0001 - each.square.confidence) for each in (as_is, flipped))
         if as_is.top is None and doubt <= flipped_doubt:
             return doubt - flipped_doubt
-        one, other = (each.top or self._tops.glance(frame, each.spot) for each in (as_is, flipped))
+        one, other = (each.top or self._tops.glances(frame, [each.spot])[0] for each in (as_is, flipped))
         return 0.55 * (doubt - flipped_doubt) + 0.7 * (one.mirrored - other.mirrored)
 
-    def _square(self, frame: Frame, deck: Deck, glimpse: Glimpse) -> Opinion:
+    def _square(self, frame: Frame, deck: Deck, glimpse: Glimpse, *, brief: bool = False) -> Opinion:
         if glimpse.square.settled(self.least.glance):
             return glimpse.square
-        return self.faces.study(frame, deck, glimpse.spot, glimpse.square)
+        return self.faces.study(frame, deck, glimpse.spot, glimpse.square, brief=brief)
 
     def _underside(self, frame: Frame, deck: Deck, glimpse: Glimpse) -> JudgedDie:
         spot, opinion = glimpse.spot, self._square(frame, deck, glimpse)
@@ -153,27 +166,22 @@ class DieJudge:
         plain = _odds(spot, opinion.absent) > (_ODDS_BY_THE_WALL if by_wall else _ODDS_ELSEWHERE)
         return JudgedDie(spot, opinion, opinion.best, plain=plain and glimpse.plain)
 
-    def _top(self, frame: Frame, glimpse: Glimpse, top: Top, chances: Floats) -> JudgedDie:
-        """The face models read a top that is squarely seen, and the top model any other."""
-        spot, (overhead, slanted, steep, d4) = glimpse.spot, chances.tolist()
-        askew = steep + d4
-        # A model takes a second look only if its share of the doubt matters.
-        square, slight = glimpse.square, 1 - self.least.glance
-        agreed = float(_shared(square.faces, top.faces).max()) > 1 - 4 * slight
-        doubt = (overhead + slanted * (not agreed)) * (1 - square.confidence)
-        if askew < 0.5 and (doubt > slight or overhead * (1 - square.flat) > 1 - CLEAR_POSE):
-            square = self._square(frame, NO_CUP, glimpse)
-        facing = np.where(_D4, 0, square.faces)  # The face models know a d4 only from below.
-        on_top = _without_overhead(top, facing)
-        faces = overhead * facing + slanted * _shared(facing, on_top) + askew * on_top
-        # Where only its neighbours show a steep slant, the top model has read the wrong face, if any.
-        faces[square.best] -= max(askew - top.askew, 0) * on_top[square.best]
+    def _top(self, frame: Frame, glimpse: Glimpse, top: Top, seen: Floats) -> JudgedDie:
+        square, askew, (overhead, _, steep, _) = glimpse.square, _askew(seen), seen.tolist()
+        results = _results(square, top, seen)
+        # The large face model is asked only where its word could settle the doubt.
+        faint = askew < 0.5 and (1 - askew) * (1 - square.confidence) > 1 - self.least.glance
+        if (faint and results.max() < self.least.glance) or overhead * (1 - square.flat) > 1 - CLEAR_POSE:
+            square = self._square(frame, NO_CUP, glimpse, brief=overhead < 0.5)
+            results = _results(square, top, seen)
         # At a slant every die looks tipped, and only from overhead does a tipped one stand out.
         cocked = (1 - square.flat - square.moving) * overhead
         poses = {"flat": 1 - cocked - square.moving, "cocked": cocked, "moving": square.moving}
-        opinion = Opinion(faces, np.array([poses[pose] for pose in POSES], np.float32), square.embedding)
+        chances = np.array([poses[pose] for pose in POSES], np.float32)
+        opinion = Opinion(results, chances, square.embedding)
         turned_away = steep > 0.5 and CLASSES[square.best][0] == CLASSES[opinion.best][0]
-        return JudgedDie(spot, opinion, square.best if turned_away else opinion.best, askew, glimpse.plain)
+        facing = square.best if turned_away else opinion.best
+        return JudgedDie(glimpse.spot, opinion, facing, askew, glimpse.plain)
 
 
 def either_way(as_is: JudgedDie, flipped: JudgedDie, mirrored: float) -> JudgedDie:

@@ -12,7 +12,7 @@ from vision.judging import DieJudge, JudgedDie, either_way
 from vision.network import MODELS
 from vision.search import Search
 from vision.sifting import Glimpse
-from vision.viewpoint import cup_log_odds
+from vision.viewpoint import Viewpoint
 from vision.views import CLASSES, Floats
 
 EMBEDDING_VERSION = "2"
@@ -20,7 +20,7 @@ EMBEDDING_VERSION = "2"
 
 _SMALLEST_RADIUS_PX = 14
 """Below this a numeral is a few pixels tall, and smaller than any that the models have learnt from."""
-_PERHAPS_A_CUP, _LIKELY_A_CUP, _SURELY_A_CUP = 0, 3.2, 7
+_PERHAPS_A_CUP, _LIKELY_A_CUP, _SURELY_A_CUP = 3, 9, 12
 """Logs of the odds."""
 _MAYBE_MIRRORED = 0.025
 
@@ -41,6 +41,7 @@ class Reader:
 
     def __init__(self, models: Path = MODELS) -> None:
         self._finder, self._search, self._judge = Finder(models), Search(models), DieJudge(models)
+        self._viewpoint = Viewpoint(models)
 
     def survey(self, frame: Frame) -> Deck:
         """What covers the deck, without reading any die."""
@@ -66,13 +67,15 @@ class Reader:
         doubtful ones, and makes none sure. `radius` is an earlier readout's, from the same fixed camera.
         """
         deck, spots = (NO_CUP, []) if view == "above" else self._finder.find(frame)
-        if deck.cover == "cup" and (view == "below" or cup_log_odds(frame, deck, spots) > _SURELY_A_CUP):
+        if deck.cover == "cup" and (
+            view == "below" or self._viewpoint.cup_log_odds(frame, deck, spots) > _SURELY_A_CUP
+        ):
             return self._readout(frame, deck, self._judge.on_deck(frame, deck, spots), "below", wanted)
         sized = self._search.at_size(frame, radius) if radius else []
         glimpses = self._judge.sifter.dice(frame, sized, len(wanted), sized=True)
         if not radius or len(glimpses) < len(wanted):
             glimpses = self._judge.sifter.dice(frame, self._search.find(frame), len(wanted))
-        cup = cup_log_odds(frame, deck, [each.spot for each in glimpses])
+        cup = self._viewpoint.cup_log_odds(frame, deck, [each.spot for each in glimpses])
         if cup > _LIKELY_A_CUP:
             readout = self.read_picture(frame, "below", wanted=wanted)
         else:

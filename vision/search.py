@@ -7,18 +7,18 @@ import cv2
 import numpy as np
 
 from vision.dice import Frame
-from vision.finder import VERY_FAINT, Spot, pooled, strong
+from vision.finder import Spot, pooled, strong
 from vision.network import Network
 from vision.views import Floats, reduced
 
-_MOST_PIXELS = 560 * 420
+_MOST_PIXELS = 672 * 504
 """The largest copy that is searched. It shows dice down to a thirtieth of the short side across."""
-_BEST_RADIUS, _LARGEST_RADIUS = 13, 24
-"""In a copy's pixels. A larger die is left to the next copy, which has half the pixels."""
+_BEST_RADIUS, _LARGEST_RADIUS = 17, 42
+"""In a copy's pixels. A larger die is left to smaller copies, each with half the pixels of the last."""
 _SMALLEST_SIDE = 32
 _MULTIPLE = 32
-_MOST_SPOTS = 64
-_LEAST_LOGIT = -3.5
+_MOST_SPOTS = 96
+_LEAST_LOGIT = -4.5
 """Very generous: to a finder, a cube seen face on could as well be a key or a counter."""
 
 
@@ -51,9 +51,7 @@ class Search:
         copy = reduced(frame, min(_BEST_RADIUS / radius, _largest_scale(frame)))
         votes = self._votes(frame, copy, math.inf)
         alike = np.abs(np.log(votes[:, 2] / radius)) < math.log(2)
-        spots = pooled(votes[alike], _MOST_SPOTS)
-        # A camera's every frame pays for each look, so only the best of the faintest spots gets one.
-        return spots[: sum(spot.likelihood > VERY_FAINT for spot in spots) + 1]
+        return pooled(votes[alike], _MOST_SPOTS)
 
     def _votes(self, frame: Frame, copy: Frame, largest: float) -> Floats:
         height, width = copy.shape[:2]

@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -12,44 +13,41 @@ from vision.finder import Spot
 from vision.network import Network
 from vision.views import ASPECTS, MIRRORED_SHARE, NO_DIE, Floats, top_crop
 
-_SECOND_LOOKS = ((0.1, 0.94, 0.04), (-0.1, 1.06, -0.04))
-"""The turn, the scale and the drop, in radii, of each further crop that a doubtful die gets."""
+_SECOND_LOOKS = ((0.1, 0.96), (-0.1, 1.04))
+"""The turn and the scale of each further crop that a doubtful die gets."""
 
 _MIRRORED_LOG_ODDS = math.log(MIRRORED_SHARE / (1 - MIRRORED_SHARE))
-_IN_TRAINING = np.array([0.26, 0.22, 0.52])
+_IN_TRAINING = np.array([0.38, 0.23, 0.39])
 """The shares of overhead, slanted and steep dice in what the model learnt from."""
 _BY_CAMERA = np.array([[0.8, 0.197, 0.003], [0.04, 0.36, 0.6]])
 """The same shares for a camera that looks down, and for one that looks across the table."""
 _ODDS_OF_LOOKING_ACROSS = 0.07
+_STEEP = ASPECTS.index("steep")
 
 
 @dataclass(frozen=True, eq=False)
 class Top:
     """The top model's opinion of one die."""
 
-    faces: Floats
-    """The chance of each of `CLASSES` being the result, then of there being no die."""
+    square: Floats
+    """The chance of each of `CLASSES` being the result unless the slant is steep, then of no die."""
+    steep: Floats
+    """The same, if the slant is steep."""
     aspects: Floats
     """The chance of each of `ASPECTS`."""
     mirrored: float
     """How much it adds to the log of the odds that the picture is back to front."""
-
-    @property
-    def confidence(self) -> float:
-        return float(self.faces[:NO_DIE].max())
-
-    @property
-    def overhead(self) -> float:
-        return float(self.aspects[ASPECTS.index("overhead")])
-
-    @property
-    def askew(self) -> float:
-        """The chance that the result is not the face that is most squarely seen."""
-        return float(self.aspects[ASPECTS.index("steep")] + self.aspects[ASPECTS.index("d4")])
+    spot: Spot
+    """Where it thinks that the die really lies."""
 
     @property
     def absent(self) -> float:
-        return float(self.faces[NO_DIE])
+        return float(self.square[NO_DIE])
+
+    @property
+    def confidence(self) -> float:
+        steep = self.aspects[_STEEP]
+        return float((self.square * (1 - steep) + self.steep * steep * (1 - self.absent))[:NO_DIE].max())
 
 
 def aspects(tops: Sequence[Top]) -> Floats:
@@ -66,29 +64,38 @@ def aspects(tops: Sequence[Top]) -> Floats:
     return np.asarray(np.hstack([np.tensordot(cameras, joint / fits, 1) * (1 - d4), d4]), np.float32)
 
 
+def _fitted(spot: Spot, fit: Floats) -> Spot:
+    right, down, log_scale = fit.tolist()
+    x, y = spot.x + (-right if spot.mirrored else right) * spot.radius, spot.y + down * spot.radius
+    return spot._replace(x=x, y=y, radius=spot.radius * math.exp(log_scale))
+
+
 class TopReader:
     """Asks the top model."""
 
     def __init__(self, models: Path) -> None:
         self._network = Network(models / "top.onnx")
 
-    def glance(self, frame: Frame, spot: Spot) -> Top:
-        faces, seen, mirrored = self._ask(frame, spot, [(0, 1, 0)])
-        return Top(faces[0], seen[0], float(mirrored[0]) - _MIRRORED_LOG_ODDS)
-
-    def study(self, frame: Frame, spot: Spot, glance: Top) -> Top:
-        """Adds a few more looks. Any disagreement lowers the confidence."""
-        faces, seen, _ = self._ask(frame, spot, _SECOND_LOOKS)
-        count = len(faces) + 1
-        return Top(
-            (faces.sum(0) + glance.faces) / count,
-            (seen.sum(0) + glance.aspects) / count,
-            glance.mirrored,
-        )
-
-    def _ask(self, frame: Frame, spot: Spot, looks: Sequence[tuple[float, float, float]]) -> list[Floats]:
-        crops = [
-            top_crop(frame, spot.x, spot.y + drop * spot.radius, spot.radius * scale, turn)
-            for turn, scale, drop in looks
+    def glances(self, frame: Frame, spots: Sequence[Spot]) -> list[Top]:
+        """One look at each, which is quicker all at once."""
+        answers = zip(spots, *self._ask(frame, spots, [(0, 1)]), strict=True) if spots else ()
+        return [
+            Top(square, steep, seen, float(mirrored) - _MIRRORED_LOG_ODDS, _fitted(spot, fit))
+            for spot, square, steep, seen, mirrored, fit in answers
         ]
-        return self._network(pictures=np.array([spot.unmirror(crop) for crop in crops]))
+
+    def study(self, frame: Frame, glance: Top) -> Top:
+        """Adds a few more looks. Any disagreement lowers the confidence."""
+        looks = self._ask(frame, [glance.spot], _SECOND_LOOKS)
+        square, steep, seen = (
+            (more.sum(0) + first) / (len(more) + 1)
+            for first, more in zip((glance.square, glance.steep, glance.aspects), looks, strict=False)
+        )
+        return replace(glance, square=square, steep=steep, aspects=seen)
+
+    def _ask(self, frame: Frame, spots: Sequence[Spot], looks: Sequence[tuple[float, float]]) -> list[Floats]:
+        crops = [
+            spot.unmirror(top_crop(frame, spot.x, spot.y, spot.radius * scale, turn))
+            for spot, (turn, scale) in product(spots, looks)
+        ]
+        return self._network(pictures=np.array(crops))

@@ -2,33 +2,30 @@
 
 import math
 from collections.abc import Sequence
-
-import cv2
-import numpy as np
+from pathlib import Path
 
 from vision.dice import Deck, Frame
 from vision.finder import Spot
-from vision.views import crop, log_odds
+from vision.network import Network
+from vision.views import QUICK_PX, RIM_REACH, crop, log_odds
 
 _DICE_ACROSS_A_CUP = (2.2, 6)
 """Anything round that is narrower than this is a die itself, and anything wider is a bowl or a tray."""
-_LEAST_SHADING, _WHEN_UNSHADED = 2.5, -6.5
-"""In grey levels, and what the lack of it adds to the log of the odds."""
 
 
-def _shading(frame: Frame, cup: Deck) -> float:
-    """How much brightness varies from the middle outwards. A cup's wall shades off; a tray does not."""
-    grey = cv2.cvtColor(crop(frame, cup.x, cup.y, cup.radius, 64), cv2.COLOR_BGR2GRAY)
-    rings = cv2.warpPolar(grey, (20, 48), (31.5, 31.5), 32, cv2.INTER_LINEAR)
-    return float(np.ptp(np.median(rings[:, 9:18], axis=0)))
+class Viewpoint:
+    """A second opinion on the deck's finder, which has never been shown a bowl."""
 
+    def __init__(self, models: Path) -> None:
+        self._network = Network(models / "viewpoint.onnx")
 
-def cup_log_odds(frame: Frame, deck: Deck, dice: Sequence[Spot]) -> float:
-    """The log of the odds that the finder's cup is one, and that these dice lie under it."""
-    if deck.cover != "cup":
-        return -math.inf
-    inside = [die.radius for die in dice if math.dist(die[:2], (deck.x, deck.y)) < deck.radius]
-    narrowest, widest = _DICE_ACROSS_A_CUP
-    if dice and not (2 * len(inside) >= len(dice) and narrowest < deck.radius / max(inside) < widest):
-        return -math.inf
-    return log_odds(deck.confidence, 14) + _WHEN_UNSHADED * (_shading(frame, deck) < _LEAST_SHADING)
+    def cup_log_odds(self, frame: Frame, deck: Deck, dice: Sequence[Spot]) -> float:
+        """The log of the odds that the finder's cup is one, and that these dice lie under it."""
+        if deck.cover != "cup":
+            return -math.inf
+        inside = [die.radius for die in dice if math.dist(die[:2], (deck.x, deck.y)) < deck.radius]
+        narrowest, widest = _DICE_ACROSS_A_CUP
+        if dice and not (2 * len(inside) >= len(dice) and narrowest < deck.radius / max(inside) < widest):
+            return -math.inf
+        rim = crop(frame, deck.x, deck.y, deck.radius * RIM_REACH, QUICK_PX)
+        return log_odds(deck.confidence, 14) + float(self._network(pictures=rim[None])[0][0])

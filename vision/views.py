@@ -31,10 +31,12 @@ CANVAS = (192, 128)
 CELL = 8
 """The finder votes once for each square of this many pixels."""
 QUICK_PX, CAREFUL_PX = 64, 80
-"""The side of a crop for each face model."""
+"""The side of a crop for the small face model and the top model, and for the large face model."""
 REACH = 1.1
 """How far a crop extends from a die's centre, in radii."""
-TOP_PX, TOP_RISE, TOP_REACH = 64, 0.25, (1.05, 0.9)
+RIM_REACH = 1.2
+"""How far the viewpoint model's crop extends from a cup's centre, in the cup's radii."""
+TOP_RISE, TOP_REACH = 0.25, (1.05, 0.9)
 """The top model's crop is upright, raised and stretched, since a slant lifts and squashes a die's top."""
 
 
@@ -109,7 +111,7 @@ def crop(
 def top_crop(frame: Frame, x: float, y: float, radius: float, turn: float = 0) -> Frame:
     """What the top model is shown of the die in that circle."""
     across, up = TOP_REACH
-    return crop(frame, x, y - TOP_RISE * radius, across * radius, TOP_PX, turn, up / across)
+    return crop(frame, x, y - TOP_RISE * radius, across * radius, QUICK_PX, turn, up / across)
 
 
 def bearings(frame: Frame, deck: Deck, x: float, y: float, radius: float, turn: float = 0) -> Floats:

@@ -62,8 +62,8 @@ def test_from_overhead_the_result_is_the_face_that_is_seen():
 @pytest.mark.parametrize("degrees", [30, 42, 52])
 def test_at_a_slant_the_result_is_the_face_on_top(degrees):
     right, sure = tally(photograph(HANDFUL, seed, degrees) for seed in range(3))
-    assert right >= 0.85
-    assert sure >= 0.5
+    assert right >= 0.94
+    assert sure >= 0.7
 
 
 def test_the_face_stays_the_one_turned_to_the_camera():
@@ -89,7 +89,7 @@ def test_twenty_small_dice_among_other_things():
     shot = photograph(tosses, size=(1600, 1200), view_mm=520, depth_mm=900, cup_radius_mm=200, things=12)
     assert len(shot.dice) == MOST_DICE
     right, sure = tally([shot])
-    assert (right >= 0.95, sure >= 0.85) == (True, True)  # One die is a near thing, which OpenCV 4 misses.
+    assert (right, sure >= 0.9) == (1, True)
 
 
 @pytest.mark.parametrize("toss", HANDFUL, ids=lambda toss: toss.kind)
@@ -115,8 +115,18 @@ def test_a_cup_seen_from_inside_is_read_from_below():
     assert read(render(Rig.sample(1)).frame).view == "below"
 
 
-@pytest.mark.parametrize(("seed", "view"), [(22, "above"), (27, "above"), (20, None), (59, None)])
-def test_a_round_tray_as_small_as_a_cup_gives_no_opposite_face_as_sure(seed, view):
+def test_a_bowl_as_small_as_a_cup_is_read_from_above():
+    bowl = replace(TABLE, size=(480, 360), view_mm=110, cup_radius_mm=34, bowl=True)
+    shots = [
+        render(replace(bowl, seed=seed), HANDFUL[1:3], "bare", seed=seed) for seed in (1, 4, 5, 6, 9, 17)
+    ]
+    assert all(shared_reader().survey(shot.frame).cover == "cup" for shot in shots)
+    right, sure = tally(shots)
+    assert (right, sure > 0.5) == (1, True)
+
+
+@pytest.mark.parametrize("seed", [20, 22, 27, 59])
+def test_a_round_tray_as_small_as_a_cup_gives_no_opposite_face_as_sure(seed):
     rig = replace(TABLE, seed=seed, size=(480, 360), view_mm=140, cup_radius_mm=30)
     shot = render(rig, HANDFUL[1:3], "bare", seed=seed)
     outside = cv2.circle(np.ones((360, 480), np.uint8), (240, 180), 115, 0, cv2.FILLED)
@@ -124,8 +134,8 @@ def test_a_round_tray_as_small_as_a_cup_gives_no_opposite_face_as_sure(seed, vie
     cv2.circle(frame, (240, 180), 115, (20, 100, 20), 14, cv2.LINE_AA)
     assert shared_reader().survey(frame).cover == "cup"
     dice = read(frame).dice
-    assert [die.sure for die in dice] == [view == "above"] * 2
-    assert view is None or results(dice) == results(shot.dice)
+    assert len(dice) == 2
+    assert set(results(die for die in dice if die.sure)) <= set(results(shot.dice))
 
 
 def test_a_chequered_board_does_not_hide_the_die_on_it():

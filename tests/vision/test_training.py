@@ -25,7 +25,7 @@ from vision.views import ASPECTS, NO_DIE, POSES, TOP_RISE, bearings, crop
 
 
 def test_the_answers_match_the_pictures():
-    frames, crops = deck_samples(np.random.default_rng(7), RUNTIME_FONTS, 20).values()
+    frames, crops, _ = deck_samples(np.random.default_rng(7), RUNTIME_FONTS, 20).values()
     assert len(frames["picture"]) == 20
     assert crops["answer"].sum(1) == pytest.approx(1)
     assert ((crops["answer"][:, NO_DIE] == 1) == (crops["pose"] == -1)).all()
@@ -41,7 +41,9 @@ def test_the_answers_match_the_pictures_of_tables():
     assert set(tops["aspect"]) == {-1, *range(len(ASPECTS))}
     radius, reader = STORED_TOP_PX / 2 / STORED_TOP_REACH, TopReader(MODELS)
     middle = Spot(STORED_TOP_PX / 2, STORED_TOP_PX / 2 + TOP_RISE * radius, radius, 1)
-    read = [reader.glance(picture, middle).faces.argmax() for picture in tops["picture"]]
+    said = [reader.glances(picture, [middle])[0] for picture in tops["picture"]]
+    steep = tops["aspect"] == ASPECTS.index("steep")
+    read = np.where(steep, [top.steep.argmax() for top in said], [top.square.argmax() for top in said])
     assert (read == tops["answer"].argmax(1)).mean() > 0.75
 
 

@@ -13,7 +13,7 @@ import typer
 from vision.errors import VisionError
 from vision.network import MODELS
 from vision.training import recipe
-from vision.training.bank import load_bank, render_bank, workers
+from vision.training.bank import render_bank, workers
 from vision.training.calibrate import calibrate
 from vision.training.samples import typical_inputs
 from vision.training.scenes import fonts
@@ -62,7 +62,7 @@ def main(
                 print(f"Training {name}", flush=True)
                 files = render_bank(folder / "bank", plan.setting, scenes, seed, fonts(False), executor)
                 checkpoint = folder / f"{name}-{seed}-{scenes}-{plan.steps}.pt"
-                for model, net in fit(plan, load_bank(files, plan.samples), start, checkpoint, seed).items():
+                for model, net in fit(plan, files, start, checkpoint, seed).items():
                     export(model, net, folder / f"{model}.onnx")
         for model, examples in typical_inputs(np.random.default_rng(seed), fonts(False)).items():
             quantise(folder / f"{model}.onnx", examples)

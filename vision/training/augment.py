@@ -6,9 +6,9 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from vision.training.samples import STORED_REACH
-from vision.training.table_samples import STORED_TOP_REACH
-from vision.views import CAREFUL_PX, MIRRORED_SHARE, QUICK_PX, REACH, TOP_PX, TOP_REACH
+from vision.training.samples import STORED_REACH, STORED_RIM_REACH
+from vision.training.table_samples import STORED_TOP_REACH, WINDOW_PX
+from vision.views import CAREFUL_PX, MIRRORED_SHARE, QUICK_PX, REACH, RIM_REACH, TOP_REACH, TOP_RISE
 
 Tensors = dict[str, Tensor]
 
@@ -60,36 +60,53 @@ def _turned_back(pairs: Tensor, cos: Tensor, sin: Tensor) -> Tensor:
     return torch.stack([cos * x + sin * y, cos * y - sin * x], 2).flatten(1)
 
 
-def _recropped(stored: Tensor, cos: Tensor, sin: Tensor, reach: Tensor | float, side: int) -> Tensor:
-    """Turned, and cut to `reach` of the stored picture, as loosely as a finder would."""
-    linear = torch.cat([cos, -sin, sin, cos], 1).view(-1, 2, 2) + _normal(stored, 2, 2) * 0.025
-    linear = linear * (_normal(stored, 1, 1) * 0.065).exp() * reach
-    line = (torch.arange(side, device=stored.device) + 0.5) * (2 / side) - 1
-    grid = line[None, None, :, None] * linear[:, None, None, :, 0] + _normal(stored, 1, 1, 2) * 0.035
-    grid = grid + line[None, :, None, None] * linear[:, None, None, :, 1]
+def _misplaced(like: Tensor, looseness: Tensor | float = 1) -> tuple[Tensor, Tensor]:
+    """A finder's errors: a scale, and a shift in halves of the stored picture."""
+    return (_normal(like, 1) * 0.065 * looseness).exp(), _normal(like, 2) * 0.035 * looseness
+
+
+def _grid(cos: Tensor, sin: Tensor, reach: Tensor, shift: Tensor, side: int, skew: float = 0.025) -> Tensor:
+    """Where each pixel of a turned crop lies in the stored picture. `reach` is along the crop's x and y."""
+    linear = (torch.cat([cos, -sin, sin, cos], 1).view(-1, 2, 2) + _normal(cos, 2, 2) * skew) * reach[:, None]
+    line = (torch.arange(side, device=cos.device) + 0.5) * (2 / side) - 1
+    grid = line[None, None, :, None] * linear[:, None, None, :, 0] + shift[:, None, None]
+    return grid + line[None, :, None, None] * linear[:, None, None, :, 1]
+
+
+def _recropped(stored: Tensor, grid: Tensor) -> Tensor:
+    """Some of these crops are shaken, and some were a few pixels across."""
+    side = grid.shape[1]
     # A gentle ripple gives every numeral a shape that no font has.
     ripple = resized(_normal(stored, 2, 9, 9), side)
     grid = grid + ripple.permute(0, 2, 3, 1) * _uniform(stored, -0.005, 0.014).clamp(min=0)
     pictures = functional.grid_sample(stored, grid, padding_mode="border", align_corners=False)
-    shaken = _sometimes(stored, 0.12).view(-1) > 0
+    # The rows are in no order, so a slice is as good as a draw, and a GPU need not stop to count it.
+    shaken, coarse, coarser = (slice(start, None, 10) for start in range(3))
     moved = (grid + _normal(stored, 1, 1, 2) * 0.026)[shaken]
     later = functional.grid_sample(stored[shaken], moved, padding_mode="border", align_corners=False)
     pictures[shaken] = (pictures[shaken] + later) / 2
     shade = resized(_normal(stored, 1, 4, 4), side)
     pictures = _developed(pictures * (1 + shade * _uniform(stored, 0, 0.15)))
+    for rows, fewer in ((coarse, 50), (coarser, 40)):
+        pictures[rows] = resized(resized(pictures[rows], fewer), side)
     return torch.lerp(pictures, 1 - pictures, _sometimes(stored, 0.04))
 
 
 def tops(batch: Tensors) -> Tensors:
-    """Upright, give or take a hand-held camera's lean, and some of them mirrored."""
+    """Upright, give or take a hand-held camera's lean. Some are mirrored, and some very loosely cut."""
     stored = _planes(batch["picture"])
-    turn, mirrored = _normal(stored, 1) * 0.07, _sometimes(stored, MIRRORED_SHARE).view(-1, 1)
+    turn, mirrored = _normal(stored, 1) * 0.08, _sometimes(stored, MIRRORED_SHARE).view(-1, 1)
+    cos, sin = turn.cos(), turn.sin()
     signs = torch.cat([1 - 2 * mirrored, torch.ones_like(mirrored)], 1)
-    reach = signs * stored.new_tensor(TOP_REACH) / STORED_TOP_REACH
+    scale, shift = _misplaced(stored, 0.9 + 1.6 * _sometimes(stored, 0.25).view(-1, 1))
+    reach = torch.cat([scale * each / STORED_TOP_REACH for each in TOP_REACH], 1) * signs
+    x, y = (-shift * STORED_TOP_REACH).split(1, 1)
+    x, y = (_turned_back(torch.cat([x, y + TOP_RISE], 1), cos, sin) * signs / scale).split(1, 1)
     return batch | {
-        "picture": _recropped(stored, turn.cos(), turn.sin(), reach[:, None], TOP_PX),
-        "lie": _turned_back(batch["lie"], turn.cos(), turn.sin()) * signs.repeat(1, 2),
+        "picture": _recropped(stored, _grid(cos, sin, reach, shift, QUICK_PX)),
+        "lie": _turned_back(batch["lie"], cos, sin) * signs.repeat(1, 2),
         "mirrored": mirrored.view(-1),
+        "fit": torch.cat([x, y - TOP_RISE, -scale.log()], 1),
     }
 
 
@@ -97,16 +114,26 @@ def crops(batch: Tensors) -> Tensors:
     stored = _planes(batch["picture"])
     turn = _uniform(stored, 0, 2 * math.pi).view(-1, 1)
     cos, sin = turn.cos(), turn.sin()
-    pictures = _recropped(stored, cos, sin, REACH / STORED_REACH, CAREFUL_PX)
+    scale, shift = _misplaced(stored)
     # The finder's circle is never exact, and now and then it misses the cup.
     places = _turned_back(batch["bearings"][:, :4], cos, sin) + _normal(stored, 4) * 0.03
     in_cup = batch["bearings"][:, 4:] * (1 - _sometimes(stored, 0.02).view(-1, 1))
+    pictures = _recropped(stored, _grid(cos, sin, scale * REACH / STORED_REACH, shift, CAREFUL_PX))
     return batch | {
         "picture": pictures,
         "small": resized(pictures, QUICK_PX),
         "bearings": torch.cat([places * in_cup, in_cup], 1),
         "lie": _turned_back(batch["lie"], cos, sin),
     }
+
+
+def rims(batch: Tensors) -> Tensors:
+    """Turned any way, and loosely cut: the finder has no true circle to find in a bowl."""
+    stored = _planes(batch["picture"])
+    turn = _uniform(stored, 0, 2 * math.pi).view(-1, 1)
+    scale, shift = _misplaced(stored, 2)
+    grid = _grid(turn.cos(), turn.sin(), scale * RIM_REACH / STORED_RIM_REACH, shift, QUICK_PX)
+    return batch | {"picture": _recropped(stored, grid)}
 
 
 def frames(batch: Tensors) -> Tensors:
@@ -119,3 +146,17 @@ def frames(batch: Tensors) -> Tensors:
         for each in circles.values():
             each[flipped, ..., axis] = pictures.shape[3 - axis] - each[flipped, ..., axis]
     return batch | circles | {"picture": _developed(pictures)}
+
+
+def windows(batch: Tensors) -> Tensors:
+    """Moved and resized, and half of them turned any way, with the circles of the dice."""
+    stored, half = _planes(batch["picture"]), WINDOW_PX / 2
+    turn = (_uniform(stored, 0, 2 * math.pi) * _sometimes(stored, 0.5)).view(-1, 1)
+    cos, sin = turn.cos(), turn.sin()
+    scale, shift = _misplaced(stored, 1.5)
+    grid = _grid(cos, sin, scale, shift, WINDOW_PX, skew=0)
+    # Sampling between pixels would blur every window, and the search's copies are sharp.
+    pictures = functional.grid_sample(stored, grid, "bicubic", align_corners=False)
+    centres = _turned_back((batch["dice"][..., :2] / half - 1 - shift[:, None]).flatten(1), cos, sin) / scale
+    circles = [(centres.view(len(stored), -1, 2) + 1) * half, batch["dice"][..., 2:] / scale[:, None]]
+    return {"picture": _developed(pictures), "dice": torch.cat(circles, 2)}

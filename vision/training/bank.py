@@ -3,8 +3,7 @@
 import multiprocessing
 import os
 from collections.abc import Sequence
-from concurrent.futures import Executor, ProcessPoolExecutor
-from functools import partial
+from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from pathlib import Path
 
 import cv2
@@ -42,16 +41,16 @@ def _file(folder: Path, setting: str, seed: int, typefaces: Sequence[Font], firs
 
 def render_bank(
     folder: Path, setting: str, scenes: int, seed: int, typefaces: Sequence[Font], executor: Executor
-) -> list[Path]:
-    """The files of that many scenes of a `deck` or a `table`. Those that exist are not rendered again."""
+) -> list[Future[Path]]:
+    """Orders the files of that many scenes of a `deck` or a `table`. Those that exist are kept."""
     folder.mkdir(parents=True, exist_ok=True)
-    firsts = range(0, scenes, _SCENES_A_FILE)
-    counts = [min(_SCENES_A_FILE, scenes - first) for first in firsts]
-    return list(executor.map(partial(_file, folder, setting, seed, typefaces), firsts, counts))
+    return [
+        executor.submit(_file, folder, setting, seed, typefaces, first, min(_SCENES_A_FILE, scenes - first))
+        for first in range(0, scenes, _SCENES_A_FILE)
+    ]
 
 
-def load_bank(files: Sequence[Path], kind: str) -> Batch:
-    """All the samples of one kind, such as `tops`."""
-    archives = [np.load(path) for path in files]
-    names = [name for name in archives[0] if name.startswith(f"{kind}.")]
-    return {name.partition(".")[2]: np.concatenate([each[name] for each in archives]) for name in names}
+def load_samples(path: Path, kind: str) -> Batch:
+    """One file's samples of one kind, such as `tops`."""
+    with np.load(path) as archive:
+        return {name.partition(".")[2]: archive[name] for name in archive if name.startswith(f"{kind}.")}

@@ -37,7 +37,7 @@ WRONG_WHEN_SURE = 1 / 1600
 WRONG_WHEN_SURE_ASKEW = 1 / 150
 COCKED_TAKEN_FOR_FLAT = 1 / 10
 LEAST_TOP = 0.97
-"""The top model has had little training, so it is trusted less on real dice than renders would allow."""
+"""Real dice are less like its training than held-out renders are, so the top model is trusted less."""
 
 _Trial = tuple[float, ...]
 _Trials = Callable[[Path, Generator, Sequence[Font]], Iterator[_Trial]]
@@ -60,7 +60,8 @@ def _deck_trials(folder: Path, rng: Generator, typefaces: Sequence[Font]) -> Ite
     finder, _, judge = _models(folder)
     for _rig, shot in islice(deck_scenes(rng, typefaces), _SCENES_AN_ORDER):
         deck, spots = finder.find(shot.frame)
-        for spot, glance, *_ in judge.on_deck(shot.frame, deck, spots):
+        for glimpse in judge.on_deck(shot.frame, deck, spots):
+            spot, glance = glimpse.spot, glimpse.square
             study = judge.faces.study(shot.frame, deck, spot, glance)
             for die, body in zip(shot.dice, shot.bodies, strict=True):
                 if _at(spot, die) and study.absent < 0.5:

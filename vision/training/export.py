@@ -13,7 +13,7 @@ from onnxruntime import quantization
 from torch import Tensor, nn
 
 from vision.training.samples import Batch
-from vision.views import ASPECTS, CANVAS
+from vision.views import CANVAS
 
 _HIDDEN_LAYER = re.compile(
     r"/net/(trunk|fine|middle|coarse|from_|dice/dice\.0|Resize|Add$|Add_1$)(?!/(trunk|fine)\.0/)"
@@ -28,14 +28,14 @@ class _Shipped(nn.Module):
 
     def forward(self, pictures: Tensor, *bearings: Tensor) -> tuple[Tensor, ...]:
         outputs = self.net(pictures.permute(0, 3, 1, 2).float() * (1 / 255), *bearings)
-        if self.name == "table-finder":
+        if self.name in ("table-finder", "viewpoint"):
             return (outputs,)
         if self.name == "finder":
             return outputs[0], outputs[1].softmax(1), outputs[2]
-        faces, second, embedding, _ = outputs
         if self.name == "top":
-            return faces.softmax(1), second[:, : len(ASPECTS)].softmax(1), second[:, len(ASPECTS)]
-        return faces.softmax(1), second.softmax(1), nn.functional.normalize(embedding)
+            return *(each.softmax(1) for each in outputs[:3]), outputs.mirrored, outputs.fit
+        faces, poses, embedding, _ = outputs
+        return faces.softmax(1), poses.softmax(1), nn.functional.normalize(embedding)
 
 
 def _signature(name: str, net: nn.Module) -> tuple[dict[str, Tensor], list[str], dict[str, dict[int, str]]]:
@@ -46,8 +46,8 @@ def _signature(name: str, net: nn.Module) -> tuple[dict[str, Tensor], list[str],
             return inputs, ["votes", "covers", "cup"], {}
         return inputs, ["votes"], {"pictures": {1: "height", 2: "width"}, "votes": {2: "cells"}}
     inputs = {"pictures": torch.zeros(2, net.side, net.side, 3, dtype=torch.uint8)}
-    outputs = ["faces", "aspects", "mirrored"]
-    if name != "top":
+    outputs = ["below"] if name == "viewpoint" else ["square", "steep", "aspects", "mirrored", "fit"]
+    if name in ("quick", "careful"):
         inputs, outputs = inputs | {"bearings": torch.zeros(2, 5)}, ["faces", "poses", "embedding"]
     return inputs, outputs, {each: {0: "crops"} for each in (*inputs, *outputs)}
 

@@ -1,6 +1,7 @@
 """The training loop. A step depends on nothing but the seed and its number, so a run repeats and resumes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
 from pathlib import Path
 
 import torch
@@ -10,27 +11,22 @@ from vision.training import augment, losses, weights
 from vision.training.augment import Tensors
 from vision.training.nets import build
 from vision.training.optimiser import Optimiser
-from vision.training.recipe import ELDERS, TrainingPlan
-from vision.training.samples import Batch
+from vision.training.pool import SamplePool
+from vision.training.recipe import TrainingPlan
 
-_WARM_UP_STEPS, _REPORT_STEPS, _SETTLING_BATCHES = 50, 100, 4
+_WARM_UP_STEPS, _REPORT_STEPS, _SETTLING_VIEWS, _POOLED_BATCHES = 100, 250, 256, 400
 _METHODS: dict[str, tuple[Callable[[Tensors], Tensors], Callable[..., tuple[Tensors, Tensors]]]] = {
     "frames": (augment.frames, losses.finder_loss),
     "crops": (augment.crops, losses.faces_loss),
-    "windows": (augment.frames, losses.table_finder_loss),
+    "rims": (augment.rims, losses.viewpoint_loss),
+    "windows": (augment.windows, losses.table_finder_loss),
     "tops": (augment.tops, losses.top_loss),
 }
 
 
-def _draw(plan: TrainingPlan, bank: Batch, count: int, device: torch.device) -> Tensors:
-    rows = torch.randint(len(bank["picture"]), (count,)).numpy()
-    stored = {name: torch.from_numpy(column[rows]).to(device) for name, column in bank.items()}
-    return _METHODS[plan.samples][0](stored)
-
-
 def _started(name: str, start: Path, batch: Tensors, frozen: int) -> nn.Module:
-    net, own = build(name), start / f"{name}.onnx"
-    weights.load(net, own if own.exists() else start / f"{ELDERS.get(name, name)}.onnx")
+    net = build(name)
+    weights.load(net, start / f"{name}.onnx")
     net.to(batch["picture"].device, memory_format=torch.channels_last)
     weights.settle_norms(net, *losses.inputs(name, batch))
     first_layers = next(net.train().children())
@@ -38,11 +34,21 @@ def _started(name: str, start: Path, batch: Tensors, frozen: int) -> nn.Module:
     return net
 
 
-def fit(plan: TrainingPlan, bank: Batch, start: Path, checkpoint: Path, seed: int) -> nn.ModuleDict:
+def fit(
+    plan: TrainingPlan, files: Sequence[Future[Path]], start: Path, checkpoint: Path, seed: int
+) -> nn.ModuleDict:
     """Trains the plan's models from those in `start`, or goes on from the checkpoint if there is one."""
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    torch.backends.cudnn.deterministic = torch.backends.cuda.matmul.allow_tf32 = True
+    # A processor with no 16-bit arithmetic of its own is faster in 32 bits.
+    halved = device.type == "cuda" or any(
+        "bf16" in name and has for name, has in torch.cpu.get_capabilities().items()
+    )
+    pool = SamplePool(files, plan.samples, _POOLED_BATCHES * plan.batch, device)
+    view, loss = _METHODS[plan.samples]
+    pool.advance(0)
     torch.manual_seed(seed)
-    batch = _draw(plan, bank, _SETTLING_BATCHES * plan.batch, device)
+    batch = view(pool.draw(_SETTLING_VIEWS))
     nets = nn.ModuleDict({name: _started(name, start, batch, plan.frozen) for name in plan.models})
     optimiser, done, recent = Optimiser(nets), 0, []
     if checkpoint.exists():
@@ -51,8 +57,11 @@ def fit(plan: TrainingPlan, bank: Batch, start: Path, checkpoint: Path, seed: in
         optimiser.load_state_dict(saved["optimiser"])
         done = saved["steps"]
     for step in range(done + 1, plan.steps + 1):
+        pool.advance(step / plan.steps)
         torch.manual_seed(seed * 10**9 + step)
-        parts, shares = _METHODS[plan.samples][1](*nets.values(), _draw(plan, bank, plan.batch, device))
+        batch = view(pool.draw(plan.batch))
+        with torch.autocast(device.type, torch.bfloat16, enabled=halved):
+            parts, shares = loss(*nets.values(), batch)
         total: Tensor = torch.stack(list(parts.values())).sum()
         nets.zero_grad()
         total.backward()

@@ -1,16 +1,23 @@
 """How wrong the networks are about a batch. Each function gives the losses, then figures to watch."""
 
+from functools import cache
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from vision.training.augment import Tensors
-from vision.training.nets import cell_centres
+from vision.training.nets import TopOutputs, cell_centres
 from vision.views import ASPECTS, CELL, CLASSES, COVERS, NO_DIE, POSES
 
 _KINDS = [*(kind for kind, _ in CLASSES), None]
-_SAME_KIND = torch.tensor([[one == other for other in _KINDS] for one in _KINDS])
-_D20 = torch.tensor([kind == "d20" for kind in _KINDS])
+_TAUGHT = 0.4
+"""How much of what a small network learns is the large one's opinion, with its doubts."""
+
+
+@cache
+def _same_kind(device: torch.device) -> Tensor:
+    return torch.tensor([[one == other for other in _KINDS] for one in _KINDS], device=device)
 
 
 def _mean_where(values: Tensor, weights: Tensor) -> Tensor:
@@ -19,9 +26,8 @@ def _mean_where(values: Tensor, weights: Tensor) -> Tensor:
 
 def inputs(name: str, batch: Tensors) -> tuple[Tensor, ...]:
     """What the model of that name is shown of a batch."""
-    if name in ("quick", "careful"):
-        return batch["small" if name == "quick" else "picture"], batch["bearings"]
-    return (batch["picture"],)
+    picture = batch["small" if name == "quick" else "picture"]
+    return (picture, batch["bearings"]) if "bearings" in batch else (picture,)
 
 
 def _votes_loss(votes: Tensor, batch: Tensors) -> Tensors:
@@ -57,6 +63,13 @@ def finder_loss(finder: nn.Module, batch: Tensors) -> tuple[Tensors, Tensors]:
     }, {}
 
 
+def viewpoint_loss(viewpoint: nn.Module, batch: Tensors) -> tuple[Tensors, Tensors]:
+    below = viewpoint(batch["picture"])
+    return {"view": functional.binary_cross_entropy_with_logits(below, batch["below"])}, {
+        "right": ((below > 0) == (batch["below"] > 0)).float().mean()
+    }
+
+
 def _face_loss(faces: Tensor, poses: Tensor, lie: Tensor, batch: Tensors, answer: Tensor) -> Tensor:
     weights = 1 - 0.7 * (batch["pose"] > POSES.index("flat")).float()
     face = _mean_where(functional.cross_entropy(faces, answer, reduction="none"), weights)
@@ -73,8 +86,7 @@ def _face_loss(faces: Tensor, poses: Tensor, lie: Tensor, batch: Tensors, answer
 def faces_loss(quick: nn.Module, careful: nn.Module, batch: Tensors) -> tuple[Tensors, Tensors]:
     faces, poses, _, lie = careful(*inputs("careful", batch))
     quick_faces, quick_poses, _, quick_lie = quick(*inputs("quick", batch))
-    # The quick network also learns from the careful one's doubts.
-    taught = torch.lerp(batch["answer"], faces.detach().softmax(1), 0.4)
+    taught = torch.lerp(batch["answer"], faces.detach().float().softmax(1), _TAUGHT)
     losses = {
         "careful": _face_loss(faces, poses, lie, batch, batch["answer"]),
         "quick": _face_loss(quick_faces, quick_poses, quick_lie, batch, taught),
@@ -87,23 +99,33 @@ def faces_loss(quick: nn.Module, careful: nn.Module, batch: Tensors) -> tuple[Te
     }
 
 
+def _results(said: TopOutputs, batch: Tensors) -> Tensor:
+    """The log of the chance of each result, given how the die is really seen."""
+    square = said.square.log_softmax(1)
+    steep = said.steep.log_softmax(1) + square[:, :NO_DIE].logsumexp(1, keepdim=True)
+    return torch.where((batch["aspect"] == ASPECTS.index("steep"))[:, None], steep, square)
+
+
+def _top_loss(said: TopOutputs, batch: Tensors) -> Tensor:
+    logs, truth, mirrored = _results(said, batch), batch["answer"].argmax(1), batch["mirrored"]
+    is_die = (truth != NO_DIE).float()
+    # In a mirror it is asked for nothing but the kind.
+    of_kind = logs.masked_fill(~_same_kind(truth.device)[truth], -1e4).logsumexp(1)
+    mirror = functional.binary_cross_entropy_with_logits(said.mirrored, mirrored, reduction="none")
+    misfit = functional.smooth_l1_loss(said.fit, batch["fit"], reduction="none", beta=0.05).sum(1)
+    astray = functional.smooth_l1_loss(said.lie, batch["lie"], reduction="none", beta=0.2)
+    return (
+        -torch.where(mirrored > 0, of_kind, (logs * batch["answer"]).sum(1)).mean()
+        + functional.cross_entropy(said.aspects, batch["aspect"], ignore_index=-1)
+        + _mean_where(0.7 * mirror + misfit, is_die)
+        + _mean_where(astray, batch["known"])
+    )
+
+
 def top_loss(top: nn.Module, batch: Tensors) -> tuple[Tensors, Tensors]:
-    faces, second, _, lie = top(batch["picture"])
-    aspect, mirrored, truth = batch["aspect"], batch["mirrored"], batch["answer"].argmax(1)
-    is_die = truth != NO_DIE
-    # From overhead a d20 looks just as it would at a steep slant with another face on top. The model is
-    # only believed about a slant, so there, as in a mirror, it is asked for nothing but the kind.
-    vague = (mirrored > 0) | (_D20.to(truth.device)[truth] & (aspect == ASPECTS.index("overhead")))
-    logs = faces.log_softmax(1)
-    of_kind = logs.masked_fill(~_SAME_KIND.to(truth.device)[truth], -1e4).logsumexp(1)
-    mirror = functional.binary_cross_entropy_with_logits(second[:, -1], mirrored, reduction="none")
-    astray = functional.smooth_l1_loss(lie, batch["lie"], reduction="none", beta=0.2)
-    losses = {
-        "face": -torch.where(vague, of_kind, (logs * batch["answer"]).sum(1)).mean(),
-        "aspect": functional.cross_entropy(second[:, :-1], aspect, ignore_index=-1),
-        "mirror": 0.7 * _mean_where(mirror, is_die.float()),
-        "lie": _mean_where(astray, batch["known"]),
+    said = top(*inputs("top", batch))
+    right = (_results(said, batch).argmax(1) == batch["answer"].argmax(1)).float()
+    groups = {name: batch["aspect"] == at for at, name in enumerate(("no die", *ASPECTS), -1)}
+    return {"top": _top_loss(said, batch)}, {
+        name: _mean_where(right, (1 - batch["mirrored"]) * group) for name, group in groups.items()
     }
-    right = (faces.argmax(1) == truth).float()
-    groups = {name: ~vague & (aspect == at) for at, name in enumerate(ASPECTS)} | {"no die": ~is_die}
-    return losses, {name: _mean_where(right, group.float()) for name, group in groups.items()}

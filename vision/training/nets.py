@@ -1,10 +1,12 @@
 """The networks. Each takes pictures as planes of blue, green and red from 0 to 1."""
 
+from typing import NamedTuple
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from vision.views import ASPECTS, CAREFUL_PX, CELL, COVERS, NO_DIE, POSES, QUICK_PX, TOP_PX
+from vision.views import ASPECTS, CAREFUL_PX, CELL, COVERS, NO_DIE, POSES, QUICK_PX
 
 
 def _conv(inputs: int, outputs: int, stride: int = 1, kernel: int = 3) -> nn.Module:
@@ -76,6 +78,22 @@ class FinderNet(TableFinderNet):
         return votes, agreed[:, 3:], agreed[:, :3]
 
 
+class ViewpointNet(nn.Module):
+    """Gives the logit of a round thing being a cup that is seen from inside, and not a bowl from above."""
+
+    side = QUICK_PX
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.trunk = nn.Sequential(
+            _conv(3, 16, 2, 4), _conv(16, 32, 2), _conv(32, 48, 2), _conv(48, 48), _conv(48, 64, 2)
+        )
+        self.below = nn.Linear(64, 1)
+
+    def forward(self, pictures: Tensor) -> Tensor:
+        return self.below(self.trunk(_channels_last(pictures * 4 - 1.5)).mean((2, 3)))[:, 0]
+
+
 class FaceNet(nn.Module):
     """Names the kind and face in a crop and, apart from that, the die's pose."""
 
@@ -108,16 +126,33 @@ class FaceNet(nn.Module):
         return faces, pose[:, : self.poses], embedding, pose[:, self.poses :]
 
 
+class TopOutputs(NamedTuple):
+    """What the top model gives in training. All but the last two are logits."""
+
+    square: Tensor
+    """The result, unless the slant is steep, or that there is no die."""
+    steep: Tensor
+    """The result, if the slant is steep."""
+    aspects: Tensor
+    mirrored: Tensor
+    fit: Tensor
+    """How far the crop's circle is from the die's: x and y in radii, and the log of the radius."""
+    lie: Tensor
+
+
 class TopNet(FaceNet):
-    """Names the result in an upright crop. In place of poses it gives the aspects, then mirroring."""
+    """Names the result in an upright crop."""
 
     def __init__(self) -> None:
-        super().__init__(TOP_PX, _small_trunk(), 256, len(ASPECTS) + 1)
+        super().__init__(QUICK_PX, _small_trunk(), 256, len(ASPECTS) + 4)
+        self.steep = nn.Linear(128, NO_DIE + 1)
 
-    def forward(
-        self, pictures: Tensor, bearings: Tensor | None = None
-    ) -> tuple[Tensor, Tensor, Tensor, Tensor]:
-        return super().forward(pictures, pictures.new_zeros(1, 5))
+    def forward(self, pictures: Tensor) -> TopOutputs:  # type: ignore[override]
+        square, rest, embedding, lie = super().forward(pictures, pictures.new_zeros(1, 5))
+        aspects, mirrored, fit = rest.split([len(ASPECTS), 1, 3], 1)
+        return TopOutputs(
+            square, self.steep(functional.relu(embedding)), aspects, mirrored[:, 0], fit / 4, lie
+        )
 
 
 def _small_trunk() -> list[nn.Module]:
@@ -139,8 +174,10 @@ def _large_trunk() -> list[nn.Module]:
 
 def build(name: str) -> nn.Module:
     """The network of the model file with that name."""
-    if name == "quick":
-        return FaceNet(QUICK_PX, _small_trunk(), 256)
     if name == "careful":
         return FaceNet(CAREFUL_PX, _large_trunk(), 320)
-    return {"finder": FinderNet, "table-finder": TableFinderNet, "top": TopNet}[name]()
+    if name == "quick":
+        return FaceNet(QUICK_PX, _small_trunk(), 256)
+    return {"finder": FinderNet, "table-finder": TableFinderNet, "top": TopNet, "viewpoint": ViewpointNet}[
+        name
+    ]()

@@ -1,4 +1,4 @@
-"""What one run of training does. The defaults made the shipped `table-finder` and `top`."""
+"""What one run of training does. The defaults were the last run of the shipped `top` and `table-finder`."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -21,15 +21,13 @@ class TrainingPlan:
 
 
 PLANS = {
+    "top": TrainingPlan(("top",), "table", "tops", steps=2500, batch=256, rate=1.2e-4, frozen=3),
     "table-finder": TrainingPlan(
-        ("table-finder",), "table", "windows", steps=5000, batch=24, rate=6e-4, frozen=2
+        ("table-finder",), "table", "windows", steps=2500, batch=64, rate=1e-4, frozen=2
     ),
-    "top": TrainingPlan(("top",), "table", "tops", steps=7500, batch=96, rate=7e-4, frozen=4),
     "faces": TrainingPlan(("quick", "careful"), "deck", "crops", steps=0, batch=96, rate=1e-4),
     "finder": TrainingPlan(("finder",), "deck", "frames", steps=0, batch=16, rate=1e-4),
+    "viewpoint": TrainingPlan(("viewpoint",), "deck", "rims", steps=0, batch=96, rate=2e-4),
 }
-SEED, SCENES = 1, 14_000
-TRIALS = {"deck": 8000, "table": 1000}
-
-ELDERS = {"top": "quick", "table-finder": "finder"}
-"""A model that the starting folder lacks begins as a copy of this one."""
+SEED, SCENES = 3, 8000
+TRIALS = {"deck": 8000, "table": 2000}

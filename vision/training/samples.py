@@ -1,6 +1,7 @@
-"""Turns rendered scenes into arrays for the deck's finder and the two face models to learn from."""
+"""Turns rendered scenes into arrays for the deck's models to learn from."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import chain, islice
 
@@ -30,6 +31,7 @@ from vision.views import (
 
 STORED_PX, STORED_REACH = 104, 1.3
 """Crops are stored with room to be turned, shifted and scaled."""
+STORED_RIM_REACH = 1.5
 NOTHING = np.eye(NO_DIE + 1, dtype=np.float32)[NO_DIE]
 
 Batch = dict[str, Array]
@@ -147,17 +149,29 @@ def _frame(rig: Rig, shot: Rendering) -> Batch:
     }
 
 
+def _rim(rig: Rig, shot: Rendering) -> Batch:
+    """A cup, or the round of a table that holds the dice."""
+    x, y, radius = shot.deck.x, shot.deck.y, shot.deck.radius
+    if rig.table:
+        ring = rig.circle(np.zeros(2), rig.cup_radius_mm + 5)
+        (x, y), radius = ring.mean(0), float(np.linalg.norm(ring - ring.mean(0), axis=1).mean())
+    picture = crop(shot.frame, x, y, radius * STORED_RIM_REACH, STORED_PX)
+    return {"picture": picture, "below": np.array(not rig.table, np.float32)}
+
+
 def stacked(rows: list[Batch]) -> Batch:
     return {name: np.stack([row[name] for row in rows]) for name in rows[0]}
 
 
 def deck_samples(rng: Generator, typefaces: Sequence[Font], scenes: int) -> dict[str, Batch]:
-    """Whole frames for the finder, and crops for the face models. One scene in four is of a table."""
-    decks, tables = deck_scenes(rng, typefaces), table_scenes(rng, typefaces)
-    frames, crops = [], []
+    """Frames for the finder, crops for the face models and rims for the viewpoint. One in four is a table."""
+    decks, tables = deck_scenes(rng, typefaces), table_scenes(rng, typefaces, bowls=0.7)
+    frames, crops, rims = [], [], []
     for number in range(scenes):
         rig, shot = next(tables if number % 4 == 3 else decks)
         frames.append(_frame(rig, shot))
+        if rig.table or shot.deck.cover == "cup":
+            rims.append(_rim(rig, shot))
         crops += [
             _die(rig, shot, die, body)
             for die, body in zip(shot.dice, shot.bodies, strict=True)
@@ -165,17 +179,17 @@ def deck_samples(rng: Generator, typefaces: Sequence[Font], scenes: int) -> dict
         ]
         if rng.random() < 0.6:
             crops += _decoy(rig, shot, rng)
-    return {"frames": stacked(frames), "crops": stacked(crops)}
+    return {"frames": stacked(frames), "crops": stacked(crops), "rims": stacked(rims)}
 
 
 def typical_inputs(rng: Generator, typefaces: Sequence[Font], scenes: int = 30) -> dict[str, list[Batch]]:
     """What each 8-bit model is shown when it reads, from that many decks and as many tables."""
-    inputs: dict[str, list[Batch]] = {"quick": [], "careful": [], "top": [], "table-finder": []}
+    inputs: dict[str, list[Batch]] = defaultdict(list)
     for _, shot in chain(*(islice(each(rng, typefaces), scenes) for each in (deck_scenes, table_scenes))):
         inputs["table-finder"].append({"pictures": shrink(shot.frame).canvas[None]})
         for x, y, radius in ((die.x, die.y, die.radius) for die in shot.dice[:3]):
-            inputs["top"].append({"pictures": top_crop(shot.frame, x, y, radius)[None]})
             place = bearings(shot.frame, shot.deck, x, y, radius)[None]
+            inputs["top"].append({"pictures": top_crop(shot.frame, x, y, radius)[None]})
             for name, side in (("quick", QUICK_PX), ("careful", CAREFUL_PX)):
                 inputs[name].append(
                     {"pictures": crop(shot.frame, x, y, radius * REACH, side)[None], "bearings": place}

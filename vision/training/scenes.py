@@ -20,7 +20,7 @@ from vision.render.texture import any_colour, heading, hsv, log_uniform, pick
 from vision.views import COVERS, POSES
 
 _KIND_WEIGHTS = (7, 8, 8, 30, 21, 10, 16)
-_TABLE_KIND_WEIGHTS = (24, 15, 14, 14, 11, 10, 12)
+_TABLE_KIND_WEIGHTS = (17, 22, 14, 14, 10, 10, 15)
 _EMBLEMS = "AKMWXRH&#@%*"
 
 Scene = tuple[Rig, Rendering]
@@ -127,15 +127,15 @@ def deck_scenes(rng: Generator, typefaces: Sequence[Font]) -> Iterator[Scene]:
         yield _deck_scene(rng, typefaces)
 
 
-def _table_rig(rng: Generator, count: int) -> Rig:
-    if rng.random() < 0.27:  # Looking down, a camera may be turned any way.
-        tilt = heading(rng.uniform(0, 2 * np.pi)) * np.radians(abs(rng.normal(0, 13)) % 32)
+def _table_rig(rng: Generator, count: int, bowls: float) -> Rig:
+    if rng.random() < 0.4:  # Looking down, a camera may be turned any way.
+        tilt = heading(rng.uniform(0, 2 * np.pi)) * np.radians(abs(rng.normal(0, 17)) % 36)
     else:
         tilt = heading(rng.normal(0, 0.09)) * np.radians(rng.triangular(15, 46, 68))
-    room = max(count, 2) ** 0.5 * rng.uniform(18.5, 25)
-    view = 2 * room + 16
+    room = max(count or 8, 2) ** 0.5 * rng.uniform(18.5, 25)
+    view = (2 * room + 16) * (rng.uniform(1, 1.7) if 0 < count < 4 else 1)
     squash = min(math.cos(tilt[0]) + 0.15, 1)
-    side = int(view * rng.uniform(2.6, 3.5))
+    side = int(view * rng.uniform(2.6, 4))
     return Rig(
         seed=int(rng.integers(1 << 31)),
         size=(side, int(side * squash)),
@@ -147,20 +147,21 @@ def _table_rig(rng: Generator, count: int) -> Rig:
         blur_px=log_uniform(rng, 0.25, 0.8) if rng.random() < 0.88 else rng.uniform(0.8, 1.5),
         noise=log_uniform(rng, 0.4, 5),
         table=True,
-        things=pick(rng, (0, 3, 10), (5, 2, 2.5)) if count else 16,
+        things=pick(rng, (0, 1, 4, 12), (4, 2, 2, 2.5)) if count else pick(rng, (6, 30)),
+        bowl=rng.random() < bowls * (2.5 if count < 4 else 1),
     )
 
 
-def table_scenes(rng: Generator, typefaces: Sequence[Font]) -> Iterator[Scene]:
+def table_scenes(rng: Generator, typefaces: Sequence[Font], bowls: float = 0.1) -> Iterator[Scene]:
     """Each die is thrown in a few scenes, since engraving it costs as much as drawing it."""
     bag: list[Toss] = []
     while True:
-        count = pick(rng, (0, 1, 3, 8, 12), (0.8, 0.5, 1, 3, 5))
+        count = pick(rng, (0, 1, 3, 8, 12), (1.3, 1, 1.5, 3, 4))
         while len(bag) < 48:
             kind: Kind = pick(rng, list(FACES), _TABLE_KIND_WEIGHTS)
             bag += [_die(rng, kind, shop_look(kind, rng, typefaces))] * 3
         tosses = [_thrown(rng, bag.pop(int(rng.integers(len(bag))))) for _ in range(count)]
         tosses = [replace(toss, pose="moving") if rng.random() < 0.004 else toss for toss in tosses]
-        rig, seed = _table_rig(rng, count), int(rng.integers(1 << 31))
+        rig, seed = _table_rig(rng, count, bowls), int(rng.integers(1 << 31))
         with suppress(VisionError):  # They did not fit.
             yield rig, _saved(render(rig, tosses, "bare", seed=seed, fonts=typefaces), rng)

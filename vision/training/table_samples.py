@@ -8,7 +8,6 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from vision.dice import Die
 from vision.render import Rendering, Rig
 from vision.render.clutter import Circle, Clutter
 from vision.render.glyphs import Font
@@ -18,7 +17,7 @@ from vision.training.samples import NOTHING, Batch, answer, circles, seen, squar
 from vision.training.scenes import table_scenes
 from vision.views import ASPECTS, TOP_RISE, crop
 
-STORED_TOP_PX, STORED_TOP_REACH = 88, 1.25
+STORED_TOP_PX, STORED_TOP_REACH = 96, 1.4
 WINDOW_PX = 128
 _SLANTED = math.sin(math.radians(18))
 """A die is seen at a slant once its top leans this far up the picture."""
@@ -44,25 +43,35 @@ def in_view(rig: Rig, shot: Rendering, index: int, clearance: float) -> bool:
     )
 
 
-def _crop(shot: Rendering, x: float, y: float, radius: float) -> Batch:
-    return {"picture": crop(shot.frame, x, y - TOP_RISE * radius, radius * STORED_TOP_REACH, STORED_TOP_PX)}
+def _crop(shot: Rendering, x: float, y: float, radius: float, rng: Generator) -> Batch:
+    """Now and then the thing fills the picture, whose edges then cut the crop."""
+    frame = shot.frame
+    if rng.random() < 0.06:
+        reach = radius * rng.uniform(0.72, 1.1, (2, 2))
+        corners = np.clip([(x, y) - reach[0], (x, y) + reach[1]], 0, np.array(frame.shape[1::-1]) - 1)
+        (left, top), (right, bottom) = corners.astype(int)
+        frame, x, y = frame[top : bottom + 1, left : right + 1], x - left, y - top
+    return {"picture": crop(frame, x, y - TOP_RISE * radius, radius * STORED_TOP_REACH, STORED_TOP_PX)}
 
 
-def _top(rig: Rig, shot: Rendering, die: Die, body: Body, how: str) -> Batch:
+def _top(rig: Rig, body: Body, how: str) -> Batch:
     normal, up = (seen(rig, body, vectors[body.side]) for vectors in (body.shape.normals, body.shape.ups))
-    pointed = die.kind != "d4" and not body.look.lettering.pip_radius
-    return _crop(shot, die.x, die.y, die.radius) | {
+    pointed = body.toss.kind != "d4" and not body.look.lettering.pip_radius
+    return {
         "answer": answer(body),
         "aspect": np.array(ASPECTS.index(how)),
-        "lie": np.array([*normal[:2] * (-2 if die.kind == "d4" else 2), *up[:2]], np.float32),
+        "lie": np.array([*normal[:2] * (-2 if body.toss.kind == "d4" else 2), *up[:2]], np.float32),
         "known": np.array([1, 1, pointed, pointed], np.float32),
     }
 
 
 def _wrong_circles(shot: Rendering, rng: Generator) -> Iterator[Circle]:
     """What a search of every size may take for a die: another thing, one face, a gap or a whole heap."""
-    for at in rng.permutation(len(shot.lures))[: 1 if shot.dice else 5]:
+    for at in rng.permutation(len(shot.lures))[: 1 if shot.dice else 9]:
         yield shot.lures[at]
+    for _ in range(0 if shot.dice else 5):
+        x, y = rng.random(2) * shot.frame.shape[1::-1]
+        yield x, y, log_uniform(rng, 15, 65)
     if shot.dice:
         die = pick(rng, shot.dice)
         away, size = pick(rng, ((0.5, log_uniform(rng, 0.25, 0.55)), (1, log_uniform(rng, 2.1, 3.5))), (3, 1))
@@ -77,7 +86,7 @@ def _decoys(shot: Rendering, rng: Generator) -> Iterator[Batch]:
         alike = (die for die in shot.dice if 0.57 < radius / die.radius < 2)
         if all(math.dist((x, y), (die.x, die.y)) > 0.8 * die.radius for die in alike):
             truth = {"answer": NOTHING, "aspect": np.array(-1), "lie": unknown, "known": unknown}
-            yield _crop(shot, x, y, radius) | truth
+            yield _crop(shot, x, y, radius, rng) | truth
 
 
 def _window(rig: Rig, shot: Rendering, rng: Generator, typefaces: Sequence[Font]) -> Batch:
@@ -94,9 +103,10 @@ def _window(rig: Rig, shot: Rendering, rng: Generator, typefaces: Sequence[Font]
     shift = np.column_stack([np.eye(2), corner])
     cv2.warpAffine(scene, shift, (WINDOW_PX, WINDOW_PX), window, cv2.INTER_NEAREST, cv2.BORDER_TRANSPARENT)
     dice = (die for index, die in enumerate(shot.dice) if in_view(rig, shot, index, -0.15))
+    placed = ((die.x * scale + corner[0], die.y * scale + corner[1], die.radius * scale) for die in dice)
     return {
         "picture": window,
-        "dice": circles((d.x * scale + corner[0], d.y * scale + corner[1], d.radius * scale) for d in dice),
+        "dice": circles(each for each in placed if 0 <= min(each[:2]) <= max(each[:2]) < WINDOW_PX),
     }
 
 
@@ -108,6 +118,6 @@ def table_samples(rng: Generator, typefaces: Sequence[Font], scenes: int) -> dic
         for index, (die, body) in enumerate(zip(shot.dice, shot.bodies, strict=True)):
             how = aspect(rig, body)
             if how and in_view(rig, shot, index, 0.1):
-                tops.append(_top(rig, shot, die, body, how))
+                tops.append(_crop(shot, die.x, die.y, die.radius, rng) | _top(rig, body, how))
         tops += _decoys(shot, rng)
     return {"windows": stacked(windows), "tops": stacked(tops)}
