@@ -127,7 +127,7 @@ async def _running(site: Site, ways_in: dict[socket.socket, ssl.SSLContext | Non
     serving = [asyncio.create_task(server.serve([listener])) for listener, server in servers.items()]
     try:
         while not all(it.started for it in servers.values()) and not any(it.done() for it in serving):
-            await asyncio.sleep(0.005)
+            await asyncio.sleep(0.001)
         yield
     finally:
         site.watchers.close()
