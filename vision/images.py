@@ -35,10 +35,10 @@ class LoadedPicture:
     """How many of the file's pixels go to one of the frame's, along a side."""
 
 
-def load_picture(source: Path | bytes, name: str | None = None) -> LoadedPicture:
+def load_picture(source: Path | str | bytes, name: str | None = None) -> LoadedPicture:
     """Messages call it by `name`, or else by its path."""
-    name = name or (str(source) if isinstance(source, Path) else "That file")
-    file = source if isinstance(source, Path) else io.BytesIO(source)
+    name = name or ("That file" if isinstance(source, bytes) else str(source))
+    file = io.BytesIO(source) if isinstance(source, bytes) else source
     try:
         with warnings.catch_warnings(action="ignore"), Image.open(file, formats=_FORMATS) as image:
             if image.width * image.height > _most_pixels(image):
@@ -58,7 +58,7 @@ def load_picture(source: Path | bytes, name: str | None = None) -> LoadedPicture
         raise VisionError(f"{name} is damaged ({str(fault).strip()}). Copy or save it again.") from None
 
 
-def load_image(path: Path) -> Frame:
+def load_image(path: Path | str) -> Frame:
     return load_picture(path).frame
 
 

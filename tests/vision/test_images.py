@@ -38,6 +38,11 @@ def test_a_phone_held_on_its_side_gives_an_upright_frame(kind):
     assert frame[32, [10, 85]].ravel().tolist() == pytest.approx([0, 0, 200, 200, 0, 0], abs=12)
 
 
+def test_a_path_may_be_text(tmp_path):
+    RED_BESIDE_BLUE.save(path := tmp_path / "throw.png")
+    assert load_picture(str(path)).frame.shape == (64, 96, 3)
+
+
 @pytest.mark.parametrize("kind", ["HEIF", "AVIF"])
 def test_a_picture_cut_short_is_refused_in_words(kind):
     with pytest.raises(VisionError, match=r"That file is (damaged|not a picture)"):
