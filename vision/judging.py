@@ -99,6 +99,14 @@ def _results(square: Opinion, top: Top, seen: Floats) -> Floats:
     return np.asarray(squarely + steep * _among(top.steep, _NOT_D4) + d4 * _among(top.square, _D4))
 
 
+def _any_way_up(die: JudgedDie, turned: Sequence[Floats]) -> JudgedDie:
+    """A slanted picture may lie on its side or its head. While it may, a die must read alike each way."""
+    dissent = [chances for chances in turned if chances[:NO_DIE].argmax() != die.opinion.best]
+    if not dissent:
+        return die
+    return replace(die, opinion=replace(die.opinion, faces=np.mean([die.opinion.faces, *dissent], 0)))
+
+
 class DieJudge:
     """Decides which way round a picture is, and what each die in it shows."""
 
@@ -136,13 +144,15 @@ class DieJudge:
         tops = [each.top for each in glimpses if each.top]
         if view == "below" or not tops:
             return [self._underside(frame, deck, each) for each in glimpses]
+        turned = self._tops.other_ways_up(frame, tops)
         for at, (glimpse, top, seen) in enumerate(zip(glimpses, tops, aspects(tops), strict=True)):
             if (
                 _askew(seen) > _PERHAPS_ASKEW
                 and _results(glimpse.square, top, seen).max() < self.least.glance
             ):
                 tops[at] = self._tops.study(frame, top)
-        return [self._top(frame, *each) for each in zip(glimpses, tops, aspects(tops), strict=True)]
+        upright = (self._top(frame, *each) for each in zip(glimpses, tops, aspects(tops), strict=True))
+        return list(map(_any_way_up, upright, turned))
 
     def _mirror_evidence(self, frame: Frame, as_is: Glimpse, flipped: Glimpse) -> float:
         """How much one die adds to the log of the odds of a mirror. The weights were fitted on renders."""

@@ -4,8 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import get_args
 
 from vision.dice import NO_CUP, Deck, Die, Frame, Kind, Pose, Readout, View, result
+from vision.errors import VisionError
 from vision.faces import body_colour
 from vision.finder import Finder, Spot
 from vision.judging import DieJudge, JudgedDie, either_way
@@ -66,11 +68,15 @@ class Reader:
         `wanted` has the kind of each die that was asked for. It helps to find faint dice and to guess at
         doubtful ones, and makes none sure. `radius` is an earlier readout's, from the same fixed camera.
         """
+        if view not in (None, *get_args(View)):
+            raise VisionError(f'The view must be "above" or "below", not {view!r}.')
         deck, spots = (NO_CUP, []) if view == "above" else self._finder.find(frame)
         if deck.cover == "cup" and (
             view == "below" or self._viewpoint.cup_log_odds(frame, deck, spots) > _SURELY_A_CUP
         ):
-            return self._readout(frame, deck, self._judge.on_deck(frame, deck, spots), "below", wanted)
+            readout = self._readout(frame, deck, self._judge.on_deck(frame, deck, spots), "below", wanted)
+            if readout.dice or view:  # An empty cup may be one large dark die.
+                return readout
         sized = self._search.at_size(frame, radius) if radius else []
         glimpses = self._judge.sifter.dice(frame, sized, len(wanted), sized=True)
         if not radius or len(glimpses) < len(wanted):

@@ -22,7 +22,13 @@ _IN_TRAINING = np.array([0.38, 0.23, 0.39])
 _BY_CAMERA = np.array([[0.8, 0.197, 0.003], [0.04, 0.36, 0.6]])
 """The same shares for a camera that looks down, and for one that looks across the table."""
 _ODDS_OF_LOOKING_ACROSS = 0.07
-_STEEP = ASPECTS.index("steep")
+_OVERHEAD, _STEEP = ASPECTS.index("overhead"), ASPECTS.index("steep")
+
+_OTHER_WAYS_UP = [(quarters * math.pi / 2, 1) for quarters in (1, 2, 3)]
+_LEAN_IN_DOUBT = (0.1, 3.5)
+"""Dice that lean less on average are seen from overhead, and those that lean more are upright."""
+_LEANS_MORE = 2
+"""By how much, over all the dice, another way up must win."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,8 +52,17 @@ class Top:
 
     @property
     def confidence(self) -> float:
-        steep = self.aspects[_STEEP]
-        return float((self.square * (1 - steep) + self.steep * steep * (1 - self.absent))[:NO_DIE].max())
+        return float(_chances(self.square, self.steep, self.aspects)[:NO_DIE].max())
+
+
+def _chances(square: Floats, steep: Floats, seen: Floats) -> Floats:
+    """Of each result, by the top model alone."""
+    return np.asarray(square * (1 - seen[_STEEP]) + steep * seen[_STEEP] * (1 - square[NO_DIE]))
+
+
+def _lean(seen: Floats) -> Floats:
+    """How surely a die's top leans up the picture, from 0 to 4.6. One that leans elsewhere looks overhead."""
+    return np.asarray(-np.log(seen[..., _OVERHEAD] + 0.01))
 
 
 def aspects(tops: Sequence[Top]) -> Floats:
@@ -92,6 +107,17 @@ class TopReader:
             for first, more in zip((glance.square, glance.steep, glance.aspects), looks, strict=False)
         )
         return replace(glance, square=square, steep=steep, aspects=seen)
+
+    def other_ways_up(self, frame: Frame, tops: Sequence[Top]) -> list[list[Floats]]:
+        """Each die's chances at each quarter turn that is likelier than the picture to be upright."""
+        lean, (least, most) = _lean(np.array([top.aspects for top in tops])), _LEAN_IN_DOUBT
+        if not least < lean.mean() < most:
+            return [[] for _ in tops]
+        looks = self._ask(frame, [top.spot for top in tops], _OTHER_WAYS_UP)
+        square, steep, seen = (each.reshape(len(tops), len(_OTHER_WAYS_UP), -1) for each in looks[:3])
+        likelier = _lean(seen).sum(0) > lean.sum() + _LEANS_MORE
+        dice = zip(square[:, likelier], steep[:, likelier], seen[:, likelier], strict=True)
+        return [list(map(_chances, *die)) for die in dice]
 
     def _ask(self, frame: Frame, spots: Sequence[Spot], looks: Sequence[tuple[float, float]]) -> list[Floats]:
         crops = [

@@ -111,7 +111,8 @@ def crop(
 def top_crop(frame: Frame, x: float, y: float, radius: float, turn: float = 0) -> Frame:
     """What the top model is shown of the die in that circle."""
     across, up = TOP_REACH
-    return crop(frame, x, y - TOP_RISE * radius, across * radius, QUICK_PX, turn, up / across)
+    x, y = x + TOP_RISE * radius * math.sin(turn), y - TOP_RISE * radius * math.cos(turn)
+    return crop(frame, x, y, across * radius, QUICK_PX, turn, up / across)
 
 
 def bearings(frame: Frame, deck: Deck, x: float, y: float, radius: float, turn: float = 0) -> Floats:

@@ -9,6 +9,7 @@ import pytest
 
 from support.decks import shared_reader
 from vision.dice import FACES, MOST_DICE
+from vision.errors import VisionError
 from vision.render import Rig, Toss, render
 from vision.render.glyphs import RUNTIME_FONTS
 from vision.render.lettering import plain_lettering
@@ -64,6 +65,19 @@ def test_at_a_slant_the_result_is_the_face_on_top(degrees):
     right, sure = tally(photograph(HANDFUL, seed, degrees) for seed in range(3))
     assert right >= 0.94
     assert sure >= 0.7
+
+
+@pytest.mark.parametrize("quarters", [1, 2, 3])
+def test_a_slanted_picture_that_is_not_upright_gives_no_side_as_the_result(quarters):
+    for shot in (photograph(HANDFUL, seed, degrees) for seed in range(2) for degrees in (42, 52)):
+        dice = read(np.ascontiguousarray(np.rot90(shot.frame, quarters))).dice
+        assert len(dice) >= 5
+        assert set(results(die for die in dice if die.sure)) <= set(results(shot.dice))
+
+
+def test_a_misspelt_view_is_refused():
+    with pytest.raises(VisionError, match='"above" or "below"'):
+        read(photograph(HANDFUL).frame, "Above")
 
 
 def test_the_face_stays_the_one_turned_to_the_camera():
