@@ -13,6 +13,7 @@ from rules.errors import RulesError
 from rules.games import catalogue
 from rules.games.rolls.names import ROLL_GAMES
 from rules.referee.commands import Again, Answer, Correct, Recast, Roll, Undo
+from rules.referee.hubs import OFFLINE_AFTER_S
 from rules.store.audit import announced, discrepancy
 from rules.store.entries import Entry, Told
 from rules.store.record import DuelRecord, subject
@@ -199,7 +200,7 @@ class Evening(RuleBasedStateMachine):
         if saloon := getattr(self, "saloon", None):
             saloon.delay = dict.fromkeys(saloon.delay, 0.002)
             saloon.greet()
-            saloon.wait(0.5)
+            saloon.wait(OFFLINE_AFTER_S + 0.5)  # A stray boot that has taken a hub's name keeps it that long.
             if saloon.duel and saloon.duel.asks and saloon.duel.asks[0].race:
                 saloon.command(Again(ask=saloon.duel.asks[0].id))
                 saloon.wait(0.6)
