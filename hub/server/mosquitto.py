@@ -9,7 +9,7 @@ import socket
 import subprocess
 import sys
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -140,6 +140,7 @@ class Mosquitto:
                 self.close()
             elif self._process:
                 self._process.send_signal(signal.SIGHUP)
+                await self._answers()
         if self._process is None or self.died:
             await self._start()
 
@@ -169,18 +170,21 @@ class Mosquitto:
             self._minder = subprocess.Popen(
                 command, stdin=subprocess.PIPE, stdout=output, stderr=output, process_group=group
             )
-        if not await self._listening():
+        if not await self._answers():
             self.close()
             said = " ".join(log.read_text(errors="replace").split()[-40:])
             raise HubError(f"{self._program} did not start; Slamcup needs version 2 or later. {said}".strip())
 
-    async def _listening(self) -> bool:
+    async def _answers(self) -> bool:
+        """Waits for its loop to hang up on us. It can miss a signal while it starts or reloads."""
         with suppress(TimeoutError):
             async with asyncio.timeout(START_TIMEOUT_S):
                 while not self.died:
                     with suppress(OSError):
-                        _, writer = await asyncio.open_connection(from_here(self._host), tls_port(self._port))
-                        writer.close()
+                        reader, writer = await asyncio.open_connection(from_here(self._host), self._port)
+                        with closing(writer):
+                            writer.write_eof()
+                            await reader.read()
                         return True
                     await asyncio.sleep(0.01)
         return False
